@@ -1,0 +1,39 @@
+//! Keeps text from a user or a peer from acting on a terminal.
+
+/// The longest name of a player, in characters.
+pub const MAX_NAME: usize = 32;
+
+/// Whether a terminal would obey `c` rather than show it.
+pub fn is_control(c: char) -> bool {
+    // Line separators and the marks that reorder the text around them.
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with its control characters replaced, cut to `limit` characters.
+pub fn printable(text: &str, limit: usize) -> String {
+    let mut chars = text.chars().map(|c| if is_control(c) { '?' } else { c });
+    let mut shown: String = chars.by_ref().take(limit).collect();
+    if chars.next().is_some() {
+        shown.truncate(shown.char_indices().nth_back(2).map_or(0, |(at, _)| at));
+        shown.push_str("...");
+    }
+    shown
+}
+
+/// A peer's word as an error message quotes it.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", printable(text, 60))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_are_replaced_and_long_text_is_cut() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\u{202e}é", 20), "a?[2J??é");
+        assert_eq!(printable("ééééééé", 6), "ééé...");
+        assert_eq!(printable("éééééé", 6), "éééééé");
+    }
+}

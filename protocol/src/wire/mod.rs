@@ -1,0 +1,39 @@
+//! Everything that crosses the wire. The doc comments here become the schema's descriptions.
+
+mod board;
+mod command;
+mod event;
+mod json;
+mod message;
+mod patch;
+mod piece;
+mod request;
+mod schema;
+mod state;
+mod strict;
+
+pub use board::*;
+pub use command::*;
+pub use event::*;
+pub use message::*;
+pub use patch::Patch;
+pub use piece::*;
+pub use request::*;
+pub use schema::schema;
+pub use state::*;
+
+/// The name of a rule set, a mode or an outcome. A string, so that a reader survives new ones.
+pub type Name = std::borrow::Cow<'static, str>;
+
+/// The largest whole number that every JSON reader keeps exact.
+pub const MAX_EXACT: u64 = (1 << 53) - 1;
+
+/// Appends `message` to `out` as one line.
+pub fn write_line(out: &mut Vec<u8>, message: &impl serde::Serialize) {
+    serde_json::to_writer(&mut *out, message).expect("wire types have string keys");
+    out.push(b'\n');
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
