@@ -127,13 +127,8 @@ mod tests {
     #[test]
     fn lines_are_the_same_however_the_bytes_arrive() {
         let stream = b"\xef\xbb\xbfone\r\n\n \t\r\n12345678\nfar too long to be kept\na\xff\nlast";
-        let expected = [
-            r#"1 Ok("one")"#,
-            r#"4 Ok("12345678")"#,
-            "5 Err(TooLong(8))",
-            "6 Err(NotUtf8(2))",
-            r#"7 Ok("last")"#,
-        ];
+        let expected =
+            [r#"1 Ok("one")"#, r#"4 Ok("12345678")"#, "5 Err(TooLong(8))", "6 Err(NotUtf8(2))", r#"7 Ok("last")"#];
         for chunk in 1..=stream.len() {
             assert_eq!(split(stream, chunk), expected, "chunks of {chunk}");
         }

@@ -155,8 +155,14 @@ mod tests {
 
     #[test]
     fn whole_floats_and_nulls_are_accepted() {
-        assert_eq!(read(r#"{"ms":1000.0,"game":2e0,"type":"advance","id":null}"#), [r#"{"type":"advance","ms":1000,"game":2}"#]);
-        assert_eq!(read(r#"{"type":"new_game","record":null,"clock":null,"handling":{"das_ms":null}}"#), [r#"{"type":"new_game","clock":"manual"}"#]);
+        assert_eq!(
+            read(r#"{"ms":1000.0,"game":2e0,"type":"advance","id":null}"#),
+            [r#"{"type":"advance","ms":1000,"game":2}"#]
+        );
+        assert_eq!(
+            read(r#"{"type":"new_game","record":null,"clock":null,"handling":{"das_ms":null}}"#),
+            [r#"{"type":"new_game","clock":"manual"}"#]
+        );
     }
 
     #[test]
@@ -187,7 +193,8 @@ mod tests {
 
     #[test]
     fn a_pretty_printed_command_gets_one_error() {
-        let found = read("{\n  \"type\": \"input\",\n  \"actions\": [\n    \"left\"\n  ]\n}\n}\n{\n {\"type\":\"pause\"}");
+        let found =
+            read("{\n  \"type\": \"input\",\n  \"actions\": [\n    \"left\"\n  ]\n}\n}\n{\n {\"type\":\"pause\"}");
         assert!(found[0].starts_with("line 1:") && found[0].contains("pretty-printed"));
         assert!(found[1].starts_with("line 7: broken JSON"));
         assert_eq!(found[3..], [r#"{"type":"pause"}"#]);

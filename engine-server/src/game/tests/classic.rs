@@ -1,0 +1,80 @@
+use super::*;
+use crate::game::rules::{Levels, nes_frames_per_row};
+
+#[test]
+fn pieces_have_the_nes_orientations() {
+    check("classic", "", "T", &[("", "cells=4,19;5,18;5,19;6,19"), ("cw", "cells=4,19;5,18;5,19;5,20")]);
+    check(
+        "classic",
+        "",
+        "I",
+        &[
+            ("", "cells=3,19;4,19;5,19;6,19"),
+            ("ccw", "cells=5,18;5,19;5,20;5,21"),
+            ("ccw", "cells=3,19;4,19;5,19;6,19"),
+        ],
+    );
+    check("classic", "", "S", &[("", "cells=4,18;5,18;5,19;6,19"), ("ccw", "cells=5,19;5,20;6,18;6,19")]);
+    check("classic", "", "Z", &[("cw", "cells=5,18;5,19;6,19;6,20"), ("cw", "cells=4,19;5,18;5,19;6,18")]);
+    check("classic", "", "O", &[("cw", "cells=4,18;4,19;5,18;5,19")]);
+}
+
+#[test]
+fn gravity_counts_frames_after_the_first_piece_has_hung() {
+    check("classic", "", "T", &[("f96", "y=19"), ("f97", "y=18"), ("f144", "y=18"), ("f145", "y=17")]);
+    assert_eq!([0, 8, 9, 12, 15, 18, 28, 29].map(nes_frames_per_row), [48, 8, 6, 5, 4, 3, 2, 1]);
+}
+
+#[test]
+fn das_takes_sixteen_frames_then_six_and_a_wall_charges_it() {
+    check("classic", "", "T", &[("+left", "x=4"), ("f15", "x=4"), ("f16", "x=3"), ("f21", "x=3"), ("f22", "x=2")]);
+    check("classic", "", "T", &[("left*4 +left ccw", "x=1"), ("f1", "x=0")]);
+    check("classic", "", "T", &[("+down +left f30", "x=5 y=19")]);
+}
+
+#[test]
+fn a_soft_drop_steps_every_second_frame_and_pays_at_the_lock() {
+    check(
+        "classic",
+        "",
+        "OO",
+        &[
+            ("+down f2", "y=19"),
+            ("f3", "y=18"),
+            ("f37", "y=1 score=0"),
+            ("f39", "pieces=1 score=18 piece=-"),
+            ("f48", "piece=-"),
+            ("f49", "piece=O"),
+            ("f96", "y=19"),
+            ("f97", "y=18"),
+        ],
+    );
+}
+
+#[test]
+fn delays_depend_on_the_height_and_on_the_frame_of_a_clear() {
+    check("classic", &rows("....#.....", 5), "OO", &[("down*14 f13", "piece=-"), ("f14", "piece=O")]);
+    check("classic", "####..####", "OO", &[("f3 down*19 f29", "piece=- score=40"), ("f30", "piece=O")]);
+}
+
+#[test]
+fn levels_and_scores_follow_the_nes() {
+    for (start, first_rise) in [(0, 10), (5, 60), (9, 100), (15, 100), (16, 110), (19, 140)] {
+        let levels = [first_rise - 1, first_rise, first_rise + 10].map(|lines| Levels::Nes.level(start, lines));
+        assert_eq!(levels, [start, start + 1, start + 2]);
+    }
+    let mut round = start("classic", &rows("#########.", 4), "I");
+    round.games[0].position.tally.lines = 8;
+    expect(play(&mut round.clone(), "cw right*4 down*19"), "level=1 score=2400");
+    round.games[0].position.tally.score = 999_000;
+    expect(play(&mut round, "cw right*4 down*19"), "score=999999");
+}
+
+#[test]
+fn the_game_ends_when_a_piece_locks_overlapping() {
+    check("classic", &rows(".....#....", 19), "T", &[("f96", "over=no"), ("f97", "over=BlockOut")]);
+    // Cells above the field are lost.
+    let mut round = start("classic", &rows("#.........", 18), "I");
+    expect(play(&mut round, "cw left*5 down"), "over=no pieces=1");
+    assert_eq!(round.games[0].field().height(), 20);
+}
