@@ -1,1 +1,33 @@
-fn main() {}
+//! The `minoline` command: the terminal client, and the door to the engine's entry points.
+//! Nothing in this crate knows a game rule.
+
+mod app;
+mod bots;
+mod cli;
+mod commands;
+mod config;
+mod draw;
+mod error;
+mod keyboard;
+mod link;
+mod paths;
+mod screens;
+mod spectator;
+mod terminal;
+mod wait;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use error::Error;
+
+fn main() -> ExitCode {
+    match commands::run(cli::Cli::parse()) {
+        Ok(()) | Err(Error::Quit) => ExitCode::SUCCESS,
+        Err(error) => {
+            commands::note(&error.to_string());
+            ExitCode::FAILURE
+        }
+    }
+}

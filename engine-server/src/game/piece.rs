@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::field::WIDTH;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Kind {
     I,
     O,

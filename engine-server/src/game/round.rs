@@ -31,6 +31,15 @@ impl Round {
         Self { games, clock_ms: 0 }
     }
 
+    /// A round for a game that is already under way.
+    pub fn resume(game: Game) -> Self {
+        Self { clock_ms: game.now.div_ceil(MILLISECOND), games: vec![game] }
+    }
+
+    pub fn forget_events(&mut self) {
+        self.games.iter_mut().for_each(|game| game.events.clear());
+    }
+
     /// The games of a round pause and end together, so the first speaks for all.
     pub fn is_running(&self) -> bool {
         self.games[0].is_running()

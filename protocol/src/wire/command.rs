@@ -94,7 +94,7 @@ commands! {
     "new_match" => NewMatch(Box<NewMatch>),
     /// Takes the free seat of a match.
     "join_match" => JoinMatch(JoinMatch),
-    /// Offers another match to the same opponent, or accepts that offer.
+    /// Asks for another round of a match. It starts when both players have asked.
     "rematch" => Rematch(Nothing),
 }
 

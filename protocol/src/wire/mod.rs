@@ -28,6 +28,12 @@ pub type Name = std::borrow::Cow<'static, str>;
 /// The largest whole number that every JSON reader keeps exact.
 pub const MAX_EXACT: u64 = (1 << 53) - 1;
 
+/// The format version that a replay's first line carries.
+pub const REPLAY_VERSION: u64 = 1;
+
+/// The size of the longest replay that an engine reads: about fifteen hours of fast play.
+pub const MAX_REPLAY_BYTES: usize = 64 << 20;
+
 /// Appends `message` to `out` as one line.
 pub fn write_line(out: &mut Vec<u8>, message: &impl serde::Serialize) {
     serde_json::to_writer(&mut *out, message).expect("wire types have string keys");

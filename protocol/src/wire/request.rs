@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use super::Command;
 use super::json::{Fields, Json};
 use super::strict::FieldError;
+use super::{Command, REPLAY_VERSION};
 use crate::lines::{LineError, Lines, MAX_LINE};
 use crate::text::quoted;
 
@@ -49,6 +49,8 @@ pub enum ParseError {
     NotACommand,
     #[error("unknown command {0}; expected one of {names}", names = Command::NAMES.join(", "))]
     UnknownCommand(String),
+    #[error("the replay has format version {0}, and this Minoline reads version {REPLAY_VERSION}; upgrade Minoline")]
+    ReplayVersion(u64),
     #[error(transparent)]
     Field(#[from] FieldError),
 }
@@ -59,6 +61,7 @@ impl ParseError {
             Self::Line(LineError::TooLong(_)) => "line_too_long",
             Self::Line(_) | Self::Json { .. } | Self::Unfinished => "bad_json",
             Self::NotACommand | Self::UnknownCommand(_) | Self::Field(_) => "bad_command",
+            Self::ReplayVersion(_) => "bad_replay",
         }
     }
 }
@@ -113,6 +116,12 @@ fn parse(text: &str, id: &mut Option<Id>) -> Result<Request, ParseError> {
     };
     let Json::Text(name) = take(&mut fields, "type") else { return Err(ParseError::NotACommand) };
     let game = Option::deserialize(&take(&mut fields, "game")).map_err(|error| error.inside("game"))?;
+    // A newer replay may have fields that are unknown here. Its version is the better thing to report.
+    let version =
+        fields.iter().find(|(field, _)| field == "version").and_then(|(_, value)| u64::deserialize(value).ok());
+    if let Some(version) = version.filter(|&version| version != REPLAY_VERSION && name.starts_with("new_")) {
+        return Err(ParseError::ReplayVersion(version));
+    }
     match Command::from_fields(&name, &Json::Object(fields)) {
         Some(command) => Ok(Request { command: command?, game }),
         None => Err(ParseError::UnknownCommand(quoted(&name))),

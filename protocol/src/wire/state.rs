@@ -66,6 +66,8 @@ patchable! {
         /// Pieces locked.
         pub pieces: u64,
         pub time_ms: u64,
+        /// Whether the clock decides the result.
+        pub timed: bool,
         /// The wait before the first piece.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub countdown_ms: Option<u64>,
@@ -168,9 +170,14 @@ patchable! {
         pub pending: u64,
         /// Lines sent to the opponent, after cancelling.
         pub sent: u64,
-        /// The match that a player has offered as a rematch.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        pub rematch: Option<u64>,
+        /// 1, and one more with each rematch.
+        pub round: u64,
+        /// Rounds that this player has won.
+        pub wins: u64,
+        /// Whether this player has asked for a rematch.
+        pub rematch: bool,
+        /// Whether this player has left.
+        pub left: bool,
     }
 }
 

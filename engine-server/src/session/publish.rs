@@ -1,0 +1,118 @@
+//! Turns what has changed at a table into deltas. Players get theirs first, watchers afterwards.
+
+use minoline_protocol::wire::{self, Clock, Envelope, Id, Message, Patch, write_line};
+
+use super::table::{Role, Table};
+use super::{PeerId, Session, Spot, keeping, view};
+
+/// The peer whose command a delta answers.
+pub struct Asker {
+    pub peer: PeerId,
+    pub seat: usize,
+    pub id: Option<Id>,
+    pub moves: Option<Vec<wire::Placement>>,
+}
+
+impl Session {
+    /// Brings a real-time table up to the present, and publishes what that changed.
+    pub(super) fn sync(&mut self, id: u64) {
+        let now = self.now;
+        let table = self.table(id);
+        if table.clock == Clock::Realtime {
+            table.catch_up(now);
+            self.publish(id, None);
+        }
+    }
+
+    pub(super) fn publish(&mut self, id: u64, mut asker: Option<Asker>) {
+        let Some(table) = self.tables.get_mut(&id) else { return };
+        keeping::keep(table, &mut self.store);
+        // The reply comes last, so that whoever has read it has read all that the command caused.
+        let last = asker.as_ref().map_or(0, |asker| asker.seat);
+        for seat in (0..table.seats.len()).filter(|&seat| seat != last).chain([last]) {
+            let asker = asker.take_if(|asker| asker.seat == seat);
+            let state = view::state(table, seat);
+            let events: Vec<_> = table.round.games[seat].events.drain(..).map(wire::Event::from).collect();
+            if asker.is_none() && events.is_empty() && state == *table.seats[seat].shown {
+                continue;
+            }
+            table.seats[seat].seq += 1;
+            let (game, seq, shown) = (table.game_id(seat), table.seats[seat].seq, &*table.seats[seat].shown);
+            let delta =
+                |events, moves| Message::Delta { game, seq, patch: Patch { old: shown, new: &state }, events, moves };
+
+            let mut players =
+                table.owners().filter(|&owner| asker.as_ref().is_none_or(|asker| asker.peer != owner)).peekable();
+            if players.peek().is_some() || !table.watchers.is_empty() {
+                let mut line = Vec::with_capacity(512);
+                write_line(&mut line, &Envelope::push(delta(events.clone(), None)));
+                players.for_each(|player| self.peers.push_deltas(player, id, &line, true));
+                match self.for_watchers.last_mut() {
+                    _ if table.watchers.is_empty() => {}
+                    Some((last, lines)) if *last == id => lines.append(&mut line),
+                    _ => self.for_watchers.push((id, line)),
+                }
+            }
+            if let Some(asker) = asker {
+                self.peers.send(asker.peer, &Envelope::reply(delta(events, asker.moves), asker.id));
+            }
+            if state.status != shown.status {
+                self.peers.games_changed();
+            }
+            *table.seats[seat].shown = state;
+        }
+        let wake_at = table.next_wake();
+        if wake_at != table.wake_at {
+            self.set_timer(id, wake_at);
+        }
+    }
+
+    pub(super) fn set_timer(&mut self, id: u64, at: Option<std::time::Duration>) {
+        if let Some(old) = std::mem::replace(&mut self.table(id).wake_at, at) {
+            self.timers.remove(&(old, id));
+        }
+        self.timers.extend(at.map(|at| (at, id)));
+    }
+
+    /// Hands watchers the deltas that players already have. Call it before a table's watchers change.
+    pub(super) fn fan_out(&mut self) {
+        for (id, lines) in self.for_watchers.drain(..) {
+            for &watcher in self.tables.get(&id).into_iter().flat_map(|table| &table.watchers) {
+                self.peers.push_deltas(watcher, id, &lines, false);
+            }
+        }
+    }
+
+    /// With the game's secret if `arriving` is its player.
+    pub(super) fn snapshot(&mut self, spot: Spot, arriving: Option<PeerId>) -> Message {
+        let table: &Table = self.table(spot.table);
+        let seat = &table.seats[spot.seat];
+        let secret = match &table.role {
+            Role::Solo(solo) if arriving.is_some() && seat.owner == arriving => solo.secret.clone(),
+            _ => None,
+        };
+        Message::Snapshot { game: table.game_id(spot.seat), seq: seat.seq, state: seat.shown.clone(), secret }
+    }
+
+    pub(super) fn push_other_seats(&mut self, peer: PeerId, spot: Spot) {
+        for seat in (0..self.table(spot.table).seats.len()).filter(|&seat| seat != spot.seat) {
+            let snapshot = self.snapshot(Spot { seat, ..spot }, None);
+            self.peers.push(peer, snapshot);
+        }
+    }
+
+    /// Sends a peer snapshots in place of the deltas that it missed.
+    pub(super) fn bring_up_to_date(&mut self, peer: PeerId) {
+        self.fan_out();
+        while let Some(table) = self.peers.get(peer).and_then(|peer| peer.behind.pop_first()) {
+            self.push_snapshots(peer, table);
+        }
+    }
+
+    pub(super) fn push_snapshots(&mut self, peer: PeerId, table: u64) {
+        let first = Spot { table, seat: 0 };
+        let snapshot = self.snapshot(first, None);
+        self.peers.push(peer, snapshot);
+        self.push_other_seats(peer, first);
+    }
+}

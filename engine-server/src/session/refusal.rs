@@ -1,0 +1,96 @@
+//! Why a command was refused. The codes are part of the protocol; the messages are not.
+
+use minoline_protocol::wire::ParseError;
+
+use crate::store::StoreError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error(transparent)]
+    Parse(#[from] ParseError),
+    #[error("unknown {what} {found}; expected one of {known}")]
+    UnknownName { what: &'static str, found: String, known: String },
+    #[error("`{field}` is {found}; expected {expected}")]
+    OutOfRange { field: &'static str, found: String, expected: String },
+    #[error("{0}")]
+    BadFields(&'static str),
+    #[error("bad `setup`: {0}")]
+    BadSetup(String),
+    #[error("bad `save`: {0}")]
+    BadSave(String),
+    #[error("replay line {line}: {cause}")]
+    BadReplay { line: u64, cause: String },
+    #[error("this connection has no game; send `new_game` first, or name a `game`")]
+    NoCurrentGame,
+    #[error("there is no game {0}; `list` shows those there are")]
+    NoGame(u64),
+    #[error("there is no match {0} with a free seat; `list` shows those there are")]
+    NoMatch(u64),
+    #[error("game {0} belongs to another connection, and only that one can steer, pause or close it")]
+    NotOwner(u64),
+    #[error("the secret is not the one that was given for this game")]
+    BadSecret,
+    #[error("the game is over; send `new_game` for another")]
+    GameOver,
+    #[error("the game is paused; send `resume` first")]
+    Paused,
+    #[error("the match is waiting for a second player")]
+    Waiting,
+    #[error("this game of `{rules}` in mode `{mode}` has no action `{action}`")]
+    NoSuchAction { action: &'static str, rules: &'static str, mode: &'static str },
+    #[error("`advance` needs a manual clock, and this game runs in real time")]
+    WrongClock,
+    #[error("{0}; `placements` lists the moves there are")]
+    Unreachable(String),
+    #[error("a match keeps its unseen pieces hidden until it is over, so it cannot be saved or forked")]
+    Hidden,
+    #[error("{0}")]
+    NotAllowed(&'static str),
+    #[error("the result differs from the one claimed: {0}")]
+    Mismatch(String),
+    #[error("the engine is at its limit of {0} games; `close` some first")]
+    TooManyGames(usize),
+    #[error("the system gave no random numbers: {0}")]
+    NoRandomness(getrandom::Error),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+impl Refusal {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Parse(error) => error.code(),
+            Self::UnknownName { .. } | Self::OutOfRange { .. } | Self::BadFields(_) => "bad_command",
+            Self::BadSetup(_) => "bad_setup",
+            Self::BadSave(_) => "bad_save",
+            Self::BadReplay { .. } => "bad_replay",
+            Self::NoCurrentGame | Self::NoGame(_) => "no_game",
+            Self::NoMatch(_) => "no_match",
+            Self::NotOwner(_) => "not_owner",
+            Self::BadSecret => "bad_secret",
+            Self::GameOver => "game_over",
+            Self::Paused => "paused",
+            Self::Waiting => "waiting",
+            Self::NoSuchAction { .. } => "unsupported_action",
+            Self::WrongClock => "wrong_clock",
+            Self::Unreachable(_) => "unreachable",
+            Self::Hidden => "hidden",
+            Self::NotAllowed(_) => "not_allowed",
+            Self::Mismatch(_) => "mismatch",
+            Self::TooManyGames(_) => "limit",
+            Self::Store(StoreError::NoReplay(_)) => "no_replay",
+            Self::Store(StoreError::InUse(_)) => "in_use",
+            Self::Store(_) | Self::NoRandomness(_) => "system",
+        }
+    }
+}
+
+/// `value`, if it lies in `range`.
+pub fn within(field: &'static str, value: u64, range: std::ops::RangeInclusive<u64>) -> Result<u64, Refusal> {
+    let expected = match (range.start(), range.end()) {
+        _ if range.contains(&value) => return Ok(value),
+        (least, most) if least == most => least.to_string(),
+        (least, most) => format!("{least} to {most}"),
+    };
+    Err(Refusal::OutOfRange { field, found: value.to_string(), expected })
+}

@@ -1,0 +1,109 @@
+//! The commands that change a game, as steps, and back. Live games and replays share this.
+
+use minoline_protocol::text::printable;
+use minoline_protocol::wire::{self, Claim, Command, Forfeit, Input, Key, Place};
+
+use super::refusal::{Refusal, within};
+use super::{search, spec, view};
+use crate::game::round::{Round, Step};
+use crate::game::time::MAX_CLOCK_MS;
+use crate::game::{Action, Game};
+
+const MAX_REASON: usize = 200;
+
+/// Applies `command` to one game of `round`, and passes each step that it took to `taken`.
+pub fn steer(round: &mut Round, seat: usize, command: &Command, mut taken: impl FnMut(Step)) -> Result<(), Refusal> {
+    let game = &round.games[seat];
+    if game.outcome().is_some() {
+        return Err(Refusal::GameOver);
+    }
+    let step = match command {
+        Command::Input(Input { action: Some(action), actions: None }) => Step::Tap(usable(game, *action)?),
+        Command::Input(Input { action: None, actions: Some(actions) }) => {
+            actions.iter().try_for_each(|&action| usable(game, action).map(drop))?;
+            for step in actions.iter().map(|&action| Step::Tap(action.into())) {
+                round.apply(seat, &step);
+                taken(step);
+                if round.is_over() {
+                    break;
+                }
+            }
+            return Ok(());
+        }
+        Command::Input(_) => return Err(Refusal::BadFields("`input` takes either `action` or `actions`")),
+        Command::Press(Key { action }) => Step::Press(usable(game, *action)?),
+        Command::Release(Key { action }) => Step::Release(known(game, *action)?),
+        Command::Place(_) if game.paused => return Err(Refusal::Paused),
+        Command::Place(place) => Step::Place(search::resolve(game, place)?),
+        Command::Pause(_) => Step::Pause,
+        Command::Resume(_) => Step::Resume,
+        Command::SetHandling(handling) => Step::SetHandling(spec::handling(game.handling, handling)?),
+        Command::Forfeit(Forfeit { reason }) => {
+            Step::Forfeit(reason.as_deref().map(|text| printable(text, MAX_REASON)))
+        }
+        _ => return Err(Refusal::NotAllowed("a replay holds only the commands that play a game")),
+    };
+    round.apply(seat, &step);
+    taken(step);
+    Ok(())
+}
+
+fn known(game: &Game, action: wire::Action) -> Result<Action, Refusal> {
+    let options = &game.options;
+    match options.allows(action.into()) {
+        true => Ok(action.into()),
+        false => {
+            Err(Refusal::NoSuchAction { action: action.name(), rules: options.rules.name, mode: options.mode.name })
+        }
+    }
+}
+
+fn usable(game: &Game, action: wire::Action) -> Result<Action, Refusal> {
+    if game.paused { Err(Refusal::Paused) } else { known(game, action) }
+}
+
+/// Checks an `advance` from `clock_ms`.
+pub fn advance_ms(clock_ms: u64, ms: u64) -> Result<u64, Refusal> {
+    within("ms", ms, 0..=MAX_CLOCK_MS - clock_ms)
+}
+
+/// The command that `steer` turns into `step`.
+pub fn command(step: Step) -> Command {
+    match step {
+        Step::Tap(action) => Command::Input(Input { action: Some(action.into()), actions: None }),
+        Step::Press(action) => Command::Press(Key { action: action.into() }),
+        Step::Release(action) => Command::Release(Key { action: action.into() }),
+        Step::Place(placement) => Command::Place(Place { r#move: Some(placement.into()), ..Place::default() }),
+        Step::Pause => Command::Pause(wire::Nothing {}),
+        Step::Resume => Command::Resume(wire::Nothing {}),
+        Step::SetHandling(handling) => Command::SetHandling(handling.into()),
+        Step::Forfeit(reason) => Command::Forfeit(Forfeit { reason }),
+    }
+}
+
+/// The game's result, as a replay's last line states it.
+pub fn claim(game: &Game) -> Claim {
+    let state = view::game_state(game);
+    Claim {
+        outcome: state.outcome,
+        score: Some(state.score),
+        lines: Some(state.lines),
+        level: Some(state.level),
+        pieces: Some(state.pieces),
+        time_ms: Some(state.time_ms),
+        board: Some(state.board),
+    }
+}
+
+pub fn verify(game: &Game, claimed: &Claim) -> Result<(), Refusal> {
+    let (real, claimed) = (serde_json::json!(claim(game)), serde_json::json!(claimed));
+    let differences: Vec<_> = (claimed.as_object().into_iter().flatten())
+        .filter(|&(field, value)| real[field] != *value)
+        .map(|(field, value)| match &real[field] {
+            serde_json::Value::Null => "the game is not over".into(),
+            serde_json::Value::Object(_) => format!("the {field} is another"),
+            real => format!("{field} is {real}, not {}", printable(&value.to_string(), 40)),
+        })
+        .collect();
+    if differences.is_empty() { Ok(()) } else { Err(Refusal::Mismatch(differences.join("; "))) }
+}

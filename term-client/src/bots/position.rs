@@ -1,0 +1,52 @@
+//! A game's state in the words of the Tetris Bot Protocol.
+
+use minoline_protocol::tbp::{Randomizer, Start};
+use minoline_protocol::wire::{EMPTY, Kind, Move, Placement, State};
+
+/// For a piece that has just appeared.
+pub fn start(state: &State) -> Start {
+    let queue: Vec<Kind> = state.piece.iter().map(|piece| piece.r#type).chain(state.next.iter().copied()).collect();
+    // The pieces dealt so far, counted in sevens, tell how much of the queue is from the open bag.
+    let dealt = state.pieces as usize + usize::from(state.hold.is_some()) + queue.len();
+    let from_open_bag = &queue[queue.len().saturating_sub(dealt % 7)..];
+    let bag_state = Kind::ALL.into_iter().filter(|kind| !from_open_bag.contains(kind)).collect();
+    Start {
+        hold: state.hold,
+        combo: state.combo.map_or(0, |combo| combo + 1),
+        back_to_back: state.back_to_back,
+        board: state.board.0.iter().map(|row| row.map(|cell| (cell != EMPTY).then_some(cell.into()))).collect(),
+        randomizer: Some(Randomizer::SevenBag { bag_state }),
+        queue,
+    }
+}
+
+/// The first of a bot's moves that is legal, with the placement that has its cells.
+pub fn first_legal<'a>(suggested: &[Move], legal: &'a [Placement]) -> Option<(Move, &'a Placement)> {
+    suggested.iter().find_map(|&suggestion| {
+        let cells = suggestion.location.cells();
+        let there = legal.iter().filter(|placement| placement.cells == cells);
+        Some((suggestion, there.min_by_key(|placement| (placement.spin as u8).abs_diff(suggestion.spin as u8))?))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use minoline_protocol::wire::{Orientation, Piece};
+
+    use super::*;
+
+    #[test]
+    fn the_bag_is_right_for_the_end_of_the_queue_and_never_empty() {
+        use Kind::*;
+        let piece = Piece { r#type: I, orientation: Orientation::North, x: 0, y: 0, cells: [[0; 2]; 4] };
+        let bag = |pieces, hold| {
+            let state =
+                State { piece: Some(piece.clone()), next: vec![O, T, J, L, S], pieces, hold, ..State::default() };
+            let Some(Randomizer::SevenBag { bag_state }) = start(&state).randomizer else { panic!("no bag") };
+            bag_state
+        };
+        assert_eq!(bag(0, None), [Z]);
+        assert_eq!(bag(1, None), Kind::ALL);
+        assert_eq!(bag(2, Some(Z)), [I, O, T, J, Z]);
+    }
+}

@@ -1,0 +1,225 @@
+//! The command line. The doc comments are its help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+
+use crate::bots::LEVELS;
+
+/// A falling-block game for the terminal. With no command, it opens the menu.
+#[derive(Parser)]
+#[command(name = "minoline", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Go straight into a game
+    Play(Play),
+    /// Play a match against a bot or a friend
+    Versus(Versus),
+    /// Spectate a running game
+    Watch(Watch),
+    /// Print the high scores
+    Scores(Scores),
+    /// View or check a replay
+    Replay(Replay),
+    /// Speak the protocol on stdin and stdout, until stdin ends
+    Engine(Engine),
+    /// Run a long-lived engine on a socket
+    Serve(Serve),
+    /// Join stdin and stdout to a running engine's socket
+    Connect {
+        /// The socket [default: that of `serve`, or else of the only running engine]
+        #[arg(long, value_name = "PATH")]
+        socket: Option<PathBuf>,
+    },
+    /// Play bots against each other and report the result
+    Arena(Arena),
+    /// Run the built-in bot, which speaks the Tetris Bot Protocol on stdin and stdout
+    Bot {
+        /// How far it looks ahead
+        #[arg(long, default_value_t = LEVELS.len() as u64, value_parser = bot_level())]
+        level: u64,
+    },
+    /// Count the sequences of placements of a queue, from an empty field
+    Perft {
+        /// Piece letters, such as IOLJSZ
+        queue: String,
+    },
+    /// Check config.toml and print the settings in force
+    Config,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+fn bot_level() -> clap::builder::RangedU64ValueParser {
+    value_parser!(u64).range(1..=LEVELS.len() as u64)
+}
+
+fn lower_case(name: &str) -> Result<String, std::convert::Infallible> {
+    Ok(name.to_lowercase())
+}
+
+/// An engine to use in place of the client's own.
+#[derive(Args, Clone, Default)]
+pub struct Remote {
+    /// Use the engine that listens on this socket
+    #[arg(long, value_name = "PATH", conflicts_with = "engine")]
+    pub socket: Option<PathBuf>,
+    /// Use the engine that this shell command speaks for, such as 'ssh host minoline connect'
+    #[arg(long, value_name = "COMMAND", value_hint = ValueHint::CommandString)]
+    pub engine: Option<String>,
+}
+
+impl Remote {
+    pub fn is_given(&self) -> bool {
+        self.socket.is_some() || self.engine.is_some()
+    }
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// modern, jetris, gerbtris or classic [default: as last chosen in the menu]
+    #[arg(long, value_parser = lower_case)]
+    pub rules: Option<String>,
+    /// endless, marathon, sprint, ultra, dig or practice [default: as last chosen in the menu]
+    #[arg(long, value_parser = lower_case)]
+    pub mode: Option<String>,
+    /// The same seed deals the same pieces
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// The starting level
+    #[arg(long)]
+    pub level: Option<u64>,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+#[derive(Args)]
+pub struct Versus {
+    /// The bot's level, from 1 (a beginner's pace) to 10 [default: as last chosen in the menu]
+    #[arg(long, value_parser = bot_level())]
+    pub level: Option<u64>,
+    /// Play this Tetris Bot Protocol bot, at the pace of the level
+    #[arg(long, value_name = "COMMAND", value_hint = ValueHint::CommandString)]
+    pub bot: Option<String>,
+    /// Play whoever else runs this. With --socket or --engine it is the default
+    #[arg(long, conflicts_with_all = ["bot", "level"])]
+    pub friend: bool,
+    /// modern, or between people also jetris or gerbtris
+    #[arg(long, default_value = "modern", value_parser = lower_case)]
+    pub rules: String,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    /// Print the game's messages as JSON lines
+    #[arg(long)]
+    pub json: bool,
+    /// Start with this game
+    #[arg(long, value_name = "NUMBER")]
+    pub game: Option<u64>,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+#[derive(Args)]
+pub struct Scores {
+    /// Print the engine's `scores` message
+    #[arg(long)]
+    pub json: bool,
+    /// Only this rule set
+    #[arg(long, value_parser = lower_case)]
+    pub rules: Option<String>,
+    /// Only this mode
+    #[arg(long, value_parser = lower_case)]
+    pub mode: Option<String>,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// The replay [default: the newest]
+    pub file: Option<PathBuf>,
+    /// Play it without a terminal, print the result, and fail if the file claims another
+    #[arg(long)]
+    pub verify: bool,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+#[derive(Args)]
+pub struct Engine {
+    /// Listen here too. With no PATH, listen where `minoline watch` looks
+    #[arg(long, value_name = "PATH")]
+    pub socket: Option<Option<PathBuf>>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Listen here [default: where `minoline watch` and `minoline connect` look]
+    #[arg(long, value_name = "PATH")]
+    pub socket: Option<PathBuf>,
+    /// Admit the members of this group too
+    #[arg(long, requires = "socket")]
+    pub group: Option<String>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Limits {
+    /// Refuse connections past this many [default: 4096]
+    #[arg(long, value_name = "N")]
+    pub max_connections: Option<usize>,
+    /// Refuse games past this many [default: 50000]
+    #[arg(long, value_name = "N")]
+    pub max_games: Option<usize>,
+    /// Keep the game of a player whose connection dropped for this long [default: 3600]
+    #[arg(long, value_name = "SECONDS")]
+    pub abandon_after: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Arena {
+    /// `builtin`, or the shell command of a Tetris Bot Protocol bot
+    pub a: String,
+    /// Its opponent, likewise
+    pub b: String,
+    /// How many matches to play
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..))]
+    pub games: u64,
+    /// How long each bot thinks about a piece
+    #[arg(long, value_name = "MS", default_value_t = 50)]
+    pub think_ms: u32,
+    /// A match is drawn when a bot has placed this many pieces
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    pub piece_limit: u64,
+    /// A bot that takes longer than this to answer forfeits
+    #[arg(long, value_name = "MS", default_value_t = crate::bots::PATIENCE_MS)]
+    pub timeout_ms: u32,
+    /// The first match's seed. Each later match takes the next
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// The rule set. Bots play only modern
+    #[arg(long, default_value = "modern", value_parser = lower_case)]
+    pub rules: String,
+    /// Keep a replay of each match
+    #[arg(long)]
+    pub record: bool,
+    /// Print the report as one line of JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub remote: Remote,
+}

@@ -1,0 +1,80 @@
+//! The commands that take the terminal over for a player.
+
+use crate::app::{App, Ui};
+use crate::bots::{self, Entrant};
+use crate::cli::{Play, Remote, Versus};
+use crate::config::Config;
+use crate::error::Result;
+use crate::link::ticket::Ticket;
+use crate::link::{Link, Listen, discover};
+use crate::paths;
+use crate::screens::notice::notice;
+use crate::screens::play::Plan;
+use crate::screens::{home, play, versus};
+use crate::terminal::{self, Terminal};
+
+/// The engine is reached before the terminal is taken, so that ssh can ask for a password.
+pub fn open(remote: Remote, listen: Listen) -> Result<App> {
+    terminal::require()?;
+    let mut config = Config::load(paths::config_file()?);
+    let is_private = matches!(listen, Listen::WhereWatchLooks) && !config.settings.spectators;
+    let link = Link::open(&remote, if is_private { Listen::No } else { listen })?;
+    config.check_names(&link.hello);
+    let fault = config.fault.as_ref().map(ToString::to_string);
+    let mut app = App { ui: Ui { terminal: Terminal::open()?, config }, link, remote, bot: None, ticket: None };
+    if let Some(fault) = fault {
+        notice(
+            &mut app,
+            "config.toml cannot be used",
+            &[&fault, "Until it is mended, the defaults apply and the file is left as it is."],
+        )?;
+    }
+    Ok(app)
+}
+
+/// Takes up the game that the last run lost its connection to. Returns whether there was one.
+fn reclaim(app: &mut App) -> Result<bool> {
+    let Some((game, ticket)) = Ticket::redeem(&app.remote, &mut app.link)? else { return Ok(false) };
+    app.ticket = Some(ticket);
+    play::resume(app, game).map(|()| true)
+}
+
+pub fn menu(remote: Remote) -> Result<()> {
+    let mut app = open(remote, Listen::WhereWatchLooks)?;
+    reclaim(&mut app)?;
+    home::home(&mut app)
+}
+
+pub fn play(args: Play) -> Result<()> {
+    let mut app = open(args.remote, Listen::WhereWatchLooks)?;
+    if !reclaim(&mut app)? {
+        let game = &app.ui.settings().game;
+        let chosen = Plan::at_chosen_level(
+            &app,
+            args.rules.as_ref().unwrap_or(&game.rules),
+            args.mode.as_ref().unwrap_or(&game.mode),
+        );
+        play::new_game(&mut app, &Plan { level: args.level.or(chosen.level), seed: args.seed, ..chosen })?;
+    }
+    home::home(&mut app)
+}
+
+pub fn versus(args: Versus) -> Result<()> {
+    let Versus { level, bot, friend, rules, mut remote } = args;
+    let mut app;
+    if friend || (remote.is_given() && bot.is_none() && level.is_none()) {
+        if !remote.is_given() {
+            remote.socket = Some(paths::daemon_socket()?);
+        }
+        // Whoever comes first is the host.
+        let hosted = remote.socket.take_if(|path| !discover::is_live(path));
+        app = open(remote, hosted.as_deref().map_or(Listen::No, Listen::At))?;
+        versus::against_friend(&mut app, &rules)?;
+    } else {
+        bots::check_rules(&rules)?;
+        app = open(remote, Listen::WhereWatchLooks)?;
+        let level = level.unwrap_or(app.ui.settings().game.bot_level);
+        versus::against_bot(&mut app, &rules, Entrant::paced(bot, level))?;
+    }
+    home::home(&mut app)
+}

@@ -1,0 +1,110 @@
+//! A game on the screen, or the two of a match, as large as there is room for.
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use minoline_protocol::wire::{Event, Message, State};
+
+use super::effects::Effects;
+use super::panels::{Panel, boxed_width};
+use super::text::fit;
+use super::theme::Theme;
+use super::well::{self, SHOWN_ROWS};
+use crate::config::settings::Display;
+use crate::link::Link;
+use crate::terminal::MIN_WIDTH;
+use crate::terminal::canvas::{Canvas, Rect, width};
+
+/// How long each number of a countdown shows.
+pub const COUNT_MS: u64 = 500;
+
+/// All that one game's picture depends on.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub state: &'a State,
+    pub effects: &'a Effects,
+    pub theme: &'a Theme,
+    pub display: &'a Display,
+    /// Whether a finished game gets its verdict across the field.
+    pub announces_end: bool,
+}
+
+/// The games that a screen shows, with their effects.
+#[derive(Default)]
+pub struct Stage {
+    effects: HashMap<u64, Effects>,
+}
+
+/// A game and, in a match, its opponent.
+pub fn with_opponent(link: &Link, game: u64) -> Vec<(u64, &State)> {
+    let opponent = link.state(game).and_then(|state| state.r#match.as_ref()).map(|versus| versus.opponent);
+    [game].into_iter().chain(opponent).filter_map(|game| Some((game, link.state(game)?))).collect()
+}
+
+impl Stage {
+    /// Returns whether the message rings the bell.
+    pub fn note(&mut self, message: &Message) -> bool {
+        let Message::Delta { game, events, .. } = message else { return false };
+        if !events.is_empty() {
+            self.effects.entry(*game).or_default().note(events);
+        }
+        events.contains(&Event::Bell)
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.effects.values().filter_map(Effects::deadline).min()
+    }
+
+    /// Returns the rows that the picture takes, the last of which is left free for a status line.
+    pub fn draw(&mut self, canvas: &mut Canvas, games: &[(u64, &State)], theme: &Theme, display: &Display) -> Rect {
+        let now = Instant::now();
+        self.effects.values_mut().for_each(|effects| effects.expire(now));
+        // Where both boards do not fit, the first is the one that matters.
+        let games = &games[..games.len().min((canvas.width / MIN_WIDTH) as usize)];
+        let share = canvas.width / games.len().max(1) as i32;
+        let fits = |&scale: &i32| well::size(scale).0 + 2 * boxed_width(scale) <= share;
+        let scale = (1..=(canvas.height - 2) / SHOWN_ROWS).rfind(fits).unwrap_or(1);
+        let share = share.min(well::size(scale).0 + 2 * boxed_width(scale) + 6);
+        let whole = canvas.area().centred(share * games.len() as i32, well::size(scale).1 + 1);
+        for (&(game, state), place) in games.iter().zip(0..) {
+            let none = Effects::default();
+            let scene =
+                Scene { state, effects: self.effects.get(&game).unwrap_or(&none), theme, display, announces_end: true };
+            draw_one(
+                canvas,
+                Rect { x: whole.x + place * share, width: share, height: whole.height - 1, ..whole },
+                scale,
+                &scene,
+            );
+        }
+        whole
+    }
+}
+
+fn draw_one(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
+    let field = area.centred(well::size(scale).0, area.height);
+    well::draw(canvas, field, scale, scene);
+    let side = field.x - area.x;
+    let is_boxed = side >= boxed_width(scale);
+    let gap = if is_boxed { 2 } else { 1 };
+    let left = Rect { width: side - gap, ..area };
+    Panel { canvas, scene, area: left, scale, is_boxed, is_left: true }.draw_left();
+    Panel { canvas, scene, area: Rect { x: field.right() + gap, ..left }, scale, is_boxed, is_left: false }
+        .draw_right();
+}
+
+/// The field alone, at its smallest.
+pub fn draw_field(canvas: &mut Canvas, x: i32, y: i32, state: &State, theme: &Theme, display: &Display) -> Rect {
+    let (width, height) = well::size(1);
+    let area = Rect { x, y, width, height };
+    well::draw(canvas, area, 1, &Scene { state, effects: &Effects::default(), theme, display, announces_end: false });
+    area
+}
+
+/// One line of a warning. If it is too long its middle goes, since a path stands there.
+pub fn put_warning(canvas: &mut Canvas, theme: &Theme, y: i32, warning: &str) {
+    let cause = warning.rfind(": ").map_or("", |at| &warning[at..]);
+    let cause = if width(warning) > canvas.width && width(cause) < canvas.width - 27 { cause } else { "" };
+    let text = format!("{}{cause}", fit(&warning[..warning.len() - cause.len()], canvas.width - width(cause)));
+    canvas.put_centred(canvas.area(), y, &text, theme.bad);
+}

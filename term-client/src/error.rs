@@ -1,0 +1,61 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::bots::BotError;
+use crate::config::ConfigError;
+use crate::link::LinkError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Unwinds every screen when the user quits, the terminal closes or a reader has seen enough.
+    #[error("quit")]
+    Quit,
+    #[error("interrupted")]
+    Interrupted,
+    #[error(
+        "this needs a terminal. To drive a game from a script, use `minoline engine`; to read one, `minoline watch --json`"
+    )]
+    NoTerminal,
+    #[error("cannot use the terminal: {0}")]
+    Terminal(io::Error),
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
+    #[error("cannot {action} {}: {source}", path.display())]
+    File { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("cannot find the home folder; set MINOLINE_HOME to a folder for Minoline's files")]
+    NoHome,
+    #[error("{} is not a private folder of this user, so no socket is put there; remove it or set XDG_RUNTIME_DIR", .0.display())]
+    NotPrivate(PathBuf),
+    #[error("there is no group called {0}")]
+    NoGroup(String),
+    #[error("no engine is running; start one with `minoline serve`, or name a socket with --socket")]
+    NoEngine,
+    #[error("several engines are running; choose one with --socket:\n{0}")]
+    SeveralEngines(String),
+    #[error("there is no replay in {} yet; play a game, or name a file", .0.display())]
+    NoReplays(PathBuf),
+    #[error("{}: {cause}", path.display())]
+    Replay { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Link(#[from] LinkError),
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error(transparent)]
+    Bot(#[from] BotError),
+    #[error(transparent)]
+    Engine(#[from] minoline_engine::Error),
+}
+
+impl Error {
+    /// For `map_err`.
+    pub fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::File { action, path: path.into(), source }
+    }
+
+    /// A closed pipe, as under `| head`, is a normal end.
+    pub fn output(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe { Self::Quit } else { Self::Output(error) }
+    }
+}

@@ -1,0 +1,74 @@
+//! Keeps the secret of a game on another engine, so that a later run can take the game up again.
+
+use std::fs::{self, File};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::PathBuf;
+
+use minoline_protocol::wire::{Command, Reclaim};
+use serde::{Deserialize, Serialize};
+
+use super::{Link, LinkError};
+use crate::cli::Remote;
+use crate::paths;
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    version: u64,
+    engine: String,
+    game: u64,
+    secret: String,
+}
+
+/// Locked while this process lives, so that a second client leaves the game alone.
+pub struct Ticket {
+    _file: File,
+    path: PathBuf,
+}
+
+fn folder() -> Option<PathBuf> {
+    Some(paths::data_dir().ok()?.join("tickets"))
+}
+
+fn engine_name(remote: &Remote) -> Option<String> {
+    let socket = remote.socket.as_ref().and_then(|path| std::path::absolute(path).ok());
+    socket.map(|path| path.display().to_string()).or(remote.engine.clone())
+}
+
+impl Ticket {
+    /// Without a ticket the game can still be continued from its replay, so failure is no error.
+    pub fn write(remote: &Remote, game: u64, secret: String) -> Option<Self> {
+        let (folder, engine) = (folder()?, engine_name(remote)?);
+        fs::create_dir_all(&folder).ok()?;
+        let path = folder.join(format!("{}-{game}.json", std::process::id()));
+        let file = File::options().write(true).create(true).truncate(true).mode(0o600).open(&path).ok()?;
+        file.lock().ok()?;
+        serde_json::to_writer(&file, &Contents { version: VERSION, engine, game, secret }).ok()?;
+        Some(Self { _file: file, path })
+    }
+
+    pub fn discard(self) {
+        let _ = fs::remove_file(self.path);
+    }
+
+    /// Takes up a game that an earlier run lost its connection to.
+    pub fn redeem(remote: &Remote, link: &mut Link) -> Result<Option<(u64, Self)>, LinkError> {
+        let (Some(folder), Some(engine)) = (folder(), engine_name(remote)) else { return Ok(None) };
+        for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+            let Some(file) = File::open(&path).ok().filter(|file| file.try_lock().is_ok()) else { continue };
+            let contents = serde_json::from_reader::<_, Contents>(&file).ok();
+            let Some(Contents { game, secret, .. }) =
+                contents.filter(|found| found.version == VERSION && found.engine == engine)
+            else {
+                continue;
+            };
+            let ticket = Self { _file: file, path };
+            if link.try_call(game, &Command::Reclaim(Reclaim { secret }))? {
+                return Ok(Some((game, ticket)));
+            }
+            ticket.discard();
+        }
+        Ok(None)
+    }
+}

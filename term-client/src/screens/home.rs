@@ -1,0 +1,123 @@
+//! The main menu.
+
+use minoline_protocol::wire::{self, Clock, Command, Message, Nothing, UnfinishedEntry};
+
+use super::choice::{Choice, adjustable, cycled};
+use super::notice::from_menu;
+use super::play::{self, Plan};
+use super::{keys, scores, settings, versus};
+use crate::app::App;
+use crate::draw::page::{MENU_WIDTH, Page, hints};
+use crate::draw::text::capitalized;
+use crate::error::Result;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Item {
+    Continue,
+    Play,
+    Mode,
+    Rules,
+    Level,
+    Versus,
+    Scores,
+    Settings,
+    Keys,
+    Quit,
+}
+
+use Item::*;
+const ITEMS: [Item; 10] = [Continue, Play, Mode, Rules, Level, Versus, Scores, Settings, Keys, Quit];
+
+pub fn home(app: &mut App) -> Result<()> {
+    let (mut unfinished, mut selected) = (find_unfinished(app)?, 0);
+    loop {
+        let items = &ITEMS[usize::from(unfinished.is_none())..];
+        let plan = Plan::chosen(app);
+        let rows: Vec<_> = items.iter().map(|&item| describe(item, app, &plan, unfinished.as_ref())).collect();
+        app.show(|canvas, theme, _, _| {
+            let mut page = Page::new(theme);
+            page.logo(canvas.width).blank().text(concat!("Minoline ", env!("CARGO_PKG_VERSION")), theme.muted).blank();
+            for (at, (label, value, _)) in rows.iter().enumerate() {
+                page.item(label, value, at == selected, MENU_WIDTH);
+            }
+            page.blank().text(&rows[selected].2, theme.muted);
+            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "choose"), ("←→", "change"), ("q", "quit")]));
+        })?;
+
+        let Some(choice) = app.next_choice(&mut selected, items.len())? else { continue };
+        match (items[selected], choice) {
+            (item, Choice::Change(step)) => change(app, item, &plan, step),
+            (Quit, Choice::Enter) => return Ok(()),
+            (Scores, Choice::Enter) => from_menu(app, |app| scores::scores(app, &plan.rules, &plan.mode))?,
+            (Settings, Choice::Enter) => settings::settings(app)?,
+            (Keys, Choice::Enter) => keys::keys(app, &plan.rules)?,
+            (item, Choice::Enter) => {
+                from_menu(app, |app| match (item, unfinished) {
+                    (Versus, _) => versus::menu(app),
+                    (Continue, Some(UnfinishedEntry { replay, .. })) => {
+                        let game = app.start(None, &Command::Continue(wire::Continue { replay }))?;
+                        play::resume(app, game)
+                    }
+                    _ => play::new_game(app, &plan),
+                })?;
+                (unfinished, selected) = (find_unfinished(app)?, 0);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// On someone else's engine, only a game under the player's own name.
+fn find_unfinished(app: &mut App) -> Result<Option<UnfinishedEntry>> {
+    let Message::Unfinished { replays } = app.link.call(None, &Command::Unfinished(Nothing {}))?.envelope.message
+    else {
+        return Ok(None);
+    };
+    let is_own = |entry: &UnfinishedEntry| !app.remote.is_given() || entry.player == app.ui.settings().name;
+    Ok(replays.into_iter().find(|entry| entry.clock == Clock::Realtime && is_own(entry)))
+}
+
+/// The label, the value and a line of help.
+fn describe(
+    item: Item,
+    app: &App,
+    plan: &Plan,
+    unfinished: Option<&UnfinishedEntry>,
+) -> (&'static str, String, String) {
+    let hello = &app.link.hello;
+    let mode = hello.mode_details.iter().find(|mode| mode.name == plan.mode).map_or("", |mode| &mode.summary);
+    let rules = hello.rule_details.iter().find(|rules| rules.name == plan.rules).map_or("", |rules| &rules.summary);
+    let (label, value, help) = match item {
+        Continue => (
+            "Continue",
+            unfinished.map(|game| format!("{}, {}", game.mode, game.rules)),
+            "Take up your unfinished game",
+        ),
+        Play => ("Play", None, mode),
+        Mode => ("  Mode", Some(adjustable(capitalized(&plan.mode))), mode),
+        Rules => ("  Rules", Some(adjustable(capitalized(&plan.rules))), rules),
+        Level => ("  Level", Some(adjustable(plan.level.unwrap_or(1))), "The level to start at"),
+        Versus => ("Versus", None, "A match against a bot or a friend"),
+        Scores => ("High scores", None, "The best games, and their replays"),
+        Settings => ("Settings", None, "Name, handling and looks"),
+        Keys => ("Keys", None, "See and change the keys"),
+        Quit => ("Quit", None, ""),
+    };
+    (label, value.unwrap_or_default(), help.into())
+}
+
+fn change(app: &mut App, item: Item, plan: &Plan, step: i64) {
+    let (hello, config) = (&app.link.hello, &mut app.ui.config);
+    match item {
+        Mode => config.set("game.mode", cycled(&hello.modes, step, |mode| *mode == plan.mode)),
+        Rules => {
+            config.set("game.rules", cycled(&hello.rules, step, |rules| *rules == plan.rules));
+            config.set("game.level", None::<u64>);
+        }
+        Level => config.set(
+            "game.level",
+            play::level_for(hello, &plan.rules, plan.level.map(|level| level.saturating_add_signed(step))),
+        ),
+        _ => {}
+    }
+}

@@ -1,0 +1,14 @@
+//! Each screen is a function that draws, waits for an event, and returns when the user leaves it.
+
+mod choice;
+pub mod home;
+mod keys;
+pub mod notice;
+mod pause;
+pub mod play;
+pub mod replay;
+mod results;
+mod scores;
+mod settings;
+pub mod versus;
+pub mod watch;

@@ -1,0 +1,178 @@
+//! A match: choosing the opponent, waiting for them, and the rounds.
+
+use minoline_protocol::wire::{Clock, Command, Forfeit, NewMatch, Nothing, State, Status};
+
+use super::choice::{Choice, adjustable};
+use super::notice::from_menu;
+use super::play::{self, COUNTDOWN_MS, Leave};
+use super::replay;
+use super::results::{self, Next};
+use crate::app::App;
+use crate::bots::{self, Bridge, Entrant, LEVELS};
+use crate::draw::game::{Stage, put_warning, with_opponent};
+use crate::draw::page::{MENU_WIDTH, Page, hints, put_hints};
+use crate::draw::text::fit;
+use crate::error::Result;
+use crate::terminal::canvas::Style;
+
+pub fn menu(app: &mut App) -> Result<()> {
+    let mut selected = 0;
+    loop {
+        let level = app.ui.settings().game.bot_level;
+        app.show(|canvas, theme, _, _| {
+            let mut page = Page::titled(theme, "VERSUS");
+            page.item("Play the bot", &adjustable(format!("level {level}")), selected == 0, MENU_WIDTH);
+            page.item("Play a friend", "", selected == 1, MENU_WIDTH).blank();
+            let pace = format!("It places {} pieces a second", bots::level_at(level).pieces_per_second);
+            page.text(if selected == 0 { &pace } else { "They join with one command" }, theme.muted);
+            page.draw(canvas, &hints(&[("←→", "level"), ("Enter", "play"), ("↑↓", "move"), ("Esc", "back")]));
+        })?;
+        match (app.next_choice(&mut selected, 2)?, selected) {
+            (Some(Choice::Back), _) => return Ok(()),
+            (Some(Choice::Change(step)), 0) => {
+                app.ui
+                    .config
+                    .set("game.bot_level", Some(level.saturating_add_signed(step).clamp(1, LEVELS.len() as u64)));
+            }
+            (Some(Choice::Enter), 0) => from_menu(app, |app| against_bot(app, "modern", Entrant::paced(None, level)))?,
+            (Some(Choice::Enter), _) => from_menu(app, |app| against_friend(app, "modern"))?,
+            _ => {}
+        }
+    }
+}
+
+fn new_match(app: &mut App, rules: &str, opponent: Option<String>) -> Result<u64> {
+    let settings = app.ui.settings();
+    let spec = NewMatch {
+        rules: Some(rules.into()),
+        clock: Clock::Realtime,
+        player: Some(settings.name.clone()),
+        handling: settings.handling.into(),
+        record: true,
+        countdown_ms: if settings.game.countdown || opponent.is_none() { COUNTDOWN_MS } else { 0 },
+        or_join: opponent.is_none(),
+        opponent,
+        ..NewMatch::default()
+    };
+    Ok(app.start(None, &Command::NewMatch(Box::new(spec)))?)
+}
+
+/// The client holds both seats and lends one to the bot, so this works through any connection.
+pub fn against_bot(app: &mut App, rules: &str, entrant: Entrant) -> Result<()> {
+    app.bot = Some(Bridge::start(entrant)?);
+    let played = (|| {
+        if !wait(app, "Starting the bot", &[], |app| app.bot.as_ref().is_none_or(Bridge::has_started))? {
+            return Ok(());
+        }
+        let game = new_match(app, rules, app.bot.as_ref().map(|bot| bot.name.clone()))?;
+        let seat = app.link.state(game).and_then(|state| Some(state.r#match.as_ref()?.opponent));
+        app.bot.iter_mut().for_each(|bot| bot.game = seat);
+        rounds(app, game)
+    })();
+    app.bot = None;
+    played
+}
+
+pub fn against_friend(app: &mut App, rules: &str) -> Result<()> {
+    let game = new_match(app, rules, None)?;
+    let with_rules = if rules == "modern" { String::new() } else { format!(" --rules {rules}") };
+    let directions = match &app.link.hello.socket {
+        Some(socket) => vec![
+            "On the engine's machine, they run".into(),
+            format!("minoline versus{with_rules} --socket {socket}"),
+            "From another machine, they run".into(),
+            format!("minoline versus{with_rules} --engine 'ssh HOST minoline connect --socket {socket}'"),
+        ],
+        None => vec![
+            "This engine has no socket, so nobody can join. Turn Spectators on, or run".into(),
+            "minoline versus --friend".into(),
+        ],
+    };
+    if wait(app, "Waiting for an opponent", &directions, |app| {
+        app.link.state(game).is_none_or(|state| state.status != Status::Waiting)
+    })? {
+        return rounds(app, game);
+    }
+    app.close(game);
+    Ok(())
+}
+
+/// `lines` alternate between a sentence and a command. Returns false if the user gives up.
+fn wait(app: &mut App, title: &str, lines: &[String], is_done: impl Fn(&App) -> bool) -> Result<bool> {
+    while !is_done(app) {
+        app.show(|canvas, theme, _, _| {
+            let mut page = Page::titled(theme, title);
+            for pair in lines.chunks(2) {
+                for (line, style) in pair.iter().zip([theme.muted, Style::PLAIN]) {
+                    page.paragraph(line, canvas.width - 2, style);
+                }
+                page.blank();
+            }
+            page.draw(canvas, &hints(&[("Esc", "back"), ("q", "quit")]));
+        })?;
+        if app.next_choice(&mut 0, 1)? == Some(Choice::Back) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn rounds(app: &mut App, game: u64) -> Result<()> {
+    loop {
+        let leave = match play::play(app, game)? {
+            Some(Leave::Restart) => {
+                app.link.try_call(game, &Command::Forfeit(Forfeit { reason: Some("restarted".into()) }))?;
+                ask_for_rematch(app, game).map(|()| Leave::Restart)?
+            }
+            Some(Leave::Menu) => Leave::Menu,
+            None => between_rounds(app, game)?,
+        };
+        if leave == Leave::Menu {
+            app.close(game);
+            return Ok(());
+        }
+    }
+}
+
+fn ask_for_rematch(app: &mut App, game: u64) -> Result<()> {
+    app.bot.iter_mut().try_for_each(Bridge::revive)?;
+    app.link.try_call(game, &Command::Rematch(Nothing {}))?;
+    Ok(())
+}
+
+/// Returns `Restart` when the next round has begun.
+fn between_rounds(app: &mut App, game: u64) -> Result<Leave> {
+    while let Some(state) = app.link.state(game).filter(|state| state.status == Status::Over).cloned() {
+        // Once the rematch is asked for, it can start at any moment, and must find the player here.
+        let replay = state.replay.as_ref().filter(|_| state.r#match.as_ref().is_some_and(|own| !own.rematch));
+        app.show(|canvas, theme, config, link| {
+            let games = with_opponent(link, game);
+            let area = Stage::default().draw(canvas, &games, theme, &config.settings.display);
+            put_hints(canvas, theme, area.bottom() - 1, &results::next_hints("rematch", replay.is_some()));
+            match (games.get(1).and_then(|(_, opponent)| news(&state, opponent)), &state.warning) {
+                (Some(news), _) => canvas.put_centred(canvas.area(), area.y, &fit(&news, canvas.width), Style::BOLD),
+                (None, Some(warning)) => put_warning(canvas, theme, area.y, warning),
+                (None, None) => {}
+            }
+        })?;
+        match app.next_key()?.map_or(Ok(None), |key| results::next(app, &key, &state.rules))? {
+            Some(Next::Leave(Leave::Menu)) => return Ok(Leave::Menu),
+            Some(Next::Leave(Leave::Restart)) => ask_for_rematch(app, game)?,
+            Some(Next::Replay) => {
+                replay.into_iter().try_for_each(|name| from_menu(app, |app| replay::stored(app, name)))?
+            }
+            None => {}
+        }
+    }
+    Ok(Leave::Restart)
+}
+
+fn news(own: &State, opponent: &State) -> Option<String> {
+    let (name, theirs) = (&opponent.player, opponent.r#match.as_ref()?);
+    Some(match &opponent.reason {
+        _ if theirs.rematch && !theirs.left => format!("{name} wants a rematch"),
+        _ if theirs.left => format!("{name} has left"),
+        _ if own.r#match.as_ref()?.rematch => format!("Waiting for {name}"),
+        reason => format!("Forfeit: {}", reason.as_ref()?),
+    })
+}

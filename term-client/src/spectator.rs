@@ -1,0 +1,242 @@
+//! Finds games on every engine there is, and follows one player from game to game.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use minoline_protocol::wire::{Command, GameEntry, List, Message, Nothing, State, Status};
+
+use crate::cli::Remote;
+use crate::draw::game::with_opponent;
+use crate::error::Result;
+use crate::link::discover::Lookout;
+use crate::link::{Incoming, Link, Listen};
+use crate::wait::Wait;
+
+/// A training run starts games far faster than a list of them is worth reading.
+const RELIST_GAP: Duration = Duration::from_millis(100);
+
+/// An engine's number here, and a game's number there.
+pub type GameKey = (usize, u64);
+
+struct Engine {
+    number: usize,
+    path: Option<PathBuf>,
+    link: Link,
+    /// None until its first list has come.
+    games: Option<Vec<GameEntry>>,
+    listed_at: Instant,
+    is_list_stale: bool,
+}
+
+pub struct Watched {
+    pub key: GameKey,
+    owner: Option<u64>,
+    pub ending: Option<Ending>,
+}
+
+/// The game can no longer be watched.
+pub struct Ending {
+    pub cause: &'static str,
+    last_states: Vec<(u64, State)>,
+    /// The other games there were at that moment. One that starts later is taken up by itself.
+    passed_over: Vec<GameKey>,
+}
+
+pub struct Spectator {
+    engines: Vec<Engine>,
+    engines_seen: usize,
+    /// None if one engine was named.
+    lookout: Option<Lookout>,
+    /// The game that the user asked for by number.
+    wanted: Option<u64>,
+    pub watched: Option<Watched>,
+}
+
+impl Spectator {
+    pub fn new(remote: &Remote, wanted: Option<u64>) -> Result<Self> {
+        let mut spectator = Self { engines: Vec::new(), engines_seen: 0, lookout: None, wanted, watched: None };
+        if remote.is_given() {
+            spectator.add(None, Link::open(remote, Listen::No)?);
+        } else {
+            spectator.lookout = Some(Lookout::new()?);
+        }
+        Ok(spectator)
+    }
+
+    fn add(&mut self, path: Option<PathBuf>, mut link: Link) {
+        link.send(None, &Command::List(List { notify: true }));
+        self.engines_seen += 1;
+        self.engines.push(Engine {
+            number: self.engines_seen,
+            path,
+            link,
+            games: None,
+            listed_at: Instant::now(),
+            is_list_stale: false,
+        });
+    }
+
+    /// Whether the one engine that was named has ended.
+    pub fn is_finished(&self) -> bool {
+        self.lookout.is_none() && self.engines.is_empty()
+    }
+
+    pub fn add_to<'a>(&'a self, wait: &mut Wait<'a>) {
+        self.lookout.iter().for_each(|lookout| lookout.add_to(wait));
+        for engine in &self.engines {
+            engine.link.add_to(wait);
+            wait.until(engine.is_list_stale.then_some(engine.listed_at + RELIST_GAP));
+        }
+    }
+
+    /// The games on offer, a match once. Finished ones count only if there are no others.
+    pub fn games(&self) -> Vec<(GameKey, &GameEntry)> {
+        let all = self
+            .engines
+            .iter()
+            .flat_map(|engine| engine.games.iter().flatten().map(|entry| ((engine.number, entry.game), entry)));
+        let all = all.filter(|(_, entry)| entry.r#match.is_none_or(|id| id == entry.game));
+        let (over, live): (Vec<_>, Vec<_>) = all.partition(|(_, entry)| entry.status == Status::Over);
+        if live.is_empty() { over } else { live }
+    }
+
+    /// Who plays a game, or the two who play its match.
+    pub fn players(&self, (number, game): GameKey) -> String {
+        let entries = self
+            .engines
+            .iter()
+            .filter(|engine| engine.number == number)
+            .flat_map(|engine| engine.games.iter().flatten());
+        let playing = entries.filter(|entry| entry.game == game || entry.r#match == Some(game));
+        playing.map(|entry| &*entry.player).collect::<Vec<_>>().join(" v ")
+    }
+
+    /// What to draw: the watched game and its opponent, or the last that was seen of them.
+    pub fn states(&self) -> Vec<(u64, &State)> {
+        match &self.watched {
+            Some(Watched { ending: Some(ending), .. }) => {
+                ending.last_states.iter().map(|(game, state)| (*game, state)).collect()
+            }
+            Some(Watched { key: (number, game), .. }) => self
+                .engines
+                .iter()
+                .find(|engine| engine.number == *number)
+                .map(|engine| with_opponent(&engine.link, *game))
+                .unwrap_or_default(),
+            None => Vec::new(),
+        }
+    }
+
+    fn link(&mut self, number: usize) -> Option<&mut Link> {
+        self.engines.iter_mut().find(|engine| engine.number == number).map(|engine| &mut engine.link)
+    }
+
+    pub fn watch(&mut self, key: GameKey) {
+        self.stop_watching();
+        let entries = self
+            .engines
+            .iter()
+            .filter(|engine| engine.number == key.0)
+            .flat_map(|engine| engine.games.iter().flatten());
+        let owner = entries.into_iter().find(|entry| entry.game == key.1).and_then(|entry| entry.owner);
+        self.watched = Some(Watched { key, owner, ending: None });
+        self.link(key.0).map(|link| link.send(Some(key.1), &Command::Watch(Nothing {})));
+    }
+
+    fn stop_watching(&mut self) {
+        if let Some(Watched { key: (number, game), .. }) = self.watched.take()
+            && let Some(link) = self.link(number)
+        {
+            link.let_go(game, Command::Unwatch);
+        }
+    }
+
+    /// Takes in what has arrived. Returns the messages that are about the watched game.
+    pub fn run(&mut self) -> Vec<Incoming> {
+        for path in self.lookout.as_mut().map(Lookout::look).unwrap_or_default() {
+            if self.engines.iter().all(|engine| engine.path.as_ref() != Some(&path))
+                && let Ok(link) = Link::connect(&path)
+            {
+                self.add(Some(path), link);
+            }
+        }
+        let mut stream = Vec::new();
+        for at in (0..self.engines.len()).rev() {
+            let is_alive = self.engines[at].link.receive().is_ok();
+            while let Some(incoming) = self.engines[at].link.take() {
+                stream.extend(self.hear(at, incoming));
+            }
+            let engine = &mut self.engines[at];
+            if engine.is_list_stale && engine.listed_at.elapsed() >= RELIST_GAP {
+                (engine.is_list_stale, engine.listed_at) = (false, Instant::now());
+                engine.link.send(None, &Command::List(List { notify: true }));
+            }
+            if !is_alive {
+                let number = engine.number;
+                self.end("The engine has ended", |watched| watched.0 == number);
+                self.engines.remove(at);
+            }
+        }
+        self.follow();
+        stream
+    }
+
+    fn hear(&mut self, at: usize, incoming: Incoming) -> Option<Incoming> {
+        let engine = &mut self.engines[at];
+        let number = engine.number;
+        let watched = self.watched.as_ref().map(|watched| watched.key).filter(|key| key.0 == number);
+        match &incoming.envelope.message {
+            Message::Snapshot { .. } | Message::Delta { .. } | Message::Bye { .. } => return watched.map(|_| incoming),
+            Message::Closed { game } => {
+                self.end("The game was closed", |watched| watched == (number, *game));
+                return watched.map(|_| incoming);
+            }
+            Message::Games { games, .. } => {
+                engine.games = Some(games.clone());
+                // It may have gone between the list and the `watch`.
+                self.end("The game was closed", |watched| {
+                    watched.0 == number && games.iter().all(|entry| entry.game != watched.1)
+                });
+            }
+            Message::GamesChanged => engine.is_list_stale = true,
+            _ => {}
+        }
+        None
+    }
+
+    fn end(&mut self, cause: &'static str, applies: impl Fn(GameKey) -> bool) {
+        if !self.watched.as_ref().is_some_and(|watched| applies(watched.key)) {
+            return;
+        }
+        let last_states = self.states().into_iter().map(|(game, state)| (game, state.clone())).collect();
+        let passed_over = self.games().into_iter().map(|(key, _)| key).collect();
+        if let Some(watched) = &mut self.watched {
+            watched.ending.get_or_insert(Ending { cause, last_states, passed_over }).cause = cause;
+        }
+    }
+
+    /// Whether every engine that was found has listed its games.
+    pub fn has_listed(&self) -> bool {
+        self.engines.iter().all(|engine| engine.games.is_some())
+    }
+
+    fn follow(&mut self) {
+        let games = self.games();
+        let only = games.first().filter(|_| games.len() == 1).map(|&(key, _)| key);
+        let next = match (&self.watched, self.wanted) {
+            (None, Some(wanted)) => games.iter().find(|(_, entry)| entry.game == wanted).map(|&(key, _)| key),
+            (None, None) => only.filter(|_| self.has_listed()),
+            (Some(watched), _) => {
+                let state = self.states().first().map(|(_, state)| (state.status, state.playback.is_some()));
+                let is_done = watched.ending.is_some() || matches!(state, Some((Status::Over, false)));
+                let is_next = |(key, entry): &&(GameKey, &GameEntry)| {
+                    key.0 == watched.key.0 && key.1 > watched.key.1 && entry.owner == watched.owner
+                };
+                let is_new =
+                    |key: &GameKey| watched.ending.as_ref().is_some_and(|ending| !ending.passed_over.contains(key));
+                games.iter().rfind(is_next).map(|&(key, _)| key).filter(|_| is_done).or(only.filter(is_new))
+            }
+        };
+        next.into_iter().for_each(|key| self.watch(key));
+    }
+}
