@@ -89,13 +89,13 @@ impl Spectator {
         }
     }
 
-    /// The games on offer, a match once. Finished ones count only if there are no others.
+    /// The games on offer: a match once, and no replays. Finished ones count only if there are no others.
     pub fn games(&self) -> Vec<(GameKey, &GameEntry)> {
         let all = self
             .engines
             .iter()
             .flat_map(|engine| engine.games.iter().flatten().map(|entry| ((engine.number, entry.game), entry)));
-        let all = all.filter(|(_, entry)| entry.r#match.is_none_or(|id| id == entry.game));
+        let all = all.filter(|(_, entry)| !entry.playback && entry.r#match.is_none_or(|id| id == entry.game));
         let (over, live): (Vec<_>, Vec<_>) = all.partition(|(_, entry)| entry.status == Status::Over);
         if live.is_empty() { over } else { live }
     }
@@ -227,8 +227,8 @@ impl Spectator {
             (None, Some(wanted)) => games.iter().find(|(_, entry)| entry.game == wanted).map(|&(key, _)| key),
             (None, None) => only.filter(|_| self.has_listed()),
             (Some(watched), _) => {
-                let state = self.states().first().map(|(_, state)| (state.status, state.playback.is_some()));
-                let is_done = watched.ending.is_some() || matches!(state, Some((Status::Over, false)));
+                let is_over = self.states().first().is_some_and(|(_, state)| state.status == Status::Over);
+                let is_done = watched.ending.is_some() || is_over;
                 let is_next = |(key, entry): &&(GameKey, &GameEntry)| {
                     key.0 == watched.key.0 && key.1 > watched.key.1 && entry.owner == watched.owner
                 };

@@ -120,3 +120,36 @@ fn played(
     queue.drain(..choice.pieces_used);
     Some((position, queue))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 100, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn it_suggests_only_moves_that_fit_whatever_it_is_told(
+            board in prop::collection::vec(prop::array::uniform10(prop::option::weighted(0.7, Just('G'))), 0..45),
+            queue in prop::collection::vec("[IOTJLSZ]", 0..4),
+            hold in prop::option::of("[IOTJLSZ]"),
+            combo in any::<u64>(),
+            played in prop::option::of(("[IOTJLSZ]", prop_oneof![0..10_i8, any::<i8>()], prop_oneof![0..40_i8, any::<i8>()])),
+        ) {
+            let mut bot = Bot { search: Search { width: 3, depth: 3 }, game: None };
+            let start = json!({"type": "start", "board": board, "queue": queue, "hold": hold, "combo": combo, "back_to_back": true});
+            let play = played.map(|(kind, x, y)| json!({"type": "play", "move": {"location": {"type": kind, "orientation": "east", "x": x, "y": y}, "spin": "mini"}}));
+            for message in [start].into_iter().chain(play) {
+                prop_assert!(bot.handle(serde_json::from_value(message).unwrap()).is_none());
+            }
+            let Some(FromBot::Suggestion { moves }) = bot.handle(ToBot::Suggest) else { panic!("no suggestion") };
+            for suggested in moves {
+                let (position, queue) = bot.game.clone().unwrap();
+                prop_assert!(super::played(position, queue, suggested).is_some());
+            }
+        }
+    }
+}

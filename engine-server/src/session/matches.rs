@@ -19,9 +19,8 @@ impl Session {
         }
         let round = spec::duel(&spec)?;
         let is_like_it = |table: &Table| {
-            let same_game =
-                table.clock == spec.clock && table.seats[0].shown.rules == round.games[0].options.rules.name;
-            table.is_waiting() && same_game && table.seats[0].owner != Some(peer)
+            let is_same_game = table.clock == spec.clock && terms(&table.round) == terms(&round);
+            table.is_waiting() && is_same_game && table.seats[0].owner != Some(peer)
         };
         if spec.or_join
             && !plays_both
@@ -82,6 +81,12 @@ impl Session {
         }
         Ok(spot)
     }
+}
+
+/// What two players must agree on.
+fn terms(round: &Round) -> (&str, u64, Option<u64>) {
+    let options = &round.games[0].options;
+    (options.rules.name, options.start_level, options.piece_limit)
 }
 
 fn start_round(table: &mut Table, round: Round, handling: [Handling; 2]) {

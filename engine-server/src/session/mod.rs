@@ -99,7 +99,7 @@ impl Session {
     pub fn shut_down(&mut self, reason: &str) {
         while let Some(&table) = self.tables.keys().next() {
             self.sync(table);
-            self.remove_table(table);
+            self.clear_table(table);
         }
         for peer in self.peers.ids() {
             self.peers.push(peer, Message::Bye { reason: reason.into() });

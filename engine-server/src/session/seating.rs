@@ -65,22 +65,29 @@ impl Session {
         })
     }
 
+    /// Tells those who were still at it.
     pub(super) fn remove_table(&mut self, id: u64) {
+        let games = id..id + self.table(id).seats.len() as u64;
+        for peer in self.clear_table(id) {
+            games.clone().for_each(|game| self.peers.push(peer, Message::Closed { game }));
+        }
+        self.peers.games_changed();
+    }
+
+    /// Saves what is due and removes the table. Returns its peers, each of which has its last state.
+    pub(super) fn clear_table(&mut self, id: u64) -> Vec<PeerId> {
         self.fan_out();
         self.set_timer(id, None);
         let table = self.table(id);
         keeping::write_replay(table);
-        let (games, peers): (_, Vec<_>) =
-            (id..id + table.seats.len() as u64, table.owners().chain(table.watchers.iter().copied()).collect());
-        for peer in peers {
+        let peers: Vec<_> = table.owners().chain(table.watchers.iter().copied()).collect();
+        for &peer in &peers {
             if self.stop_attending(peer, id) {
                 self.push_snapshots(peer, id);
             }
-            games.clone().for_each(|game| self.peers.push(peer, Message::Closed { game }));
         }
-        self.game_count -= games.count();
-        self.tables.remove(&id);
-        self.peers.games_changed();
+        self.game_count -= self.tables.remove(&id).map_or(0, |table| table.seats.len());
+        peers
     }
 
     pub(super) fn close(&mut self, peer: PeerId, game: Option<u64>) -> Result<(), Refusal> {
@@ -188,6 +195,7 @@ impl Session {
                 clock: table.clock,
                 owner: seat.owner,
                 r#match,
+                playback: matches!(table.role, Role::Replay(_)),
             }));
             matches.extend(r#match.map(|id| MatchEntry {
                 r#match: id,

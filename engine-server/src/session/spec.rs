@@ -44,7 +44,7 @@ pub fn mode(name: Option<&str>) -> Result<&'static Mode, Refusal> {
 pub fn player(name: Option<&str>) -> Result<String, Refusal> {
     let name = name.unwrap_or("player");
     if name.chars().nth(MAX_NAME).is_some() || name.contains(is_control) {
-        let expected = format!("at most {MAX_NAME} characters, none a control character");
+        let expected = format!("at most {MAX_NAME} characters, none a control or text-direction character");
         return Err(Refusal::OutOfRange { field: "player", found: quoted(name), expected });
     }
     Ok(name.into())

@@ -23,7 +23,7 @@ pub enum StoreError {
     Io { action: &'static str, path: PathBuf, source: io::Error },
     #[error("{} has format version {version}, from a newer Minoline; upgrade to use it", path.display())]
     Newer { path: PathBuf, version: u64 },
-    #[error("{} is in use by another game", .0.display())]
+    #[error("{} is in use by another game", .0.file_name().unwrap_or_default().display())]
     InUse(PathBuf),
     #[error("there is no stored replay called {0}")]
     NoReplay(String),

@@ -382,7 +382,7 @@ pub struct NewMatch {
     pub piece_limit: Option<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub countdown_ms: u64,
-    /// Join a waiting match with the same rule set and clock instead, if there is one.
+    /// Join a waiting match with the same rule set, clock, level and piece limit instead, if there is one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub or_join: bool,
 }

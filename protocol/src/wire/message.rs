@@ -171,6 +171,9 @@ pub struct GameEntry {
     pub owner: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#match: Option<u64>,
+    /// True if it is a replay being shown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub playback: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

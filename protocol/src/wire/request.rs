@@ -185,6 +185,7 @@ mod tests {
             (r#"{"type":"advance","ms":"5"}"#, "found the string `5`"),
             (r#"{"type":"advance"}"#, "missing field `ms`"),
             (r#"{"type":"advance","ms":1,"ms":2}"#, "duplicate field `ms`"),
+            (r#"{"type":"pause","type":"resume"}"#, "`type` is given twice"),
             (r#"{"type":"pause","now":null}"#, "unknown field `now`"),
             (r#"{"type":"new_game","handling":[1,2,3]}"#, "`handling`: expected an object, found a list"),
             (r#"{"type":"new_game","setup":{"board":{"0":"x"}}}"#, "`setup.board`: row 0 is `x`"),

@@ -83,6 +83,10 @@ impl de::Error for FieldError {
     }
 
     fn unknown_field(found: &str, names: &'static [&'static str]) -> Self {
+        // The first of each was taken out before the command's own fields were read.
+        if ["type", "id", "game"].contains(&found) {
+            return Self::custom(format!("`{found}` is given twice, or where it does not belong"));
+        }
         let hint = match names {
             [] => "this command has no fields of its own".into(),
             _ => format!("expected one of {}", names.join(", ")),

@@ -31,7 +31,9 @@ pub fn first_legal<'a>(suggested: &[Move], legal: &'a [Placement]) -> Option<(Mo
 
 #[cfg(test)]
 mod tests {
-    use minoline_protocol::wire::{Orientation, Piece};
+    use minoline_protocol::tbp::FromBot;
+    use minoline_protocol::wire::{Location, Orientation, Piece, Spin};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -48,5 +50,26 @@ mod tests {
         assert_eq!(bag(0, None), [Z]);
         assert_eq!(bag(1, None), Kind::ALL);
         assert_eq!(bag(2, Some(Z)), [I, O, T, J, Z]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 500, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn whatever_a_bot_prints_only_a_legal_move_is_played(
+            (x, y) in (prop_oneof![3..7, -200..200], prop_oneof![-1..3, -200..200]),
+            orientation in "north|east|south|west|up",
+            damage in prop::option::of((any::<prop::sample::Index>(), any::<u8>())),
+        ) {
+            let location = Location { r#type: Kind::O, orientation: Orientation::North, x: 4, y: 0 };
+            let legal = [Placement { location, spin: Spin::None, cells: location.cells(), hold: false, path: None, result: None }];
+            let suggested = serde_json::json!({"location": {"type": "O", "orientation": orientation, "x": x, "y": y}, "spin": "full"});
+            let mut line = serde_json::json!({"type": "suggestion", "moves": [suggested]}).to_string().into_bytes();
+            damage.into_iter().for_each(|(at, byte)| *at.get_mut(&mut line) = byte);
+            if let Ok(FromBot::Suggestion { moves }) = serde_json::from_slice(&line) {
+                let is_legal = moves.iter().any(|found| found.location.cells() == [[4, 0], [4, 1], [5, 0], [5, 1]]);
+                prop_assert_eq!(first_legal(&moves, &legal).is_some(), is_legal);
+            }
+        }
     }
 }

@@ -175,7 +175,7 @@ impl Steering {
                 },
                 Event::Away => self.pause(app)?,
                 Event::Message(message) if matches!(*message, Message::Closed { game } if game == self.game) => {
-                    notice(app, "The game is gone", &["Another client has taken it up, or its engine is stopping."])?;
+                    notice(app, "The game is gone", &["Another client has taken it up."])?;
                     return Ok(Some(Leave::Menu));
                 }
                 Event::Message(message) => app.ui.terminal.bell |= self.stage.note(&message),

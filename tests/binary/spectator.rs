@@ -1,0 +1,60 @@
+//! `minoline watch`.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn it_waits_finds_the_player_follows_them_and_says_when_they_go() {
+    let home = Home::new();
+    let mut watcher = home.terminal("exec minoline watch");
+    watcher.see("Waiting for a game");
+    let mut player = home.play("--seed 0");
+    player.see("1 watching").keys(" ");
+    watcher.see("tester").see("38");
+    player.keys(&" ".repeat(30)).see("GAME OVER");
+    watcher.see("Game over");
+    player.keys("\r").see("1 watching");
+    watcher.until(|pty| !pty.text().contains("Game over"));
+    player.keys("q").end();
+    watcher.see("The engine has ended");
+    let _next = home.play("--rules jetris");
+    assert!(watcher.see("jetris").keys("q").end().success());
+}
+
+#[test]
+fn it_lists_several_games_and_a_wide_name_disturbs_nothing() {
+    let home = Home::new();
+    let _daemon = home.serve();
+    let mut script = home.connect();
+    script.call(json!({"type": "new_game", "player": "narrow", "seed": 1}));
+    script.call(json!({"type": "new_game", "player": "広".repeat(32), "seed": 1}));
+    let mut watcher = home.terminal("exec minoline watch");
+    let below_the_name = |pty: &Pty| pty.text().lines().skip(2).collect::<String>();
+    let narrow = below_the_name(watcher.see("narrow").see("広広").keys("\r").see("switch"));
+    assert_eq!(below_the_name(watcher.keys("\x1b[C").see("… ##").see("switch")), narrow);
+    script.call(command("close"));
+    watcher.see("The game was closed");
+}
+
+#[test]
+fn as_json_it_prints_a_stream_that_adds_up_to_the_game() {
+    let home = Home::new();
+    let mut script = Peer::spawn(home.command("exec minoline engine --socket")).greeted();
+    script.call(command("new_game"));
+    let mut watcher = Peer::spawn(home.command("exec minoline watch --json"));
+    assert_eq!(watcher.read()["type"], "snapshot");
+    script.call(top_out());
+    watcher.await_state(|state| state["status"] == "over");
+    assert_eq!(watcher.state(), script.state());
+    script.call(command("new_game"));
+    watcher.read_until(|message| message["type"] == "snapshot" && message["game"] == 2);
+}
+
+#[test]
+fn a_setting_turns_the_socket_off() {
+    let home = Home::new();
+    home.write("config.toml", "spectators = false");
+    let _player = home.play("");
+    assert!(home.list("run").is_empty());
+}
