@@ -1,45 +1,16 @@
 //! The built-in bot, the arena, and bots that misbehave.
 
 use rustix::process::Signal;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
-
-/// Lets `minoline bot` choose the moves of a game, and plays them as keys.
-pub fn play_with_the_bot(home: &Home, engine: &mut Peer, is_done: impl Fn(&Value) -> bool) {
-    let mut bot = Peer::spawn(home.command("exec minoline bot --level 5"));
-    assert_eq!(bot.read()["type"], "info");
-    assert_eq!(bot.call(command("rules"))["type"], "ready");
-    while !is_done(engine.state()) {
-        let moves = engine.call(json!({"type": "placements", "paths": true}))["moves"].take();
-        let state = engine.state();
-        let row = |y: u8| {
-            state["board"][y.to_string()]
-                .as_str()
-                .unwrap_or("..........")
-                .chars()
-                .map(|cell| (cell != '.').then_some(cell))
-                .collect()
-        };
-        let board: Vec<Vec<_>> = (0..40).map(row).collect();
-        let queue: Vec<_> = [&state["piece"]["type"]].into_iter().chain(state["next"].as_array().unwrap()).collect();
-        bot.write(format!("{}\n", json!({"type": "start", "board": board, "queue": queue, "hold": state["hold"], "combo": 0, "back_to_back": false})));
-        let best = bot.call(command("suggest"))["moves"][0].take();
-        let chosen = moves
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|found| found["location"] == best["location"] && found["spin"] == best["spin"]);
-        engine.call(json!({"type": "input", "actions": chosen.unwrap()["path"]}));
-    }
-}
 
 #[test]
 fn the_bot_survives_and_attacks() {
     let home = Home::new();
     let mut engine = home.engine();
     engine.call(json!({"type": "new_game", "seed": 1, "piece_limit": 300, "overrides": {"gravity": false}}));
-    play_with_the_bot(&home, &mut engine, |state| state["status"] == "over");
+    Bot::new(&home, 5).play_keys(&mut engine, |state| state["status"] == "over");
     assert_eq!(engine.state()["outcome"], "piece_limit");
     assert!(engine.state()["stats"]["attack"].as_u64() > Some(90), "{}", engine.state()["stats"]);
 }

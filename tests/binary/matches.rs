@@ -70,7 +70,7 @@ fn attacks_reach_the_opponent_and_the_replay_has_them() {
     let home = Home::new();
     let _daemon = home.serve();
     let (mut host, mut guest) = duel(&home, "manual");
-    crate::bots::play_with_the_bot(&home, &mut host, |state| state["match"]["sent"].as_u64() >= Some(4));
+    Bot::new(&home, 5).play_keys(&mut host, |state| state["match"]["sent"].as_u64() >= Some(4));
     for peer in [&mut host, &mut guest] {
         peer.call(json!({"type": "advance", "ms": 500}));
     }

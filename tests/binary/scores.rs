@@ -46,7 +46,7 @@ fn a_race_ranks_by_time() {
     let mut engine = home.engine();
     for seed in [1, 2, 3] {
         engine.call(json!({"type": "new_game", "clock": "realtime", "record": true, "mode": "dig", "seed": seed}));
-        crate::bots::play_with_the_bot(&home, &mut engine, |state| state["status"] == "over");
+        Bot::new(&home, 5).play_keys(&mut engine, |state| state["status"] == "over");
         assert_eq!((&engine.state()["outcome"], &engine.state()["won"]), (&json!("goal"), &json!(true)));
     }
     let times: Vec<_> = home.scores().iter().map(|score| score["time_ms"].as_u64().unwrap()).collect();

@@ -100,11 +100,14 @@ fn stack(rows: &[u64]) -> f32 {
     let main_well = (0..COLUMNS).min_by_key(|&x| heights[x]).unwrap_or(0);
     let ready_rows =
         rows().skip(heights[main_well] as usize).take(4).take_while(|row| row | 1 << main_well == FULL_ROW).count();
-    let others = || (0..COLUMNS).filter(|&x| x != main_well);
     let height_at = |x: usize| heights.get(x).copied().unwrap_or(ROWS.into());
-    let depths = others().map(|x| (height_at(x.wrapping_sub(1)).min(height_at(x + 1)) - heights[x]).max(0));
-    let wells: i32 = depths.map(|depth| depth * (depth + 1) / 2).sum();
-    let bumps: i32 = others().zip(others().skip(1)).map(|(a, b)| (heights[a] - heights[b]).abs()).sum();
+    let well_at = |x: usize| {
+        let depth = (height_at(x.wrapping_sub(1)).min(height_at(x + 1)) - heights[x]).max(0);
+        depth * (depth + 1) / 2
+    };
+    let wells = (0..COLUMNS).map(well_at).sum::<i32>() - well_at(main_well);
+    let others: [i32; COLUMNS - 1] = std::array::from_fn(|x| heights[x + usize::from(x >= main_well)]);
+    let bumps: i32 = others.windows(2).map(|pair| (pair[0] - pair[1]).abs()).sum();
 
     ROW_TRANSITION * row_transitions as f32
         + COLUMN_TRANSITION * column_transitions as f32

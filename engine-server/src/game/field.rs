@@ -52,6 +52,7 @@ impl Field {
         !(0..WIDTH).contains(&x) || !(0..ROWS).contains(&y) || self.row(y) >> x & 1 == 1
     }
 
+    #[inline]
     pub fn fits(&self, piece: Piece) -> bool {
         let (shape, x, y) = (piece.shape(), piece.left(), piece.bottom());
         (0..=WIDTH - shape.width).contains(&x)

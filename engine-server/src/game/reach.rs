@@ -124,7 +124,7 @@ impl<'a, const N: usize> Flood<'a, N> {
                 break;
             }
             moves += 1;
-            if !self.turn(&mut turned) {
+            if !self.turn(&mut turned, may_stop_early) {
                 break;
             }
         }
@@ -189,7 +189,7 @@ impl<'a, const N: usize> Flood<'a, N> {
     }
 
     /// Turns once from every position not yet turned from. Returns whether that reached new ones.
-    fn turn(&mut self, turned: &mut Turned<N>) -> bool {
+    fn turn(&mut self, turned: &mut Turned<N>, only_new_positions: bool) -> bool {
         for (o, orientation) in Orientation::ALL.into_iter().enumerate() {
             let fresh = self.reached[o] - turned.from[o];
             turned.from[o] = self.reached[o];
@@ -199,6 +199,9 @@ impl<'a, const N: usize> Flood<'a, N> {
             for turn in self.physics.turns() {
                 let tests = self.physics.rules.turning.tests(self.kind, orientation, turn);
                 let (to, sky) = (tests.to as usize, within_walls(self.kind.shape(tests.to)));
+                if only_new_positions && (self.free[to] - self.reached[to]).is_empty() {
+                    continue;
+                }
                 let mut unturned = fresh;
                 for kick in tests.kicks() {
                     let bits = kick.bits.unsigned_abs();

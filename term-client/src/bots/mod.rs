@@ -32,10 +32,10 @@ pub const LEVELS: [Level; 10] = [
     level(0.8, 4, 2),
     level(1.0, 8, 3),
     level(1.3, 12, 3),
-    level(1.7, 20, 4),
-    level(2.1, 40, 5),
-    level(2.6, 80, 6),
-    level(3.3, 160, 6),
+    level(1.7, 16, 4),
+    level(2.1, 24, 5),
+    level(2.6, 32, 6),
+    level(3.3, 48, 6),
 ];
 
 /// Levels count from 1.

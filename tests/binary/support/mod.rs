@@ -1,5 +1,6 @@
 //! A scratch home, and the processes that run in it.
 
+mod bot;
 mod peer;
 mod pty;
 
@@ -7,6 +8,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::time::{Duration, Instant};
 
+pub use bot::Bot;
 pub use peer::Peer;
 pub use pty::Pty;
 use rustix::process::{Pid, Signal};

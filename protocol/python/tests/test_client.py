@@ -1,0 +1,62 @@
+import doctest
+
+import pytest
+
+import minoline
+from minoline import Engine, EngineError
+
+
+def test_the_example_in_the_docstring():
+    assert doctest.testmod(minoline) == (0, 1)
+
+
+def test_the_state_follows_every_kind_of_change(engine):
+    game = engine.new_game(seed=1, mode="sprint")
+    assert game.input("hold", "hard_drop")[0]["type"] == "lock"
+    game.press("left")
+    game.advance(2000)
+    game.release("left")
+    game.place(game.place_and_list(0, results=True)[-1])
+    patched = game.state
+    assert patched == game.request("snapshot")["state"]
+    assert patched["pieces"] == 3
+
+
+def test_forks_and_saves(engine):
+    game = engine.new_game(seed=1)
+    copy = game.fork()
+    copy.input("hard_drop")
+    with Engine.spawn() as other:
+        assert other.load(copy.save()).state["board"] == copy.state["board"] != game.state["board"]
+    copy.close()
+    assert len(engine.request({"type": "list"})["games"]) == 1
+
+
+def test_an_error_is_raised_and_the_connection_goes_on(engine):
+    game = engine.new_game()
+    with pytest.raises(EngineError, match="lft") as raised:
+        engine.request_many([{"type": "input", "action": action} for action in ("lft", "hard_drop")])
+    assert raised.value.code == "bad_command"
+    assert game.state["pieces"] == 1
+    assert game.input("left") == []
+
+
+def test_a_batch_larger_than_any_buffer_does_not_deadlock(engine):
+    engine.new_game()
+    assert len(engine.request_many([{"type": "snapshot"}] * 20_000)) == 20_000
+
+
+def test_a_watcher_on_a_socket(daemon):
+    with Engine.connect(daemon) as player, Engine.connect(daemon) as watcher:
+        game = player.new_game()
+        seen = watcher.watch(game.id)
+        game.input("hard_drop")
+        assert watcher.next_push()["events"][0]["type"] == "lock"
+        assert seen.state == game.state
+
+
+def test_a_missing_or_a_dead_engine():
+    with pytest.raises(FileNotFoundError, match="install Minoline"):
+        Engine.spawn(["no-such-program"])
+    with pytest.raises(EngineError, match="disconnected"):
+        Engine.spawn(["true"])

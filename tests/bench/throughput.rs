@@ -1,0 +1,63 @@
+//! Work done as fast as it can be.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use falling_tetromino_engine::{Button, Game, Input};
+
+use crate::support::Home;
+use crate::{median, seconds};
+
+const GAMES: u64 = 20_000;
+const RUNS: usize = 5;
+
+/// Eight pieces, each with six shifts or turns and a hard drop.
+fn taps(game: u64) -> impl Iterator<Item = (&'static str, Button)> {
+    let steering = [("left", Button::MoveLeft), ("right", Button::MoveRight), ("rotate_cw", Button::RotateRight)];
+    let pick = move |tap: u64| steering[((game * 56 + tap).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % 3];
+    (0..56).map(move |tap| if tap % 7 == 6 { ("hard_drop", Button::DropHard) } else { pick(tap) })
+}
+
+fn peer_plays(seed: u64) {
+    let mut game = Game::builder().seed(seed).spawn_delay(Duration::ZERO).line_clear_duration(Duration::ZERO).build();
+    for ((_, button), ms) in taps(seed).zip(1..) {
+        for input in [Input::Activate(button), Input::Deactivate(button)] {
+            let _ = std::hint::black_box(game.update(Duration::from_millis(ms), Some(input)));
+        }
+    }
+}
+
+pub fn file() {
+    let (home, mut commands) = (Home::new(), String::new());
+    for seed in 0..GAMES {
+        writeln!(commands, r#"{{"type":"new_game","seed":{seed}}}"#).unwrap();
+        taps(seed).for_each(|(action, _)| writeln!(commands, r#"{{"type":"input","action":"{action}"}}"#).unwrap());
+        writeln!(commands, r#"{{"type":"close"}}"#).unwrap();
+    }
+    home.write("commands", commands);
+    let rate = |seconds: f64| (GAMES * 56) as f64 / seconds;
+    let run = |_| {
+        let ours = rate(seconds(|| drop(home.run("minoline engine < commands > deltas"))));
+        let errors = home.run("grep -c '\"error\"' deltas; rm deltas");
+        assert!(errors.trim().parse::<u64>().unwrap() < GAMES / 10, "too many games ended early");
+        (ours, rate(seconds(|| (0..GAMES).for_each(peer_plays))))
+    };
+    compare("taps", "falling-tetromino-engine", (0..RUNS).map(run).collect());
+}
+
+pub fn perft(cobra: Option<&String>) {
+    const NODES: f64 = 67_002_200.0;
+    let home = Home::new();
+    let rate = |program: &str| NODES / seconds(|| assert!(home.run(&format!("{program} IOLJSZ")).contains("67002200")));
+    let run = |_| (rate("minoline perft"), cobra.map_or(f64::NAN, |program| rate(program)));
+    compare("nodes", "cobra-movegen", (0..RUNS).map(run).collect());
+}
+
+fn compare(unit: &str, peer: &str, runs: Vec<(f64, f64)>) {
+    let (ours, theirs) = runs.into_iter().unzip();
+    let (ours, theirs) = (median(ours), median(theirs));
+    println!("minoline: {ours:.0} {unit} a second");
+    if theirs.is_finite() {
+        println!("{peer}: {theirs:.0} {unit} a second\nratio: {:.2}", ours / theirs);
+    }
+}
