@@ -109,7 +109,9 @@ fn flood() {
             scope.spawn(|| std::io::copy(&mut &flooder, &mut std::io::sink()));
             scope.spawn(|| {
                 writeln!(&flooder, "{}", command("new_game")).unwrap();
-                while !is_over.load(Ordering::Relaxed) { (&flooder).write_all(batch.as_bytes()).unwrap(); }
+                while !is_over.load(Ordering::Relaxed) {
+                    (&flooder).write_all(batch.as_bytes()).unwrap();
+                }
                 flooder.shutdown(std::net::Shutdown::Both)
             });
             let times = replies(&mut player, || {});

@@ -143,9 +143,7 @@ impl Session {
         let before = switches();
         let bytes: usize = self.listen(5000).iter().map(|(_, bytes)| bytes.len()).sum();
         let megabytes = pids.iter().map(|&pid| resident_kib(pid)).sum::<u64>() as f64 * 1024.0 / 1e6;
-        println!(
-            "  {phase}, in 5 s: {} context switches, {bytes} bytes; {megabytes:.1} MB resident",
-            switches() - before
-        );
+        let switched = switches() - before;
+        println!("  {phase}, in 5 s: {switched} context switches, {bytes} bytes; {megabytes:.2} MB resident");
     }
 }

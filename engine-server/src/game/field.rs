@@ -60,12 +60,11 @@ impl Field {
             && self.window(y) & shape.mask << x == 0
     }
 
-    /// Where `piece` comes to rest if it falls straight down.
+    /// Where a piece within the walls comes to rest if it falls straight down.
     pub fn landing(&self, mut piece: Piece) -> Piece {
-        piece.y -= (piece.bottom() - self.height()).max(0);
-        while self.fits(piece.moved(0, -1)) {
-            piece.y -= 1;
-        }
+        let (mask, from) = (piece.shape().mask << piece.left(), piece.bottom());
+        let blocked_at = (0..from.min(self.height())).rfind(|&y| self.window(y) & mask != 0);
+        piece.y -= from - blocked_at.map_or(0, |y| y + 1);
         piece
     }
 

@@ -85,7 +85,7 @@ impl Session {
 
     pub fn connect(&mut self, on_socket: bool) -> PeerId {
         let peer = self.peers.add(on_socket);
-        self.peers.send(peer, &Envelope::<()>::reply(Message::Hello(self.hello.clone()), None));
+        self.peers.send(peer, &Envelope::reply(Message::Hello(self.hello.clone()), None));
         peer
     }
 

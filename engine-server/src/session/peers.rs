@@ -64,9 +64,13 @@ impl Peers {
     }
 
     /// Queues a message whatever the limit. For replies, and for pushes that cannot pile up.
-    pub fn send<P: serde::Serialize>(&mut self, id: PeerId, envelope: &Envelope<P>) {
+    pub fn send(&mut self, id: PeerId, envelope: &Envelope) {
+        self.write(id, |outbox| write_line(outbox, envelope));
+    }
+
+    pub fn write(&mut self, id: PeerId, write: impl FnOnce(&mut Vec<u8>)) {
         if let Some(peer) = self.all.get_mut(&id) {
-            write_line(&mut peer.outbox, envelope);
+            write(&mut peer.outbox);
             if !std::mem::replace(&mut peer.is_queued, true) {
                 self.to_flush.push_back(id);
             }

@@ -1,6 +1,6 @@
 //! Turns what has changed at a table into deltas. Players get theirs first, watchers afterwards.
 
-use minoline_protocol::wire::{self, Clock, Envelope, Id, Message, Patch, write_line};
+use minoline_protocol::wire::{self, Clock, Delta, Id, Message};
 
 use super::table::{Role, Table};
 use super::{PeerId, Session, Spot, keeping, view};
@@ -38,14 +38,13 @@ impl Session {
             }
             table.seats[seat].seq += 1;
             let (game, seq, shown) = (table.game_id(seat), table.seats[seat].seq, &*table.seats[seat].shown);
-            let delta =
-                |events, moves| Message::Delta { game, seq, patch: Patch { old: shown, new: &state }, events, moves };
+            let delta = Delta { game, seq, old: shown, new: &state, events: &events };
 
             let mut players =
                 table.owners().filter(|&owner| asker.as_ref().is_none_or(|asker| asker.peer != owner)).peekable();
             if players.peek().is_some() || !table.watchers.is_empty() {
                 let mut line = Vec::with_capacity(512);
-                write_line(&mut line, &Envelope::push(delta(events.clone(), None)));
+                delta.write_push(&mut line);
                 players.for_each(|player| self.peers.push_deltas(player, id, &line, true));
                 match self.for_watchers.last_mut() {
                     _ if table.watchers.is_empty() => {}
@@ -54,7 +53,8 @@ impl Session {
                 }
             }
             if let Some(asker) = asker {
-                self.peers.send(asker.peer, &Envelope::reply(delta(events, asker.moves), asker.id));
+                self.peers
+                    .write(asker.peer, |outbox| delta.write_reply(outbox, asker.id.as_ref(), asker.moves.as_deref()));
             }
             if state.status != shown.status {
                 self.peers.games_changed();

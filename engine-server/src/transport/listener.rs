@@ -120,10 +120,7 @@ impl Listener {
             log(format_args!("refusing connections: {refusal}"));
         }
         let mut line = Vec::new();
-        write_line(
-            &mut line,
-            &Message::<()>::Error { code: "limit".into(), message: format!("{refusal}; try again later") },
-        );
+        write_line(&mut line, &Message::Error { code: "limit".into(), message: format!("{refusal}; try again later") });
         let _ = stream.write_all(&line);
         None
     }

@@ -7,20 +7,21 @@ import os
 import socket
 import subprocess
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from copy import deepcopy
 from typing import IO, Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from ._wire import EngineError, Json, merge_patch
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode
-_decode = json.JSONDecoder().decode
+_decode = json.JSONDecoder().raw_decode
 
 # The engine stops reading from a peer that does not read. A write that fits a pipe cannot deadlock.
 _BATCH_BYTES = 60_000
 _PUSHES_KEPT = 10_000
+_GONE = "the engine has closed the connection, or does not speak JSON"
 
 
 class Engine:
@@ -32,7 +33,7 @@ class Engine:
     def __init__(self, reader: IO[bytes], writer: IO[bytes], resources: ExitStack) -> None:
         self._reader, self._writer, self._resources = reader, writer, resources
         # Weak, so that a loop of episodes does not grow here either.
-        self._games: WeakValueDictionary[int, Game] = WeakValueDictionary()
+        self._games: dict[int, ref[Game]] = {}
         self._pushes: deque[Json] = deque(maxlen=_PUSHES_KEPT)
         try:
             self.hello = _checked(self._read())
@@ -91,57 +92,51 @@ class Engine:
 
     def start(self, command: Json) -> Game:
         """Send any command that is answered with a snapshot, such as `new_match`."""
-        return self._adopt(self.request(command))
-
-    def _adopt(self, snapshot: Json) -> Game:
-        game = self._games.setdefault(snapshot["game"], Game(self, snapshot["game"]))
+        snapshot = self.request(command)
+        number, games = snapshot["game"], self._games
+        game = (games[number]() if number in games else None) or Game(self, number)
+        games[number] = ref(game, lambda _: games.pop(number, None))
         game.state = snapshot["state"]
         return game
 
     def request(self, command: Json) -> Json:
         """Send a command and return its reply. An error is raised as `EngineError`."""
-        return _checked(self._exchange([_encode(command)])[0])
+        [reply] = self._replies([_encode(command)])
+        return _checked(reply)
 
     def request_many(self, commands: Iterable[Json]) -> list[Json]:
         """Send commands in one write. All are carried out, and then the first error is raised."""
-        return self._request_lines(map(_encode, commands))
+        replies = list(self._replies([_encode(command) for command in commands]))
+        return [_checked(reply) for reply in replies]
 
     def next_push(self) -> Json:
         """Wait for a message that answers no command. The last 10,000 unread ones are kept."""
         return self._pushes.popleft() if self._pushes else self._read()
 
-    def _request_lines(self, lines: Iterable[str]) -> list[Json]:
-        replies: list[Json] = []
-        batch: list[str] = []
-        size = 0
-        for line in lines:
-            if batch and size + len(line) >= _BATCH_BYTES:
-                replies += self._exchange(batch)
-                batch, size = [], 0
-            batch.append(line)
-            size += len(line) + 1
-        return [_checked(reply) for reply in replies + self._exchange(batch)]
-
-    def _exchange(self, lines: list[str]) -> list[Json]:
-        # If the engine has gone, reading says so.
-        with suppress(ConnectionError):
-            self._writer.write(("\n".join(lines) + "\n").encode())
+    def _replies(self, lines: list[str]) -> Iterator[Json]:
+        """Send lines, and yield the reply to each. Take them all, or the next call gets the rest."""
+        data = ("\n".join(lines) + "\n").encode()
+        if len(data) > _BATCH_BYTES and len(lines) > 1:
+            yield from self._replies(lines[: len(lines) // 2])
+            yield from self._replies(lines[len(lines) // 2 :])
+            return
+        try:
+            self._writer.write(data)
             self._writer.flush()
-        replies: list[Json] = []
-        while len(replies) < len(lines):
-            message = self._read()
-            (self._pushes if message.get("push") else replies).append(message)
-        return replies
+        except ConnectionError as error:
+            raise EngineError("disconnected", _GONE) from error
+        for _ in lines:
+            while "push" in (message := self._read()):
+                self._pushes.append(message)
+            yield message
 
     def _read(self) -> Json:
         try:
-            line = self._reader.readline()
-        except ConnectionError:
-            line = b""
-        if not line.endswith(b"\n"):
-            raise EngineError("disconnected", "the engine has closed the connection")
-        message: Json = _decode(line.decode())
-        if game := self._games.get(message.get("game", 0)):
+            message: Json = _decode(self._reader.readline().decode())[0]
+        except (ConnectionError, ValueError) as error:
+            raise EngineError("disconnected", _GONE) from error
+        followed = self._games.get(message.get("game", 0))
+        if followed and (game := followed()):
             if "patch" in message:
                 merge_patch(game.state, message["patch"])
             elif "state" in message:

@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::patch::Patchable;
+use super::patch::{Patchable, close_object, write_json};
 use crate::text::quoted;
 
 pub const WIDTH: usize = 10;
@@ -18,8 +18,15 @@ pub const EMPTY_ROW: Row = [EMPTY; WIDTH];
 /// `.` for empty, a piece's letter, or `G` for garbage.
 pub type Row = [u8; WIDTH];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Board(pub [Row; ROWS]);
+
+/// As one run of bytes, since every delta compares two.
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_flattened() == other.0.as_flattened()
+    }
+}
 
 impl Default for Board {
     fn default() -> Self {
@@ -28,15 +35,26 @@ impl Default for Board {
 }
 
 impl Patchable for Board {
-    fn serialize_patch<S: Serializer>(&self, old: &Self, serializer: S) -> Result<S::Ok, S::Error> {
-        let changed = self.0.iter().enumerate().filter(|&(y, row)| *row != old.0[y]);
-        serializer.collect_map(changed.map(|(y, row)| (y, str::from_utf8(row).ok().filter(|_| *row != EMPTY_ROW))))
+    fn write_patch(&self, old: &Self, out: &mut Vec<u8>) {
+        out.push(b'{');
+        for (y, row) in self.0.iter().enumerate().filter(|&(y, row)| *row != old.0[y]) {
+            out.push(b'"');
+            write_json(out, &y);
+            out.extend_from_slice(b"\":");
+            write_json(out, &text_of(row));
+            out.push(b',');
+        }
+        close_object(out);
     }
+}
+
+fn text_of(row: &Row) -> Option<&str> {
+    Some(row).filter(|&row| *row != EMPTY_ROW).and_then(|row| str::from_utf8(row).ok())
 }
 
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.serialize_patch(&Self::default(), serializer)
+        serializer.collect_map(self.0.iter().enumerate().filter_map(|(y, row)| Some((y, text_of(row)?))))
     }
 }
 

@@ -6,13 +6,12 @@ use serde_json::Value;
 
 use super::{Action, Actions, Board, Cells, Clock, Event, Id, Location, Name, Spin, State, Status, is_default};
 
-/// A message: the one reply to a command, or a push. The engine writes `P` straight from two
-/// states; a reader takes it as JSON.
+/// A message: the one reply to a command, or a push.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Message")]
-pub struct Envelope<P = Value> {
+pub struct Envelope {
     #[serde(flatten)]
-    pub message: Message<P>,
+    pub message: Message,
     /// The `id` of the command that this answers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<Id>,
@@ -21,19 +20,19 @@ pub struct Envelope<P = Value> {
     pub push: bool,
 }
 
-impl<P> Envelope<P> {
-    pub fn reply(message: Message<P>, id: Option<Id>) -> Self {
+impl Envelope {
+    pub fn reply(message: Message, id: Option<Id>) -> Self {
         Self { message, id, push: false }
     }
 
-    pub fn push(message: Message<P>) -> Self {
+    pub fn push(message: Message) -> Self {
         Self { message, id: None, push: true }
     }
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum Message<P = Value> {
+pub enum Message {
     Hello(Hello),
     /// A game's whole state. It replaces whatever the reader holds.
     Snapshot {
@@ -48,7 +47,8 @@ pub enum Message<P = Value> {
         game: u64,
         seq: u64,
         /// A JSON Merge Patch (RFC 7396) on the state.
-        patch: P,
+        #[schemars(with = "serde_json::Map<String, Value>")]
+        patch: Value,
         events: Vec<Event>,
         /// The next placements, if `place` asked for them.
         #[serde(skip_serializing_if = "Option::is_none")]

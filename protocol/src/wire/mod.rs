@@ -16,7 +16,7 @@ pub use board::*;
 pub use command::*;
 pub use event::*;
 pub use message::*;
-pub use patch::Patch;
+pub use patch::Delta;
 pub use piece::*;
 pub use request::*;
 pub use schema::schema;
@@ -36,7 +36,7 @@ pub const MAX_REPLAY_BYTES: usize = 64 << 20;
 
 /// Appends `message` to `out` as one line.
 pub fn write_line(out: &mut Vec<u8>, message: &impl serde::Serialize) {
-    serde_json::to_writer(&mut *out, message).expect("wire types have string keys");
+    patch::write_json(out, message);
     out.push(b'\n');
 }
 

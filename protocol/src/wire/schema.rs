@@ -8,7 +8,7 @@ use super::{Command, Envelope, Id};
 /// A schema that accepts any line of either side. `$defs/Command` and `$defs/Message` accept one.
 pub fn schema() -> Value {
     let mut generator = SchemaSettings::draft2020_12().into_generator();
-    let message = generator.subschema_for::<Envelope<serde_json::Map<String, Value>>>();
+    let message = generator.subschema_for::<Envelope>();
     let id = generator.subschema_for::<Option<Id>>();
     let game = generator.subschema_for::<Option<u64>>();
     let commands: Vec<Value> = Command::schemas(&mut generator)

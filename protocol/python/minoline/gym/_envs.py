@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from .._wire import Json
-from ._batch import Arrays, Batch, KeysBatch, PlacementsBatch, picture
+from ._batch import COLUMNS, ROWS, Arrays, Batch, KeysBatch, PlacementsBatch
 
 B = TypeVar("B", bound=Batch)
 _SEEDS = 2**53
@@ -18,6 +18,13 @@ _SEEDS = 2**53
 
 def _first(arrays: Arrays) -> Json:
     return {name: array[0] for name, array in arrays.items()}
+
+
+def _picture(state: Json) -> str:
+    rows = [list(state["board"].get(str(y), "." * COLUMNS)) for y in range(40)]
+    for x, y in state["piece"]["cells"] if "piece" in state else ():
+        rows[y][x] = state["piece"]["type"].lower()
+    return "\n".join("".join(row) for row in reversed(rows[:ROWS]))
 
 
 class _Env(gymnasium.Env[Json, np.int64 | int], Generic[B]):
@@ -30,7 +37,8 @@ class _Env(gymnasium.Env[Json, np.int64 | int], Generic[B]):
     @property
     def state(self) -> Json:
         """The engine's whole state of the game."""
-        return self._batch.games[0].state
+        state: Json = self._batch.engine.request({"type": "snapshot", "game": self._batch.games[0]})["state"]
+        return state
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Json, Json]:
         super().reset(seed=seed)
@@ -39,12 +47,12 @@ class _Env(gymnasium.Env[Json, np.int64 | int], Generic[B]):
 
     def step(self, action: np.int64 | int) -> tuple[Json, float, bool, bool, Json]:
         batch = self._batch
-        [reward] = batch.step({} if batch.games[0].over else {0: int(action)}, {})
-        terminated, truncated = batch.ends()
-        return _first(batch.observe()), reward, bool(terminated[0]), bool(truncated[0]), _first(batch.info())
+        [reward] = batch.step({} if batch.terminated[0] or batch.truncated[0] else {0: int(action)}, {})
+        terminated, truncated = bool(batch.terminated[0]), bool(batch.truncated[0])
+        return _first(batch.observe()), float(reward), terminated, truncated, _first(batch.info())
 
     def render(self) -> Any:
-        return picture(self._batch.games[0]) if self.render_mode == "ansi" else None
+        return _picture(self.state) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         self._batch.engine.close()
@@ -70,7 +78,7 @@ class PlacementsEnv(_Env[PlacementsBatch]):
         return {action: move for action, (_, move) in self._batch.legal[0].items()}
 
     def action_masks(self) -> NDArray[np.bool_]:
-        mask: NDArray[np.bool_] = self._batch.masks()[0].astype(bool)
+        mask: NDArray[np.bool_] = self._batch.masks[0].astype(bool)
         return mask
 
 
@@ -98,11 +106,11 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], Generic[B])
     def step(self, actions: NDArray[np.int64]) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], Json]:
         batch = self._batch
         running = dict(zip(range(self.num_envs), np.asarray(actions).tolist(), strict=True))
-        finished = [index for index, game in enumerate(batch.games) if game.over]
+        finished = np.flatnonzero(batch.terminated | batch.truncated).tolist()
         for index in finished:
             del running[index]
         rewards = batch.step(running, self._seeds(finished))
-        return batch.observe(), np.array(rewards), *batch.ends(), self._info()
+        return batch.observe(), rewards, batch.terminated.copy(), batch.truncated.copy(), self._info()
 
     def close_extras(self, **_: Any) -> None:
         self._batch.engine.close()
