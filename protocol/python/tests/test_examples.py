@@ -48,6 +48,7 @@ def test_the_bash_frontend_plays_to_game_over():
             os.write(master, b"\n" * 30)
             see(b"game over")
             os.write(master, b"q")
+            see(b"\x1b[?25h")
             assert frontend.wait(30) == 0
         finally:
             frontend.terminate()
