@@ -100,14 +100,16 @@ impl Spectator {
         if live.is_empty() { over } else { live }
     }
 
+    fn entries(&self, number: usize) -> impl Iterator<Item = &GameEntry> {
+        self.engines
+            .iter()
+            .filter(move |engine| engine.number == number)
+            .flat_map(|engine| engine.games.iter().flatten())
+    }
+
     /// Who plays a game, or the two who play its match.
     pub fn players(&self, (number, game): GameKey) -> String {
-        let entries = self
-            .engines
-            .iter()
-            .filter(|engine| engine.number == number)
-            .flat_map(|engine| engine.games.iter().flatten());
-        let playing = entries.filter(|entry| entry.game == game || entry.r#match == Some(game));
+        let playing = self.entries(number).filter(|entry| entry.game == game || entry.r#match == Some(game));
         playing.map(|entry| &*entry.player).collect::<Vec<_>>().join(" v ")
     }
 
@@ -133,12 +135,7 @@ impl Spectator {
 
     pub fn watch(&mut self, key: GameKey) {
         self.stop_watching();
-        let entries = self
-            .engines
-            .iter()
-            .filter(|engine| engine.number == key.0)
-            .flat_map(|engine| engine.games.iter().flatten());
-        let owner = entries.into_iter().find(|entry| entry.game == key.1).and_then(|entry| entry.owner);
+        let owner = self.entries(key.0).find(|entry| entry.game == key.1).and_then(|entry| entry.owner);
         self.watched = Some(Watched { key, owner, ending: None });
         self.link(key.0).map(|link| link.send(Some(key.1), &Command::Watch(Nothing {})));
     }

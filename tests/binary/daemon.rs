@@ -89,6 +89,7 @@ fn a_watcher_that_stops_reading_gets_a_snapshot_in_place_of_what_it_missed() {
     }
     player.call(input("hard_drop"));
     let fresh = watcher.read_until(|message| message["type"] == "snapshot");
+    watcher.await_state(|state| state["pieces"] == 1);
     assert_eq!((&fresh["push"], watcher.state()), (&json!(true), player.state()));
 }
 
@@ -109,6 +110,25 @@ fn a_flood_and_half_a_line_stop_nobody_and_lose_no_reply() {
     (0..30_000).for_each(|_| assert_eq!(flooder.read()["type"], "snapshot"));
     mumbler.write("game\"}\n");
     assert_eq!(mumbler.read()["type"], "snapshot");
+}
+
+#[test]
+fn busy_peers_do_not_starve_a_watcher_and_a_huge_delta_becomes_a_snapshot() {
+    let home = Home::new();
+    let _daemon = home.serve();
+    let (mut player, mut watcher) = (home.connect(), home.connect());
+    player.call(command("new_game"));
+    watcher.watch(1);
+    let flood = r#"{ echo '{"type":"new_game"}'; yes '{"type":"advance","ms":0}'; } > FIFO & exec minoline connect < FIFO > /dev/null"#;
+    let start = |number| {
+        home.command(&format!("mkfifo FIFO; {flood}").replace("FIFO", &format!("fifo{number}"))).spawn().unwrap()
+    };
+    let _busy: Vec<_> = (0..20).map(start).map(Running).collect();
+    eventually("the floods", || player.call(command("list"))["games"][20].as_object().map(drop));
+    player.call(input("left"));
+    assert_eq!(watcher.read()["type"], "delta");
+    player.call(json!({"type": "input", "actions": vec!["left"; 20_000]}));
+    assert_eq!(watcher.read()["type"], "snapshot");
 }
 
 #[test]

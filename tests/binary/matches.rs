@@ -93,9 +93,36 @@ fn two_people_meet_with_one_command_each_and_a_watcher_sees_both() {
     let mut guest = home.terminal("USER=right exec minoline versus --engine 'minoline connect'");
     host.see("left right");
     guest.see("right left").until(|pty| pty.text().lines().nth(2).unwrap().matches('#').count() > 8);
-    home.terminal("exec minoline watch").see("left 1 watch right");
+    home.terminal("exec minoline watch").see("left right 1 watching");
     guest.keys(&" ".repeat(30)).see("GAME OVER").keys("\r");
     host.see("WINNER").see("right wants a rematch").keys("\r");
     guest.until(|pty| !pty.text().contains("GAME OVER")).keys("q");
     host.see("right has left");
+}
+
+#[test]
+fn two_menus_meet_and_the_guest_is_told_when_the_host_leaves() {
+    let home = Home::new();
+    let open = || {
+        let mut pty = home.terminal("exec minoline");
+        pty.select("Versus").keys("\r").select("Play a friend").keys("\r");
+        pty
+    };
+    let mut host = open();
+    host.see("minoline versus --friend");
+    let mut guest = open();
+    guest.see("tester tester");
+    assert!(host.see("tester tester").keys("q").end().success());
+    guest.see("Its host has left").keys("\r").see("Play the bot");
+}
+
+#[test]
+fn a_stopped_engine_leaves_the_replay_of_a_live_match() {
+    let home = Home::new();
+    let mut daemon = home.serve();
+    let (mut host, _guest) = duel(&home, "realtime");
+    host.call(input("hard_drop"));
+    signal(daemon.0.id(), rustix::process::Signal::TERM);
+    assert!(daemon.wait().success());
+    assert_has(&home.run("minoline replay --verify"), "pieces 1,");
 }

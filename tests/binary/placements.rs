@@ -97,6 +97,20 @@ fn a_save_is_valid_in_another_process_unless_it_was_changed() {
 }
 
 #[test]
+fn the_largest_save_fits_in_a_line() {
+    let mut engine = Home::new().engine();
+    engine.call(json!({"type": "new_game", "mode": "practice", "setup": {"queue": "O".repeat(10_000)}}));
+    for x in [0, 2, 4, 6, 8].repeat(22) {
+        engine.call(
+            json!({"type": "place", "move": {"location": {"type": "O", "orientation": "north", "x": x, "y": 0}}}),
+        );
+    }
+    let save = engine.call(command("save"))["save"].take();
+    engine.call(json!({"type": "load", "save": save}));
+    assert_eq!(engine.call(input("undo"))["patch"]["pieces"], 109);
+}
+
+#[test]
 fn a_bad_setup_is_refused_with_the_cause() {
     let mut engine = Home::new().engine();
     for (rules, setup, cause) in [

@@ -76,6 +76,8 @@ fn gerbtris_has_its_own_keys() {
     pty.keys("zzx mmmmm");
     spy.await_state(|state| state["piece"]["y"].as_u64() <= Some(13));
     assert_eq!((&spy.state()["piece"]["x"], &spy.state()["piece"]["orientation"]), (&json!(3), &json!("east")));
+    pty.keys("p").select("Keys").keys("\r").see("GERBTRIS KEYS").keys("\rb").see("z, ←, b");
+    assert_eq!(home.read("config.toml"), "version = 1\n\n[gerbtris_keys]\nleft = [\"z\", \"left\", \"b\"]\n");
 }
 
 #[test]

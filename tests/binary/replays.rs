@@ -140,11 +140,11 @@ fn pruning_spares_ranked_unfinished_and_renamed_replays() {
     let mut engine = home.engine();
     let unfinished = engine.call(ranked_game(1))["state"]["replay"].take();
     engine.call(command("close"));
-    for _ in 0..210 {
+    for ending in std::iter::repeat_n(top_out(), 205).chain(std::iter::repeat_n(command("forfeit"), 55)) {
         engine.call(json!({"type": "new_game", "record": true}));
-        engine.call(command("forfeit"));
+        engine.call(ending);
     }
-    assert_eq!(home.list("replays").len(), 203);
+    assert_eq!(home.list("replays").len(), 3 + 200 + 50);
     assert!(home.path(&ranked).exists() && home.path("replays/mine.jsonl").exists());
     assert_eq!(take_up(&mut engine)["replay"], unfinished);
 }
@@ -184,6 +184,31 @@ fn however_a_client_ends_the_next_start_offers_continue() {
         next.see("Continue").keys("\r").see("PAUSED").see(&format!("Score {score} "));
         assert!(!home.terminal("exec minoline").see("Quit").text().contains("Continue"), "{ending}");
     }
+}
+
+#[test]
+fn a_damaged_game_hides_no_other_and_a_game_can_be_given_up() {
+    let home = Home::new();
+    let first = |mode| json!({"type": "new_game", "version": 1, "seed": 1, "rules": "modern", "mode": mode, "player": "p", "recorded_clock": "realtime"});
+    home.write("replays/a.jsonl", format!("{}\n", first("dig")));
+    home.write("replays/b.jsonl", format!("{}\noops\n{}\n", first("ultra"), input("left")));
+    let mut pty = home.terminal("exec minoline");
+    pty.see("Continue ultra").keys("\r").see("replay line 2").keys("\r").see("Continue dig").keys("\x7f").see("› Play");
+    assert_has(&home.read("replays/a.jsonl"), "\"outcome\":\"forfeit\"");
+}
+
+#[test]
+fn a_recording_ends_with_a_warning_before_it_is_too_long_to_read() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    let first = json!({"type": "new_game", "version": 1, "seed": 1});
+    home.write("replays/a.jsonl", format!("{first}\n{}", format!("{}\n", " ".repeat(1023)).repeat((64 << 10) - 1)));
+    engine.call(json!({"type": "continue", "replay": "a"}));
+    engine.call(command("resume"));
+    engine
+        .call(json!({"type": "input", "actions": (["left"; 40].into_iter().chain(["hard_drop"]).collect::<Vec<_>>())}));
+    assert_has(engine.state()["warning"].as_str().unwrap(), "outgrown");
+    assert!(home.path("replays/a.jsonl").metadata().unwrap().len() <= 64 << 20);
 }
 
 #[test]

@@ -76,6 +76,12 @@ fn a_damaged_file_is_set_aside_and_reported_and_a_newer_one_is_left() {
     home.write("scores.json", "{\"version\":2}");
     assert_has(lose(&mut home.engine(), ranked_game(1))["warning"].as_str().unwrap(), "newer Minoline");
     assert_eq!(home.read("scores.json"), "{\"version\":2}");
+
+    // The score that could not be saved is not lost.
+    home.run("rm scores.json");
+    let mut engine = home.engine();
+    let name = engine.call(command("unfinished"))["replays"][0]["replay"].take();
+    assert_eq!(engine.call(json!({"type": "continue", "replay": name}))["state"]["rank"], 1);
 }
 
 #[test]

@@ -42,6 +42,16 @@ fn a_long_input_gets_every_reply_in_order() {
 }
 
 #[test]
+fn replies_larger_than_the_outbox_never_stall_it() {
+    let home = Home::new();
+    home.write("in", "{\"type\":\"new_game\"}\n".repeat(3000) + &"{\"type\":\"list\"}\n".repeat(20));
+    for _ in 0..5 {
+        let mut counter = Peer::spawn(home.command("minoline engine < in | wc -l"));
+        assert_eq!(counter.read(), 3021);
+    }
+}
+
+#[test]
 fn a_file_as_people_save_it_works_like_a_clean_one() {
     let home = Home::new();
     home.write("clean", "{\"type\":\"new_game\",\"seed\":1}\n{\"type\":\"advance\",\"ms\":1000}\n");

@@ -14,11 +14,13 @@ use super::{Event, Game, Outcome, Phase};
 
 /// How many pieces undo can take back.
 const UNDO_DEPTH: usize = 100;
+/// Each position holds the whole of a scripted queue, and a save must still fit in a line.
+const UNDO_QUEUE_LETTERS: usize = 100_000;
 
 impl Game {
     pub(super) fn next_piece(&mut self) {
         if self.options.mode.undo {
-            if self.history.len() > UNDO_DEPTH {
+            if self.history.len() > UNDO_DEPTH.min(UNDO_QUEUE_LETTERS / self.position.queue.known().max(1)) {
                 self.history.pop_front();
             }
             self.history.push_back(Rc::new(self.position.clone()));

@@ -52,6 +52,11 @@ impl Queue {
         self.upcoming.iter().copied().take(self.previews.into())
     }
 
+    /// How many pieces are drawn or scripted.
+    pub fn known(&self) -> usize {
+        self.upcoming.len()
+    }
+
     /// The piece that `take` would give.
     pub fn peek(&self, frame: u64) -> Kind {
         self.upcoming.front().copied().unwrap_or_else(|| self.source.clone().draw(frame))

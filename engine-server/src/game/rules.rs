@@ -101,7 +101,7 @@ pub static MODERN: Rules = Rules {
 
 const JETRIS: Rules = Rules {
     name: "jetris",
-    summary: "After Jetris CE: plain and fair",
+    summary: "Jetris CE: no hold, steady speed-up",
     randomizer: Randomizer::Bag,
     previews: 1,
     hold: false,
@@ -124,7 +124,7 @@ const JETRIS: Rules = Rules {
 
 static GERBTRIS: Rules = Rules {
     name: "gerbtris",
-    summary: "After Gerbtris: one turn, one speed",
+    summary: "Gerbtris: slow, turns clockwise only",
     randomizer: Randomizer::UniformAfterT,
     hard_drop: false,
     counter_clockwise: false,

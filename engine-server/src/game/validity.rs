@@ -50,7 +50,7 @@ impl Game {
         }
         let timers_fit = discriminant(&self.pace) == discriminant(&Pace::new(rules.speed))
             && self.now <= MAX_CLOCK_MS * MILLISECOND
-            && self.until_deadline() != Some(0);
+            && Game { paused: false, ..self.clone() }.until_deadline() != Some(0);
         timers_fit.then_some(()).ok_or(Invalid::Timers)
     }
 

@@ -1,6 +1,6 @@
 //! What a table leaves in the store: its replay as it goes, and its score when it ends.
 
-use minoline_protocol::wire::{self, Best, Command, MAX_REPLAY_BYTES, Message, NewMatch, REPLAY_VERSION};
+use minoline_protocol::wire::{self, Best, Command, Message, NewMatch, REPLAY_VERSION};
 
 use super::refusal::Refusal;
 use super::table::{Role, Table};
@@ -19,10 +19,10 @@ pub fn keep(table: &mut Table, store: &mut Store) {
     }
 }
 
-pub fn write_replay(table: &mut Table) {
+fn write_replay(table: &mut Table) {
     let Some(recorder) = &mut table.recorder else { return };
     let written = recorder.write(&table.round);
-    if recorder.unwritten_bytes() > MAX_REPLAY_BYTES {
+    if recorder.has_outgrown() {
         table.recorder = None;
         warn(table, "the replay has outgrown its limit and ends here".into());
     } else if let Err(error) = written {
@@ -41,19 +41,25 @@ fn warn(table: &mut Table, warning: String) {
     }
 }
 
-/// The steps go to disk, then the score, then the claim. Killed in between, the game is still
-/// unfinished, and is finished again when it is continued.
+/// Writes all that is recorded of a round that will not go on here, even if it is a match.
+pub fn write_out(table: &mut Table, store: &Store) {
+    if let Err(error) = open_match_replay(table, store) {
+        warn_of_replay(table, &error);
+    }
+    write_replay(table);
+}
+
+/// The steps go to disk, then the score, then the claim. If the score does not get there, the game
+/// is still unfinished, and is ranked when it is continued.
 fn conclude(table: &mut Table, store: &mut Store) {
     table.notes.concluded = true;
     for (seat, game) in table.seats.iter_mut().zip(&table.round.games) {
         seat.wins += u64::from(game.outcome() == Some(Outcome::Won));
     }
-    if let Err(error) = open_match_replay(table, store) {
-        warn_of_replay(table, &error);
-    }
-    write_replay(table);
+    write_out(table, store);
     if let Err(error) = rank(table, store) {
         warn(table, format!("the score was not saved: {error}"));
+        table.recorder = None;
     }
     if let Some(recorder) = &mut table.recorder {
         recorder.claim_result(&table.round);
@@ -68,6 +74,9 @@ fn conclude(table: &mut Table, store: &mut Store) {
 
 fn open_match_replay(table: &mut Table, store: &Store) -> Result<(), StoreError> {
     let (Role::Match(versus), Some(recorder)) = (&table.role, &mut table.recorder) else { return Ok(()) };
+    if versus.waiting {
+        return Ok(());
+    }
     let options = &table.round.games[0].options;
     recorder.open_with(Command::NewMatch(Box::new(NewMatch {
         version: Some(REPLAY_VERSION),

@@ -126,13 +126,14 @@ impl Session {
     }
 
     pub fn has_output(&self) -> bool {
-        self.peers.has_output() || !self.for_watchers.is_empty()
+        self.peers.has_output() || self.owes_watchers()
+    }
+
+    pub fn owes_watchers(&self) -> bool {
+        !self.for_watchers.is_empty()
     }
 
     pub fn next_to_flush(&mut self) -> Option<PeerId> {
-        if !self.peers.has_output() {
-            self.fan_out();
-        }
         self.peers.next_to_flush()
     }
 

@@ -84,11 +84,11 @@ impl Peers {
     /// Queues a table's deltas, unless the peer is too far behind to take them.
     pub fn push_deltas(&mut self, id: PeerId, table: u64, lines: &[u8], is_player: bool) {
         let Some(peer) = self.all.get_mut(&id) else { return };
-        if !peer.has_room() || peer.behind.contains(&table) {
+        if peer.outbox.len() + lines.len() > OUTBOX_LIMIT || peer.behind.contains(&table) {
             peer.behind.insert(table);
-            return;
+        } else {
+            peer.outbox.extend_from_slice(lines);
         }
-        peer.outbox.extend_from_slice(lines);
         match std::mem::replace(&mut peer.is_queued, true) {
             true => {}
             false if is_player => self.to_flush.push_front(id),
@@ -107,10 +107,14 @@ impl Peers {
     }
 
     pub fn next_to_flush(&mut self) -> Option<PeerId> {
-        let id = self.to_flush.pop_front()?;
-        if let Some(peer) = self.all.get_mut(&id) {
+        loop {
+            let id = self.to_flush.pop_front()?;
+            let Some(peer) = self.all.get_mut(&id) else { continue };
             peer.is_queued = false;
+            // A reply is written at the end of its peer's turn, which leaves nothing to do here.
+            if !peer.outbox.is_empty() || !peer.behind.is_empty() {
+                return Some(id);
+            }
         }
-        Some(id)
     }
 }

@@ -75,7 +75,7 @@ impl Session {
     }
 
     /// Hands watchers the deltas that players already have. Call it before a table's watchers change.
-    pub(super) fn fan_out(&mut self) {
+    pub fn fan_out(&mut self) {
         for (id, lines) in self.for_watchers.drain(..) {
             for &watcher in self.tables.get(&id).into_iter().flat_map(|table| &table.watchers) {
                 self.peers.push_deltas(watcher, id, &lines, false);

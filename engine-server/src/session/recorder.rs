@@ -1,6 +1,6 @@
 //! Writes a round down as the commands that play it again.
 
-use minoline_protocol::wire::{Advance, Command, Request, write_line};
+use minoline_protocol::wire::{Advance, Command, MAX_REPLAY_BYTES, Request, write_line};
 
 use super::steer;
 use crate::game::round::{Round, Step};
@@ -54,11 +54,13 @@ impl Recorder {
     pub fn write(&mut self, round: &Round) -> Result<(), StoreError> {
         self.advance_to(round.clock_ms);
         self.written = Some((round.pieces(), round.is_running()));
-        self.file.as_mut().map_or(Ok(()), |file| file.append(&mut self.unwritten))
+        let fits = !self.has_outgrown();
+        self.file.as_mut().filter(|_| fits).map_or(Ok(()), |file| file.append(&mut self.unwritten))
     }
 
-    pub fn unwritten_bytes(&self) -> usize {
-        self.unwritten.len()
+    /// Whether the replay would be too long to be read again.
+    pub fn has_outgrown(&self) -> bool {
+        self.file.as_ref().map_or(0, ReplayFile::size) + self.unwritten.len() > MAX_REPLAY_BYTES
     }
 
     fn advance_to(&mut self, clock_ms: u64) {

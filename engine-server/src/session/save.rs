@@ -43,7 +43,7 @@ pub fn load(save: &Value) -> Result<(Game, String), Refusal> {
     }
     let Contents::<Game> { player, game, .. } = serde_json::from_value(contents).map_err(|error| bad(&error))?;
     game.check().map_err(|cause| bad(&cause))?;
-    Ok((game, spec::player(Some(&player))?))
+    Ok((game, spec::player(Some(&player)).map_err(|cause| bad(&cause))?))
 }
 
 /// FNV-1a of the save as compact JSON with sorted keys, after taking its checksum and its nulls

@@ -78,8 +78,8 @@ impl Session {
     pub(super) fn clear_table(&mut self, id: u64) -> Vec<PeerId> {
         self.fan_out();
         self.set_timer(id, None);
-        let table = self.table(id);
-        keeping::write_replay(table);
+        let Some(table) = self.tables.get_mut(&id) else { return Vec::new() };
+        keeping::write_out(table, &self.store);
         let peers: Vec<_> = table.owners().chain(table.watchers.iter().copied()).collect();
         for &peer in &peers {
             if self.stop_attending(peer, id) {

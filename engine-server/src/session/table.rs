@@ -203,7 +203,7 @@ impl Table {
             Role::Replay(playback) => playback.wait_ms(self.until_change_ms()),
             _ => self.round.is_running().then(|| self.until_change_ms()),
         };
-        wait_ms.map(|ms| self.synced + Duration::from_millis(ms))
+        wait_ms.map(|ms| self.synced + Duration::from_millis(ms.max(1)))
     }
 
     /// A client never predicts, so it is sent the time whenever its display would change.

@@ -230,6 +230,16 @@ fn replay_text(bench: &mut Bench) -> String {
 
 const SNAPSHOT: &str = r#"{"type":"snapshot"}"#;
 
+#[test]
+fn forgeries_that_once_got_through_are_refused() {
+    for (place, value) in [("/game/phase/countdown/left", json!(0)), ("/player", json!("\u{1b}"))] {
+        let mut bench = played(r#"{"type":"new_game","countdown_ms":1000}"#, &[r#"{"type":"pause"}"#]);
+        let mut save = bench.send(0, r#"{"type":"save"}"#)["save"].take();
+        *save.pointer_mut(place).unwrap() = value;
+        assert_eq!(bench.send(0, json!({"type": "load", "save": save::forge(save)}).to_string())["code"], "bad_save");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 120, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

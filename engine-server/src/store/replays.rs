@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use minoline_protocol::text::quoted;
-use minoline_protocol::wire::{Command, NewGame, Requests};
+use minoline_protocol::wire::{Command, NewGame, Request, Requests};
 
 use super::{Store, StoreError, create_unused, failed, lock, paths_in, timestamp};
 
 const EXTENSION: &str = "jsonl";
-/// How many finished games that are in no score list keep their replays.
-const UNRANKED_KEPT: usize = 200;
+/// How many finished games that are in no score list keep their replays. Those that were given up
+/// are counted apart, so that a run of restarts pushes nothing else out.
+const PLAYED_OUT_KEPT: usize = 200;
+const GIVEN_UP_KEPT: usize = 50;
 /// Enough to outlast another engine's look at the file.
 const PATIENCE: Duration = Duration::from_millis(20);
 
@@ -21,6 +23,7 @@ const PATIENCE: Duration = Duration::from_millis(20);
 pub struct ReplayFile {
     file: File,
     path: PathBuf,
+    size: usize,
 }
 
 impl ReplayFile {
@@ -28,11 +31,16 @@ impl ReplayFile {
         name_of(&self.path)
     }
 
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
     /// Removes from `bytes` what was written, so that a later call can go on after a failure.
     pub fn append(&mut self, bytes: &mut Vec<u8>) -> Result<(), StoreError> {
         while !bytes.is_empty() {
             let written = self.file.write(bytes).map_err(failed("write", &self.path))?;
             bytes.drain(..written);
+            self.size += written;
         }
         Ok(())
     }
@@ -66,7 +74,7 @@ impl Store {
     pub fn create_replay(&self, label: &str) -> Result<ReplayFile, StoreError> {
         let (file, path) = create_unused(&self.dir.join("replays"), &format!("{}-{label}", timestamp()), EXTENSION)?;
         lock(&file, &path, PATIENCE)?;
-        Ok(ReplayFile { file, path })
+        Ok(ReplayFile { file, path, size: 0 })
     }
 
     /// At most `limit` bytes of a replay.
@@ -81,13 +89,13 @@ impl Store {
         let file = File::options().read(true).append(true).open(&path).map_err(failed("open", &path))?;
         lock(&file, &path, PATIENCE)?;
         let contents = read_up_to(&file, limit).map_err(failed("read", &path))?;
-        Ok((ReplayFile { file, path }, contents))
+        Ok((ReplayFile { file, path, size: contents.len() }, contents))
     }
 
     /// The unfinished games that nobody is playing, the last played first, with their first lines.
     pub fn unfinished_replays(&self) -> Vec<(String, NewGame)> {
         let unfinished = |path: PathBuf| {
-            let file = File::open(&path).ok().filter(|file| !is_finished(file))?;
+            let file = File::open(&path).ok().filter(|file| ending(file).is_none())?;
             let first = first_line(&file).filter(|_| file.try_lock_shared().is_ok())?;
             Some((file.metadata().ok()?.modified().ok()?, name_of(&path), first))
         };
@@ -102,15 +110,20 @@ impl Store {
         let is_ours =
             |path: &PathBuf| chrono::NaiveDateTime::parse_and_remainder(&name_of(path), "%Y%m%d-%H%M%S-").is_ok();
         let mut paths: Vec<_> = self.replays().filter(is_ours).collect();
-        if paths.len() <= UNRANKED_KEPT {
+        if paths.len() <= GIVEN_UP_KEPT {
             return;
         }
         let Ok(ranked) = self.words_in_score_files() else { return };
-        paths.retain(|path| !ranked.contains(&name_of(path)) && File::open(path).is_ok_and(|file| is_finished(&file)));
+        paths.retain(|path| !ranked.contains(&name_of(path)));
         paths.sort_by_cached_key(|path| (fs::metadata(path).and_then(|data| data.modified()).ok(), path.clone()));
-        for path in paths.iter().rev().skip(UNRANKED_KEPT) {
-            // Another engine may have been first.
-            let _ = fs::remove_file(path);
+        let mut room = [PLAYED_OUT_KEPT, GIVEN_UP_KEPT];
+        for path in paths.iter().rev() {
+            match File::open(path).ok().and_then(|file| ending(&file)).map(|ending| &mut room[ending as usize]) {
+                // Another engine may have been first.
+                Some(0) => drop(fs::remove_file(path)),
+                Some(left) => *left -= 1,
+                None => {}
+            }
         }
     }
 }
@@ -121,25 +134,42 @@ fn read_up_to(file: &File, limit: usize) -> io::Result<Vec<u8>> {
     Ok(contents)
 }
 
-/// The commands in the 16 KiB from `offset` on, which is more than any line that is recorded.
-fn commands_at(file: &File, offset: u64) -> impl Iterator<Item = Option<Command>> + use<> {
-    let mut bytes = vec![0; 16 << 10];
+/// The commands in `length` bytes from `offset` on, with None for what is no command.
+fn requests_at(file: &File, offset: u64, length: usize) -> impl Iterator<Item = Option<Request>> + use<> {
+    let mut bytes = vec![0; length];
     let count = file.read_at(&mut bytes, offset).unwrap_or(0);
     let mut requests = Requests::default();
     requests.lines.push(&bytes[..count]);
     requests.lines.end();
-    std::iter::from_fn(move || requests.next_request()).map(|received| Some(received.request.ok()?.command))
+    std::iter::from_fn(move || requests.next_request()).map(|received| received.request.ok())
 }
 
 fn first_line(file: &File) -> Option<NewGame> {
-    match commands_at(file, 0).next()?? {
+    /// With the longest `setup`.
+    const LONGEST: usize = 16 << 10;
+    match requests_at(file, 0, LONGEST).next()??.command {
         Command::NewGame(first) => Some(*first),
         _ => None,
     }
 }
 
-/// Whether the last line claims a result. That line is under 1 KiB.
-fn is_finished(file: &File) -> bool {
-    let length = file.metadata().map_or(0, |data| data.len());
-    matches!(commands_at(file, length.saturating_sub(1200)).last(), Some(Some(Command::Verify(_))))
+enum Ending {
+    PlayedOut,
+    /// By a player alone, who most likely restarted.
+    GivenUp,
+}
+
+/// None unless the last line claims a result.
+fn ending(file: &File) -> Option<Ending> {
+    /// With a board of forty rows.
+    const LONGEST: usize = 1200;
+    let offset = file.metadata().ok()?.len().saturating_sub(LONGEST as u64);
+    let Request { command: Command::Verify(claim), game } = requests_at(file, offset, LONGEST).last()?? else {
+        return None;
+    };
+    Some(if game.is_none() && claim.outcome.as_deref() == Some("forfeit") {
+        Ending::GivenUp
+    } else {
+        Ending::PlayedOut
+    })
 }

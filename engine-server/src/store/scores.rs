@@ -80,7 +80,7 @@ impl Store {
         let (path, lock_path) = (self.scores_path(), self.dir.join("scores.lock"));
         let guard =
             File::options().append(true).create(true).open(&lock_path).map_err(failed("write in", &self.dir))?;
-        lock(&guard, &lock_path, Duration::from_secs(5))?;
+        lock(&guard, &lock_path, Duration::from_secs(2))?;
         match read(&path)? {
             Contents::Scores(scores) => Ok((guard, scores)),
             Contents::Damaged(cause) => {

@@ -25,10 +25,20 @@ pub struct Connection {
     hung_up: bool,
     /// Asked for only while output waits. Otherwise every read by the peer would wake the engine.
     wants_writable: bool,
-    /// Whether it stands in the loop's queue.
-    pub is_queued: bool,
+    pub work: Work,
+}
+
+/// Where a connection's commands stand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Work {
+    /// All that has come is handled.
+    Idle,
+    /// It is in the loop's queue.
+    Queued,
+    /// More may wait, and gets a turn once the outbox has room.
+    Stalled,
     /// Its input has ended and has all been handled.
-    pub is_drained: bool,
+    Done,
 }
 
 impl Connection {
@@ -42,8 +52,7 @@ impl Connection {
             readable: true,
             hung_up: false,
             wants_writable: false,
-            is_queued: true,
-            is_drained: false,
+            work: Work::Queued,
         }
     }
 
@@ -62,7 +71,7 @@ impl Connection {
     pub fn wake(&mut self, event: &Event) -> bool {
         self.hung_up |= event.is_read_closed();
         self.readable |= event.is_readable() || event.is_read_closed() || event.is_error();
-        !std::mem::replace(&mut self.is_queued, true)
+        std::mem::replace(&mut self.work, Work::Queued) != Work::Queued
     }
 
     pub fn is_readable(&self) -> bool {

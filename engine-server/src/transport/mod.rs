@@ -17,7 +17,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 use crate::session::{PeerId, Session};
 use crate::{Config, log};
-use connection::Connection;
+use connection::{Connection, Work};
 use listener::{ListenError, Listener};
 
 /// Peers are numbered from 1, and a peer's number is its token.
@@ -127,6 +127,10 @@ impl Server {
                 self.handle_commands(peer);
             }
         }
+        // The kernel tends to wake a player on this core, expecting the engine to sleep now.
+        if self.session.owes_watchers() {
+            std::thread::yield_now();
+        }
         self.run_timers();
         self.flush_some();
         Ok(())
@@ -201,30 +205,36 @@ impl Server {
                 has_read = true;
             }
         };
-        connection.is_drained = !has_more && connection.requests.lines.has_ended();
+        connection.work = match has_more {
+            true => Work::Stalled,
+            false if connection.requests.lines.has_ended() => Work::Done,
+            false => Work::Idle,
+        };
         self.flush(peer);
-        // A peer without room is woken again when it has read.
-        if let Some(connection) = self.connections.get_mut(&peer) {
-            connection.is_queued = has_more && self.session.has_room(peer);
-            self.ready.extend(connection.is_queued.then_some(peer));
-        }
     }
 
     fn flush_some(&mut self) {
+        self.session.fan_out();
         for _ in 0..FLUSHES_IN_TURN {
             let Some(peer) = self.session.next_to_flush() else { return };
             self.flush(peer);
         }
     }
 
+    /// Every write to a peer is here, so this is also where a stalled one goes on.
     fn flush(&mut self, peer: PeerId) {
         let Some(connection) = self.connections.get_mut(&peer) else { return };
         match connection.write(self.session.outbox(peer), self.poll.registry(), Token(peer as usize)) {
             Ok(count) => self.session.sent(peer, count),
             Err(error) => return self.remove(peer, Some(error)),
         }
-        if connection.is_drained && self.session.outbox(peer).is_empty() {
-            self.remove(peer, None);
+        match connection.work {
+            Work::Stalled if self.session.has_room(peer) => {
+                connection.work = Work::Queued;
+                self.ready.push_back(peer);
+            }
+            Work::Done if self.session.outbox(peer).is_empty() => self.remove(peer, None),
+            _ => {}
         }
     }
 
@@ -252,7 +262,7 @@ impl Server {
         let give_up = Instant::now() + FAREWELL;
         loop {
             for peer in self.connections.keys().copied().collect::<Vec<_>>() {
-                self.connections.entry(peer).and_modify(|connection| connection.is_drained = true);
+                self.connections.entry(peer).and_modify(|connection| connection.work = Work::Done);
                 self.flush(peer);
             }
             if self.connections.is_empty() || Instant::now() >= give_up {

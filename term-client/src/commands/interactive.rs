@@ -6,7 +6,7 @@ use crate::cli::{Play, Remote, Versus};
 use crate::config::Config;
 use crate::error::Result;
 use crate::link::ticket::Ticket;
-use crate::link::{Link, Listen, discover};
+use crate::link::{Link, Listen};
 use crate::paths;
 use crate::screens::notice::notice;
 use crate::screens::play::Plan;
@@ -14,11 +14,10 @@ use crate::screens::{home, play, versus};
 use crate::terminal::{self, Terminal};
 
 /// The engine is reached before the terminal is taken, so that ssh can ask for a password.
-pub fn open(remote: Remote, listen: Listen) -> Result<App> {
+pub fn open(remote: Remote) -> Result<App> {
     terminal::require()?;
     let mut config = Config::load(paths::config_file()?);
-    let is_private = matches!(listen, Listen::WhereWatchLooks) && !config.settings.spectators;
-    let link = Link::open(&remote, if is_private { Listen::No } else { listen })?;
+    let link = Link::open(&remote, if config.settings.spectators { Listen::WhereWatchLooks } else { Listen::No })?;
     config.check_names(&link.hello);
     let fault = config.fault.as_ref().map(ToString::to_string);
     let mut app = App { ui: Ui { terminal: Terminal::open()?, config }, link, remote, bot: None, ticket: None };
@@ -40,13 +39,13 @@ fn reclaim(app: &mut App) -> Result<bool> {
 }
 
 pub fn menu(remote: Remote) -> Result<()> {
-    let mut app = open(remote, Listen::WhereWatchLooks)?;
+    let mut app = open(remote)?;
     reclaim(&mut app)?;
     home::home(&mut app)
 }
 
 pub fn play(args: Play) -> Result<()> {
-    let mut app = open(args.remote, Listen::WhereWatchLooks)?;
+    let mut app = open(args.remote)?;
     if !reclaim(&mut app)? {
         let game = &app.ui.settings().game;
         let chosen = Plan::at_chosen_level(
@@ -63,16 +62,15 @@ pub fn versus(args: Versus) -> Result<()> {
     let Versus { level, bot, friend, rules, mut remote } = args;
     let mut app;
     if friend || (remote.is_given() && bot.is_none() && level.is_none()) {
-        if !remote.is_given() {
-            remote.socket = Some(paths::daemon_socket()?);
+        let socket = remote.socket.take();
+        app = open(remote)?;
+        match app.remote.is_given() {
+            true => versus::against_friend(&mut app, &rules)?,
+            false => versus::meet_at(&mut app, socket, &rules)?,
         }
-        // Whoever comes first is the host.
-        let hosted = remote.socket.take_if(|path| !discover::is_live(path));
-        app = open(remote, hosted.as_deref().map_or(Listen::No, Listen::At))?;
-        versus::against_friend(&mut app, &rules)?;
     } else {
         bots::check_rules(&rules)?;
-        app = open(remote, Listen::WhereWatchLooks)?;
+        app = open(remote)?;
         let level = level.unwrap_or(app.ui.settings().game.bot_level);
         versus::against_bot(&mut app, &rules, Entrant::paced(bot, level))?;
     }

@@ -25,7 +25,7 @@ pub fn run(args: Replay) -> Result<()> {
         let game = upload(&mut link, &path, &text)?;
         return verify(&mut link, game);
     }
-    let mut app = interactive::open(args.remote, Listen::WhereWatchLooks)?;
+    let mut app = interactive::open(args.remote)?;
     let game = upload(&mut app.link, &path, &text)?;
     screens::replay::view(&mut app, game)
 }

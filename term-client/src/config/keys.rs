@@ -108,24 +108,34 @@ const DEFAULT: [&str; 12] = ["left", "right", "down", "space", "up x", "z", "a",
 const VIM: [&str; 12] = ["h", "l", "j", "space", "k f", "d", "s", "a", "u", "p esc", "r", "q"];
 const WASD: [&str; 12] =
     ["a", "d", "s", "w space", "k right", "j left", "l up", "c left_shift", "u", "p esc", "r", "q"];
-/// Gerbtris keeps its own keys, unless the player has chosen others.
+/// Gerbtris keeps its own keys, unless the player has chosen a preset.
 const GERBTRIS: [&str; 12] =
     ["z left", "x right", "m down", "", "space up", "", "", "", "u backspace", "p esc", "r", "q"];
 
 pub struct Keymap(Vec<(Control, Key)>);
 
+/// Whether a rule set is played with Gerbtris's keys.
+fn is_gerbtris(settings: &Settings, rules: &str) -> bool {
+    settings.key_preset == Preset::Default && rules == "gerbtris"
+}
+
+/// The table of config.toml that a rule set's keys are saved in.
+pub fn table(settings: &Settings, rules: &str) -> &'static str {
+    if is_gerbtris(settings, rules) { "gerbtris_keys" } else { "keys" }
+}
+
 impl Keymap {
     /// A key that the player has bound leaves whatever the preset gave it to.
     pub fn new(settings: &Settings, rules: &str) -> Self {
-        let preset = match settings.key_preset {
-            Preset::Default if rules == "gerbtris" => GERBTRIS,
-            Preset::Default => DEFAULT,
-            Preset::Vim => VIM,
-            Preset::Wasd => WASD,
+        let (preset, own) = match settings.key_preset {
+            _ if is_gerbtris(settings, rules) => (GERBTRIS, &settings.gerbtris_keys),
+            Preset::Default => (DEFAULT, &settings.keys),
+            Preset::Vim => (VIM, &settings.keys),
+            Preset::Wasd => (WASD, &settings.keys),
         };
         let mut bindings: Vec<_> =
-            settings.keys.iter().flat_map(|(&control, keys)| keys.0.iter().map(move |&key| (control, key))).collect();
-        for (control, names) in Control::all().zip(preset).filter(|(control, _)| !settings.keys.contains_key(control)) {
+            own.iter().flat_map(|(&control, keys)| keys.0.iter().map(move |&key| (control, key))).collect();
+        for (control, names) in Control::all().zip(preset).filter(|(control, _)| !own.contains_key(control)) {
             for key in names.split_whitespace().flat_map(|name| Key::try_from(name.to_owned())) {
                 if bindings.iter().all(|&(_, bound)| bound != key) {
                     bindings.push((control, key));

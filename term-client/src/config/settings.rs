@@ -26,6 +26,7 @@ pub struct Settings {
     pub display: Display,
     pub colors: BTreeMap<Block, Rgb>,
     pub keys: BTreeMap<Control, Keys>,
+    pub gerbtris_keys: BTreeMap<Control, Keys>,
 }
 
 impl Default for Settings {
@@ -41,6 +42,7 @@ impl Default for Settings {
             display: Display::default(),
             colors: BTreeMap::new(),
             keys: BTreeMap::new(),
+            gerbtris_keys: BTreeMap::new(),
         }
     }
 }

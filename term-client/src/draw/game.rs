@@ -27,6 +27,8 @@ pub struct Scene<'a> {
     pub display: &'a Display,
     /// Whether a finished game gets its verdict across the field.
     pub announces_end: bool,
+    /// Whether it is the rightmost game, which shows what the games have in common.
+    pub is_last: bool,
 }
 
 /// The games that a screen shows, with their effects.
@@ -68,8 +70,14 @@ impl Stage {
         let whole = canvas.area().centred(share * games.len() as i32, well::size(scale).1 + 1);
         for (&(game, state), place) in games.iter().zip(0..) {
             let none = Effects::default();
-            let scene =
-                Scene { state, effects: self.effects.get(&game).unwrap_or(&none), theme, display, announces_end: true };
+            let scene = Scene {
+                state,
+                effects: self.effects.get(&game).unwrap_or(&none),
+                theme,
+                display,
+                announces_end: true,
+                is_last: place as usize + 1 == games.len(),
+            };
             draw_one(
                 canvas,
                 Rect { x: whole.x + place * share, width: share, height: whole.height - 1, ..whole },
@@ -83,7 +91,6 @@ impl Stage {
 
 fn draw_one(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
     let field = area.centred(well::size(scale).0, area.height);
-    well::draw(canvas, field, scale, scene);
     let side = field.x - area.x;
     let is_boxed = side >= boxed_width(scale);
     let gap = if is_boxed { 2 } else { 1 };
@@ -91,13 +98,19 @@ fn draw_one(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
     Panel { canvas, scene, area: left, scale, is_boxed, is_left: true }.draw_left();
     Panel { canvas, scene, area: Rect { x: field.right() + gap, ..left }, scale, is_boxed, is_left: false }
         .draw_right();
+    well::draw(canvas, field, scale, scene);
 }
 
 /// The field alone, at its smallest.
 pub fn draw_field(canvas: &mut Canvas, x: i32, y: i32, state: &State, theme: &Theme, display: &Display) -> Rect {
     let (width, height) = well::size(1);
     let area = Rect { x, y, width, height };
-    well::draw(canvas, area, 1, &Scene { state, effects: &Effects::default(), theme, display, announces_end: false });
+    well::draw(
+        canvas,
+        area,
+        1,
+        &Scene { state, effects: &Effects::default(), theme, display, announces_end: false, is_last: true },
+    );
     area
 }
 

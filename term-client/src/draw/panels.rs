@@ -91,9 +91,15 @@ impl Panel<'_> {
 
     pub fn draw_right(&mut self) {
         let Scene { state, theme, .. } = *self.scene;
-        if let Some(count) = state.watchers {
-            let word = if self.is_boxed { "watching" } else { "watch" };
-            self.text(2 * self.scale - 1, &format!("{count} {word}"), theme.accent);
+        if let Some(count) = state.watchers.filter(|_| self.scene.is_last) {
+            // Where the panel is too narrow, it reaches over the corner of the field.
+            let text = format!("{count} watching");
+            self.canvas.put(
+                self.area.x.min(self.area.right() - width(&text)),
+                self.area.y + 2 * self.scale - 1,
+                &text,
+                theme.accent,
+            );
         }
         let slots = state.next.len().clamp(1, 5) as i32;
         let floor = self.area.height - 1;

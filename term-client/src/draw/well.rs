@@ -1,8 +1,8 @@
 //! The field with its walls, the piece and its ghost.
 
-use minoline_protocol::wire::{EMPTY, Playback, State, Status, WIDTH};
+use minoline_protocol::wire::{EMPTY, State, Status, WIDTH};
 
-use super::game::Scene;
+use super::game::{COUNT_MS, Scene};
 use super::text::verdict;
 use super::theme::Look;
 use crate::terminal::canvas::{Canvas, Rect, Style};
@@ -36,6 +36,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
 
     if !is_hidden(state) {
         draw_cells(canvas, area, scale, scene);
+        draw_countdown(canvas, area, scale, scene);
     }
     if let Some((banner, style)) = banner(scene) {
         let (inside, middle) = (Rect { x: area.x + 1, width: area.width - 2, ..area }, area.y + area.height / 2 - 2);
@@ -76,17 +77,28 @@ fn draw_cells(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
     }
 }
 
+/// The digits 1 to 3, side by side.
+const DIGITS: [&str; 5] = ["## ######", " #   #  #", " # ######", " # #    #", "#########"];
+
+fn draw_countdown(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
+    let Some(left) = scene.state.countdown_ms else { return };
+    let digit = left.div_ceil(COUNT_MS).clamp(1, 3) as usize - 1;
+    let (corner, look) = (area.centred(6 * scale, 9 * scale), scene.theme.block(b"SOZ"[digit]));
+    for (row, y) in DIGITS.iter().zip(0..) {
+        for (_, x) in row[3 * digit..][..3].chars().zip(0..).filter(|&(cell, _)| cell == '#') {
+            put_block(canvas, corner.x + 2 * scale * x, corner.y + scale * y, scale, look);
+        }
+    }
+}
+
 fn banner(scene: &Scene) -> Option<(String, Style)> {
     let Scene { state, theme, .. } = *scene;
-    Some(match (state.status, state.countdown_ms) {
-        (Status::Waiting, _) => ("WAITING".into(), Style::BOLD),
-        (Status::Over, _) if scene.announces_end => {
+    Some(match state.status {
+        Status::Waiting => ("WAITING".into(), Style::BOLD),
+        Status::Over if scene.announces_end => {
             (verdict(state).into(), if state.won == Some(true) { theme.good } else { theme.bad })
         }
         _ if is_hidden(state) => ("PAUSED".into(), Style::BOLD),
-        (_, Some(left)) if !matches!(state.playback, Some(Playback { playing: false, .. })) => {
-            (left.div_ceil(super::game::COUNT_MS).to_string(), theme.accent)
-        }
         _ => return None,
     })
 }

@@ -34,7 +34,7 @@ pub enum LinkError {
     Spawn(io::Error),
     #[error("cannot connect to {}: {source}. Is `minoline serve` running there?", path.display())]
     Connect { path: PathBuf, source: io::Error },
-    #[error("the engine has stopped ({0}). Start Minoline again to continue a game that was under way")]
+    #[error("the engine has stopped ({0}). If a game was unfinished, the next start offers it")]
     Ended(String),
     #[error("the engine does not answer")]
     Silent,

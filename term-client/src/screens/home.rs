@@ -10,6 +10,7 @@ use crate::app::App;
 use crate::draw::page::{MENU_WIDTH, Page, hints};
 use crate::draw::text::capitalized;
 use crate::error::Result;
+use crate::terminal::key::Key;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Item {
@@ -29,7 +30,7 @@ use Item::*;
 const ITEMS: [Item; 10] = [Continue, Play, Mode, Rules, Level, Versus, Scores, Settings, Keys, Quit];
 
 pub fn home(app: &mut App) -> Result<()> {
-    let (mut unfinished, mut selected) = (find_unfinished(app)?, 0);
+    let (mut unfinished, mut selected, mut unusable) = (find_unfinished(app, &[])?, 0, Vec::new());
     loop {
         let items = &ITEMS[usize::from(unfinished.is_none())..];
         let plan = Plan::chosen(app);
@@ -51,30 +52,42 @@ pub fn home(app: &mut App) -> Result<()> {
             (Scores, Choice::Enter) => from_menu(app, |app| scores::scores(app, &plan.rules, &plan.mode))?,
             (Settings, Choice::Enter) => settings::settings(app)?,
             (Keys, Choice::Enter) => keys::keys(app, &plan.rules)?,
-            (item, Choice::Enter) => {
-                from_menu(app, |app| match (item, unfinished) {
-                    (Versus, _) => versus::menu(app),
-                    (Continue, Some(UnfinishedEntry { replay, .. })) => {
-                        let game = app.start(None, &Command::Continue(wire::Continue { replay }))?;
-                        play::resume(app, game)
-                    }
-                    _ => play::new_game(app, &plan),
+            (Versus, Choice::Enter) => versus::menu(app)?,
+            (item, Choice::Enter) | (item @ Continue, Choice::Other(Key::Backspace | Key::Delete)) => {
+                from_menu(app, |app| match unfinished.filter(|_| item == Continue) {
+                    Some(entry) => take_up(app, entry.replay, choice != Choice::Enter, &mut unusable),
+                    None => play::new_game(app, &plan),
                 })?;
-                (unfinished, selected) = (find_unfinished(app)?, 0);
+                (unfinished, selected) = (find_unfinished(app, &unusable)?, 0);
             }
             _ => {}
         }
     }
 }
 
+/// Continues a game, or only gives it up. One that cannot be opened must not hide the others.
+fn take_up(app: &mut App, replay: String, gives_up: bool, unusable: &mut Vec<String>) -> Result<()> {
+    let game = app
+        .start(None, &Command::Continue(wire::Continue { replay: replay.clone() }))
+        .inspect_err(|_| unusable.push(replay))?;
+    if !gives_up {
+        return play::resume(app, game);
+    }
+    app.link.send(Some(game), &Command::Forfeit(wire::Forfeit::default()));
+    app.close(game);
+    Ok(())
+}
+
 /// On someone else's engine, only a game under the player's own name.
-fn find_unfinished(app: &mut App) -> Result<Option<UnfinishedEntry>> {
+fn find_unfinished(app: &mut App, unusable: &[String]) -> Result<Option<UnfinishedEntry>> {
     let Message::Unfinished { replays } = app.link.call(None, &Command::Unfinished(Nothing {}))?.envelope.message
     else {
         return Ok(None);
     };
     let is_own = |entry: &UnfinishedEntry| !app.remote.is_given() || entry.player == app.ui.settings().name;
-    Ok(replays.into_iter().find(|entry| entry.clock == Clock::Realtime && is_own(entry)))
+    Ok(replays
+        .into_iter()
+        .find(|entry| entry.clock == Clock::Realtime && is_own(entry) && !unusable.contains(&entry.replay)))
 }
 
 /// The label, the value and a line of help.
@@ -91,7 +104,7 @@ fn describe(
         Continue => (
             "Continue",
             unfinished.map(|game| format!("{}, {}", game.mode, game.rules)),
-            "Take up your unfinished game",
+            "Backspace gives this game up",
         ),
         Play => ("Play", None, mode),
         Mode => ("  Mode", Some(adjustable(capitalized(&plan.mode))), mode),

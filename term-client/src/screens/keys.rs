@@ -3,7 +3,7 @@
 use super::choice::Choice;
 use super::settings::not_saved;
 use crate::app::App;
-use crate::config::keys::{Control, Keymap};
+use crate::config::keys::{Control, Keymap, table};
 use crate::draw::page::{Hint, Page, hints};
 use crate::error::Result;
 use crate::terminal::canvas::Style;
@@ -20,29 +20,30 @@ struct Screen<'a> {
 pub fn keys(app: &mut App, rules: &str) -> Result<()> {
     let mut screen = Screen { rules, controls: Control::all().collect(), selected: 0 };
     loop {
-        let keys = hints(&[("Enter", "add key"), ("Backspace", "remove"), ("↑↓", "move"), ("Esc", "back")]);
+        let keys = hints(&[("Enter", "add"), ("Backspace", "remove"), ("↑↓", "move"), ("Esc", "back")]);
         screen.draw(app, None, &keys)?;
         let choice = app.next_choice(&mut screen.selected, screen.controls.len() + 1)?;
         match (choice, screen.controls.get(screen.selected)) {
             (Some(Choice::Back), _) => return Ok(()),
             (Some(Choice::Enter), Some(&control)) => screen.add_key(app, control)?,
-            (Some(Choice::Enter), None) => screen.controls.iter().for_each(|&control| bind(app, control, None)),
+            (Some(Choice::Enter), None) => screen.controls.iter().for_each(|&control| screen.bind(app, control, None)),
             (Some(Choice::Other(Key::Backspace | Key::Delete)), Some(&control)) => {
                 let mut keys: Vec<_> = screen.keymap(app).keys(control).collect();
                 keys.pop();
-                bind(app, control, Some(keys));
+                screen.bind(app, control, Some(keys));
             }
             _ => {}
         }
     }
 }
 
-/// None goes back to the preset's keys.
-fn bind(app: &mut App, control: Control, keys: Option<Vec<Key>>) {
-    app.ui.config.set(&format!("keys.{}", <&str>::from(control)), keys);
-}
-
 impl Screen<'_> {
+    /// None goes back to the preset's keys.
+    fn bind(&self, app: &mut App, control: Control, keys: Option<Vec<Key>>) {
+        let place = format!("{}.{}", table(app.ui.settings(), self.rules), <&str>::from(control));
+        app.ui.config.set(&place, keys);
+    }
+
     fn keymap(&self, app: &App) -> Keymap {
         Keymap::new(app.ui.settings(), self.rules)
     }
@@ -56,7 +57,7 @@ impl Screen<'_> {
         }
     }
 
-    /// Esc can be bound to pause alone, where it changes nothing by default. Elsewhere it cancels.
+    /// Esc cancels, so it can be bound only to Pause.
     fn add_key(&self, app: &mut App, control: Control) -> Result<()> {
         let key = self.ask(app, &format!("Press a key for {}", control.label()), &hints(&[("Esc", "cancel")]))?;
         let keymap = self.keymap(app);
@@ -73,16 +74,19 @@ impl Screen<'_> {
             if self.ask(app, &question, &hints(&[("Enter", "move it here"), ("Esc", "cancel")]))? != Key::Enter {
                 return Ok(());
             }
-            bind(app, other, Some(without_key(other).collect()));
+            self.bind(app, other, Some(without_key(other).collect()));
         }
-        bind(app, control, Some(without_key(control).chain([key]).collect()));
+        self.bind(app, control, Some(without_key(control).chain([key]).collect()));
         Ok(())
     }
 
     fn draw(&self, app: &mut App, question: Option<&str>, keys: &[Hint]) -> Result<()> {
         let keymap = self.keymap(app);
         app.show(|canvas, theme, config, _| {
-            let (mut page, columns) = (Page::titled(theme, "KEYS"), (canvas.width - 2).min(46));
+            let (mut page, columns) = (
+                Page::titled(theme, &table(&config.settings, self.rules).replace('_', " ").to_uppercase()),
+                (canvas.width - 2).min(46),
+            );
             let mut conflict = None;
             for (at, &control) in self.controls.iter().enumerate() {
                 let label = |key: Key| {

@@ -26,7 +26,7 @@ pub fn notice(app: &mut App, title: &str, paragraphs: &[&str]) -> Result<()> {
 /// Runs a screen that was opened from a menu. If it cannot start, the menu is still there.
 pub fn from_menu(app: &mut App, screen: impl FnOnce(&mut App) -> Result<()>) -> Result<()> {
     match screen(app) {
-        Err(error @ (Error::Link(LinkError::Refused(_)) | Error::Bot(_))) => {
+        Err(error @ (Error::Link(LinkError::Refused(_)) | Error::Bot(_) | Error::NotPrivate(_))) => {
             notice(app, "That did not work", &[&error.to_string()])
         }
         result => result,

@@ -89,10 +89,13 @@ pub fn resume(app: &mut App, game: u64) -> Result<()> {
     }
 }
 
-/// A game that is left stays unfinished, to be continued. One that is restarted is given up.
+/// A game that is left stays unfinished, to be continued. One that is restarted is given up, and so
+/// is one in which nothing has happened yet.
 pub fn play_and_close(app: &mut App, game: u64) -> Result<Leave> {
     let left = play_solo(app, game);
-    if matches!(left, Ok(Leave::Restart)) {
+    let is_untouched =
+        app.link.state(game).is_some_and(|state| state.pieces + state.score == 0 && state.time_ms < 10_000);
+    if matches!(left, Ok(Leave::Restart)) || (is_untouched && matches!(left, Ok(_) | Err(Error::Quit))) {
         app.link.send(Some(game), &Command::Forfeit(Forfeit::default()));
     }
     // After a lost connection, the ticket is the way back.
@@ -194,7 +197,7 @@ impl Steering {
     fn act(&mut self, app: &mut App, key: &KeyEvent, action: Action) {
         let commands = match app.ui.terminal.reports_releases {
             true => vec![self.keyboard.press(key.key, action)],
-            false => self.keyboard.stroke(action, Instant::now()),
+            false => self.keyboard.stroke(action, app.ui.terminal.read_at),
         };
         self.send(app, commands);
     }
@@ -228,10 +231,10 @@ impl Steering {
             (&[Game(HardDrop)], "drop"),
             (&[Game(Undo)], "undo"),
             (&[Game(Hold)], "hold"),
-            (&[Game(SoftDrop)], "down"),
+            (&[Game(SoftDrop)], "soft"),
             (&[Restart], "restart"),
             (&[Quit], "quit"),
-            (&[Game(Rotate180)], "flip"),
+            (&[Game(Rotate180)], "180"),
             (&[Pause], "pause"),
         ];
         let applies = |control: &&Control| match **control {

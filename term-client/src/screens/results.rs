@@ -1,5 +1,7 @@
 //! A finished game: the verdict, the breakdown, and its place among the high scores.
 
+use std::time::{Duration, Instant};
+
 use minoline_protocol::wire::{Score, State};
 
 use super::choice::{Choice, choose};
@@ -30,9 +32,12 @@ pub fn next_hints(again: &'static str, has_replay: bool) -> Vec<Hint> {
     all.into_iter().filter(|(key, _)| has_replay || key != "v").collect()
 }
 
-/// The keys that steered the game do nothing here, since some are still being pressed.
-pub fn next(app: &App, key: &KeyEvent, rules: &str) -> Result<Option<Next>> {
+/// For a moment after the game has `ended`, its keys do nothing, since they are still being pressed.
+pub fn next(app: &App, key: &KeyEvent, rules: &str, ended: Instant) -> Result<Option<Next>> {
     let control = Keymap::new(app.ui.settings(), rules).control(key).filter(|_| key.motion == Motion::Press);
+    if matches!(control, Some(Control::Game(_))) && ended.elapsed() < Duration::from_millis(700) {
+        return Ok(None);
+    }
     Ok(match (control, choose(key, &mut 0, 1)?) {
         (Some(Control::Restart), _) | (_, Some(Choice::Enter)) => Some(Next::Leave(Leave::Restart)),
         (Some(Control::Quit), _) => return Err(Error::Quit),
@@ -52,6 +57,7 @@ pub fn results(app: &mut App, game: u64) -> Result<Leave> {
         .mode_details
         .iter()
         .any(|mode| mode.name == state.mode && mode.ranks_by.as_deref() == Some("time_ms"));
+    let ended = Instant::now();
     loop {
         app.show(|canvas, theme, config, _| {
             let mut area = canvas.area().centred(canvas.width.min(WITH_FIELD_WIDTH), MIN_HEIGHT);
@@ -71,7 +77,7 @@ pub fn results(app: &mut App, game: u64) -> Result<Leave> {
             neighbours(&mut page, &scores, state.rank, rows, area.width - 2);
             page.draw_in(canvas, area);
         })?;
-        match app.next_key()?.map_or(Ok(None), |key| next(app, &key, &state.rules))? {
+        match app.next_key()?.map_or(Ok(None), |key| next(app, &key, &state.rules, ended))? {
             Some(Next::Leave(leave)) => return Ok(leave),
             Some(Next::Replay) => {
                 state.replay.iter().try_for_each(|name| from_menu(app, |app| replay::stored(app, name)))?
@@ -100,7 +106,7 @@ fn headline(page: &mut Page, state: &State, is_race: bool) {
         ),
         Some(best) if is_race => (time(best.time_ms, 3), false),
         Some(best) => (best.score.to_string(), state.score > best.score),
-        None => (String::new(), state.rank.is_some()),
+        None => (String::new(), state.rank.is_some() && state.score > 0),
     };
     match (is_best, comparison.is_empty()) {
         (true, true) => page.text("New personal best!", theme.good),

@@ -1,18 +1,24 @@
 //! A match: choosing the opponent, waiting for them, and the rounds.
 
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
 use minoline_protocol::wire::{Clock, Command, Forfeit, NewMatch, Nothing, State, Status};
 
 use super::choice::{Choice, adjustable};
-use super::notice::from_menu;
+use super::notice::{from_menu, notice};
 use super::play::{self, COUNTDOWN_MS, Leave};
 use super::replay;
 use super::results::{self, Next};
 use crate::app::App;
 use crate::bots::{self, Bridge, Entrant, LEVELS};
+use crate::cli::Remote;
 use crate::draw::game::{Stage, put_warning, with_opponent};
 use crate::draw::page::{MENU_WIDTH, Page, hints, put_hints};
 use crate::draw::text::fit;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::link::{Link, LinkError, Listen, discover};
+use crate::paths;
 use crate::terminal::canvas::Style;
 
 pub fn menu(app: &mut App) -> Result<()> {
@@ -35,7 +41,8 @@ pub fn menu(app: &mut App) -> Result<()> {
                     .set("game.bot_level", Some(level.saturating_add_signed(step).clamp(1, LEVELS.len() as u64)));
             }
             (Some(Choice::Enter), 0) => from_menu(app, |app| against_bot(app, "modern", Entrant::paced(None, level)))?,
-            (Some(Choice::Enter), _) => from_menu(app, |app| against_friend(app, "modern"))?,
+            (Some(Choice::Enter), _) if app.remote.is_given() => from_menu(app, |app| against_friend(app, "modern"))?,
+            (Some(Choice::Enter), _) => from_menu(app, |app| meet_at(app, None, "modern"))?,
             _ => {}
         }
     }
@@ -73,24 +80,43 @@ pub fn against_bot(app: &mut App, rules: &str, entrant: Entrant) -> Result<()> {
     played
 }
 
+/// Meets a friend at `socket`, or where `serve` would listen. Whoever comes first hosts the engine.
+pub fn meet_at(app: &mut App, socket: Option<PathBuf>, rules: &str) -> Result<()> {
+    let socket = socket.map_or_else(paths::daemon_socket, Ok)?;
+    let shared = match discover::is_live(&socket) {
+        true => Link::open(&Remote { socket: Some(socket), engine: None }, Listen::No)?,
+        false => Link::open(&Remote::default(), Listen::At(&socket))?,
+    };
+    let own = std::mem::replace(&mut app.link, shared);
+    let played = against_friend(app, rules);
+    app.link = own;
+    match played {
+        Err(Error::Link(LinkError::Ended(_))) => notice(app, "The match is over", &["Its host has left."]),
+        played => played,
+    }
+}
+
+/// On the engine in use.
 pub fn against_friend(app: &mut App, rules: &str) -> Result<()> {
     let game = new_match(app, rules, None)?;
-    let with_rules = if rules == "modern" { String::new() } else { format!(" --rules {rules}") };
-    let directions = match &app.link.hello.socket {
-        Some(socket) => vec![
+    let versus = if rules == "modern" { "minoline versus".into() } else { format!("minoline versus --rules {rules}") };
+    let directions = app.link.hello.socket.iter().flat_map(|socket| {
+        let is_usual = paths::daemon_socket().is_ok_and(|usual| usual == Path::new(socket));
+        let (here, there) = if is_usual {
+            ("--friend".into(), String::new())
+        } else {
+            (format!("--socket {socket}"), format!(" --socket {socket}"))
+        };
+        [
             "On the engine's machine, they run".into(),
-            format!("minoline versus{with_rules} --socket {socket}"),
+            format!("{versus} {here}"),
             "From another machine, they run".into(),
-            format!("minoline versus{with_rules} --engine 'ssh HOST minoline connect --socket {socket}'"),
-        ],
-        None => vec![
-            "This engine has no socket, so nobody can join. Turn Spectators on, or run".into(),
-            "minoline versus --friend".into(),
-        ],
-    };
-    if wait(app, "Waiting for an opponent", &directions, |app| {
-        app.link.state(game).is_none_or(|state| state.status != Status::Waiting)
-    })? {
+            format!("{versus} --engine 'ssh HOST minoline connect{there}'"),
+        ]
+    });
+    let directions: Vec<String> = directions.collect();
+    let has_begun = |app: &App| app.link.state(game).is_none_or(|state| state.status != Status::Waiting);
+    if wait(app, &format!("Waiting for an opponent ({rules})"), &directions, has_begun)? {
         return rounds(app, game);
     }
     app.close(game);
@@ -142,6 +168,7 @@ fn ask_for_rematch(app: &mut App, game: u64) -> Result<()> {
 
 /// Returns `Restart` when the next round has begun.
 fn between_rounds(app: &mut App, game: u64) -> Result<Leave> {
+    let ended = Instant::now();
     while let Some(state) = app.link.state(game).filter(|state| state.status == Status::Over).cloned() {
         // Once the rematch is asked for, it can start at any moment, and must find the player here.
         let replay = state.replay.as_ref().filter(|_| state.r#match.as_ref().is_some_and(|own| !own.rematch));
@@ -155,7 +182,7 @@ fn between_rounds(app: &mut App, game: u64) -> Result<Leave> {
                 (None, None) => {}
             }
         })?;
-        match app.next_key()?.map_or(Ok(None), |key| results::next(app, &key, &state.rules))? {
+        match app.next_key()?.map_or(Ok(None), |key| results::next(app, &key, &state.rules, ended))? {
             Some(Next::Leave(Leave::Menu)) => return Ok(Leave::Menu),
             Some(Next::Leave(Leave::Restart)) => ask_for_rematch(app, game)?,
             Some(Next::Replay) => {
@@ -168,11 +195,12 @@ fn between_rounds(app: &mut App, game: u64) -> Result<Leave> {
 }
 
 fn news(own: &State, opponent: &State) -> Option<String> {
-    let (name, theirs) = (&opponent.player, opponent.r#match.as_ref()?);
+    let theirs = opponent.r#match.as_ref()?;
+    let name = if opponent.player == own.player { "Your opponent" } else { &opponent.player };
     Some(match &opponent.reason {
         _ if theirs.rematch && !theirs.left => format!("{name} wants a rematch"),
         _ if theirs.left => format!("{name} has left"),
-        _ if own.r#match.as_ref()?.rematch => format!("Waiting for {name}"),
+        _ if own.r#match.as_ref()?.rematch => format!("{name} has not yet accepted"),
         reason => format!("Forfeit: {}", reason.as_ref()?),
     })
 }

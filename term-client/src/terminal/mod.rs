@@ -51,6 +51,8 @@ pub struct Terminal {
     pub abilities: Abilities,
     /// Whether it tells when a key comes up.
     pub reports_releases: bool,
+    /// When the keys that `take` gives were read, however long they have waited since.
+    pub read_at: Instant,
     /// Rung with the next drawing.
     pub bell: bool,
     size: (i32, i32),
@@ -114,6 +116,7 @@ impl Terminal {
         let terminal = Self {
             abilities: Abilities::detect(),
             reports_releases: false,
+            read_at: Instant::now(),
             bell: false,
             size: size(),
             shown: None,
@@ -176,7 +179,8 @@ impl Terminal {
             // The terminal has closed.
             Ok(0) | Err(_) => return Err(Error::Quit),
         };
-        self.escape_due = self.decoder.is_waiting().then(|| Instant::now() + ESCAPE_WAIT);
+        self.read_at = Instant::now();
+        self.escape_due = self.decoder.is_waiting().then(|| self.read_at + ESCAPE_WAIT);
         Ok(reports)
     }
 
@@ -188,7 +192,7 @@ impl Terminal {
                     (Key::Char('c'), true) => return Err(Error::Quit),
                     (Key::Char('z'), true) => self.inputs.extend([Input::Away, Input::Suspend]),
                     (Key::Char('q'), false) if self.is_too_small() => return Err(Error::Quit),
-                    _ if self.is_too_small() => {}
+                    _ if self.is_too_small() && key.motion != Motion::Release => {}
                     _ => self.inputs.push_back(Input::Key(key)),
                 }
             }

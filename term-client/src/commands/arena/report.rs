@@ -48,7 +48,7 @@ impl Report {
             states.iter().find_map(|state| state.reason.as_ref()).map(|reason| format!(", by forfeit: {reason}"));
         format!(
             "{result} after {} pieces{} [{}-{}]",
-            states[0].pieces,
+            states[0].pieces.max(states[1].pieces),
             forfeit.unwrap_or_default(),
             self.sides[0].wins,
             self.sides[1].wins
@@ -82,7 +82,10 @@ impl fmt::Display for Report {
         writeln!(f, "  {}  Wins  Win rate (95% interval)  Attack/piece  Pieces/s", pad("Bot", 18))?;
         for (label, side) in ["A", "B"].iter().zip(&self.sides) {
             let [low, high] = wilson_interval(side.wins, self.decided()).map(|bound| 100.0 * bound);
-            let rate = format!("{:.0}% ({low:.0}% to {high:.0}%)", 100.0 * ratio(side.wins, self.decided()));
+            let rate = match self.decided() {
+                0 => "none decided".into(),
+                decided => format!("{:.0}% ({low:.0}% to {high:.0}%)", 100.0 * ratio(side.wins, decided)),
+            };
             let (attack, pace) = (ratio(side.attack, side.pieces), ratio(side.pieces * 1000, side.time_ms));
             writeln!(f, "{label} {}  {:>4}  {rate:>23}  {attack:>12.3}  {pace:>8.2}", pad(&side.name, 18), side.wins)?;
         }
