@@ -1,9 +1,8 @@
 //! Work done as fast as it can be.
 
 use std::fmt::Write;
-use std::time::Duration;
-
-use falling_tetromino_engine::{Button, Game, Input};
+use std::path::Path;
+use std::process::{Command, Stdio};
 
 use crate::support::Home;
 use crate::{median, seconds};
@@ -12,26 +11,25 @@ const GAMES: u64 = 20_000;
 const RUNS: usize = 5;
 
 /// Eight pieces, each with six shifts or turns and a hard drop.
-fn taps(game: u64) -> impl Iterator<Item = (&'static str, Button)> {
-    let steering = [("left", Button::MoveLeft), ("right", Button::MoveRight), ("rotate_cw", Button::RotateRight)];
-    let pick = move |tap: u64| steering[((game * 56 + tap).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % 3];
-    (0..56).map(move |tap| if tap % 7 == 6 { ("hard_drop", Button::DropHard) } else { pick(tap) })
+fn taps(game: u64) -> impl Iterator<Item = &'static str> {
+    let pick = move |tap: u64| ((game * 56 + tap).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % 3;
+    (0..56).map(move |tap| if tap % 7 == 6 { "hard_drop" } else { ["left", "right", "rotate_cw"][pick(tap)] })
 }
 
-fn peer_plays(seed: u64) {
-    let mut game = Game::builder().seed(seed).spawn_delay(Duration::ZERO).line_clear_duration(Duration::ZERO).build();
-    for ((_, button), ms) in taps(seed).zip(1..) {
-        for input in [Input::Activate(button), Input::Deactivate(button)] {
-            let _ = std::hint::black_box(game.update(Duration::from_millis(ms), Some(input)));
-        }
-    }
+/// The peer is a package of its own, so that it is built for speed whatever this one's profile is.
+fn peer_seconds(commands: &Path) -> f64 {
+    let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench/peer-engine/Cargo.toml");
+    let target = concat!(env!("CARGO_TARGET_TMPDIR"), "/peer-engine");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["run", "--quiet", "--release", "--manifest-path", manifest, "--target-dir", target]).arg(commands);
+    String::from_utf8(cargo.stderr(Stdio::inherit()).output().unwrap().stdout).unwrap().trim().parse().unwrap()
 }
 
 pub fn file() {
     let (home, mut commands) = (Home::new(), String::new());
     for seed in 0..GAMES {
         writeln!(commands, r#"{{"type":"new_game","seed":{seed}}}"#).unwrap();
-        taps(seed).for_each(|(action, _)| writeln!(commands, r#"{{"type":"input","action":"{action}"}}"#).unwrap());
+        taps(seed).for_each(|action| writeln!(commands, r#"{{"type":"input","action":"{action}"}}"#).unwrap());
         writeln!(commands, r#"{{"type":"close"}}"#).unwrap();
     }
     home.write("commands", commands);
@@ -40,7 +38,7 @@ pub fn file() {
         let ours = rate(seconds(|| drop(home.run("minoline engine < commands > deltas"))));
         let errors = home.run("grep -c '\"error\"' deltas; rm deltas");
         assert!(errors.trim().parse::<u64>().unwrap() < GAMES / 10, "too many games ended early");
-        (ours, rate(seconds(|| (0..GAMES).for_each(peer_plays))))
+        (ours, rate(peer_seconds(&home.path("commands"))))
     };
     compare("taps", "falling-tetromino-engine", (0..RUNS).map(run).collect());
 }

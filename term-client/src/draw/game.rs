@@ -29,6 +29,8 @@ pub struct Scene<'a> {
     pub announces_end: bool,
     /// Whether it is the rightmost game, which shows what the games have in common.
     pub is_last: bool,
+    /// Whether another game stands to its left.
+    pub is_second: bool,
 }
 
 /// The games that a screen shows, with their effects.
@@ -77,6 +79,7 @@ impl Stage {
                 display,
                 announces_end: true,
                 is_last: place as usize + 1 == games.len(),
+                is_second: place > 0,
             };
             draw_one(
                 canvas,
@@ -109,7 +112,15 @@ pub fn draw_field(canvas: &mut Canvas, x: i32, y: i32, state: &State, theme: &Th
         canvas,
         area,
         1,
-        &Scene { state, effects: &Effects::default(), theme, display, announces_end: false, is_last: true },
+        &Scene {
+            state,
+            effects: &Effects::default(),
+            theme,
+            display,
+            announces_end: false,
+            is_last: true,
+            is_second: false,
+        },
     );
     area
 }

@@ -1,7 +1,7 @@
 //! The name in blocks, and confetti for a win.
 
 use super::page::{Line, Page};
-use crate::terminal::canvas::{Color, Style};
+use crate::terminal::style::Style;
 
 /// Each letter is that of the piece whose colour it has.
 const LOGO: [&str; 5] = [
@@ -28,7 +28,7 @@ impl Page<'_> {
     fn blocks(&mut self, row: &str, is_wide: bool) -> &mut Self {
         let cell = |letter| {
             let (text, style) = if letter == b' ' { ("  ", Style::PLAIN) } else { self.theme.block(letter) };
-            let narrow = if letter != b' ' && style.bg == Color::Default { "█" } else { " " };
+            let narrow = if letter != b' ' && !style.shows_on_a_space() { "█" } else { " " };
             (String::from(if is_wide { text } else { narrow }), style)
         };
         let line: Line = row.bytes().map(cell).collect();

@@ -2,7 +2,8 @@
 
 use super::text::{fit, pad, wrap};
 use super::theme::Theme;
-use crate::terminal::canvas::{Canvas, Rect, Style, width};
+use crate::terminal::canvas::{Canvas, Rect, width};
+use crate::terminal::style::Style;
 
 /// The width of a menu, which fits the narrowest terminal.
 pub const MENU_WIDTH: i32 = 36;

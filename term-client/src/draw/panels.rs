@@ -5,7 +5,8 @@ use minoline_protocol::wire::{Action, Kind, Orientation, State, Status};
 use super::game::Scene;
 use super::text::{fit, time, time_gap};
 use super::well::{is_hidden, put_block};
-use crate::terminal::canvas::{Canvas, Rect, Style, width};
+use crate::terminal::canvas::{Canvas, Rect, width};
+use crate::terminal::style::Style;
 
 /// The width of a panel whose pieces stand in boxes, with the gap to the field.
 pub fn boxed_width(scale: i32) -> i32 {
@@ -70,7 +71,10 @@ impl Panel<'_> {
         let Scene { state, theme, effects, .. } = *self.scene;
         self.text(2 * self.scale - 1, &state.player, Style::BOLD);
         let mut row = 2 * self.scale;
-        if state.actions.contains(Action::Hold) {
+        // Without boxes, this hold would read as part of the first game's queue.
+        if self.scene.is_second && !self.is_boxed {
+            row += 4;
+        } else if state.actions.contains(Action::Hold) {
             row =
                 self.pieces("HOLD", state.hold.as_slice(), 1, state.can_hold || state.piece.is_none()) + self.scale - 1;
         }

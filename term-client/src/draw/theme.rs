@@ -3,7 +3,7 @@
 use crate::config::Settings;
 use crate::config::settings::{Block, ThemeName};
 use crate::terminal::abilities::{Abilities, Depth};
-use crate::terminal::canvas::{Color, Style};
+use crate::terminal::style::{Color, Style};
 
 /// I, O, T, J, L, S, Z and garbage.
 const DARK: [u32; 8] = [0x2fd0e6, 0xf5d63d, 0xb865f0, 0x4f7dff, 0xff9633, 0x4ad65f, 0xf5505a, 0x80858f];
@@ -80,12 +80,15 @@ impl Theme {
         match self.color(letter) {
             Color::Default if letter == b'G' => ("##", Style::PLAIN),
             Color::Default => ("[]", Style::PLAIN),
-            bg => ("  ", Style { bg, ..Style::PLAIN }),
+            bg => ("  ", Style::bg(bg)),
         }
     }
 
     pub fn ghost(&self, letter: u8) -> Look {
-        ("░░", Style::fg(self.color(letter)))
+        match self.color(letter) {
+            Color::Default if !self.has_unicode => ("()", Style::PLAIN),
+            color => ("░░", Style::fg(color)),
+        }
     }
 }
 

@@ -5,7 +5,8 @@ use minoline_protocol::wire::{EMPTY, State, Status, WIDTH};
 use super::game::{COUNT_MS, Scene};
 use super::text::verdict;
 use super::theme::Look;
-use crate::terminal::canvas::{Canvas, Rect, Style};
+use crate::terminal::canvas::{Canvas, Rect};
+use crate::terminal::style::Style;
 
 pub const VISIBLE_ROWS: i32 = 20;
 /// Two more rows are shown above the walls, so that a new piece is wholly visible.
@@ -62,7 +63,7 @@ fn draw_cells(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
             let (left, top) = (area.x + 1 + 2 * scale * i32::from(x), area.bottom() - 1 - scale * (i32::from(y) + 1));
             let look = match piece {
                 Some((letter, cells)) if cells.contains(&[x, y]) => theme.block(letter),
-                _ if is_flashing => ("  ", Style::PLAIN.reversed()),
+                _ if is_flashing => ("  ", Style::REVERSE),
                 _ if letter != EMPTY => theme.block(letter),
                 Some((letter, _)) if ghost.is_some_and(|cells| cells.contains(&[x, y])) => theme.ghost(letter),
                 _ => {

@@ -6,8 +6,8 @@ use crate::app::App;
 use crate::config::keys::{Control, Keymap, table};
 use crate::draw::page::{Hint, Page, hints};
 use crate::error::Result;
-use crate::terminal::canvas::Style;
 use crate::terminal::key::{Key, Motion};
+use crate::terminal::style::Style;
 
 struct Screen<'a> {
     /// Gerbtris has default keys of its own.

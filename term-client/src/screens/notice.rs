@@ -5,7 +5,7 @@ use crate::app::App;
 use crate::draw::page::{Page, hints};
 use crate::error::{Error, Result};
 use crate::link::LinkError;
-use crate::terminal::canvas::Style;
+use crate::terminal::style::Style;
 
 pub fn notice(app: &mut App, title: &str, paragraphs: &[&str]) -> Result<()> {
     loop {

@@ -10,8 +10,9 @@ use crate::draw::page::{hints, put_hints, put_line};
 use crate::draw::text::time;
 use crate::draw::theme::Theme;
 use crate::error::{Error, Result};
-use crate::terminal::canvas::{Canvas, Style, width};
+use crate::terminal::canvas::{Canvas, width};
 use crate::terminal::key::{Key, Motion};
+use crate::terminal::style::Style;
 
 const SEEK_MS: u64 = 5000;
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.125..=32.0;

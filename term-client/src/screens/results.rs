@@ -16,8 +16,9 @@ use crate::draw::tables;
 use crate::draw::text::{time, time_gap, verdict};
 use crate::error::{Error, Result};
 use crate::terminal::MIN_HEIGHT;
-use crate::terminal::canvas::{Rect, Style};
+use crate::terminal::canvas::Rect;
 use crate::terminal::key::{Key, KeyEvent, Motion};
+use crate::terminal::style::Style;
 
 const WITH_FIELD_WIDTH: i32 = 80;
 

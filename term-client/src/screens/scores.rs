@@ -11,8 +11,8 @@ use crate::draw::tables;
 use crate::draw::text::capitalized;
 use crate::error::Result;
 use crate::link::Link;
-use crate::terminal::canvas::Style;
 use crate::terminal::key::Key;
+use crate::terminal::style::Style;
 
 const ROWS: usize = 12;
 

@@ -8,8 +8,8 @@ use crate::app::App;
 use crate::config::Config;
 use crate::draw::page::{Page, hints};
 use crate::error::Result;
-use crate::terminal::canvas::Style;
 use crate::terminal::key::Key;
+use crate::terminal::style::Style;
 
 const WIDTH: i32 = 38;
 

@@ -19,7 +19,7 @@ use crate::draw::text::fit;
 use crate::error::{Error, Result};
 use crate::link::{Link, LinkError, Listen, discover};
 use crate::paths;
-use crate::terminal::canvas::Style;
+use crate::terminal::style::Style;
 
 pub fn menu(app: &mut App) -> Result<()> {
     let mut selected = 0;

@@ -10,8 +10,9 @@ use crate::draw::theme::Theme;
 use crate::error::Result;
 use crate::spectator::Spectator;
 use crate::terminal::Input;
-use crate::terminal::canvas::{Canvas, Style};
+use crate::terminal::canvas::Canvas;
 use crate::terminal::key::Key;
+use crate::terminal::style::Style;
 use crate::wait::Wait;
 
 const ROWS: usize = 16;

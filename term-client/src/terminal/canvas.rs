@@ -1,55 +1,14 @@
 //! A screenful of styled characters. Whatever text is put on it, no control character gets in.
 
+use std::ops::Range;
+
 use minoline_protocol::text::is_control;
 use unicode_width::UnicodeWidthChar;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Color {
-    #[default]
-    Default,
-    /// One of the terminal's own sixteen.
-    Ansi(u8),
-    Indexed(u8),
-    Rgb([u8; 3]),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Style {
-    pub fg: Color,
-    pub bg: Color,
-    pub bold: bool,
-    pub reverse: bool,
-}
-
-impl Style {
-    pub const PLAIN: Self = Self { fg: Color::Default, bg: Color::Default, bold: false, reverse: false };
-    pub const BOLD: Self = Self::PLAIN.bold();
-
-    pub const fn fg(fg: Color) -> Self {
-        Self { fg, ..Self::PLAIN }
-    }
-
-    pub const fn bold(self) -> Self {
-        Self { bold: true, ..self }
-    }
-
-    pub const fn reversed(self) -> Self {
-        Self { reverse: true, ..self }
-    }
-}
+use super::style::Style;
 
 /// Stands in the right half of a wide character.
 pub const COVERED: char = '\0';
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Cell {
-    pub character: char,
-    pub style: Style,
-}
-
-impl Cell {
-    pub const BLANK: Self = Self { character: ' ', style: Style::PLAIN };
-}
 
 #[derive(Clone, Copy)]
 pub struct Rect {
@@ -74,16 +33,24 @@ impl Rect {
     }
 }
 
+/// Plain numbers, row after row, so that two rows compare as memory does.
 #[derive(Default)]
 pub struct Canvas {
     pub width: i32,
     pub height: i32,
-    pub cells: Vec<Cell>,
+    pub characters: Vec<char>,
+    /// The bits of each cell's `Style`.
+    pub styles: Vec<u64>,
 }
 
 /// The columns that a character takes on a canvas.
 pub fn char_width(c: char) -> i32 {
-    if is_control(c) { 1 } else { c.width().unwrap_or(0).min(2) as i32 }
+    match c {
+        // Latin letters, lines and blocks, which are nearly all that is drawn.
+        ..='¬' | '®'..='ÿ' | '─'..='▓' => 1,
+        _ if is_control(c) => 1,
+        _ => c.width().unwrap_or(0).min(2) as i32,
+    }
 }
 
 pub fn width(text: &str) -> i32 {
@@ -93,8 +60,8 @@ pub fn width(text: &str) -> i32 {
 impl Canvas {
     pub fn clear(&mut self, width: i32, height: i32) {
         (self.width, self.height) = (width, height);
-        self.cells.clear();
-        self.cells.resize((width * height) as usize, Cell::BLANK);
+        let cells = (width * height) as usize;
+        (self.characters, self.styles) = ([' '].repeat(cells), vec![Style::PLAIN.0; cells]);
     }
 
     pub fn area(&self) -> Rect {
@@ -119,15 +86,26 @@ impl Canvas {
 
     /// Half of a wide character is no character, so the other half goes too.
     fn set(&mut self, at: usize, character: char, style: Style) {
-        if self.cells[at].character == COVERED {
-            self.cells[at - 1] = Cell::BLANK;
+        if self.characters[at] == COVERED {
+            self.characters[at - 1] = ' ';
         }
-        if let Some(next) = self.cells.get_mut(at + 1).filter(|next| next.character == COVERED) {
-            *next = Cell::BLANK;
+        if let Some(next @ &mut COVERED) = self.characters.get_mut(at + 1) {
+            *next = ' ';
         }
+        self.characters[at] = character;
         // A colour that cannot be seen on a space must not make it differ from a blank.
-        let is_blank = character == ' ' && style.bg == Color::Default && !style.reverse;
-        self.cells[at] = if is_blank { Cell::BLANK } else { Cell { character, style } };
+        self.styles[at] = if character == ' ' && !style.shows_on_a_space() { Style::PLAIN.0 } else { style.0 };
+    }
+
+    /// The cells that differ from those of a canvas of the same size.
+    pub fn changes(&self, old: &Self) -> Vec<usize> {
+        let rows = (0..self.height).map(|y| (y * self.width) as usize..((y + 1) * self.width) as usize);
+        let differs = |cells: Range<usize>| {
+            self.characters[cells.clone()] != old.characters[cells.clone()]
+                || self.styles[cells.clone()] != old.styles[cells]
+        };
+        let cells = rows.filter(|row| differs(row.clone())).flatten();
+        cells.filter(|&at| self.characters[at] != old.characters[at] || self.styles[at] != old.styles[at]).collect()
     }
 
     /// Puts `text` in the middle of row `y` of `area`.

@@ -5,6 +5,7 @@ pub mod canvas;
 mod decode;
 pub mod key;
 mod paint;
+pub mod style;
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Write};
@@ -19,9 +20,10 @@ use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SI
 use crate::error::{Error, Result};
 use crate::wait::{PollFlags, Signals, Wait};
 use abilities::Abilities;
-use canvas::{Canvas, Style};
+use canvas::Canvas;
 use decode::{Decoder, Report};
 use key::{Key, KeyEvent, Motion};
+use style::Style;
 
 pub const MIN_WIDTH: i32 = 40;
 pub const MIN_HEIGHT: i32 = 24;

@@ -2,29 +2,30 @@
 
 use std::io::Write;
 
-use super::canvas::{COVERED, Canvas, Color, Style, char_width};
+use super::canvas::{COVERED, Canvas, char_width};
+use super::style::{Color, Style};
 
 /// Appends to `out`. It starts and ends in the plain style.
 pub fn paint(old: &Canvas, new: &Canvas, has_unicode: bool, out: &mut Vec<u8>) {
-    let mut changed: Vec<usize> = (0..new.cells.len()).filter(|&at| new.cells[at] != old.cells[at]).collect();
+    let mut changed = new.changes(old);
     // A colour costs more bytes than a move does, so each is set once.
-    changed.sort_by_key(|&at| new.cells[at].style);
+    changed.sort_unstable_by_key(|&at| (new.styles[at], at));
     let (mut style, mut cursor) = (Style::PLAIN, None);
     for at in changed {
-        let (cell, x, y) = (new.cells[at], at as i32 % new.width, at as i32 / new.width);
-        if cell.character == COVERED {
+        let (character, x, y) = (new.characters[at], at as i32 % new.width, at as i32 / new.width);
+        if character == COVERED {
             continue;
         }
-        set_style(out, std::mem::replace(&mut style, cell.style), cell.style);
+        set_style(out, std::mem::replace(&mut style, Style(new.styles[at])), Style(new.styles[at]));
         move_cursor(out, cursor, (x, y));
-        let columns = char_width(cell.character);
-        if has_unicode || cell.character.is_ascii() {
-            out.extend_from_slice(cell.character.encode_utf8(&mut [0; 4]).as_bytes());
+        let columns = char_width(character);
+        if has_unicode || character.is_ascii() {
+            out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
         } else {
-            out.extend(std::iter::repeat_n(in_ascii(cell.character), columns as usize));
+            out.extend(std::iter::repeat_n(in_ascii(character), columns as usize));
         }
         // Terminals differ on the width of rare characters, and on the cursor in the last column.
-        let is_sure = (cell.character.is_ascii() || in_ascii(cell.character) != b'?') && x + 1 < new.width;
+        let is_sure = (character.is_ascii() || in_ascii(character) != b'?') && x + 1 < new.width;
         cursor = is_sure.then_some((x + 1, y));
     }
     set_style(out, style, Style::PLAIN);
@@ -64,9 +65,9 @@ fn set_style(out: &mut Vec<u8>, old: Style, new: Style) {
     }
 
     out.extend_from_slice(b"\x1b[0");
-    out.extend_from_slice(if new.bold { b";1" } else { b"" });
-    out.extend_from_slice(if new.reverse { b";7" } else { b"" });
-    for (color, base) in [(new.fg, 30), (new.bg, 40)] {
+    out.extend_from_slice(if new.has(Style::BOLD) { b";1" } else { b"" });
+    out.extend_from_slice(if new.has(Style::REVERSE) { b";7" } else { b"" });
+    for (color, base) in new.colors().into_iter().zip([30, 40]) {
         let _ = match color {
             Color::Default => Ok(()),
             Color::Ansi(index @ ..8) => write!(out, ";{}", base + index),
