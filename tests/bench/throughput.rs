@@ -21,7 +21,9 @@ fn peer_seconds(commands: &Path) -> f64 {
     let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench/peer-engine/Cargo.toml");
     let target = concat!(env!("CARGO_TARGET_TMPDIR"), "/peer-engine");
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["run", "--quiet", "--release", "--manifest-path", manifest, "--target-dir", target]).arg(commands);
+    cargo
+        .args(["run", "--quiet", "--release", "--example", "taps", "--manifest-path", manifest, "--target-dir", target])
+        .arg(commands);
     String::from_utf8(cargo.stderr(Stdio::inherit()).output().unwrap().stdout).unwrap().trim().parse().unwrap()
 }
 

@@ -1,7 +1,7 @@
 //! Writes a delta straight from two states.
 //!
 //! Nearly all that an engine sends is deltas, so they are written by hand: serde would check
-//! every field name for escapes each time, which halves the rate.
+//! every field name for escapes each time.
 
 use serde::Serialize;
 
