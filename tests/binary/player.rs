@@ -44,6 +44,15 @@ fn a_move_redraws_only_its_cells() {
 }
 
 #[test]
+fn even_an_upright_i_moves_in_200_bytes() {
+    let home = Home::new();
+    let mut pty = home.play("--seed 15 --mode practice");
+    let before = pty.keys("x").see("┃ · · · · ·░░ · · · ·┃").output.len();
+    pty.keys("\x1b[D").until(|pty| pty.text().matches("┃ · · · ·░░ · · · · ·┃").count() == 4);
+    assert!(pty.output.len() - before <= 200, "{}", pty.output.len() - before);
+}
+
+#[test]
 fn a_pause_hides_the_board_and_a_restart_is_one_key() {
     let home = Home::new();
     let mut pty = home.play("");

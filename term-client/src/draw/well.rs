@@ -68,7 +68,8 @@ fn draw_cells(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
                 Some((letter, _)) if ghost.is_some_and(|cells| cells.contains(&[x, y])) => theme.ghost(letter),
                 _ => {
                     if i32::from(y) < VISIBLE_ROWS {
-                        canvas.put(left + scale, top + scale / 2, "·", theme.faint);
+                        // In one style with its space, so that the two are painted in one go.
+                        canvas.put(left + scale - 1, top + scale / 2, " ·", theme.faint);
                     }
                     continue;
                 }

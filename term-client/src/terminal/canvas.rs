@@ -92,9 +92,7 @@ impl Canvas {
         if let Some(next @ &mut COVERED) = self.characters.get_mut(at + 1) {
             *next = ' ';
         }
-        self.characters[at] = character;
-        // A colour that cannot be seen on a space must not make it differ from a blank.
-        self.styles[at] = if character == ' ' && !style.shows_on_a_space() { Style::PLAIN.0 } else { style.0 };
+        (self.characters[at], self.styles[at]) = (character, style.0);
     }
 
     /// The cells that differ from those of a canvas of the same size.
