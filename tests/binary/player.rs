@@ -173,7 +173,7 @@ fn a_player_whose_connection_drops_finds_the_game_again() {
     for remote in ["--socket run/serve.sock", "--engine 'minoline connect'"] {
         let home = Home::new();
         let _daemon = home.serve();
-        let mut pty = home.play(&format!("--seed 0 {remote}"));
+        let mut pty = home.play(&format!("--seed 0 --mode practice {remote}"));
         let mut watcher = home.connect();
         watcher.watch(1);
         pty.keys(" ").see("38");

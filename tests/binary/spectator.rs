@@ -9,7 +9,7 @@ fn it_waits_finds_the_player_follows_them_and_says_when_they_go() {
     let home = Home::new();
     let mut watcher = home.terminal("exec minoline watch");
     watcher.see("Waiting for a game");
-    let mut player = home.play("--seed 0");
+    let mut player = home.play("--seed 0 --mode practice");
     player.see("1 watching").keys(" ");
     watcher.see("tester").see("38");
     player.keys(&" ".repeat(30)).see("GAME OVER");

@@ -39,6 +39,9 @@ const KEYBOARD_ON: &str = "\x1b[?1004h\x1b[>15u\x1b[?u";
 const KEYBOARD_OFF: &str = "\x1b[<1u\x1b[?1004l";
 const ASK_BACKGROUND: &str = "\x1b]11;?\x1b\\";
 
+/// A longer write may reach the terminal in parts, so it is marked as one synchronized update.
+const ATOMIC_BYTES: usize = 256;
+
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub enum Input {
@@ -248,6 +251,9 @@ impl Terminal {
             blank
         });
         paint::paint(&self.spare, &canvas, self.abilities.has_unicode, &mut out);
+        if out.len() > ATOMIC_BYTES {
+            out = [b"\x1b[?2026h", &out[..], b"\x1b[?2026l"].concat();
+        }
         out.extend(std::mem::take(&mut self.bell).then_some(7));
         self.shown = Some(canvas);
         // Past the line buffer of `Stdout`, which would cut the write in two. A failure is a hang-up.

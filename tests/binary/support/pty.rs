@@ -97,10 +97,14 @@ impl Pty {
         count > 0
     }
 
+    fn is_in_an_update(&self) -> bool {
+        self.output.windows(8).rfind(|bytes| bytes.starts_with(b"\x1b[?2026")).is_some_and(|mark| mark.ends_with(b"h"))
+    }
+
     #[track_caller]
     pub fn until(&mut self, is_done: impl Fn(&Self) -> bool) -> &mut Self {
         let give_up = Instant::now() + PATIENCE;
-        while !is_done(self) {
+        while self.is_in_an_update() || !is_done(self) {
             assert!(self.pump(give_up), "the program ended at this screen:\n{}", self.text());
         }
         self
