@@ -12,7 +12,8 @@ fn it_waits_finds_the_player_follows_them_and_says_when_they_go() {
     let mut player = home.play("--seed 0 --mode practice");
     player.see("1 watching").keys(" ");
     watcher.see("tester").see("38");
-    player.keys(&" ".repeat(30)).see("GAME OVER");
+    // The turn tells these drops from the repeats of a held key.
+    player.keys("x").keys(&" ".repeat(30)).see("GAME OVER");
     watcher.see("Game over");
     player.keys("\r").see("1 watching");
     watcher.until(|pty| !pty.text().contains("Game over"));
