@@ -92,7 +92,7 @@ fn two_people_meet_with_one_command_each_and_a_watcher_sees_both() {
     host.see("Waiting for an opponent");
     let mut guest = home.terminal("USER=right exec minoline versus --engine 'minoline connect'");
     host.see("left right");
-    guest.see("right left").until(|pty| pty.text().lines().nth(2).unwrap().matches('#').count() > 8);
+    guest.see("right left").see("░");
     home.terminal("exec minoline watch").see("left right 1 watching");
     guest.keys(&" ".repeat(30)).see("GAME OVER").keys("\r");
     host.see("WINNER").see("right wants a rematch").keys("\r");

@@ -1,5 +1,6 @@
 //! `minoline bot` as an outside frontend would use it.
 
+use minoline_protocol::wire::Location;
 use serde_json::{Value, json};
 
 use super::{Home, Peer, command};
@@ -30,7 +31,8 @@ impl Bot {
     pub fn path(&mut self, engine: &mut Peer) -> Vec<Value> {
         let moves = engine.call(json!({"type": "placements", "paths": true}))["moves"].take();
         let best = self.suggest(engine.state());
-        let is_best = |found: &&Value| found["location"] == best["location"] && found["spin"] == best["spin"];
+        let cells = json!(serde_json::from_value::<Location>(best["location"].clone()).unwrap().cells());
+        let is_best = |found: &&Value| found["cells"] == cells && found["spin"] == best["spin"];
         moves.as_array().unwrap().iter().find(is_best).unwrap()["path"].as_array().unwrap().clone()
     }
 
