@@ -64,7 +64,12 @@ impl App {
 
     pub fn next_event(&mut self, deadline: Option<Instant>) -> Result<Event> {
         if !self.link.has_messages() && !self.ui.terminal.has_input() {
+            let was_starting = self.is_bot_starting();
             self.run_bot()?;
+            // A screen waits for this, and nothing else would wake it.
+            if was_starting && !self.is_bot_starting() {
+                return Ok(Event::Wake);
+            }
             let mut wait = Wait::default();
             self.link.add_to(&mut wait);
             self.bot.iter().for_each(|bot| bot.add_to(&mut wait));
@@ -90,6 +95,10 @@ impl App {
                 Event::Message(Box::new(incoming.envelope.message))
             })),
         }
+    }
+
+    pub fn is_bot_starting(&self) -> bool {
+        self.bot.as_ref().is_some_and(|bot| !bot.has_started())
     }
 
     fn run_bot(&mut self) -> Result<()> {

@@ -68,7 +68,7 @@ fn new_match(app: &mut App, rules: &str, opponent: Option<String>) -> Result<u64
 pub fn against_bot(app: &mut App, rules: &str, entrant: Entrant) -> Result<()> {
     app.bot = Some(Bridge::start(entrant)?);
     let played = (|| {
-        if !wait(app, "Starting the bot", &[], |app| app.bot.as_ref().is_none_or(Bridge::has_started))? {
+        if !wait(app, "Starting the bot", &[], |app| !app.is_bot_starting())? {
             return Ok(());
         }
         let game = new_match(app, rules, app.bot.as_ref().map(|bot| bot.name.clone()))?;
