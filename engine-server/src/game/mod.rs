@@ -176,6 +176,10 @@ impl Game {
         self.options.level(self.position.tally.lines)
     }
 
+    pub fn time_ms(&self) -> u64 {
+        self.now / MILLISECOND
+    }
+
     pub fn piece(&self) -> Option<Piece> {
         match self.phase {
             Phase::Falling(falling) => Some(falling.piece),

@@ -97,24 +97,24 @@ fn open_match_replay(table: &mut Table, store: &Store) -> Result<(), StoreError>
 fn rank(table: &mut Table, store: &mut Store) -> Result<(), StoreError> {
     let game = &table.round.games[0];
     let (Role::Solo(solo), Some(measure)) = (&table.role, game.options.mode.ranks_by) else { return Ok(()) };
-    let state = view::game_state(game);
+    let tally = &game.position.tally;
     let counts = match measure {
         Measure::Time => game.outcome() == Some(Outcome::Goal),
         // A restart before the first line is a false start.
-        Measure::Score => game.outcome() != Some(Outcome::Forfeit) || state.lines > 0,
+        Measure::Score => game.outcome() != Some(Outcome::Forfeit) || tally.lines > 0,
     };
     if solo.may_rank && counts {
         let entry = Entry {
-            rules: state.rules.into(),
-            mode: state.mode.into(),
+            rules: game.options.rules.name.into(),
+            mode: game.options.mode.name.into(),
             player: table.seats[0].player.clone(),
-            score: state.score,
-            lines: state.lines,
-            level: state.level,
-            pieces: state.pieces,
-            time_ms: state.time_ms,
+            score: tally.score,
+            lines: tally.lines,
+            level: game.level(),
+            pieces: tally.pieces,
+            time_ms: game.time_ms(),
             date: chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true),
-            splits_ms: state.splits_ms.unwrap_or_default(),
+            splits_ms: view::splits_ms(game),
             replay: table.notes.replay.clone(),
         };
         table.notes.rank = store.add_score(entry, |new, old| match measure {

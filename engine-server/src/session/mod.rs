@@ -46,6 +46,8 @@ pub struct Session {
     timers: BTreeSet<(Duration, u64)>,
     /// Deltas by table that players have and watchers do not have yet.
     for_watchers: Vec<(u64, Vec<u8>)>,
+    /// Room for the patch that is being written.
+    changes: Vec<u8>,
     store: Store,
     hello: Hello,
     max_games: usize,
@@ -71,6 +73,7 @@ impl Session {
             peers: Peers::default(),
             timers: BTreeSet::new(),
             for_watchers: Vec::new(),
+            changes: Vec::new(),
             store: Store::new(config.data_dir.clone()),
             hello: view::hello(socket),
             max_games: config.max_games,

@@ -31,14 +31,15 @@ impl Session {
         let last = asker.as_ref().map_or(0, |asker| asker.seat);
         for seat in (0..table.seats.len()).filter(|&seat| seat != last).chain([last]) {
             let asker = asker.take_if(|asker| asker.seat == seat);
-            let state = view::state(table, seat);
+            let status = table.seats[seat].shown.status;
+            view::refresh(table, seat, &mut self.changes);
             let events: Vec<_> = table.round.games[seat].events.drain(..).map(wire::Event::from).collect();
-            if asker.is_none() && events.is_empty() && state == *table.seats[seat].shown {
+            if asker.is_none() && events.is_empty() && self.changes.is_empty() {
                 continue;
             }
             table.seats[seat].seq += 1;
-            let (game, seq, shown) = (table.game_id(seat), table.seats[seat].seq, &*table.seats[seat].shown);
-            let delta = Delta { game, seq, old: shown, new: &state, events: &events };
+            let (game, seq) = (table.game_id(seat), table.seats[seat].seq);
+            let delta = Delta { game, seq, changes: &self.changes, events: &events };
 
             let mut players =
                 table.owners().filter(|&owner| asker.as_ref().is_none_or(|asker| asker.peer != owner)).peekable();
@@ -56,10 +57,9 @@ impl Session {
                 self.peers
                     .write(asker.peer, |outbox| delta.write_reply(outbox, asker.id.as_ref(), asker.moves.as_deref()));
             }
-            if state.status != shown.status {
+            if table.seats[seat].shown.status != status {
                 self.peers.games_changed();
             }
-            *table.seats[seat].shown = state;
         }
         let wake_at = table.next_wake();
         if wake_at != table.wake_at {
@@ -91,7 +91,7 @@ impl Session {
             Role::Solo(solo) if arriving.is_some() && seat.owner == arriving => solo.secret.clone(),
             _ => None,
         };
-        Message::Snapshot { game: table.game_id(spot.seat), seq: seat.seq, state: seat.shown.clone(), secret }
+        Message::Snapshot { game: table.game_id(spot.seat), seq: seat.seq, state: Box::new(seat.shown.clone()), secret }
     }
 
     pub(super) fn push_other_seats(&mut self, peer: PeerId, spot: Spot) {

@@ -36,9 +36,7 @@ impl Session {
         self.game_count += table.seats.len();
         keeping::keep(&mut table, &mut self.store);
         table.round.forget_events();
-        for seat in 0..table.seats.len() {
-            *table.seats[seat].shown = view::state(&table, seat);
-        }
+        view::show_first(&mut table);
         let wake_at = table.next_wake();
         self.tables.insert(id, Box::new(table));
         self.set_timer(id, wake_at);

@@ -4,7 +4,7 @@ use minoline_protocol::text::printable;
 use minoline_protocol::wire::{self, Claim, Command, Forfeit, Input, Key, Place};
 
 use super::refusal::{Refusal, within};
-use super::{search, spec, view};
+use super::{search, spec};
 use crate::game::round::{Round, Step};
 use crate::game::time::MAX_CLOCK_MS;
 use crate::game::{Action, Game};
@@ -83,15 +83,15 @@ pub fn command(step: Step) -> Command {
 
 /// The game's result, as a replay's last line states it.
 pub fn claim(game: &Game) -> Claim {
-    let state = view::game_state(game);
+    let tally = &game.position.tally;
     Claim {
-        outcome: state.outcome,
-        score: Some(state.score),
-        lines: Some(state.lines),
-        level: Some(state.level),
-        pieces: Some(state.pieces),
-        time_ms: Some(state.time_ms),
-        board: Some(state.board),
+        outcome: game.outcome().map(Into::into),
+        score: Some(tally.score),
+        lines: Some(tally.lines),
+        level: Some(game.level()),
+        pieces: Some(tally.pieces),
+        time_ms: Some(game.time_ms()),
+        board: Some(wire::Board(*game.position.board.rows())),
     }
 }
 

@@ -36,7 +36,7 @@ pub struct Seat {
     pub owner: Option<PeerId>,
     pub seq: u64,
     /// The state as of delta `seq`.
-    pub shown: Box<State>,
+    pub shown: State,
     /// How far this player has let a manual clock run.
     pub allowed_ms: u64,
     pub wins: u64,
@@ -211,8 +211,8 @@ impl Table {
         let game = &self.round.games[0];
         let until_tick = match game.countdown() {
             Some(left) => (left / MILLISECOND + 99) % 100 + 1,
-            None if game.options.mode.is_timed() => 100 - game.now / MILLISECOND % 100,
-            None => 1000 - game.now / MILLISECOND % 1000,
+            None if game.options.mode.is_timed() => 100 - game.time_ms() % 100,
+            None => 1000 - game.time_ms() % 1000,
         };
         self.round.until_deadline_ms().map_or(until_tick, |ms| ms.min(until_tick))
     }

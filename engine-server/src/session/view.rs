@@ -1,8 +1,8 @@
 //! What peers are shown of games and of the engine.
 
-use minoline_protocol::wire::{self, Actions, Hello, ModeDetails, RuleDetails, State, Status};
+use minoline_protocol::wire::{self, Actions, Clock, Hello, ModeDetails, RuleDetails, State, Status, Update};
 
-use super::table::{Role, Table};
+use super::table::{Role, Seat, Table};
 use crate::game::field::{VISIBLE_ROWS, WIDTH};
 use crate::game::modes::{Goal, MODES, Measure};
 use crate::game::options::Options;
@@ -40,80 +40,97 @@ fn actions(options: &Options) -> Actions {
     wire::Action::ALL.into_iter().filter(|&action| options.allows(action.into())).collect()
 }
 
-/// The state of one of a table's games.
-pub fn state(table: &Table, seat: usize) -> State {
-    let game = &table.round.games[seat];
-    let mut state = game_state(game);
-    let (notes, seated) = (&table.notes, &table.seats[seat]);
-    state.clock = table.clock;
-    state.player = seated.player.clone();
-    (state.best, state.rank) = (notes.best.clone(), notes.rank);
-    (state.replay, state.warning) = (notes.replay.clone(), notes.warning.clone());
+/// Gives a new table's seats their states. What is set here alone never changes.
+pub fn show_first(table: &mut Table) {
+    for seat in 0..table.seats.len() {
+        let (options, state) = (&table.round.games[seat].options, &mut table.seats[seat].shown);
+        (state.rules, state.mode, state.clock) = (options.rules.name.into(), options.mode.name.into(), table.clock);
+        (state.width, state.height) = (WIDTH as u64, VISIBLE_ROWS as u64);
+        (state.actions, state.timed) = (actions(options), options.mode.is_timed());
+        refresh(table, seat, &mut Vec::with_capacity(512));
+    }
+}
+
+/// Brings the state that a seat shows up to date, and writes down the `changes`.
+pub fn refresh(table: &mut Table, seat: usize, changes: &mut Vec<u8>) {
+    let (versus, is_waiting, hides_seed) = (versus(table, seat), table.is_waiting(), table.is_live_match());
+    let (game, notes) = (&table.round.games[seat], &table.notes);
+    let Seat { player, shown, .. } = &mut table.seats[seat];
+    let state = &mut Update::new(shown, changes);
+    state.seed(&(!hides_seed).then_some(game.options.seed));
+    state.player(player);
+    show_status(state, game, is_waiting);
+    state.board(&wire::Board(*game.position.board.rows()));
+    show_pieces(state, game, is_waiting);
+    show_progress(state, game);
+    state.best(&notes.best);
+    state.rank(&notes.rank);
+    state.replay(&notes.replay);
     // A manual game's messages depend on its commands alone, whoever is looking on.
-    state.watchers =
-        Some(table.watchers.len() as u64).filter(|&count| count > 0 && table.clock == wire::Clock::Realtime);
-    state.r#match = (table.seats.len() == 2).then(|| wire::Match {
+    state.watchers(&Some(table.watchers.len() as u64).filter(|&count| count > 0 && table.clock == Clock::Realtime));
+    state.r#match(&versus);
+    if let Role::Replay(playback) = &table.role {
+        state.playback(&Some(playback.view()));
+    }
+    state.warning(&notes.warning);
+}
+
+fn show_status(state: &mut Update<State>, game: &Game, is_waiting: bool) {
+    let (status, reason) = match &game.phase {
+        _ if is_waiting => (Status::Waiting, &None),
+        Phase::Over { reason, .. } => (Status::Over, reason),
+        _ if game.paused => (Status::Paused, &None),
+        _ => (Status::Playing, &None),
+    };
+    state.status(&status);
+    state.outcome(&game.outcome().map(Into::into));
+    state.won(&game.outcome().map(Outcome::is_win));
+    state.reason(reason);
+    state.countdown_ms(&game.countdown().filter(|_| !is_waiting).map(|left| left / MILLISECOND));
+}
+
+/// Whoever waits for an opponent gets no head start.
+fn show_pieces(state: &mut Update<State>, game: &Game, is_waiting: bool) {
+    state.piece(&game.piece().filter(|_| !is_waiting).map(Into::into));
+    state.ghost(&game.ghost().filter(|_| !is_waiting).map(Piece::cells));
+    let next = || game.position.queue.visible().map(wire::Kind::from);
+    if !is_waiting && !next().eq(state.so_far().next.iter().copied()) {
+        state.next(&next().collect());
+    }
+    state.hold(&game.position.hold.map(Into::into));
+    state.can_hold(&game.can_hold());
+}
+
+fn show_progress(state: &mut Update<State>, game: &Game) {
+    let tally = &game.position.tally;
+    state.score(&tally.score);
+    state.lines(&tally.lines);
+    state.level(&game.level());
+    state.pieces(&tally.pieces);
+    state.time_ms(&game.time_ms());
+    state.combo(&tally.streak.combo);
+    state.back_to_back(&tally.streak.back_to_back);
+    state.goal(&goal(game));
+    state.splits_ms(&(!tally.splits.is_empty()).then(|| splits_ms(game)));
+    state.stats(&stats(game));
+}
+
+pub fn splits_ms(game: &Game) -> Vec<u64> {
+    game.position.tally.splits.iter().map(|time| time / MILLISECOND).collect()
+}
+
+fn versus(table: &Table, seat: usize) -> Option<wire::Match> {
+    let (garbage, seated) = (&table.round.games[seat].garbage, &table.seats[seat]);
+    (table.seats.len() == 2).then(|| wire::Match {
         id: table.id,
         opponent: table.game_id(1 - seat),
-        pending: game.garbage.pending_lines(),
-        sent: game.garbage.sent,
+        pending: garbage.pending_lines(),
+        sent: garbage.sent,
         round: table.as_match().map_or(1, |versus| versus.round),
         wins: seated.wins,
         rematch: seated.wants_rematch,
         left: seated.owner.is_none() && !table.is_waiting(),
-    });
-    if let Role::Replay(playback) = &table.role {
-        state.playback = Some(playback.view());
-    }
-    if table.is_live_match() {
-        state.seed = None;
-    }
-    if table.is_waiting() {
-        state =
-            State { status: Status::Waiting, piece: None, ghost: None, next: Vec::new(), countdown_ms: None, ..state };
-    }
-    state
-}
-
-/// The part of the state that the game alone decides.
-pub fn game_state(game: &Game) -> State {
-    let (options, position, tally) = (&game.options, &game.position, &game.position.tally);
-    let (status, reason) = match &game.phase {
-        Phase::Over { reason, .. } => (Status::Over, reason.clone()),
-        _ if game.paused => (Status::Paused, None),
-        _ => (Status::Playing, None),
-    };
-    State {
-        rules: options.rules.name.into(),
-        mode: options.mode.name.into(),
-        seed: Some(options.seed),
-        width: WIDTH as u64,
-        height: VISIBLE_ROWS as u64,
-        actions: actions(options),
-        status,
-        outcome: game.outcome().map(Into::into),
-        won: game.outcome().map(Outcome::is_win),
-        reason,
-        board: wire::Board(*position.board.rows()),
-        piece: game.piece().map(Into::into),
-        ghost: game.ghost().map(Piece::cells),
-        next: position.queue.visible().map(Into::into).collect(),
-        hold: position.hold.map(Into::into),
-        can_hold: game.can_hold(),
-        score: tally.score,
-        lines: tally.lines,
-        level: game.level(),
-        pieces: tally.pieces,
-        time_ms: game.now / MILLISECOND,
-        timed: options.mode.is_timed(),
-        countdown_ms: game.countdown().map(|left| left / MILLISECOND),
-        combo: tally.streak.combo,
-        back_to_back: tally.streak.back_to_back,
-        goal: goal(game),
-        splits_ms: (!tally.splits.is_empty()).then(|| tally.splits.iter().map(|time| time / MILLISECOND).collect()),
-        stats: stats(game),
-        ..State::default()
-    }
+    })
 }
 
 fn goal(game: &Game) -> Option<wire::Goal> {

@@ -1,13 +1,13 @@
 //! Locked cells on the wire: row number to a string of ten letters.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
-use super::patch::{Patchable, close_object, write_json};
+use super::patch::{Patchable, close, fields, read_whole, write_json};
 use crate::text::quoted;
 
 pub const WIDTH: usize = 10;
@@ -44,7 +44,21 @@ impl Patchable for Board {
             write_json(out, &text_of(row));
             out.push(b',');
         }
-        close_object(out);
+        close(out, b'}');
+    }
+
+    fn apply(&mut self, patch: &Value) -> serde_json::Result<()> {
+        let fault = |cause| serde_json::Error::custom(cause);
+        for (number, text) in fields(patch)? {
+            let row = (number.parse().ok().and_then(|y: usize| self.0.get_mut(y)))
+                .ok_or_else(|| fault(format!("{} is not a row number from 0 to {}", quoted(number), ROWS - 1)))?;
+            let new = if text.is_null() { Some(EMPTY_ROW) } else { text.as_str().and_then(parse_row) };
+            *row = new.ok_or_else(|| {
+                let found = quoted(text.as_str().unwrap_or(&text.to_string()));
+                fault(format!("row {number} is {found}; expected {WIDTH} cells, each `.` or one of IOTJLSZG"))
+            })?;
+        }
+        Ok(())
     }
 }
 
@@ -60,21 +74,7 @@ impl Serialize for Board {
 
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut board = Self::default();
-        for (number, text) in BTreeMap::<String, Option<String>>::deserialize(deserializer)? {
-            let row = number.parse().ok().and_then(|y: usize| board.0.get_mut(y)).ok_or_else(|| {
-                D::Error::custom(format!("{} is not a row number from 0 to {}", quoted(&number), ROWS - 1))
-            })?;
-            if let Some(text) = text {
-                *row = parse_row(&text).ok_or_else(|| {
-                    D::Error::custom(format!(
-                        "row {number} is {}; expected {WIDTH} cells, each `.` or one of IOTJLSZG",
-                        quoted(&text)
-                    ))
-                })?;
-            }
-        }
-        Ok(board)
+        read_whole(deserializer)
     }
 }
 

@@ -16,7 +16,7 @@ pub use board::*;
 pub use command::*;
 pub use event::*;
 pub use message::*;
-pub use patch::Delta;
+pub use patch::{Delta, Patchable, Update};
 pub use piece::*;
 pub use request::*;
 pub use schema::schema;

@@ -1,18 +1,37 @@
-//! Writes a delta straight from two states.
+//! Deltas: written as a state is brought up to date, and applied to the reader's copy of it.
 //!
 //! Nearly all that an engine sends is deltas, so they are written by hand: serde would check
 //! every field name for escapes each time.
 
-use serde::Serialize;
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
-use super::{Actions, Cells, Clock, Event, Id, Kind, Name, Orientation, Placement, State, Status};
+use super::{Actions, Cells, Clock, Event, Id, Kind, Name, Orientation, Placement, Status};
 
-/// A `Message::Delta` whose patch turns `old` into `new`.
+/// Changes a value field by field, and writes each change as a field of a JSON Merge Patch.
+pub struct Update<'a, T> {
+    pub(super) value: &'a mut T,
+    pub(super) changes: &'a mut Vec<u8>,
+}
+
+impl<'a, T> Update<'a, T> {
+    /// `changes` starts afresh, and stays empty if nothing changes.
+    pub fn new(value: &'a mut T, changes: &'a mut Vec<u8>) -> Self {
+        changes.clear();
+        Self { value, changes }
+    }
+
+    pub fn so_far(&self) -> &T {
+        self.value
+    }
+}
+
+/// A `Message::Delta` with the `changes` that an `Update` wrote.
 pub struct Delta<'a> {
     pub game: u64,
     pub seq: u64,
-    pub old: &'a State,
-    pub new: &'a State,
+    pub changes: &'a [u8],
     pub events: &'a [Event],
 }
 
@@ -40,8 +59,9 @@ impl Delta<'_> {
         write_json(out, &self.game);
         out.extend_from_slice(b",\"seq\":");
         write_json(out, &self.seq);
-        out.extend_from_slice(b",\"patch\":");
-        self.new.write_patch(self.old, out);
+        out.extend_from_slice(b",\"patch\":{");
+        out.extend_from_slice(self.changes);
+        close(out, b'}');
         out.extend_from_slice(b",\"events\":");
         write_json(out, self.events);
     }
@@ -51,18 +71,36 @@ pub(super) fn write_json(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
     serde_json::to_writer(out, value).expect("wire types have string keys");
 }
 
-/// Ends an object whose fields were each written with a comma after them.
-pub(super) fn close_object(out: &mut Vec<u8>) {
+/// Ends an object or a list whose entries were each written with a comma after them.
+pub(super) fn close(out: &mut Vec<u8>, bracket: u8) {
     out.pop_if(|last| *last == b',');
-    out.push(b'}');
+    out.push(bracket);
 }
 
-/// A value that can be written as a JSON Merge Patch on an older one.
-pub trait Patchable: Serialize {
-    /// A merge patch replaces everything but an object whole.
+/// A value that a JSON Merge Patch can change. A patch replaces everything but an object whole.
+pub trait Patchable: Clone + PartialEq + Serialize + DeserializeOwned {
+    /// Writes the patch that turns `old` into this.
     fn write_patch(&self, _old: &Self, out: &mut Vec<u8>) {
         write_json(out, self);
     }
+
+    fn apply(&mut self, patch: &Value) -> serde_json::Result<()> {
+        Self::deserialize(patch).map(|new| *self = new)
+    }
+}
+
+/// Makes `old` the same as `new`, which differs, and writes that as the field `key` of a patch.
+#[inline]
+pub(super) fn change<T: Patchable>(key: &str, old: &mut T, new: &T, out: &mut Vec<u8>) {
+    write_field(key, old, new, out);
+    old.clone_from(new);
+}
+
+#[inline]
+pub(super) fn write_field<T: Patchable>(key: &str, old: &T, new: &T, out: &mut Vec<u8>) {
+    out.extend_from_slice(key.as_bytes());
+    new.write_patch(old, out);
+    out.push(b',');
 }
 
 impl Patchable for bool {}
@@ -76,18 +114,21 @@ impl Patchable for Clock {}
 impl Patchable for Kind {}
 impl Patchable for Orientation {}
 impl Patchable for Status {}
-impl<T: Serialize> Patchable for Vec<T> {}
+impl Patchable for Vec<Kind> {}
+impl Patchable for Vec<u64> {}
 
 /// The cells of a piece lie on the board, so x has one digit and y at most two.
 impl Patchable for Cells {
     fn write_patch(&self, _old: &Self, out: &mut Vec<u8>) {
-        for (before, [x, y]) in b"[,,,".iter().zip(self.map(|cell| cell.map(|number| number as u8))) {
+        out.push(b'[');
+        for &[x, y] in self {
+            let (x, y) = (b'0' + x as u8, y as u8);
             match y {
-                ..10 => out.extend_from_slice(&[*before, b'[', b'0' + x, b',', b'0' + y, b']']),
-                _ => out.extend_from_slice(&[*before, b'[', b'0' + x, b',', b'0' + y / 10, b'0' + y % 10, b']']),
+                ..10 => out.extend_from_slice(&[b'[', x, b',', b'0' + y, b']', b',']),
+                _ => out.extend_from_slice(&[b'[', x, b',', b'0' + y / 10, b'0' + y % 10, b']', b',']),
             }
         }
-        out.push(b']');
+        close(out, b']');
     }
 }
 
@@ -98,64 +139,96 @@ impl<T: Patchable> Patchable for Option<T> {
             _ => write_json(out, self),
         }
     }
+
+    fn apply(&mut self, patch: &Value) -> serde_json::Result<()> {
+        match self {
+            Some(value) if !patch.is_null() => value.apply(patch),
+            _ => Self::deserialize(patch).map(|new| *self = new),
+        }
+    }
 }
 
-/// A field's name with its quotes and colon.
-macro_rules! key {
+/// A field's name on the wire.
+macro_rules! name {
     (r#type) => {
-        "\"type\":"
+        "type"
     };
     (r#match) => {
-        "\"match\":"
+        "match"
     };
     ($field:ident) => {
-        concat!("\"", stringify!($field), "\":")
+        stringify!($field)
     };
 }
-pub(super) use key;
+pub(super) use name;
 
-/// Declares a struct that is patched field by field.
+/// Declares a struct that is patched field by field, and gives its `Update` a method for each.
 macro_rules! patchable {
     ($(#[$meta:meta])* pub struct $name:ident {
         $($(#[$field_meta:meta])* pub $field:ident: $type:ty,)*
     }) => {
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
         $(#[$meta])*
         pub struct $name {
             $($(#[$field_meta])* pub $field: $type,)*
         }
 
-        impl $crate::wire::patch::Patchable for $name {
+        impl Update<'_, $name> {
+            $(#[inline]
+            pub fn $field(&mut self, new: &$type) {
+                if self.value.$field != *new {
+                    patch::change(concat!('"', patch::name!($field), "\":"), &mut self.value.$field, new, self.changes);
+                }
+            })*
+        }
+
+        impl Patchable for $name {
             fn write_patch(&self, old: &Self, out: &mut Vec<u8>) {
                 out.push(b'{');
                 $(if self.$field != old.$field {
-                    out.extend_from_slice($crate::wire::patch::key!($field).as_bytes());
-                    self.$field.write_patch(&old.$field, out);
-                    out.push(b',');
+                    patch::write_field(concat!('"', patch::name!($field), "\":"), &old.$field, &self.$field, out);
                 })*
-                $crate::wire::patch::close_object(out);
+                patch::close(out, b'}');
+            }
+
+            fn apply(&mut self, patch: &Value) -> serde_json::Result<()> {
+                patch::fields(patch)?.iter().try_for_each(|(name, change)| match name.as_str() {
+                    $(patch::name!($field) => self.$field.apply(change),)*
+                    _ => Ok(()),
+                })
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                patch::read_whole(deserializer)
             }
         }
     };
 }
 pub(super) use patchable;
 
+/// A whole value is a patch on an empty one.
+pub(super) fn read_whole<'de, T: Patchable + Default, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    let mut whole = T::default();
+    whole.apply(&Value::deserialize(deserializer)?).map_err(D::Error::custom)?;
+    Ok(whole)
+}
+
+pub(super) fn fields(patch: &Value) -> serde_json::Result<&serde_json::Map<String, Value>> {
+    patch.as_object().ok_or_else(|| serde_json::Error::custom("expected an object"))
+}
+
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
-    use crate::wire::{Envelope, Piece};
+    use crate::wire::{Envelope, Piece, State};
 
     #[test]
-    fn a_delta_reads_back_as_the_message_that_serde_would_write() {
-        let piece = Piece {
-            r#type: Kind::T,
-            orientation: Orientation::North,
-            x: 1,
-            y: 9,
-            cells: [[0, 9], [1, 9], [1, 10], [2, 9]],
-        };
+    fn a_delta_reads_back_as_serde_would_write_it_and_leads_to_the_new_state() {
+        let piece = Piece { r#type: Kind::T, x: 1, y: 9, cells: [[0, 9], [1, 9], [1, 10], [2, 9]], ..Piece::default() };
         let mut old = State {
             piece: Some(Piece { r#type: Kind::I, cells: [[0; 2]; 4], ..piece }),
             hold: Some(Kind::O),
@@ -163,15 +236,29 @@ mod tests {
         };
         let mut new = State { piece: Some(piece), ..State::default() };
         (old.board.0[0], new.board.0[12]) = (*b"GGGG......", *b"......GGGG");
-        let mut line = Vec::new();
-        Delta { game: 1, seq: 2, old: &old, new: &new, events: &[Event::Bell] }.write_reply(
-            &mut line,
-            Some(&Id::Text("a".into())),
-            Some(&[]),
-        );
+
+        let (mut updated, mut changes, mut line) = (old.clone(), Vec::new(), Vec::new());
+        let mut update = Update::new(&mut updated, &mut changes);
+        update.board(&new.board);
+        update.piece(&new.piece);
+        update.hold(&new.hold);
+        update.score(&new.score);
+        let delta = Delta { game: 1, seq: 2, changes: &changes, events: &[Event::Bell] };
+        delta.write_reply(&mut line, Some(&Id::Text("a".into())), Some(&[]));
+
         let written: Value = serde_json::from_slice(&line).unwrap();
         let patch = json!({"board": {"0": null, "12": "......GGGG"}, "piece": {"type": "T", "cells": [[0, 9], [1, 9], [1, 10], [2, 9]]}, "hold": null});
         assert_eq!(written["patch"], patch);
         assert_eq!(json!(serde_json::from_slice::<Envelope>(&line).unwrap()), written);
+        old.apply(&patch).unwrap();
+        assert_eq!([old, updated], [new.clone(), new]);
+    }
+
+    #[test]
+    fn a_patch_may_have_unknown_fields_but_no_wrong_ones() {
+        assert!(State::default().apply(&json!({"later": 1, "stats": {"later": null}})).is_ok());
+        for patch in [json!([]), json!({"score": "1"}), json!({"stats": null}), json!({"board": {"40": null}})] {
+            assert!(State::default().apply(&patch).is_err(), "{patch}");
+        }
     }
 }

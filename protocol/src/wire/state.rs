@@ -2,8 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::patch::patchable;
+use super::patch::{self, Patchable, Update, patchable};
 use super::{Actions, Board, Cells, Kind, Name, Orientation};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,7 +27,6 @@ pub enum Status {
 
 patchable! {
     /// A game. It never holds `null`: what is absent is none.
-    #[derive(Default)]
     pub struct State {
         pub rules: Name,
         pub mode: Name,
@@ -117,7 +117,6 @@ patchable! {
 
 patchable! {
     /// What ends the game with a win.
-    #[derive(Default)]
     pub struct Goal {
         /// Clear this many lines.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,7 +132,6 @@ patchable! {
 
 patchable! {
     /// Counts as of the last lock.
-    #[derive(Default)]
     pub struct Stats {
         pub keys: u64,
         pub finesse_faults: u64,

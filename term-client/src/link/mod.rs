@@ -10,11 +10,9 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use minoline_protocol::merge_patch;
 use minoline_protocol::text::printable;
-use minoline_protocol::wire::{Command, Envelope, Hello, Id, Message, Nothing, State};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use minoline_protocol::wire::{Command, Envelope, Hello, Id, Message, Nothing, Patchable, State};
+use serde::Serialize;
 
 use crate::cli::Remote;
 use crate::paths;
@@ -59,15 +57,10 @@ pub struct Incoming {
     pub line: String,
 }
 
-struct Mirror {
-    json: Value,
-    state: State,
-}
-
 pub struct Link {
     channel: Channel,
     pub hello: Hello,
-    games: HashMap<u64, Mirror>,
+    games: HashMap<u64, State>,
     inbox: VecDeque<Incoming>,
     last_id: u64,
     /// Why the engine said that it would stop.
@@ -128,7 +121,7 @@ impl Link {
     }
 
     pub fn state(&self, game: u64) -> Option<&State> {
-        self.games.get(&game).map(|mirror| &mirror.state)
+        self.games.get(&game)
     }
 
     /// Sends a command and does not wait. Returns the id that its reply will have.
@@ -164,7 +157,7 @@ impl Link {
     /// Sends `close` or `unwatch`, and forgets the game and its opponent.
     pub fn let_go(&mut self, game: u64, command: fn(Nothing) -> Command) {
         self.send(Some(game), &command(Nothing {}));
-        if let Some(versus) = self.games.remove(&game).and_then(|mirror| mirror.state.r#match) {
+        if let Some(versus) = self.games.remove(&game).and_then(|state| state.r#match) {
             self.games.remove(&versus.opponent);
         }
     }
@@ -229,14 +222,9 @@ impl Link {
 
     fn mirror(&mut self, envelope: &Envelope) -> serde_json::Result<()> {
         match &envelope.message {
-            Message::Snapshot { game, state, .. } => {
-                self.games.insert(*game, Mirror { json: serde_json::to_value(state)?, state: State::clone(state) });
-            }
+            Message::Snapshot { game, state, .. } => drop(self.games.insert(*game, State::clone(state))),
             Message::Delta { game, patch, .. } => {
-                if let Some(mirror) = self.games.get_mut(game) {
-                    merge_patch(&mut mirror.json, patch);
-                    mirror.state = State::deserialize(&mirror.json)?;
-                }
+                self.games.get_mut(game).map_or(Ok(()), |state| state.apply(patch))?
             }
             Message::Bye { reason } => self.farewell = Some(printable(reason, 200)),
             _ => {}
