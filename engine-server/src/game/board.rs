@@ -29,7 +29,8 @@ impl Default for Board {
 impl Board {
     pub fn new(rows: Rows) -> Self {
         let bits = |row: &Row| row.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell != EMPTY));
-        Self { field: Field::from_rows(rows.iter().map(bits)), rows }
+        let used = rows.iter().rposition(|row| *row != EMPTY_ROW).map_or(0, |top| top + 1);
+        Self { field: Field::from_rows(rows[..used].iter().map(bits)), rows }
     }
 
     pub fn rows(&self) -> &Rows {

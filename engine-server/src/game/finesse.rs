@@ -1,12 +1,12 @@
 //! The fewest presses that bring a piece over its column, on an empty field.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::falling::{Falling, Physics};
-use super::field::{Field, VISIBLE_ROWS};
+use super::field::{Field, VISIBLE_ROWS, WIDTH};
 use super::piece::{Kind, Piece};
 use super::rules::{RULE_SETS, Rules};
 
@@ -31,14 +31,19 @@ impl Effort {
     }
 }
 
-/// By the shape's mask and its leftmost column.
-type Costs = HashMap<(u64, i8), u64>;
+/// By kind, by which of its distinct shapes it has, and by its leftmost column.
+type Costs = [[[Option<u8>; WIDTH as usize]; 4]; Kind::ALL.len()];
+
+fn place(piece: Piece) -> (usize, usize, usize) {
+    (piece.kind as usize, piece.orientation as usize % piece.kind.distinct_shapes(), piece.left() as usize)
+}
 
 static COSTS: LazyLock<Vec<Costs>> = LazyLock::new(|| RULE_SETS.into_iter().map(costs).collect());
 
 pub fn fewest_presses(rules: &'static Rules, piece: Piece) -> Option<u64> {
     let index = RULE_SETS.iter().position(|&known| std::ptr::eq(known, rules))?;
-    COSTS[index].get(&(piece.shape().mask, piece.left())).copied()
+    let (kind, shape, left) = place(piece);
+    COSTS[index][kind][shape][left].map(u64::from)
 }
 
 /// A tap, a hold to the wall and a quarter turn each cost one.
@@ -46,13 +51,15 @@ fn costs(rules: &'static Rules) -> Costs {
     let (field, physics) = (&Field::EMPTY, &Physics { rules, half_turns: false, spins: false, instant_fall: false });
     let mut open: VecDeque<_> =
         Kind::ALL.into_iter().filter_map(|kind| Some((Falling::spawn(kind, field, physics)?, 0))).collect();
-    let (mut costs, mut seen) = (Costs::new(), HashSet::new());
+    let (mut costs, mut seen) = (Costs::default(), Vec::new());
     while let Some((from, cost)) = open.pop_front() {
         let piece = from.piece;
-        if !seen.insert((piece.kind as u8, piece.orientation as u8, piece.x)) {
+        if seen.contains(&Piece { y: 0, ..piece }) {
             continue;
         }
-        costs.entry((piece.shape().mask, piece.left())).or_insert(cost);
+        seen.push(Piece { y: 0, ..piece });
+        let (kind, shape, left) = place(piece);
+        costs[kind][shape][left].get_or_insert(cost);
         for dx in [-1, 1] {
             let mut next = from;
             next.shift(dx, field, physics);
@@ -72,7 +79,6 @@ fn costs(rules: &'static Rules) -> Costs {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::piece::Orientation;
 
     #[test]
     fn modern_placements_have_the_known_costs() {
@@ -84,8 +90,7 @@ mod tests {
             (Kind::L, [1, 6, 14, 10, 3]),
         ] {
             let mut by_cost = [0; 5];
-            let is_kind = |mask| Orientation::ALL.iter().any(|&facing| kind.shape(facing).mask == mask);
-            for (_, &cost) in COSTS[0].iter().filter(|((mask, _), _)| is_kind(*mask)) {
+            for &cost in COSTS[0][kind as usize].iter().flatten().flatten() {
                 by_cost[cost as usize] += 1;
             }
             assert_eq!(by_cost, expected, "{kind:?}");

@@ -27,7 +27,7 @@ impl Session {
         let reply = request.map_err(Refusal::from).and_then(|request| self.execute(peer, request));
         let message = match reply {
             Ok(Reply::Delta(spot, moves)) => {
-                return self.publish(spot.table, Some(Asker { peer, seat: spot.seat, id, moves }));
+                return self.publish(spot.table, Some(&Asker { peer, seat: spot.seat, id, moves }));
             }
             Ok(Reply::Snapshot(spot)) => self.snapshot(spot, None),
             Ok(Reply::Arrival(spot)) => {
@@ -100,13 +100,13 @@ impl Session {
     }
 
     fn steer(&mut self, peer: PeerId, game: Option<u64>, command: &Command) -> Result<Reply, Refusal> {
-        let spot = self.find_own(peer, game)?;
         let now = self.now;
+        let (spot, mut table) = self.find_own(peer, game)?;
         // What was due before the command is a delta of its own, which stands if the command fails.
-        if self.table(spot.table).wake_at.is_some_and(|at| at <= now) {
+        if table.wake_at.is_some_and(|at| at <= now) {
             self.sync(spot.table);
+            table = self.table(spot.table);
         }
-        let table = self.table(spot.table);
         table.catch_up(now);
         table.steer(spot.seat, command)?;
         let moves = match command {
@@ -124,7 +124,7 @@ impl Session {
 
     /// Finds anyone's game, with every delta up to this moment sent.
     pub(super) fn look_at(&mut self, peer: PeerId, game: Option<u64>) -> Result<Spot, Refusal> {
-        let spot = self.find(peer, game)?;
+        let (spot, _) = self.find(peer, game)?;
         self.sync(spot.table);
         self.fan_out();
         Ok(spot)

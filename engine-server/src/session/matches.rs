@@ -63,9 +63,8 @@ impl Session {
 
     /// The next round keeps the games' numbers, so players and watchers get it as one more delta.
     pub(super) fn rematch(&mut self, peer: PeerId, game: Option<u64>) -> Result<Spot, Refusal> {
-        let spot = self.find_own(peer, game)?;
         let now = self.now;
-        let table = self.table(spot.table);
+        let (spot, table) = self.find_own(peer, game)?;
         let versus = (table.as_match().filter(|_| table.notes.concluded))
             .ok_or(Refusal::NotAllowed("`rematch` needs a match that is over"))?;
         if table.seats.iter().any(|seat| seat.owner.is_none()) {

@@ -29,6 +29,7 @@ use minoline_protocol::wire::{Envelope, Hello, Message};
 
 pub use peers::PeerId;
 use peers::Peers;
+use publish::Post;
 pub use refusal::Refusal;
 pub use spec::parse_queue;
 use table::{Role, Solo, Table};
@@ -44,10 +45,7 @@ pub struct Session {
     peers: Peers,
     /// When each table next needs attention.
     timers: BTreeSet<(Duration, u64)>,
-    /// Deltas by table that players have and watchers do not have yet.
-    for_watchers: Vec<(u64, Vec<u8>)>,
-    /// Room for the patch that is being written.
-    changes: Vec<u8>,
+    post: Post,
     store: Store,
     hello: Hello,
     max_games: usize,
@@ -72,8 +70,7 @@ impl Session {
             last_game: 0,
             peers: Peers::default(),
             timers: BTreeSet::new(),
-            for_watchers: Vec::new(),
-            changes: Vec::new(),
+            post: Post::default(),
             store: Store::new(config.data_dir.clone()),
             hello: view::hello(socket),
             max_games: config.max_games,
@@ -132,10 +129,6 @@ impl Session {
         self.peers.has_output() || self.owes_watchers()
     }
 
-    pub fn owes_watchers(&self) -> bool {
-        !self.for_watchers.is_empty()
-    }
-
     pub fn next_to_flush(&mut self) -> Option<PeerId> {
         self.peers.next_to_flush()
     }
@@ -161,22 +154,21 @@ impl Session {
         self.tables.get_mut(&id).expect("a table's number is forgotten everywhere when it is removed")
     }
 
-    /// The game that a command names, or else the peer's current one.
-    fn find(&mut self, peer: PeerId, game: Option<u64>) -> Result<Spot, Refusal> {
-        let game = game.or_else(|| self.peers.get(peer)?.current).ok_or(Refusal::NoCurrentGame)?;
-        match self.tables.range(..=game).next_back() {
-            Some((&table, found)) if game - table < found.seats.len() as u64 => {
-                Ok(Spot { table, seat: (game - table) as usize })
+    /// The game that a command names, or else the peer's current one, with its table.
+    fn find(&mut self, peer: PeerId, game: Option<u64>) -> Result<(Spot, &mut Table), Refusal> {
+        let Some(game) = game.or_else(|| self.peers.get(peer)?.current) else { return Err(Refusal::NoCurrentGame) };
+        match self.tables.range_mut(..=game).next_back() {
+            Some((&id, table)) if game - id < table.seats.len() as u64 => {
+                Ok((Spot { table: id, seat: (game - id) as usize }, table))
             }
             _ => Err(Refusal::NoGame(game)),
         }
     }
 
-    fn find_own(&mut self, peer: PeerId, game: Option<u64>) -> Result<Spot, Refusal> {
-        let spot = self.find(peer, game)?;
-        let table = self.table(spot.table);
+    fn find_own(&mut self, peer: PeerId, game: Option<u64>) -> Result<(Spot, &mut Table), Refusal> {
+        let (spot, table) = self.find(peer, game)?;
         if table.seats[spot.seat].owner == Some(peer) {
-            Ok(spot)
+            Ok((spot, table))
         } else {
             Err(Refusal::NotOwner(table.game_id(spot.seat)))
         }

@@ -2,6 +2,7 @@
 
 use minoline_protocol::wire::{self, Clock, Delta, Id, Message};
 
+use super::peers::Peers;
 use super::table::{Role, Table};
 use super::{PeerId, Session, Spot, keeping, view};
 
@@ -13,7 +14,56 @@ pub struct Asker {
     pub moves: Option<Vec<wire::Placement>>,
 }
 
+/// Deltas on their way to the peers.
+#[derive(Default)]
+pub struct Post {
+    /// Room for the delta that is being written.
+    changes: Vec<u8>,
+    events: Vec<wire::Event>,
+    /// Deltas by table that players have and watchers do not have yet.
+    for_watchers: Vec<(u64, Vec<u8>)>,
+}
+
+impl Post {
+    /// Nothing is sent if nothing has happened and nobody asks.
+    fn send_delta(&mut self, peers: &mut Peers, table: &mut Table, seat: usize, asker: Option<&Asker>) {
+        let status = table.seats[seat].shown.status;
+        view::refresh(table, seat, &mut self.changes);
+        self.events.clear();
+        self.events.extend(table.round.games[seat].events.iter().map(|&event| wire::Event::from(event)));
+        table.round.games[seat].events.clear();
+        if asker.is_none() && self.events.is_empty() && self.changes.is_empty() {
+            return;
+        }
+        table.seats[seat].seq += 1;
+        let (game, seq) = (table.game_id(seat), table.seats[seat].seq);
+        let delta = Delta { game, seq, changes: &self.changes, events: &self.events };
+
+        let is_pushed_to = |owner: &PeerId| asker.is_none_or(|asker| asker.peer != *owner);
+        if !table.watchers.is_empty() || table.seats.iter().flat_map(|seat| &seat.owner).any(is_pushed_to) {
+            let mut line = Vec::with_capacity(512);
+            delta.write_push(&mut line);
+            table.owners().filter(is_pushed_to).for_each(|player| peers.push_deltas(player, table.id, &line, true));
+            match self.for_watchers.last_mut() {
+                _ if table.watchers.is_empty() => {}
+                Some((last, lines)) if *last == table.id => lines.append(&mut line),
+                _ => self.for_watchers.push((table.id, line)),
+            }
+        }
+        if let Some(Asker { peer, id, moves, .. }) = asker {
+            peers.write(*peer, |outbox| delta.write_reply(outbox, id.as_ref(), moves.as_deref()));
+        }
+        if table.seats[seat].shown.status != status {
+            peers.games_changed();
+        }
+    }
+}
+
 impl Session {
+    pub fn owes_watchers(&self) -> bool {
+        !self.post.for_watchers.is_empty()
+    }
+
     /// Brings a real-time table up to the present, and publishes what that changed.
     pub(super) fn sync(&mut self, id: u64) {
         let now = self.now;
@@ -24,43 +74,15 @@ impl Session {
         }
     }
 
-    pub(super) fn publish(&mut self, id: u64, mut asker: Option<Asker>) {
+    pub(super) fn publish(&mut self, id: u64, asker: Option<&Asker>) {
         let Some(table) = self.tables.get_mut(&id) else { return };
         keeping::keep(table, &mut self.store);
         // The reply comes last, so that whoever has read it has read all that the command caused.
-        let last = asker.as_ref().map_or(0, |asker| asker.seat);
-        for seat in (0..table.seats.len()).filter(|&seat| seat != last).chain([last]) {
-            let asker = asker.take_if(|asker| asker.seat == seat);
-            let status = table.seats[seat].shown.status;
-            view::refresh(table, seat, &mut self.changes);
-            let events: Vec<_> = table.round.games[seat].events.drain(..).map(wire::Event::from).collect();
-            if asker.is_none() && events.is_empty() && self.changes.is_empty() {
-                continue;
-            }
-            table.seats[seat].seq += 1;
-            let (game, seq) = (table.game_id(seat), table.seats[seat].seq);
-            let delta = Delta { game, seq, changes: &self.changes, events: &events };
-
-            let mut players =
-                table.owners().filter(|&owner| asker.as_ref().is_none_or(|asker| asker.peer != owner)).peekable();
-            if players.peek().is_some() || !table.watchers.is_empty() {
-                let mut line = Vec::with_capacity(512);
-                delta.write_push(&mut line);
-                players.for_each(|player| self.peers.push_deltas(player, id, &line, true));
-                match self.for_watchers.last_mut() {
-                    _ if table.watchers.is_empty() => {}
-                    Some((last, lines)) if *last == id => lines.append(&mut line),
-                    _ => self.for_watchers.push((id, line)),
-                }
-            }
-            if let Some(asker) = asker {
-                self.peers
-                    .write(asker.peer, |outbox| delta.write_reply(outbox, asker.id.as_ref(), asker.moves.as_deref()));
-            }
-            if table.seats[seat].shown.status != status {
-                self.peers.games_changed();
-            }
+        let last = asker.map_or(0, |asker| asker.seat);
+        if table.seats.len() == 2 {
+            self.post.send_delta(&mut self.peers, table, 1 - last, None);
         }
+        self.post.send_delta(&mut self.peers, table, last, asker);
         let wake_at = table.next_wake();
         if wake_at != table.wake_at {
             self.set_timer(id, wake_at);
@@ -76,7 +98,7 @@ impl Session {
 
     /// Hands watchers the deltas that players already have. Call it before a table's watchers change.
     pub fn fan_out(&mut self) {
-        for (id, lines) in self.for_watchers.drain(..) {
+        for (id, lines) in self.post.for_watchers.drain(..) {
             for &watcher in self.tables.get(&id).into_iter().flat_map(|table| &table.watchers) {
                 self.peers.push_deltas(watcher, id, &lines, false);
             }

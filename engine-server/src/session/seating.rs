@@ -16,8 +16,8 @@ impl Session {
     /// Makes room for `games` more. A peer's current game gives way if it is over, so that a loop
     /// of episodes does not grow. Call it when nothing else can fail.
     pub(super) fn make_room(&mut self, peer: PeerId, games: usize) -> Result<(), Refusal> {
-        if let Ok(spot) = self.find_own(peer, None)
-            && self.table(spot.table).notes.concluded
+        if let Ok((spot, table)) = self.find_own(peer, None)
+            && table.notes.concluded
         {
             self.leave(peer, spot);
         }
@@ -89,7 +89,9 @@ impl Session {
     }
 
     pub(super) fn close(&mut self, peer: PeerId, game: Option<u64>) -> Result<(), Refusal> {
-        self.find_own(peer, game).map(|spot| self.leave(peer, spot))
+        let (spot, _) = self.find_own(peer, game)?;
+        self.leave(peer, spot);
+        Ok(())
     }
 
     /// Gives up every seat that the peer has at a table. Leaving a live match forfeits it.
@@ -151,13 +153,15 @@ impl Session {
     }
 
     pub(super) fn watch(&mut self, peer: PeerId, game: Option<u64>) -> Result<Spot, Refusal> {
-        let spot = self.find(peer, game)?;
+        let (spot, _) = self.find(peer, game)?;
         self.set_watching(peer, spot.table, true);
         Ok(self.attend(peer, spot))
     }
 
     pub(super) fn unwatch(&mut self, peer: PeerId, game: Option<u64>) -> Result<(), Refusal> {
-        self.find(peer, game).map(|spot| self.set_watching(peer, spot.table, false))
+        let (spot, _) = self.find(peer, game)?;
+        self.set_watching(peer, spot.table, false);
+        Ok(())
     }
 
     /// A player hears of their table already, and is never counted among its watchers.

@@ -60,7 +60,7 @@ pub fn refresh(table: &mut Table, seat: usize, changes: &mut Vec<u8>) {
     state.seed(&(!hides_seed).then_some(game.options.seed));
     state.player(player);
     show_status(state, game, is_waiting);
-    state.board(&wire::Board(*game.position.board.rows()));
+    show_board(state, game);
     show_pieces(state, game, is_waiting);
     show_progress(state, game);
     state.best(&notes.best);
@@ -87,6 +87,14 @@ fn show_status(state: &mut Update<State>, game: &Game, is_waiting: bool) {
     state.won(&game.outcome().map(Outcome::is_win));
     state.reason(reason);
     state.countdown_ms(&game.countdown().filter(|_| !is_waiting).map(|left| left / MILLISECOND));
+}
+
+/// Compared before it is copied, because it is large and seldom changes.
+fn show_board(state: &mut Update<State>, game: &Game) {
+    let rows = game.position.board.rows();
+    if rows.as_flattened() != state.so_far().board.0.as_flattened() {
+        state.board(&wire::Board(*rows));
+    }
 }
 
 /// Whoever waits for an opponent gets no head start.

@@ -7,7 +7,9 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::patch::{Patchable, close, fields, read_whole, write_json};
+use super::delta::close;
+use super::patch::{Patchable, fields, read_whole};
+use super::write_json;
 use crate::text::quoted;
 
 pub const WIDTH: usize = 10;
@@ -40,9 +42,13 @@ impl Patchable for Board {
         for (y, row) in self.0.iter().enumerate().filter(|&(y, row)| *row != old.0[y]) {
             out.push(b'"');
             write_json(out, &y);
-            out.extend_from_slice(b"\":");
-            write_json(out, &text_of(row));
-            out.push(b',');
+            if *row == EMPTY_ROW {
+                out.extend_from_slice(b"\":null,");
+            } else {
+                out.extend_from_slice(b"\":\"");
+                out.extend_from_slice(row);
+                out.extend_from_slice(b"\",");
+            }
         }
         close(out, b'}');
     }

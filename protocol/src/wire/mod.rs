@@ -2,6 +2,7 @@
 
 mod board;
 mod command;
+mod delta;
 mod event;
 mod json;
 mod message;
@@ -14,9 +15,10 @@ mod strict;
 
 pub use board::*;
 pub use command::*;
+pub use delta::Delta;
 pub use event::*;
 pub use message::*;
-pub use patch::{Delta, Patchable, Update};
+pub use patch::{Patchable, Update};
 pub use piece::*;
 pub use request::*;
 pub use schema::schema;
@@ -36,8 +38,12 @@ pub const MAX_REPLAY_BYTES: usize = 64 << 20;
 
 /// Appends `message` to `out` as one line.
 pub fn write_line(out: &mut Vec<u8>, message: &impl serde::Serialize) {
-    patch::write_json(out, message);
+    write_json(out, message);
     out.push(b'\n');
+}
+
+fn write_json(out: &mut Vec<u8>, value: &(impl serde::Serialize + ?Sized)) {
+    serde_json::to_writer(out, value).expect("wire types have string keys");
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

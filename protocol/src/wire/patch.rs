@@ -1,13 +1,11 @@
-//! Deltas: written as a state is brought up to date, and applied to the reader's copy of it.
-//!
-//! Nearly all that an engine sends is deltas, so they are written by hand: serde would check
-//! every field name for escapes each time.
+//! Patches: written as a state is brought up to date, and applied to the reader's copy of it.
 
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::{Actions, Cells, Clock, Event, Id, Kind, Name, Orientation, Placement, Status};
+use super::delta::Plain;
+use super::{Actions, Cells, Clock, Kind, Name, Orientation, Status, write_json};
 
 /// Changes a value field by field, and writes each change as a field of a JSON Merge Patch.
 pub struct Update<'a, T> {
@@ -25,56 +23,6 @@ impl<'a, T> Update<'a, T> {
     pub fn so_far(&self) -> &T {
         self.value
     }
-}
-
-/// A `Message::Delta` with the `changes` that an `Update` wrote.
-pub struct Delta<'a> {
-    pub game: u64,
-    pub seq: u64,
-    pub changes: &'a [u8],
-    pub events: &'a [Event],
-}
-
-impl Delta<'_> {
-    pub fn write_push(&self, out: &mut Vec<u8>) {
-        self.write_fields(out);
-        out.extend_from_slice(b",\"push\":true}\n");
-    }
-
-    pub fn write_reply(&self, out: &mut Vec<u8>, id: Option<&Id>, moves: Option<&[Placement]>) {
-        self.write_fields(out);
-        if let Some(moves) = moves {
-            out.extend_from_slice(b",\"moves\":");
-            write_json(out, moves);
-        }
-        if let Some(id) = id {
-            out.extend_from_slice(b",\"id\":");
-            write_json(out, id);
-        }
-        out.extend_from_slice(b"}\n");
-    }
-
-    fn write_fields(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(b"{\"type\":\"delta\",\"game\":");
-        write_json(out, &self.game);
-        out.extend_from_slice(b",\"seq\":");
-        write_json(out, &self.seq);
-        out.extend_from_slice(b",\"patch\":{");
-        out.extend_from_slice(self.changes);
-        close(out, b'}');
-        out.extend_from_slice(b",\"events\":");
-        write_json(out, self.events);
-    }
-}
-
-pub(super) fn write_json(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
-    serde_json::to_writer(out, value).expect("wire types have string keys");
-}
-
-/// Ends an object or a list whose entries were each written with a comma after them.
-pub(super) fn close(out: &mut Vec<u8>, bracket: u8) {
-    out.pop_if(|last| *last == b',');
-    out.push(bracket);
 }
 
 /// A value that a JSON Merge Patch can change. A patch replaces everything but an object whole.
@@ -104,33 +52,26 @@ pub(super) fn write_field<T: Patchable>(key: &str, old: &T, new: &T, out: &mut V
 }
 
 impl Patchable for bool {}
-impl Patchable for i8 {}
 impl Patchable for u64 {}
 impl Patchable for f64 {}
 impl Patchable for String {}
 impl Patchable for Name {}
 impl Patchable for Actions {}
 impl Patchable for Clock {}
-impl Patchable for Kind {}
-impl Patchable for Orientation {}
 impl Patchable for Status {}
-impl Patchable for Vec<Kind> {}
 impl Patchable for Vec<u64> {}
 
-/// The cells of a piece lie on the board, so x has one digit and y at most two.
-impl Patchable for Cells {
-    fn write_patch(&self, _old: &Self, out: &mut Vec<u8>) {
-        out.push(b'[');
-        for &[x, y] in self {
-            let (x, y) = (b'0' + x as u8, y as u8);
-            match y {
-                ..10 => out.extend_from_slice(&[b'[', x, b',', b'0' + y, b']', b',']),
-                _ => out.extend_from_slice(&[b'[', x, b',', b'0' + y / 10, b'0' + y % 10, b']', b',']),
+/// These are in nearly every delta.
+macro_rules! written_by_hand {
+    ($($type:ty),*) => {$(
+        impl Patchable for $type {
+            fn write_patch(&self, _old: &Self, out: &mut Vec<u8>) {
+                self.write(out);
             }
         }
-        close(out, b']');
-    }
+    )*};
 }
+written_by_hand!(i8, Cells, Kind, Orientation, Vec<Kind>);
 
 impl<T: Patchable> Patchable for Option<T> {
     fn write_patch(&self, old: &Self, out: &mut Vec<u8>) {
@@ -188,7 +129,7 @@ macro_rules! patchable {
                 $(if self.$field != old.$field {
                     patch::write_field(concat!('"', patch::name!($field), "\":"), &old.$field, &self.$field, out);
                 })*
-                patch::close(out, b'}');
+                super::delta::close(out, b'}');
             }
 
             fn apply(&mut self, patch: &Value) -> serde_json::Result<()> {
@@ -224,7 +165,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::wire::{Envelope, Piece, State};
+    use crate::wire::{Delta, Envelope, Event, Id, Piece, State};
 
     #[test]
     fn a_delta_reads_back_as_serde_would_write_it_and_leads_to_the_new_state() {

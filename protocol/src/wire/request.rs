@@ -1,5 +1,7 @@
 //! Reads commands from lines, and says exactly what is wrong with a line that is none.
 
+use std::collections::VecDeque;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
@@ -19,7 +21,7 @@ pub enum Id {
 }
 
 /// A command, and the game it is for unless that is the connection's current one.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Request {
     #[serde(flatten)]
     pub command: Command,
@@ -71,11 +73,12 @@ pub struct Requests {
     pub lines: Lines,
     /// The last line opened a pretty-printed command, which has had its one error.
     in_pretty_json: bool,
+    recent: Recent,
 }
 
 impl Default for Requests {
     fn default() -> Self {
-        Self { lines: Lines::new(MAX_LINE), in_pretty_json: false }
+        Self { lines: Lines::new(MAX_LINE), in_pretty_json: false, recent: Recent::default() }
     }
 }
 
@@ -91,10 +94,32 @@ impl Requests {
                 continue;
             }
             let mut id = None;
-            let request = line.text.map_err(ParseError::from).and_then(|text| parse(text, &mut id));
+            let request = line.text.map_err(ParseError::from).and_then(|text| self.recent.parse(text, &mut id));
             self.in_pretty_json = matches!(request, Err(ParseError::Unfinished));
             return Some(Received { line: line.number, id, request, complete: line.complete });
         }
+    }
+}
+
+/// Scripts and replays say the same few things over and over, and reading one costs more than
+/// carrying it out. So the last few short lines that name no `id` and no `game` are remembered.
+#[derive(Default)]
+struct Recent(VecDeque<(String, Request)>);
+
+impl Recent {
+    const LINES: usize = 16;
+    const LINE_BYTES: usize = 64;
+
+    fn parse(&mut self, text: &str, id: &mut Option<Id>) -> Result<Request, ParseError> {
+        if let Some((_, request)) = self.0.iter().find(|(line, _)| line == text) {
+            return Ok(request.clone());
+        }
+        let request = parse(text, id)?;
+        if text.len() <= Self::LINE_BYTES && id.is_none() && request.game.is_none() {
+            self.0.truncate(Self::LINES - 1);
+            self.0.push_front((text.into(), request.clone()));
+        }
+        Ok(request)
     }
 }
 
@@ -199,6 +224,17 @@ mod tests {
             let found = &read(line)[0];
             assert!(found.contains(expected), "{line} gave {found}");
         }
+    }
+
+    #[test]
+    fn a_line_reads_the_same_when_it_comes_again() {
+        let line = |number: u64| format!("{{\"type\":\"advance\",\"ms\":{}}}", number * number % 41);
+        let lines: Vec<_> = (0..200).map(line).collect();
+        assert_eq!(read(&lines.join("\n")), lines);
+
+        let mut requests = Requests::default();
+        requests.lines.push("{\"type\":\"pause\",\"id\":1}\n".repeat(2).as_bytes());
+        assert_eq!(std::iter::from_fn(|| requests.next_request()?.id).count(), 2);
     }
 
     #[test]
