@@ -16,7 +16,7 @@ const FIRST_REPEAT: std::ops::Range<Duration> = Duration::from_millis(190)..Dura
 const SAME_PACKET: Duration = Duration::from_millis(5);
 
 fn tap(action: Action) -> Command {
-    Command::Input(Input { action: Some(action), actions: None })
+    Command::Input(Input::tap(action))
 }
 
 #[derive(Default)]

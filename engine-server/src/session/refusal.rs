@@ -38,7 +38,7 @@ pub enum Refusal {
     Waiting,
     #[error("this game of `{rules}` in mode `{mode}` has no action `{action}`")]
     NoSuchAction { action: &'static str, rules: &'static str, mode: &'static str },
-    #[error("`advance` needs a manual clock, and this game runs in real time")]
+    #[error("only a manual clock can be advanced, and this game runs in real time")]
     WrongClock,
     #[error("{0}; `placements` lists the moves there are")]
     Unreachable(String),

@@ -1,7 +1,7 @@
 //! The commands that change a game, as steps, and back. Live games and replays share this.
 
 use minoline_protocol::text::printable;
-use minoline_protocol::wire::{self, Claim, Command, Forfeit, Input, Key, Place};
+use minoline_protocol::wire::{self, Advance, Claim, Command, Forfeit, Input, Key, Place};
 
 use super::refusal::{Refusal, within};
 use super::{search, spec};
@@ -11,15 +11,15 @@ use crate::game::{Action, Game};
 
 const MAX_REASON: usize = 200;
 
-/// Applies `command` to one game of `round`, and passes each step that it took to `taken`.
+/// Applies `command` to one game of `round`, and passes each step that it took to `taken`. The time
+/// that it asks for is left to the caller, who knows the clock.
 pub fn steer(round: &mut Round, seat: usize, command: &Command, mut taken: impl FnMut(Step)) -> Result<(), Refusal> {
     let game = &round.games[seat];
-    if game.outcome().is_some() {
-        return Err(Refusal::GameOver);
-    }
     let step = match command {
-        Command::Input(Input { action: Some(action), actions: None }) => Step::Tap(usable(game, *action)?),
-        Command::Input(Input { action: None, actions: Some(actions) }) => {
+        Command::Advance(_) => return Ok(()),
+        _ if game.outcome().is_some() => return Err(Refusal::GameOver),
+        Command::Input(Input { action: Some(action), actions: None, .. }) => Step::Tap(usable(game, *action)?),
+        Command::Input(Input { action: None, actions: Some(actions), .. }) => {
             actions.iter().try_for_each(|&action| usable(game, action).map(drop))?;
             for step in actions.iter().map(|&action| Step::Tap(action.into())) {
                 round.apply(seat, &step);
@@ -62,15 +62,20 @@ fn usable(game: &Game, action: wire::Action) -> Result<Action, Refusal> {
     if game.paused { Err(Refusal::Paused) } else { known(game, action) }
 }
 
-/// Checks an `advance` from `clock_ms`.
-pub fn advance_ms(clock_ms: u64, ms: u64) -> Result<u64, Refusal> {
-    within("ms", ms, 0..=MAX_CLOCK_MS - clock_ms)
+/// Where a command asks a clock that stands at `clock_ms` to go, if anywhere.
+pub fn asked_time(command: &Command, clock_ms: u64) -> Result<Option<u64>, Refusal> {
+    let (field, ms) = match *command {
+        Command::Advance(Advance { ms }) => ("ms", ms),
+        Command::Input(Input { advance_ms: Some(ms), .. }) => ("advance_ms", ms),
+        _ => return Ok(None),
+    };
+    within(field, ms, 0..=MAX_CLOCK_MS - clock_ms).map(|ms| Some(clock_ms + ms))
 }
 
 /// The command that `steer` turns into `step`.
 pub fn command(step: Step) -> Command {
     match step {
-        Step::Tap(action) => Command::Input(Input { action: Some(action.into()), actions: None }),
+        Step::Tap(action) => Command::Input(Input::tap(action.into())),
         Step::Press(action) => Command::Press(Key { action: action.into() }),
         Step::Release(action) => Command::Release(Key { action: action.into() }),
         Step::Place(placement) => Command::Place(Place { r#move: Some(placement.into()), ..Place::default() }),

@@ -140,10 +140,13 @@ impl Table {
             (_, Command::Pause(_)) if is_shared => {
                 return Err(Refusal::NotAllowed("a match between two connections cannot be paused"));
             }
-            (_, Command::Advance(advance)) => return self.advance(seat, advance.ms),
             _ => {}
         }
         let (clock_ms, recorder) = (self.round.clock_ms, &mut self.recorder);
+        let until = steer::asked_time(command, clock_ms.max(self.seats[seat].allowed_ms))?;
+        if until.is_some() && self.clock != Clock::Manual {
+            return Err(Refusal::WrongClock);
+        }
         steer::steer(&mut self.round, seat, command, |step| {
             if let Some(recorder) = recorder {
                 recorder.step(clock_ms, seat, step);
@@ -151,6 +154,9 @@ impl Table {
         })?;
         if let (Role::Solo(solo), Command::Place(_)) = (&mut self.role, command) {
             solo.may_rank = false;
+        }
+        if let Some(until) = until.filter(|_| self.round.is_running()) {
+            self.allow_time(seat, until);
         }
         Ok(())
     }
@@ -166,19 +172,11 @@ impl Table {
     }
 
     /// The clock goes as far as every player has let it.
-    fn advance(&mut self, seat: usize, ms: u64) -> Result<(), Refusal> {
-        if self.clock != Clock::Manual {
-            return Err(Refusal::WrongClock);
-        }
-        let Seat { owner, allowed_ms, .. } = self.seats[seat];
-        let from = allowed_ms.max(self.round.clock_ms);
-        let until = from + steer::advance_ms(from, ms)?;
-        if self.round.is_running() {
-            self.seats.iter_mut().filter(|other| other.owner == owner).for_each(|own| own.allowed_ms = until);
-            let agreed = self.seats.iter().fold(until, |least, seat| least.min(seat.allowed_ms));
-            self.round.advance(agreed.saturating_sub(self.round.clock_ms));
-        }
-        Ok(())
+    fn allow_time(&mut self, seat: usize, until: u64) {
+        let owner = self.seats[seat].owner;
+        self.seats.iter_mut().filter(|other| other.owner == owner).for_each(|own| own.allowed_ms = until);
+        let agreed = self.seats.iter().fold(until, |least, seat| least.min(seat.allowed_ms));
+        self.round.advance(agreed.saturating_sub(self.round.clock_ms));
     }
 
     /// Brings a real-time round up to `now`, in whole milliseconds.

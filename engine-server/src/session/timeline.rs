@@ -63,22 +63,17 @@ impl Timeline {
         let game = game.unwrap_or(1);
         let seat = (0..self.players.len()).find(|&seat| seat as u64 + 1 == game).ok_or(Refusal::NoGame(game))?;
         self.verified = matches!(command, Command::Verify(_));
+        let (clock_ms, pieces) = (self.end.clock_ms, self.end.pieces());
+        let until = steer::asked_time(&command, clock_ms)?.unwrap_or(clock_ms);
         match command {
             Command::Verify(claim) => steer::verify(&self.end.games[seat], &claim)?,
-            Command::Advance(advance) => {
-                let until = self.end.clock_ms + steer::advance_ms(self.end.clock_ms, advance.ms)?;
-                while self.end.is_running() && self.end.clock_ms < until {
-                    let pieces = self.end.pieces();
-                    self.end
-                        .advance(self.end.until_deadline_ms().unwrap_or(u64::MAX).clamp(1, until - self.end.clock_ms));
-                    self.note_lock(pieces);
-                }
-            }
-            command => {
-                let (clock_ms, pieces) = (self.end.clock_ms, self.end.pieces());
-                steer::steer(&mut self.end, seat, &command, |step| self.steps.push(Timed { clock_ms, seat, step }))?;
-                self.note_lock(pieces);
-            }
+            _ => steer::steer(&mut self.end, seat, &command, |step| self.steps.push(Timed { clock_ms, seat, step }))?,
+        }
+        self.note_lock(pieces);
+        while self.end.is_running() && self.end.clock_ms < until {
+            let pieces = self.end.pieces();
+            self.end.advance(self.end.until_deadline_ms().unwrap_or(u64::MAX).clamp(1, until - self.end.clock_ms));
+            self.note_lock(pieces);
         }
         self.end.forget_events();
         if self.steps.len() >= self.checkpoints.len() * STEPS_BETWEEN_CHECKPOINTS {

@@ -202,6 +202,15 @@ pub struct Input {
     pub action: Option<Action>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actions: Option<Vec<Action>>,
+    /// Then move a manual clock on, as `advance` does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advance_ms: Option<u64>,
+}
+
+impl Input {
+    pub fn tap(action: Action) -> Self {
+        Self { action: Some(action), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

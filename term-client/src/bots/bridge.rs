@@ -157,7 +157,7 @@ impl Bridge {
             (Phase::Placing { played: Some(played), .. }, Message::Error { code, .. }, Some(state))
                 if code == "unreachable" && turn_key(state).1 + 1 == played.key.1 =>
             {
-                let drop = Command::Input(wire::Input { action: Some(Action::HardDrop), actions: None });
+                let drop = Command::Input(wire::Input::tap(Action::HardDrop));
                 Phase::Placing { id: link.send(self.game, &drop), played: None }
             }
             _ => Phase::Idle(None),

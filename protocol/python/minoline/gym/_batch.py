@@ -164,8 +164,12 @@ class KeysBatch(Batch):
 
     def commands(self, actions: dict[int, int]) -> list[str]:
         games, names, ms = self.games, self.actions, self._step_ms
-        keys = [f'{{"type":"input","game":{games[at]},"action":"{names[key]}"}}' for at, key in actions.items() if key]
-        return keys + [f'{{"type":"advance","game":{games[at]},"ms":{ms}}}' for at in actions]
+        return [
+            f'{{"type":"input","game":{games[at]},"action":"{names[key]}","advance_ms":{ms}}}'
+            if key
+            else f'{{"type":"advance","game":{games[at]},"ms":{ms}}}'
+            for at, key in actions.items()
+        ]
 
 
 class PlacementsBatch(Batch):
