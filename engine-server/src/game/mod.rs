@@ -42,6 +42,7 @@ use modes::Goal;
 use options::Options;
 use pace::{Handling, Held, Pace, Scene};
 use piece::{Kind, Piece, Spin};
+use placements::LastSearch;
 use queue::Queue;
 use scoring::{Clear, Tally};
 use time::{MILLISECOND, Ticks};
@@ -66,6 +67,8 @@ pub struct Game {
     /// What has happened since they were last taken.
     #[serde(skip)]
     pub events: Vec<Event>,
+    #[serde(skip)]
+    last_search: LastSearch,
 }
 
 /// What stands between two pieces, and so what undo restores.
@@ -163,6 +166,7 @@ impl Game {
             effort: Effort::NONE,
             history: VecDeque::new(),
             events: Vec::new(),
+            last_search: LastSearch::default(),
         };
         game.pass(0);
         game
@@ -188,7 +192,9 @@ impl Game {
     }
 
     pub fn ghost(&self) -> Option<Piece> {
-        self.piece().filter(|_| self.options.rules.ghost).map(|piece| self.field().landing(piece))
+        self.piece()
+            .filter(|_| self.options.ghost.unwrap_or(self.options.rules.ghost))
+            .map(|piece| self.field().landing(piece))
     }
 
     pub fn can_hold(&self) -> bool {

@@ -17,6 +17,8 @@ pub struct Options {
     pub hold: bool,
     pub half_turns: bool,
     pub gravity: bool,
+    /// None leaves it to the rule set.
+    pub ghost: Option<bool>,
     pub piece_limit: Option<u64>,
 }
 
@@ -31,6 +33,7 @@ impl Options {
             hold: rules.hold,
             half_turns: rules.half_turns,
             gravity: mode.gravity,
+            ghost: None,
             piece_limit: None,
         }
     }

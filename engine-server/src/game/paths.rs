@@ -1,6 +1,6 @@
 //! The shortest actions to each resting place, by a search that moves the piece as the game does.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::Action;
 use super::falling::{Falling, Physics};
@@ -15,7 +15,7 @@ pub struct Paths {
     rules: &'static Rules,
     nodes: Vec<Node>,
     /// For each resting place, the node to end from and the action that then locks the piece.
-    endings: HashMap<Target, (usize, Option<Action>)>,
+    endings: BTreeMap<Target, (usize, Option<Action>)>,
 }
 
 struct Node {
@@ -23,7 +23,7 @@ struct Node {
     /// The node before, and the action from there.
     from: Option<(usize, Action)>,
     /// An earlier node with the piece in the same place.
-    twin: Option<usize>,
+    twin: Option<u32>,
 }
 
 const MOVES: [Action; 6] =
@@ -34,7 +34,7 @@ impl Paths {
         let mut paths = Self {
             rules: physics.rules,
             nodes: vec![Node { falling: start, from: None, twin: None }],
-            endings: HashMap::new(),
+            endings: BTreeMap::new(),
         };
         let place = |piece: Piece| {
             (piece.orientation as usize * ROWS as usize + piece.y as usize) * WIDTH as usize + piece.x as usize
@@ -53,7 +53,7 @@ impl Paths {
                 };
                 let latest = &mut latest_at[place(next.piece)];
                 if moved && !paths.has_as_good(*latest, &next, field, physics) {
-                    let twin = latest.replace(paths.nodes.len());
+                    let twin = latest.replace(paths.nodes.len() as u32);
                     paths.nodes.push(Node { falling: next, from: Some((at, action)), twin });
                 }
             }
@@ -63,9 +63,9 @@ impl Paths {
     }
 
     /// Whether a node in the same place, reached no later, can do all that `new` can.
-    fn has_as_good(&self, latest: Option<usize>, new: &Falling, field: &Field, physics: &Physics) -> bool {
-        let mut twins = std::iter::successors(latest, |&at| self.nodes[at].twin).map(|at| &self.nodes[at].falling);
-        twins.any(|old| {
+    fn has_as_good(&self, latest: Option<u32>, new: &Falling, field: &Field, physics: &Physics) -> bool {
+        let node = |at: Option<u32>| at.map(|at| &self.nodes[at as usize]);
+        std::iter::successors(node(latest), |found| node(found.twin)).any(|Node { falling: old, .. }| {
             old.resets <= new.resets && old.lowest >= new.lowest && old.spin(field, physics) == new.spin(field, physics)
         })
     }
@@ -104,6 +104,6 @@ impl Paths {
 
     #[cfg(test)]
     pub fn count(&self) -> usize {
-        self.endings.keys().map(|&(cells, spin, _)| (cells, spin)).collect::<std::collections::HashSet<_>>().len()
+        self.endings.keys().map(|&(cells, spin, _)| (cells, spin)).collect::<std::collections::BTreeSet<_>>().len()
     }
 }

@@ -1,6 +1,10 @@
 //! Playing by resting places rather than by keys.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use super::falling::{Falling, LOCK_RESETS};
+use super::field::Field;
 use super::paths::Paths;
 use super::piece::{Piece, Spin};
 use super::reach::find_landings;
@@ -15,9 +19,26 @@ pub struct Placement {
     pub spin: Spin,
 }
 
+/// The last search, because a list of placements is mostly followed by the choice of one.
+#[derive(Clone, Default)]
+pub struct LastSearch(RefCell<Option<Rc<Search>>>);
+
+struct Search {
+    /// All that it depends on, and that can change within a game.
+    from: (Field, Vec<(bool, Falling)>, bool),
+    found: Rc<[Placement]>,
+}
+
 impl Game {
     /// Every place where the piece in play, and then the piece that a hold would bring, can lock.
-    pub fn placements(&self) -> Vec<Placement> {
+    pub fn placements(&self) -> Rc<[Placement]> {
+        let from = (*self.field(), self.starts().collect(), self.physics().instant_fall);
+        let mut last = self.last_search.0.borrow_mut();
+        last.take_if(|search| search.from != from);
+        last.get_or_insert_with(|| Rc::new(Search { from, found: self.search().into() })).found.clone()
+    }
+
+    fn search(&self) -> Vec<Placement> {
         let (field, physics) = (self.field(), self.physics());
         let mut all: Vec<Placement> = Vec::with_capacity(80);
         for (hold, start) in self.starts() {

@@ -18,7 +18,7 @@ pub fn list(game: &Game, with_paths: bool, with_results: bool) -> Vec<wire::Plac
         path: paths.next().flatten().map(|path| path.into_iter().map(Into::into).collect()),
         result: with_results.then(|| Box::new(result(game, placement))),
     };
-    placements.into_iter().map(describe).collect()
+    placements.iter().copied().map(describe).collect()
 }
 
 fn result(game: &Game, placement: Placement) -> PlacementResult {

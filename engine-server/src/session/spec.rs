@@ -114,6 +114,7 @@ fn game(spec: &NewGame, mode: &'static Mode) -> Result<Game, Refusal> {
         hold: overrides.hold.unwrap_or(usual.hold),
         half_turns: overrides.half_turns.unwrap_or(usual.half_turns),
         gravity: overrides.gravity.unwrap_or(usual.gravity),
+        ghost: overrides.ghost,
         piece_limit: spec.piece_limit.map(|limit| within("piece_limit", limit, 1..=MAX_EXACT)).transpose()?,
         ..usual
     };

@@ -97,7 +97,7 @@ const STARTS: &[&str] = &[
     r#"{"type":"new_game","seed":2,"record":true,"clock":"realtime","mode":"sprint","level":19,"countdown_ms":300}"#,
     r#"{"type":"new_game","seed":3,"record":true,"rules":"classic","level":18,"mode":"dig"}"#,
     r#"{"type":"new_game","seed":4,"record":true,"rules":"gerbtris","clock":"realtime","mode":"ultra"}"#,
-    r#"{"type":"new_game","seed":5,"record":true,"rules":"jetris","mode":"practice","overrides":{"hold":true,"previews":0,"half_turns":true}}"#,
+    r#"{"type":"new_game","seed":5,"record":true,"rules":"jetris","mode":"practice","overrides":{"hold":true,"previews":0,"half_turns":true,"ghost":true}}"#,
     r#"{"type":"new_game","seed":6,"record":true,"piece_limit":9,"setup":{"queue":"ITI","hold":"O","board":{"0":"GGG....GGG","1":"G........."}}}"#,
 ];
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use minoline_protocol::wire::Requests;
 use mio::event::Event;
@@ -72,6 +73,13 @@ impl Connection {
         self.hung_up |= event.is_read_closed();
         self.readable |= event.is_readable() || event.is_read_closed() || event.is_error();
         std::mem::replace(&mut self.work, Work::Queued) != Work::Queued
+    }
+
+    /// How long its commands may keep the loop before its replies are written and the others get a
+    /// turn. It is short, so that a script reads the start of a batch while the rest is handled.
+    /// Nobody waits behind a file, where fewer writes count for more.
+    pub fn turn(&self) -> Duration {
+        Duration::from_micros(if self.polls_input { 100 } else { 1000 })
     }
 
     pub fn is_readable(&self) -> bool {

@@ -24,8 +24,6 @@ use listener::{ListenError, Listener};
 const LISTENER: Token = Token(0);
 const SIGNALS: Token = Token(usize::MAX - 1);
 
-/// How long one peer's commands may keep the loop before the others and the clocks get a turn.
-const TURN: Duration = Duration::from_micros(500);
 /// How many watchers are written to before the loop looks for commands again.
 const FLUSHES_IN_TURN: usize = 16;
 /// How long peers get to take their last messages.
@@ -188,7 +186,7 @@ impl Server {
     fn handle_commands(&mut self, peer: PeerId) {
         let Some(connection) = self.connections.get_mut(&peer) else { return };
         let (mut now, mut has_read) = (self.started.elapsed(), false);
-        let time_up = now + TURN;
+        let time_up = now + connection.turn();
         let has_more = loop {
             if now > time_up || !self.session.has_room(peer) {
                 break true;

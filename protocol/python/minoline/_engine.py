@@ -135,8 +135,7 @@ class Engine:
             message: Json = _decode(self._reader.readline().decode())[0]
         except (ConnectionError, ValueError) as error:
             raise EngineError("disconnected", _GONE) from error
-        followed = self._games.get(message.get("game", 0))
-        if followed and (game := followed()):
+        if self._games and (followed := self._games.get(message.get("game", 0))) and (game := followed()):
             if "patch" in message:
                 merge_patch(game.state, message["patch"])
             elif "state" in message:
@@ -173,9 +172,9 @@ class Game:
         events: list[Json] = self.request(kind, **fields)["events"]
         return events
 
-    def input(self, *actions: str) -> list[Json]:
-        """Tap keys, such as "left" and "hard_drop"."""
-        return self._change("input", actions=actions)
+    def input(self, *actions: str, advance_ms: int | None = None) -> list[Json]:
+        """Tap keys, such as "left" and "hard_drop", and then let `advance_ms` pass."""
+        return self._change("input", actions=actions, advance_ms=advance_ms)
 
     def press(self, action: str) -> list[Json]:
         return self._change("press", action=action)

@@ -16,6 +16,8 @@ def test_the_state_follows_every_kind_of_change(engine):
     game.press("left")
     game.advance(2000)
     game.release("left")
+    game.input("right", advance_ms=500)
+    assert game.state["time_ms"] == 2500
     game.place(game.place_and_list(0, results=True)[-1])
     patched = game.state
     assert patched == game.request("snapshot")["state"]

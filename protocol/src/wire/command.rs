@@ -183,6 +183,8 @@ pub struct Overrides {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gravity: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub ghost: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub previews: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub randomizer: Option<Randomizer>,

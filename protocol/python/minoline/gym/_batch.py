@@ -5,9 +5,9 @@ state current would cost more than all the rest of a step.
 """
 
 import json
+import struct
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -25,7 +25,8 @@ COUNTS = ("score", "lines", "pieces")
 _FILLED = bytes.maketrans(b".IOTJLSZG", bytes([0] + [1] * 8))
 # The engine's forty rows, and one more to which the cells of an absent piece are sent.
 _ALL_ROWS = 41
-_NO_PIECE = [[0, _ALL_ROWS - 1]] * 4
+_NO_PIECE = bytes([0, _ALL_ROWS - 1] * 4)
+_put_cells = struct.Struct("8B").pack_into
 # A patch with nothing else in it only moves the piece.
 _MOVEMENT = frozenset(("piece", "ghost", "time_ms"))
 
@@ -47,7 +48,10 @@ class Batch(ABC):
         if reward not in ("lines", "score"):
             raise ValueError(f'reward is {reward!r}; expected "lines" or "score"')
         self.engine = Engine.spawn(command, watchable=watchable)
-        self._options, self._reward = {"type": "new_game", "player": "gymnasium", **options}, reward
+        # No observation has the ghost, and it is a quarter of a delta.
+        overrides = {"ghost": False, **(options.pop("overrides", None) or {})}
+        self._options = {"type": "new_game", "player": "gymnasium", "overrides": overrides, **options}
+        self._reward = reward
         try:
             snapshots = self.engine.request_many([self._options] * count)
             self.first_state: Json = snapshots[0]["state"]
@@ -57,9 +61,10 @@ class Batch(ABC):
             self.engine.close()
             raise
         self.games: list[int] = [snapshot["game"] for snapshot in snapshots]
+        self._indices = {game: index for index, game in enumerate(self.games)}
         self.terminated, self.truncated = np.zeros(count, bool), np.zeros(count, bool)
         self._locked = bytearray(count * _ALL_ROWS * COLUMNS)
-        self._cells = [_NO_PIECE] * count
+        self._cells = bytearray(_NO_PIECE * count)
         self._counts = {name: np.zeros(count, np.int64) for name in COUNTS}
         self._pieces, self._holds = np.zeros(count, np.int64), np.zeros(count, np.int64)
         self._next = np.zeros((count, len(self.first_state["next"])), np.uint8)
@@ -90,40 +95,49 @@ class Batch(ABC):
             lines += [json.dumps({**self._options, "seed": seed, "id": index}), *self.commands_after_start()]
             self._clear(index)
         before = self._counts[self._reward].copy()
-        indices = {game: index for index, game in enumerate(self.games)}
+        indices = self._indices
         # Each reply is dropped before the next is read, which keeps the garbage collector idle.
         for reply in self.engine._replies(lines + self.commands(actions)):
-            patch = reply.get("patch")
-            if patch is None and "state" in reply:
-                patch, indices[reply["game"]], self.games[reply["id"]] = reply["state"], reply["id"], reply["game"]
-            elif patch is None and "code" in reply:
-                self.engine.close()
-                raise EngineError(reply["code"], reply["message"])
-            if patch:
-                if "piece" in patch:
-                    self._note_piece(indices[reply["game"]], patch["piece"])
-                if not _MOVEMENT.issuperset(patch):
-                    self._note_rest(indices[reply["game"]], patch)
+            if "patch" in reply:
+                index, patch = indices[reply["game"]], reply["patch"]
+            else:
+                index, patch = self._note_other(reply)
+            if piece := patch.get("piece"):
+                if "cells" in piece:
+                    a, b, c, d = piece["cells"]
+                    _put_cells(self._cells, 8 * index, *a, *b, *c, *d)
+                if "type" in piece:
+                    self._pieces[index] = PIECES[piece["type"]]
+            elif "piece" in patch:
+                self._remove_piece(index)
+            if not _MOVEMENT.issuperset(patch):
+                self._note_rest(index, patch)
             if "moves" in reply:
-                self.note_moves(indices[reply["game"]], reply["moves"])
+                self.note_moves(index, reply["moves"])
         rewards: NDArray[np.float64] = (self._counts[self._reward] - before).astype(np.float64)
         return rewards
 
     def _clear(self, index: int) -> None:
         size = _ALL_ROWS * COLUMNS
         self._locked[index * size : (index + 1) * size] = bytes(size)
-        self._note_piece(index, None)
+        self._remove_piece(index)
         for array in (self._holds, self.terminated, self.truncated, *self._counts.values()):
             array[index] = 0
 
-    def _note_piece(self, index: int, piece: Json | None) -> None:
-        if piece is None:
-            self._cells[index], self._pieces[index] = _NO_PIECE, 0
-            return
-        if "cells" in piece:
-            self._cells[index] = piece["cells"]
-        if "type" in piece:
-            self._pieces[index] = PIECES[piece["type"]]
+    def _remove_piece(self, index: int) -> None:
+        _put_cells(self._cells, 8 * index, *_NO_PIECE)
+        self._pieces[index] = 0
+
+    def _note_other(self, reply: Json) -> tuple[int, Json]:
+        """For a reply that is no delta: its game's index, and a patch that does as much as it."""
+        if reply["type"] == "error":
+            self.engine.close()
+            raise EngineError(reply["code"], reply["message"])
+        if reply["type"] == "snapshot":
+            index = reply["id"]
+            del self._indices[self.games[index]]
+            self.games[index], self._indices[reply["game"]] = reply["game"], index
+        return self._indices.get(reply.get("game", 0), 0), reply.get("state", {})
 
     def _note_rest(self, index: int, patch: Json) -> None:
         for y, row in patch.get("board", {}).items():
@@ -142,7 +156,7 @@ class Batch(ABC):
     def observe(self) -> Arrays:
         count = len(self.games)
         boards = np.frombuffer(self._locked, np.uint8).reshape(count, _ALL_ROWS, COLUMNS).copy()
-        cells = np.frombuffer(bytes(chain.from_iterable(chain.from_iterable(self._cells))), np.uint8)
+        cells = np.frombuffer(self._cells, np.uint8)
         boards[np.arange(count).repeat(4), cells[1::2], cells[::2]] = 2
         return {
             "board": boards[:, ROWS - 1 :: -1].copy(),
@@ -158,18 +172,14 @@ class Batch(ABC):
 class KeysBatch(Batch):
     def __init__(self, count: int, *, step_ms: int = 100, **options: Any) -> None:
         super().__init__(count, **options)
-        self._step_ms = step_ms
         self.actions: list[str] = ["nothing", *(name for name in self.first_state["actions"] if name != "undo")]
         self.action_space = spaces.Discrete(len(self.actions))
+        keys = (f'"type":"input","action":"{name}","advance_ms":{step_ms}' for name in self.actions[1:])
+        self._fields = [f'"type":"advance","ms":{step_ms}', *keys]
 
     def commands(self, actions: dict[int, int]) -> list[str]:
-        games, names, ms = self.games, self.actions, self._step_ms
-        return [
-            f'{{"type":"input","game":{games[at]},"action":"{names[key]}","advance_ms":{ms}}}'
-            if key
-            else f'{{"type":"advance","game":{games[at]},"ms":{ms}}}'
-            for at, key in actions.items()
-        ]
+        games, fields = self.games, self._fields
+        return [f'{{{fields[key]},"game":{games[at]}}}' for at, key in actions.items()]
 
 
 class PlacementsBatch(Batch):
