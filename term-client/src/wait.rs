@@ -25,11 +25,17 @@ impl<'a> Wait<'a> {
         self.deadline = self.deadline.into_iter().chain(deadline).min();
     }
 
-    /// May wake early. Returns whether the file that was added last is ready.
-    pub fn sleep(mut self) -> bool {
+    /// May wake early.
+    pub fn sleep(self) {
+        let [] = self.sleep_on_last();
+    }
+
+    /// As `sleep`. Returns whether each of the `N` files that were added last is ready.
+    pub fn sleep_on_last<const N: usize>(mut self) -> [bool; N] {
         let timeout = self.deadline.and_then(|at| at.saturating_duration_since(Instant::now()).try_into().ok());
-        rustix::event::poll(&mut self.fds, timeout.as_ref()).is_ok()
-            && self.fds.last().is_some_and(|fd| !fd.revents().is_empty())
+        let woke = rustix::event::poll(&mut self.fds, timeout.as_ref()).is_ok();
+        let last = self.fds.last_chunk::<N>().filter(|_| woke);
+        last.map_or([false; N], |fds| fds.each_ref().map(|fd| !fd.revents().is_empty()))
     }
 }
 

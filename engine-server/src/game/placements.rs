@@ -1,6 +1,7 @@
 //! Playing by resting places rather than by keys.
 
 use std::cell::RefCell;
+use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use super::falling::{Falling, LOCK_RESETS};
@@ -60,9 +61,9 @@ impl Game {
                     held.into_iter().filter(|found| !all.iter().any(|old| key(old) == key(found))).collect();
                 all.extend(new);
             }
-            all[first..].sort_unstable();
         }
-        all
+        // A slice's sort would be 20 KB more of resident code.
+        BinaryHeap::from(all).into_sorted_vec()
     }
 
     /// For each of this game's `placements`, the fewest actions that play it.

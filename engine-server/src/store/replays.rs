@@ -1,5 +1,6 @@
 //! `replays/`: one file of protocol commands for each recorded game.
 
+use std::collections::BinaryHeap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::FileExt;
@@ -9,7 +10,7 @@ use std::time::Duration;
 use minoline_protocol::text::quoted;
 use minoline_protocol::wire::{Command, NewGame, Request, Requests};
 
-use super::{Store, StoreError, create_unused, failed, lock, paths_in, timestamp};
+use super::{Store, StoreError, create_unused, failed, lock, paths_in, starts_with_timestamp, timestamp};
 
 const EXTENSION: &str = "jsonl";
 /// How many finished games that are in no score list keep their replays. Those that were given up
@@ -61,6 +62,12 @@ fn name_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
+fn newest_first(paths: Vec<PathBuf>) -> impl Iterator<Item = PathBuf> {
+    let dated = |path: PathBuf| (fs::metadata(&path).and_then(|file| file.modified()).ok(), path);
+    let mut heap: BinaryHeap<_> = paths.into_iter().map(dated).collect();
+    std::iter::from_fn(move || heap.pop().map(|(_, path)| path))
+}
+
 impl Store {
     fn replays(&self) -> impl Iterator<Item = PathBuf> + use<> {
         paths_in(&self.dir.join("replays")).filter(|path| path.extension().is_some_and(|found| found == EXTENSION))
@@ -97,28 +104,23 @@ impl Store {
         let unfinished = |path: PathBuf| {
             let file = File::open(&path).ok().filter(|file| ending(file).is_none())?;
             let first = first_line(&file).filter(|_| file.try_lock_shared().is_ok())?;
-            Some((file.metadata().ok()?.modified().ok()?, name_of(&path), first))
+            Some((name_of(&path), first))
         };
-        let mut found: Vec<_> = self.replays().filter_map(unfinished).collect();
-        found.sort_by(|a, b| (b.0, &b.1).cmp(&(a.0, &a.1)));
-        found.into_iter().map(|(_, name, first)| (name, first)).collect()
+        newest_first(self.replays().collect()).filter_map(unfinished).collect()
     }
 
     /// Removes the oldest replays of finished games that are in no score list. A file that the
     /// user has renamed is theirs.
     pub fn prune_replays(&self) {
-        let is_ours =
-            |path: &PathBuf| chrono::NaiveDateTime::parse_and_remainder(&name_of(path), "%Y%m%d-%H%M%S-").is_ok();
-        let mut paths: Vec<_> = self.replays().filter(is_ours).collect();
+        let mut paths: Vec<_> = self.replays().filter(|path| starts_with_timestamp(&name_of(path))).collect();
         if paths.len() <= GIVEN_UP_KEPT {
             return;
         }
         let Ok(ranked) = self.words_in_score_files() else { return };
         paths.retain(|path| !ranked.contains(&name_of(path)));
-        paths.sort_by_cached_key(|path| (fs::metadata(path).and_then(|data| data.modified()).ok(), path.clone()));
         let mut room = [PLAYED_OUT_KEPT, GIVEN_UP_KEPT];
-        for path in paths.iter().rev() {
-            match File::open(path).ok().and_then(|file| ending(&file)).map(|ending| &mut room[ending as usize]) {
+        for path in newest_first(paths) {
+            match File::open(&path).ok().and_then(|file| ending(&file)).map(|ending| &mut room[ending as usize]) {
                 // Another engine may have been first.
                 Some(0) => drop(fs::remove_file(path)),
                 Some(left) => *left -= 1,

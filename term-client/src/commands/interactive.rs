@@ -9,8 +9,8 @@ use crate::link::ticket::Ticket;
 use crate::link::{Link, Listen};
 use crate::paths;
 use crate::screens::notice::notice;
-use crate::screens::play::Plan;
-use crate::screens::{home, play, versus};
+use crate::screens::solo::Plan;
+use crate::screens::{home, solo, versus};
 use crate::terminal::{self, Terminal};
 
 /// The engine is reached before the terminal is taken, so that ssh can ask for a password.
@@ -35,7 +35,7 @@ pub fn open(remote: Remote) -> Result<App> {
 fn reclaim(app: &mut App) -> Result<bool> {
     let Some((game, ticket)) = Ticket::redeem(&app.remote, &mut app.link)? else { return Ok(false) };
     app.ticket = Some(ticket);
-    play::resume(app, game).map(|()| true)
+    solo::resume(app, game).map(|()| true)
 }
 
 pub fn menu(remote: Remote) -> Result<()> {
@@ -53,7 +53,7 @@ pub fn play(args: Play) -> Result<()> {
             args.rules.as_ref().unwrap_or(&game.rules),
             args.mode.as_ref().unwrap_or(&game.mode),
         );
-        play::new_game(&mut app, &Plan { level: args.level.or(chosen.level), seed: args.seed, ..chosen })?;
+        solo::new_game(&mut app, &Plan { level: args.level.or(chosen.level), seed: args.seed, ..chosen })?;
     }
     home::home(&mut app)
 }

@@ -93,12 +93,16 @@ pub fn put_line(canvas: &mut Canvas, area: Rect, y: i32, line: &[(String, Style)
 
 /// As many of the first hints as fit, and always the last.
 pub fn put_hints(canvas: &mut Canvas, theme: &Theme, y: i32, hints: &[Hint]) {
-    let spans = |(key, does): &Hint| [(format!(" {key} "), Style::PLAIN), (format!("{does} "), theme.muted)];
+    // With a space between key and deed, and one on either side.
+    let columns = |(key, does): &Hint| width(key) + width(does) + 3;
     let Some((last, first)) = hints.split_last() else { return };
-    let mut room = canvas.width + 2 - line_width(&spans(last));
-    let fitting = first.iter().map(spans).take_while(|hint| {
-        room -= line_width(hint);
-        room >= 0
-    });
-    put_line(canvas, canvas.area(), y, &fitting.chain([spans(last)]).flatten().collect::<Line>());
+    let (mut used, mut count) = (columns(last), 0);
+    while let Some(more) = first.get(count).map(columns).filter(|more| used + more <= canvas.width + 2) {
+        (used, count) = (used + more, count + 1);
+    }
+    let mut x = (canvas.width - used) / 2;
+    for (key, does) in first[..count].iter().chain([last]) {
+        x = canvas.put(x + 1, y, key, Style::PLAIN);
+        x = canvas.put(x + 1, y, does, theme.muted) + 1;
+    }
 }

@@ -42,8 +42,9 @@ impl Panel<'_> {
             let (y, rule) = (self.area.y, "─".repeat(outer as usize - 2));
             self.canvas.put(x, y + top, &format!("╭{rule}╮"), theme.faint);
             self.canvas.put(x, y + bottom, &format!("╰{rule}╯"), theme.faint);
-            for (side, row) in (top + 1..bottom).flat_map(|row| [(x, row), (x + outer - 1, row)]) {
-                self.canvas.put(side, y + row, "│", theme.faint);
+            for row in top + 1..bottom {
+                self.canvas.put(x, y + row, "│", theme.faint);
+                self.canvas.put(x + outer - 1, y + row, "│", theme.faint);
             }
             self.canvas.put_centred(Rect { x, width: outer, ..self.area }, y + top, &format!(" {title} "), theme.muted);
         } else {

@@ -1,5 +1,7 @@
 //! Numbers and words as they are shown.
 
+use std::borrow::Cow;
+
 use minoline_protocol::wire::State;
 
 use crate::terminal::canvas::{char_width, width};
@@ -26,7 +28,7 @@ pub fn time_gap(ms: u64, reference: u64) -> String {
 }
 
 /// Cut to `columns`, with a mark where something is missing.
-pub fn fit(text: &str, columns: i32) -> String {
+pub fn fit(text: &str, columns: i32) -> Cow<'_, str> {
     if width(text) <= columns {
         return text.into();
     }

@@ -1,6 +1,6 @@
 //! The field with its walls, the piece and its ghost.
 
-use minoline_protocol::wire::{EMPTY, State, Status, WIDTH};
+use minoline_protocol::wire::{EMPTY, EMPTY_ROW, State, Status, WIDTH};
 
 use super::game::{COUNT_MS, Scene};
 use super::text::verdict;
@@ -18,8 +18,10 @@ pub fn size(scale: i32) -> (i32, i32) {
 }
 
 pub fn put_block(canvas: &mut Canvas, x: i32, y: i32, scale: i32, (text, style): Look) {
-    for (dx, dy) in (0..scale).flat_map(|dx| (0..scale).map(move |dy| (dx, dy))) {
-        canvas.put(x + 2 * dx, y + dy, text, style);
+    for dy in 0..scale {
+        for dx in 0..scale {
+            canvas.put(x + 2 * dx, y + dy, text, style);
+        }
     }
 }
 
@@ -53,29 +55,33 @@ pub fn is_hidden(state: &State) -> bool {
     state.status == Status::Paused && state.playback.is_none()
 }
 
+/// In layers, from the back.
 fn draw_cells(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
     let Scene { state, theme, .. } = *scene;
-    let piece = state.piece.as_ref().map(|piece| (piece.r#type.letter(), piece.cells));
-    let ghost = state.ghost.filter(|_| scene.display.ghost);
-    for y in 0..SHOWN_ROWS as i8 {
-        let is_flashing = scene.display.effects && scene.effects.flash.contains(&(y as u8));
-        for (x, &letter) in (0..).zip(&state.board.0[y as usize]) {
-            let (left, top) = (area.x + 1 + 2 * scale * i32::from(x), area.bottom() - 1 - scale * (i32::from(y) + 1));
-            let look = match piece {
-                Some((letter, cells)) if cells.contains(&[x, y]) => theme.block(letter),
-                _ if is_flashing => ("  ", Style::REVERSE),
-                _ if letter != EMPTY => theme.block(letter),
-                Some((letter, _)) if ghost.is_some_and(|cells| cells.contains(&[x, y])) => theme.ghost(letter),
-                _ => {
-                    if i32::from(y) < VISIBLE_ROWS {
-                        // In one style with its space, so that the two are painted in one go.
-                        canvas.put(left + scale - 1, top + scale / 2, " ·", theme.faint);
-                    }
-                    continue;
-                }
-            };
-            put_block(canvas, left, top, scale, look);
+    let top = |y: i32| area.bottom() - 1 - scale * (y + 1);
+    // A dot has one style with its spaces, so that they are painted in one go.
+    let dots = format!("{0} ·{0}", " ".repeat(scale as usize - 1)).repeat(WIDTH);
+    for y in 0..VISIBLE_ROWS {
+        canvas.put(area.x + 1, top(y) + scale / 2, &dots, theme.faint);
+    }
+    let mut put = |x: i32, y: i32, look| {
+        if (0..WIDTH as i32).contains(&x) && (0..SHOWN_ROWS).contains(&y) {
+            put_block(canvas, area.x + 1 + 2 * scale * x, top(y), scale, look);
         }
+    };
+    if let (Some(piece), Some(ghost), true) = (&state.piece, state.ghost, scene.display.ghost) {
+        ghost.iter().for_each(|&[x, y]| put(x.into(), y.into(), theme.ghost(piece.r#type.letter())));
+    }
+    for (row, y) in state.board.0.iter().zip(0..SHOWN_ROWS).filter(|&(row, _)| *row != EMPTY_ROW) {
+        for (&letter, x) in row.iter().zip(0..).filter(|&(&letter, _)| letter != EMPTY) {
+            put(x, y, theme.block(letter));
+        }
+    }
+    for &y in scene.effects.flash.iter().filter(|_| scene.display.effects) {
+        (0..WIDTH as i32).for_each(|x| put(x, y.into(), ("  ", Style::REVERSE)));
+    }
+    if let Some(piece) = &state.piece {
+        piece.cells.iter().for_each(|&[x, y]| put(x.into(), y.into(), theme.block(piece.r#type.letter())));
     }
 }
 

@@ -6,7 +6,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use minoline_protocol::lines::Lines;
@@ -39,7 +39,7 @@ struct Process {
     child: Child,
     custody: Custody,
     /// The end of its stderr, once that closes.
-    last_words: mpsc::Receiver<Vec<u8>>,
+    last_words: Option<JoinHandle<Vec<u8>>>,
     status: Option<ExitStatus>,
 }
 
@@ -59,8 +59,7 @@ impl Channel {
         if custody.own_group {
             command.process_group(0);
         }
-        let (sender, last_words) = mpsc::channel();
-        std::thread::Builder::new().spawn(move || sender.send(tail(errors)))?;
+        let last_words = Some(thread::Builder::new().spawn(move || tail(errors))?);
         let child = command.stdin(Stdio::from(stdin)).stdout(stdout).stderr(stderr).spawn()?;
         Self::new(writer.into(), reader.into(), Some(Process { child, custody, last_words, status: None }), line_limit)
     }
@@ -115,11 +114,20 @@ impl Channel {
     pub fn post_mortem(&mut self) -> Option<String> {
         let process = self.process.as_mut()?;
         let status = process.end()?;
-        let words = process.last_words.recv_timeout(Duration::from_millis(200)).unwrap_or_default();
-        Some(match String::from_utf8_lossy(&words).lines().rfind(|line| !line.trim().is_empty()) {
+        wait_until(Duration::from_millis(200), || process.last_words.as_ref().is_none_or(JoinHandle::is_finished));
+        let words = process.last_words.take_if(|reader| reader.is_finished()).and_then(|reader| reader.join().ok());
+        Some(match String::from_utf8_lossy(&words.unwrap_or_default()).lines().rfind(|line| !line.trim().is_empty()) {
             Some(line) => format!("{status}; it said: {}", printable(line.trim(), 300)),
             None => status.to_string(),
         })
+    }
+}
+
+/// Only for a child that is ending, which gives nothing to sleep on.
+fn wait_until(patience: Duration, is_done: impl Fn() -> bool) {
+    let give_up = Instant::now() + patience;
+    while !is_done() && Instant::now() < give_up {
+        thread::sleep(Duration::from_millis(1));
     }
 }
 
@@ -135,12 +143,10 @@ fn tail(mut stream: impl Read) -> Vec<u8> {
 impl Process {
     fn end(&mut self) -> Option<ExitStatus> {
         if self.status.is_none() {
-            let (pid, give_up) = (Pid::from_child(&self.child), Instant::now() + self.custody.grace);
+            let pid = Pid::from_child(&self.child);
             // Not reaped until its group is killed, so that the number cannot be someone else's.
             let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-            while matches!(waitid(WaitId::Pid(pid), peek), Ok(None)) && Instant::now() < give_up {
-                std::thread::sleep(Duration::from_millis(1));
-            }
+            wait_until(self.custody.grace, || !matches!(waitid(WaitId::Pid(pid), peek), Ok(None)));
             if self.custody.own_group {
                 let _ = kill_process_group(pid, Signal::KILL);
             }

@@ -4,7 +4,7 @@ use minoline_protocol::wire::{self, Clock, Command, Message, Nothing, Unfinished
 
 use super::choice::{Choice, adjustable, cycled};
 use super::notice::from_menu;
-use super::play::{self, Plan};
+use super::solo::{self, Plan};
 use super::{keys, scores, settings, versus};
 use crate::app::App;
 use crate::draw::page::{MENU_WIDTH, Page, hints};
@@ -56,7 +56,7 @@ pub fn home(app: &mut App) -> Result<()> {
             (item, Choice::Enter) | (item @ Continue, Choice::Other(Key::Backspace | Key::Delete)) => {
                 from_menu(app, |app| match unfinished.filter(|_| item == Continue) {
                     Some(entry) => take_up(app, entry.replay, choice != Choice::Enter, &mut unusable),
-                    None => play::new_game(app, &plan),
+                    None => solo::new_game(app, &plan),
                 })?;
                 (unfinished, selected) = (find_unfinished(app, &unusable)?, 0);
             }
@@ -71,7 +71,7 @@ fn take_up(app: &mut App, replay: String, gives_up: bool, unusable: &mut Vec<Str
         .start(None, &Command::Continue(wire::Continue { replay: replay.clone() }))
         .inspect_err(|_| unusable.push(replay))?;
     if !gives_up {
-        return play::resume(app, game);
+        return solo::resume(app, game);
     }
     app.link.send(Some(game), &Command::Forfeit(wire::Forfeit::default()));
     app.close(game);
@@ -129,7 +129,7 @@ fn change(app: &mut App, item: Item, plan: &Plan, step: i64) {
         }
         Level => config.set(
             "game.level",
-            play::level_for(hello, &plan.rules, plan.level.map(|level| level.saturating_add_signed(step))),
+            solo::level_for(hello, &plan.rules, plan.level.map(|level| level.saturating_add_signed(step))),
         ),
         _ => {}
     }

@@ -3,7 +3,8 @@
 use minoline_protocol::wire::{Clock, Command, Fork, Nothing, OpenReplay, Playback, Status, SteerPlayback};
 
 use super::notice::{from_menu, notice};
-use super::play::{self, Leave};
+use super::play::Leave;
+use super::solo;
 use crate::app::{App, Event};
 use crate::draw::game::{Stage, with_opponent};
 use crate::draw::page::{hints, put_hints, put_line};
@@ -106,7 +107,7 @@ fn take_over(app: &mut App, replay: u64) -> Result<()> {
         app.link.send(Some(game), &Command::Pause(Nothing {}));
         app.link.send(Some(game), &Command::SetHandling(app.ui.settings().handling.into()));
         app.link.call(Some(game), &Command::Resume(Nothing {}))?;
-        if play::play_and_close(app, game)? == Leave::Menu {
+        if solo::play_and_close(app, game)? == Leave::Menu {
             return Ok(());
         }
     }

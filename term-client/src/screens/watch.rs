@@ -6,6 +6,7 @@ use super::choice::{Choice, choose, cycled};
 use crate::app::Ui;
 use crate::draw::game::Stage;
 use crate::draw::page::{Page, hints, put_hints};
+use crate::draw::text::fit;
 use crate::draw::theme::Theme;
 use crate::error::Result;
 use crate::spectator::Spectator;
@@ -73,9 +74,9 @@ fn list(canvas: &mut Canvas, theme: &Theme, spectator: &Spectator, selected: usi
             Status::Over => ", over",
             Status::Waiting => ", waiting",
         };
-        let players = crate::draw::text::fit(&spectator.players(key), canvas.width / 2 - 4);
+
         page.item(
-            &players,
+            &fit(&spectator.players(key), canvas.width / 2 - 4),
             &format!("{}, {}{status}", entry.mode, entry.rules),
             at == selected,
             (canvas.width - 2).min(66),

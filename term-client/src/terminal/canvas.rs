@@ -44,6 +44,7 @@ pub struct Canvas {
 }
 
 /// The columns that a character takes on a canvas.
+#[inline(always)]
 pub fn char_width(c: char) -> i32 {
     match c {
         // Latin letters, lines and blocks, which are nearly all that is drawn.
@@ -85,6 +86,7 @@ impl Canvas {
     }
 
     /// Half of a wide character is no character, so the other half goes too.
+    #[inline(always)]
     fn set(&mut self, at: usize, character: char, style: Style) {
         if self.characters[at] == COVERED {
             self.characters[at - 1] = ' ';
@@ -97,13 +99,21 @@ impl Canvas {
 
     /// The cells that differ from those of a canvas of the same size.
     pub fn changes(&self, old: &Self) -> Vec<usize> {
-        let rows = (0..self.height).map(|y| (y * self.width) as usize..((y + 1) * self.width) as usize);
-        let differs = |cells: Range<usize>| {
-            self.characters[cells.clone()] != old.characters[cells.clone()]
-                || self.styles[cells.clone()] != old.styles[cells]
-        };
-        let cells = rows.filter(|row| differs(row.clone())).flatten();
-        cells.filter(|&at| self.characters[at] != old.characters[at] || self.styles[at] != old.styles[at]).collect()
+        let mut changes = Vec::new();
+        for y in 0..self.height {
+            let row = (y * self.width) as usize..((y + 1) * self.width) as usize;
+            let (new, old) = (self.row(row.clone()), old.row(row.clone()));
+            if new != old {
+                changes.extend(
+                    (0..row.len()).filter(|&x| new.0[x] != old.0[x] || new.1[x] != old.1[x]).map(|x| row.start + x),
+                );
+            }
+        }
+        changes
+    }
+
+    fn row(&self, cells: Range<usize>) -> (&[char], &[u64]) {
+        (&self.characters[cells.clone()], &self.styles[cells])
     }
 
     /// Puts `text` in the middle of row `y` of `area`.

@@ -1,19 +1,18 @@
-//! The terminal: taken over, read, painted, and given back whatever happens.
+//! The terminal as the screens see it: keys and signals in, pictures out.
 
 pub mod abilities;
 pub mod canvas;
 mod decode;
 pub mod key;
+mod modes;
 mod paint;
+mod screen;
 pub mod style;
 
 use std::collections::VecDeque;
-use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use crossterm::terminal::{self as term, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{cursor, execute, style::Print};
 use rustix::process::{self, Signal};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ};
 
@@ -23,26 +22,11 @@ use abilities::Abilities;
 use canvas::Canvas;
 use decode::{Decoder, Report};
 use key::{Key, KeyEvent, Motion};
-use style::Style;
-
-pub const MIN_WIDTH: i32 = 40;
-pub const MIN_HEIGHT: i32 = 24;
-/// Beyond this a terminal is left blank, so that a wild size cannot take all memory.
-const MAX_SIDE: u16 = 1000;
+use screen::Screen;
+pub use screen::{MIN_HEIGHT, MIN_WIDTH};
 
 /// How long the rest of an escape sequence may take to arrive.
 const ESCAPE_WAIT: Duration = Duration::from_millis(50);
-
-/// Focus reports, and the kitty protocol with releases and base keys for every key. The question
-/// at the end is answered in the stream of keys or never, so nothing waits for it.
-const KEYBOARD_ON: &str = "\x1b[?1004h\x1b[>15u\x1b[?u";
-const KEYBOARD_OFF: &str = "\x1b[<1u\x1b[?1004l";
-const ASK_BACKGROUND: &str = "\x1b]11;?\x1b\\";
-
-/// A longer write may reach the terminal in parts, so it is marked as one synchronized update.
-const ATOMIC_BYTES: usize = 256;
-
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub enum Input {
     Key(KeyEvent),
@@ -60,10 +44,7 @@ pub struct Terminal {
     pub read_at: Instant,
     /// Rung with the next drawing.
     pub bell: bool,
-    size: (i32, i32),
-    /// None if the screen's contents are unknown.
-    shown: Option<Canvas>,
-    spare: Canvas,
+    screen: Screen,
     decoder: Decoder,
     escape_due: Option<Instant>,
     inputs: VecDeque<Input>,
@@ -75,72 +56,32 @@ pub fn require() -> Result<()> {
     if io::stdin().is_terminal() && io::stdout().is_terminal() { Ok(()) } else { Err(Error::NoTerminal) }
 }
 
-fn take_over() -> io::Result<()> {
-    term::enable_raw_mode()?;
-    if !IS_TAKEN.swap(true, Ordering::SeqCst) {
-        execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, Print(KEYBOARD_ON))?;
-    }
-    Ok(())
-}
-
-/// After a hang-up these calls fail, and there is nothing left to restore.
-fn give_back() {
-    if IS_TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = execute!(
-            io::stdout(),
-            Print(KEYBOARD_OFF),
-            Print("\x1b[0m"),
-            cursor::MoveTo(0, 0),
-            Clear(ClearType::All),
-            LeaveAlternateScreen,
-            cursor::Show
-        );
-        let _ = term::disable_raw_mode();
-    }
-}
-
-/// A serial line reports no size.
-fn size() -> (i32, i32) {
-    match term::window_size() {
-        Ok(size) if size.columns > 0 && size.rows > 0 => {
-            (size.columns.min(MAX_SIDE).into(), size.rows.min(MAX_SIDE).into())
-        }
-        _ => (80, 24),
-    }
-}
-
 impl Terminal {
     pub fn open() -> Result<Self> {
         let signals = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH, SIGXFSZ];
         let signals = Signals::catch(&signals).map_err(Error::Terminal)?;
-        let report_panic = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            give_back();
-            report_panic(panic);
-        }));
+        modes::give_back_on_panic();
         let terminal = Self {
             abilities: Abilities::detect(),
             reports_releases: false,
             read_at: Instant::now(),
             bell: false,
-            size: size(),
-            shown: None,
-            spare: Canvas::default(),
+            screen: Screen::measure(),
             decoder: Decoder::default(),
             escape_due: None,
             inputs: VecDeque::new(),
             signals,
             stdin: io::stdin(),
         };
-        take_over().map_err(Error::Terminal)?;
+        modes::take_over().map_err(Error::Terminal)?;
         if terminal.abilities.takes_questions {
-            execute!(io::stdout(), Print(ASK_BACKGROUND)).map_err(Error::Terminal)?;
+            modes::ask_for_background().map_err(Error::Terminal)?;
         }
         Ok(terminal)
     }
 
     pub fn is_too_small(&self) -> bool {
-        self.size.0 < MIN_WIDTH || self.size.1 < MIN_HEIGHT
+        self.screen.is_too_small()
     }
 
     pub fn has_input(&self) -> bool {
@@ -154,13 +95,13 @@ impl Terminal {
     /// Sleeps until the terminal or something in `others` has news.
     pub fn sleep(&mut self, others: Wait) -> Result<()> {
         let mut wait: Wait = others;
-        self.signals.add_to(&mut wait);
         wait.until(self.escape_due);
+        self.signals.add_to(&mut wait);
         wait.on(&self.stdin, PollFlags::IN);
-        let has_keys = wait.sleep();
-        for signal in self.signals.take() {
+        let [has_signals, has_keys] = wait.sleep_on_last();
+        for signal in if has_signals { self.signals.take() } else { Vec::new() } {
             match signal {
-                SIGWINCH => (self.size, self.shown) = (size(), None),
+                SIGWINCH => self.screen = Screen::measure(),
                 SIGCONT => self.resume()?,
                 SIGTSTP => self.inputs.extend([Input::Away, Input::Suspend]),
                 SIGXFSZ => {}
@@ -210,7 +151,7 @@ impl Terminal {
 
     /// Stops as Ctrl-Z would, and returns after `fg`.
     pub fn suspend(&mut self) -> Result<()> {
-        give_back();
+        modes::give_back();
         let group = process::getpgrp();
         // In the session's own group, as under `ssh -t`, there is no shell to bring it back.
         if process::getsid(None).is_ok_and(|session| session != group) {
@@ -225,56 +166,18 @@ impl Terminal {
     }
 
     fn resume(&mut self) -> Result<()> {
-        (self.size, self.shown) = (size(), None);
-        take_over().map_err(Error::Terminal)
+        self.screen = Screen::measure();
+        modes::take_over().map_err(Error::Terminal)
     }
 
-    /// Shows what `draw` puts on an empty canvas, by one write of what has changed.
     pub fn show(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<()> {
-        let (mut canvas, mut out) = (std::mem::take(&mut self.spare), Vec::with_capacity(512));
-        canvas.clear(self.size.0, self.size.1);
-        if self.is_too_small() {
-            let lines = [
-                "Too small".into(),
-                format!("Needs {MIN_WIDTH}x{MIN_HEIGHT}"),
-                format!("Has {}x{}", self.size.0, self.size.1),
-            ];
-            let area = canvas.area().centred(self.size.0, 3);
-            lines.iter().zip(area.y..).for_each(|(line, y)| canvas.put_centred(area, y, line, Style::PLAIN));
-        } else {
-            draw(&mut canvas);
-        }
-        self.spare = self.shown.take().unwrap_or_else(|| {
-            out.extend_from_slice(b"\x1b[0m\x1b[2J");
-            let mut blank = Canvas::default();
-            blank.clear(self.size.0, self.size.1);
-            blank
-        });
-        paint::paint(&self.spare, &canvas, self.abilities.has_unicode, &mut out);
-        if out.len() > ATOMIC_BYTES {
-            out = [b"\x1b[?2026h", &out[..], b"\x1b[?2026l"].concat();
-        }
-        out.extend(std::mem::take(&mut self.bell).then_some(7));
-        self.shown = Some(canvas);
-        // Past the line buffer of `Stdout`, which would cut the write in two. A failure is a hang-up.
-        Unbuffered.write_all(&out).map_err(|_| Error::Quit)
-    }
-}
-
-struct Unbuffered;
-
-impl Write for Unbuffered {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(rustix::io::write(io::stdout(), bytes)?)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        // A failure is a hang-up.
+        self.screen.show(draw, self.abilities.has_unicode, std::mem::take(&mut self.bell)).map_err(|_| Error::Quit)
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        give_back();
+        modes::give_back();
     }
 }
