@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::json;
 
-use crate::support::{Home, Peer, command, input};
+use crate::support::{Home, Peer, Running, command, input};
 use crate::{median, quantile, resident_kib, seconds};
 
 const WATCHERS: usize = 1000;
@@ -61,29 +61,39 @@ fn watchers() {
     println!("{agreeing} watchers ended on the player's state");
 }
 
+/// A daemon with this many games, each with a piece locked, and the one peer that plays them.
+fn filled(home: &Home, games: u64) -> (Running, Peer) {
+    let (daemon, mut peer) = (home.serve(), home.connect());
+    let empty = resident_kib(daemon.0.id());
+    for _ in 0..games {
+        peer.call(command("new_game"));
+        peer.call(input("hard_drop"));
+    }
+    println!("{games} games: {} bytes a game", (resident_kib(daemon.0.id()) - empty) * 1024 / games);
+    (daemon, peer)
+}
+
 fn games() {
-    let home = Home::new();
-    let daemon = home.serve();
-    let mut peer = home.connect();
-    let (empty, mut count) = (resident_kib(daemon.0.id()), 0);
-    for total in [1000, 10_000] {
-        while count < total {
-            peer.call(command("new_game"));
-            peer.call(input("hard_drop"));
-            count += 1;
-        }
-        let line = |number: u64| {
-            format!("{}\n", json!({"type": "input", "action": "rotate_cw", "game": 1 + number * 7919 % total}))
-        };
-        let commands: String = (0..200_000).map(line).collect();
-        let microseconds = median((0..5).map(|_| pipelined(&mut peer, &commands) * 5.0).collect());
-        let bytes = (resident_kib(daemon.0.id()) - empty) * 1024 / total;
-        println!("{total} games: {bytes} bytes a game, {microseconds:.2} µs a command");
+    const COMMANDS: u64 = 50_000;
+    let (small, large) = (Home::new(), Home::new());
+    let ((_small, few), (_large, many)) = (filled(&small, 1000), filled(&large, 10_000));
+    // How many games there are, and among how many of them the commands are scattered.
+    let cases = [(&few, 1000, 1000), (&many, 10_000, 1000), (&many, 10_000, 10_000)];
+    let time = |(peer, games, in_use): (&Peer, u64, u64)| {
+        let game = |number: u64| 1 + number * 7919 % in_use * (games / in_use);
+        let line = |number| format!("{}\n", json!({"type": "input", "action": "rotate_cw", "game": game(number)}));
+        pipelined(peer, &(0..COMMANDS).map(line).collect::<String>()) * 1e6 / COMMANDS as f64
+    };
+    let runs: Vec<_> = (0..21).map(|_| cases.map(time)).collect();
+    for (at, (_, games, in_use)) in cases.into_iter().enumerate() {
+        let microseconds = median(runs.iter().map(|run| run[at]).collect());
+        let ratio = median(runs.iter().map(|run| run[at] / run[0]).collect());
+        println!("{in_use} of {games} games in use: {microseconds:.2} µs a command; ratio {ratio:.2}");
     }
 }
 
 /// The seconds until every command has its reply, with none of them parsed.
-fn pipelined(peer: &mut Peer, commands: &str) -> f64 {
+fn pipelined(peer: &Peer, commands: &str) -> f64 {
     let (mut socket, mut left) = (peer.writer.as_ref().unwrap(), commands.lines().count());
     seconds(|| {
         std::thread::scope(|scope| {

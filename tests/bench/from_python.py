@@ -17,8 +17,8 @@ from tetris_gymnasium.wrappers.grouped import GroupedActionsObservations
 from minoline import Engine
 from minoline.gym import KeysVectorEnv
 
-RUNS = 5
-SECONDS = 2.0
+RUNS = 21
+SECONDS = 0.5
 KEYS = ["left", "right", "rotate_cw", "rotate_ccw", "soft_drop", "left", "right", "hard_drop"]
 
 Work = Iterator[int]
@@ -52,6 +52,21 @@ def list_and_place(hold: bool) -> Work:
             while moves:
                 moves = game.place_and_list(random.randrange(len(moves)))
                 yield 1
+
+
+def list_and_place_together(count: int) -> Work:
+    """Several games with one write, so that they share each round trip."""
+    with Engine.spawn() as engine:
+        while True:
+            started = engine.request_many([{"type": "new_game", "overrides": {"hold": False}}] * count)
+            replies = engine.request_many({"type": "placements", "game": reply["game"]} for reply in started)
+            while live := [reply for reply in replies if reply["moves"]]:
+                choices = [(reply["game"], random.randrange(len(reply["moves"]))) for reply in live]
+                replies = engine.request_many(
+                    {"type": "place", "game": game, "index": index, "placements": True} for game, index in choices
+                )
+                yield len(replies)
+            engine.request_many({"type": "close", "game": reply["game"]} for reply in started)
 
 
 def vector() -> Work:
@@ -92,22 +107,24 @@ def main() -> None:
         "lockstep input": partial(lockstep, "minoline", "engine"),
         "list and place": partial(list_and_place, hold=False),
         "list and place, with hold": partial(list_and_place, hold=True),
+        "list and place, 16 games at a time": partial(list_and_place_together, 16),
         "vector of 256": vector,
         "Tetris-Gymnasium steps": partial(peer, grouped=False),
         "Tetris-Gymnasium placements": partial(peer, grouped=True),
     }
     runs = [{name: rate(work()) for name, work in works.items()} for _ in range(RUNS)]
-    rates = {name: statistics.median(run[name] for run in runs) for name in works}
-    for name, value in rates.items():
-        print(f"{name}: {value:.0f} a second")
+    for name in works:
+        print(f"{name}: {statistics.median(run[name] for run in runs):.0f} a second")
     for ours, theirs in [
         ("lockstep input", "cat"),
         ("lockstep input", "Tetris-Gymnasium steps"),
         ("list and place", "Tetris-Gymnasium placements"),
         ("list and place, with hold", "Tetris-Gymnasium placements"),
+        ("list and place, 16 games at a time", "Tetris-Gymnasium placements"),
         ("vector of 256", "Tetris-Gymnasium steps"),
     ]:
-        print(f"{ours} / {theirs}: {rates[ours] / rates[theirs]:.2f}")
+        # Each run beside its own peer's, because the machine's speed drifts.
+        print(f"{ours} / {theirs}: {statistics.median(run[ours] / run[theirs] for run in runs):.2f}")
 
 
 if __name__ == "__main__":

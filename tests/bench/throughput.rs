@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use crate::support::Home;
 use crate::{median, seconds};
 
-const GAMES: u64 = 20_000;
-const RUNS: usize = 5;
+const GAMES: u64 = 5_000;
+const RUNS: usize = 21;
 
 /// Eight pieces, each with six shifts or turns and a hard drop.
 fn taps(game: u64) -> impl Iterator<Item = &'static str> {
@@ -28,10 +28,19 @@ fn peer_seconds(commands: &Path) -> f64 {
 }
 
 pub fn file() {
+    println!("plain taps");
+    play_file(|_| String::new());
+    println!("with an `id` on each, so that no line repeats");
+    play_file(|id| format!(r#","id":{id}"#));
+}
+
+fn play_file(more_fields: impl Fn(u64) -> String) {
     let (home, mut commands) = (Home::new(), String::new());
     for seed in 0..GAMES {
         writeln!(commands, r#"{{"type":"new_game","seed":{seed}}}"#).unwrap();
-        taps(seed).for_each(|action| writeln!(commands, r#"{{"type":"input","action":"{action}"}}"#).unwrap());
+        for (action, id) in taps(seed).zip(seed * 56..) {
+            writeln!(commands, r#"{{"type":"input","action":"{action}"{}}}"#, more_fields(id)).unwrap();
+        }
         writeln!(commands, r#"{{"type":"close"}}"#).unwrap();
     }
     home.write("commands", commands);
@@ -54,10 +63,12 @@ pub fn perft(cobra: Option<&String>) {
 }
 
 fn compare(unit: &str, peer: &str, runs: Vec<(f64, f64)>) {
+    // Each run beside its own peer's, because the machine's speed drifts.
+    let ratio = median(runs.iter().map(|(ours, theirs)| ours / theirs).collect());
     let (ours, theirs) = runs.into_iter().unzip();
     let (ours, theirs) = (median(ours), median(theirs));
     println!("minoline: {ours:.0} {unit} a second");
     if theirs.is_finite() {
-        println!("{peer}: {theirs:.0} {unit} a second\nratio: {:.2}", ours / theirs);
+        println!("{peer}: {theirs:.0} {unit} a second\nratio: {ratio:.2}");
     }
 }
