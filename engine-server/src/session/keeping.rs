@@ -1,13 +1,11 @@
 //! What a table leaves in the store: its replay as it goes, and its score when it ends.
 
-use minoline_protocol::wire::{self, Best, Command, Message, NewMatch, REPLAY_VERSION};
+use minoline_protocol::wire::{Best, Command, NewMatch, REPLAY_VERSION};
 
-use super::refusal::Refusal;
 use super::table::{Role, Table};
-use super::{Session, spec, view};
+use super::view;
 use crate::game::Outcome;
-use crate::game::modes::{MODES, Measure};
-use crate::game::rules::RULE_SETS;
+use crate::game::modes::Measure;
 use crate::store::{Entry, Store, StoreError};
 
 /// Stores what is due. A failure becomes a warning in the state, and the game goes on.
@@ -140,30 +138,5 @@ pub fn look_up_best(table: &mut Table, store: &mut Store) {
     };
     if let Some(warning) = warning {
         warn(table, warning);
-    }
-}
-
-impl Session {
-    pub(super) fn scores(&mut self, asked: &wire::Scores) -> Result<Message, Refusal> {
-        let all_rules = asked
-            .rules
-            .as_deref()
-            .map_or(Ok(RULE_SETS.to_vec()), |name| spec::rules(Some(name)).map(|one| vec![one]))?;
-        let all_modes =
-            asked.mode.as_deref().map_or(Ok(MODES.to_vec()), |name| spec::mode(Some(name)).map(|one| vec![one]))?;
-        let (entries, warning) = match self.store.scores() {
-            Ok(entries) => (entries, self.store.take_notice()),
-            Err(error) => (Vec::new(), Some(error.to_string())),
-        };
-        let mut scores = Vec::new();
-        for (rules, mode) in all_rules.iter().flat_map(|rules| all_modes.iter().map(|mode| (rules.name, mode.name))) {
-            let list = entries.iter().filter(|entry| entry.rules == rules && entry.mode == mode).cloned();
-            scores.extend(list.zip(1..).map(|(entry, rank)| {
-                let Entry { player, score, lines, level, pieces, time_ms, date, splits_ms, replay, .. } = entry;
-                let (rules, mode) = (rules.into(), mode.into());
-                wire::Score { rules, mode, rank, player, score, lines, level, pieces, time_ms, date, splits_ms, replay }
-            }));
-        }
-        Ok(Message::Scores { scores, warning })
     }
 }

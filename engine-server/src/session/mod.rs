@@ -3,7 +3,9 @@
 mod convert;
 mod dispatch;
 mod keeping;
+mod listing;
 mod matches;
+
 mod peers;
 mod playback;
 mod publish;
@@ -21,6 +23,7 @@ mod table;
 mod tests;
 mod timeline;
 mod view;
+mod watching;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;

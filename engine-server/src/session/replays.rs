@@ -1,6 +1,6 @@
-//! The commands on stored games: list the unfinished ones, continue one, show one.
+//! The commands on stored games: continue one, or show one.
 
-use minoline_protocol::wire::{Clock, MAX_REPLAY_BYTES, Message, OpenReplay, UnfinishedEntry};
+use minoline_protocol::wire::{Clock, MAX_REPLAY_BYTES, OpenReplay};
 
 use super::playback::Playback;
 use super::recorder::Recorder;
@@ -11,14 +11,6 @@ use super::{PeerId, Session, Spot};
 use crate::game::round::Step;
 
 impl Session {
-    pub(super) fn unfinished(&self) -> Message {
-        let replays = self.store.unfinished_replays().into_iter().filter_map(|(replay, first)| {
-            let (rules, mode) = (first.rules?.into(), first.mode?.into());
-            Some(UnfinishedEntry { replay, player: first.player?, rules, mode, clock: first.recorded_clock? })
-        });
-        Message::Unfinished { replays: replays.collect() }
-    }
-
     pub(super) fn continue_replay(&mut self, peer: PeerId, name: &str) -> Result<Spot, Refusal> {
         let (mut file, contents) = self.store.reopen_replay(name, MAX_REPLAY_BYTES + 1)?;
         let mut loader = Loader::default();

@@ -1,16 +1,11 @@
-//! Tables come and go, and so do the peers at them.
+//! Tables come and go, and so do their players.
 
-use std::time::Duration;
-
-use minoline_protocol::wire::{Clock, GameEntry, MatchEntry, Message};
+use minoline_protocol::wire::Message;
 
 use super::refusal::Refusal;
 use super::table::{Role, Solo, Table};
 use super::{PeerId, Session, Spot, keeping, view};
 use crate::game::round::Step;
-
-/// Watchers who come or go within this time make one delta between them.
-const WATCHER_COUNT_DELAY: Duration = Duration::from_millis(50);
 
 impl Session {
     /// Makes room for `games` more. A peer's current game gives way if it is over, so that a loop
@@ -56,7 +51,7 @@ impl Session {
     }
 
     /// Returns whether the peer had missed deltas of the table.
-    fn stop_attending(&mut self, peer: PeerId, table: u64) -> bool {
+    pub(super) fn stop_attending(&mut self, peer: PeerId, table: u64) -> bool {
         self.peers.get(peer).is_some_and(|peer| {
             peer.tables.remove(&table);
             peer.behind.remove(&table)
@@ -150,64 +145,5 @@ impl Session {
         self.table(spot.table).seats[0].owner = Some(peer);
         self.peers.games_changed();
         Ok(self.attend(peer, spot))
-    }
-
-    pub(super) fn watch(&mut self, peer: PeerId, game: Option<u64>) -> Result<Spot, Refusal> {
-        let (spot, _) = self.find(peer, game)?;
-        self.set_watching(peer, spot.table, true);
-        Ok(self.attend(peer, spot))
-    }
-
-    pub(super) fn unwatch(&mut self, peer: PeerId, game: Option<u64>) -> Result<(), Refusal> {
-        let (spot, _) = self.find(peer, game)?;
-        self.set_watching(peer, spot.table, false);
-        Ok(())
-    }
-
-    /// A player hears of their table already, and is never counted among its watchers.
-    fn set_watching(&mut self, peer: PeerId, id: u64, watches: bool) {
-        self.fan_out();
-        let soon = self.now + WATCHER_COUNT_DELAY;
-        let table = self.table(id);
-        if table.owners().any(|owner| owner == peer) {
-            return;
-        }
-        let changed = if watches { table.watchers.insert(peer) } else { table.watchers.remove(&peer) };
-        if changed && table.clock == Clock::Realtime && table.wake_at.is_none_or(|at| at > soon) {
-            self.set_timer(id, Some(soon));
-        }
-        if !watches {
-            self.stop_attending(peer, id);
-        }
-    }
-
-    pub(super) fn list(&mut self, peer: PeerId, notify: bool) -> Message {
-        if notify {
-            self.peers.listening.insert(peer);
-        }
-        let (mut games, mut matches) = (Vec::new(), Vec::new());
-        for table in self.tables.values() {
-            let r#match = table.as_match().map(|_| table.id);
-            games.extend(table.seats.iter().zip(table.id..).map(|(seat, game)| GameEntry {
-                game,
-                player: seat.player.clone(),
-                status: seat.shown.status,
-                rules: seat.shown.rules.clone(),
-                mode: seat.shown.mode.clone(),
-                clock: table.clock,
-                owner: seat.owner,
-                r#match,
-                playback: matches!(table.role, Role::Replay(_)),
-            }));
-            matches.extend(r#match.map(|id| MatchEntry {
-                r#match: id,
-                status: table.seats[0].shown.status,
-                rules: table.seats[0].shown.rules.clone(),
-                clock: table.clock,
-                games: vec![id, id + 1],
-                players: table.seats.iter().map(|seat| seat.player.clone()).collect(),
-            }));
-        }
-        Message::Games { games, matches }
     }
 }
