@@ -48,7 +48,7 @@ pub struct Spectator {
     /// None if one engine was named.
     lookout: Option<Lookout>,
     /// The game that the user asked for by number.
-    wanted: Option<u64>,
+    pub wanted: Option<u64>,
     pub watched: Option<Watched>,
 }
 
@@ -91,20 +91,20 @@ impl Spectator {
 
     /// The games on offer: a match once, and no replays. Finished ones count only if there are no others.
     pub fn games(&self) -> Vec<(GameKey, &GameEntry)> {
-        let all = self
-            .engines
-            .iter()
-            .flat_map(|engine| engine.games.iter().flatten().map(|entry| ((engine.number, entry.game), entry)));
-        let all = all.filter(|(_, entry)| !entry.playback && entry.r#match.is_none_or(|id| id == entry.game));
+        let all =
+            self.all_games().filter(|(_, entry)| !entry.playback && entry.r#match.is_none_or(|id| id == entry.game));
         let (over, live): (Vec<_>, Vec<_>) = all.partition(|(_, entry)| entry.status == Status::Over);
         if live.is_empty() { over } else { live }
     }
 
-    fn entries(&self, number: usize) -> impl Iterator<Item = &GameEntry> {
+    fn all_games(&self) -> impl Iterator<Item = (GameKey, &GameEntry)> {
         self.engines
             .iter()
-            .filter(move |engine| engine.number == number)
-            .flat_map(|engine| engine.games.iter().flatten())
+            .flat_map(|engine| engine.games.iter().flatten().map(|entry| ((engine.number, entry.game), entry)))
+    }
+
+    fn entries(&self, number: usize) -> impl Iterator<Item = &GameEntry> {
+        self.all_games().filter(move |(key, _)| key.0 == number).map(|(_, entry)| entry)
     }
 
     /// Who plays a game, or the two who play its match.
@@ -221,7 +221,7 @@ impl Spectator {
         let games = self.games();
         let only = games.first().filter(|_| games.len() == 1).map(|&(key, _)| key);
         let next = match (&self.watched, self.wanted) {
-            (None, Some(wanted)) => games.iter().find(|(_, entry)| entry.game == wanted).map(|&(key, _)| key),
+            (None, Some(wanted)) => self.all_games().map(|(key, _)| key).find(|key| key.1 == wanted),
             (None, None) => only.filter(|_| self.has_listed()),
             (Some(watched), _) => {
                 let is_over = self.states().first().is_some_and(|(_, state)| state.status == Status::Over);

@@ -126,3 +126,11 @@ fn a_stopped_engine_leaves_the_replay_of_a_live_match() {
     assert!(daemon.wait().success());
     assert_has(&home.run("minoline replay --verify"), "pieces 1,");
 }
+
+#[test]
+fn a_friend_who_asks_for_other_rules_is_told_who_waits() {
+    let home = Home::new();
+    let mut first = home.terminal("exec minoline versus --friend --rules jetris");
+    first.see("Waiting for an opponent");
+    home.terminal("exec minoline versus --friend").see("tester waits for a match of jetris");
+}

@@ -181,6 +181,8 @@ fn a_player_whose_connection_drops_finds_the_game_again() {
         assert!(home.play(remote).keys("q").end().success());
         signal(pty.process.0.id(), Signal::KILL);
         watcher.await_state(|state| state["status"] == "paused");
+        // So does one that asks for another kind of game.
+        assert!(home.play(&format!("--mode dig {remote}")).see("TO DIG").keys("q").end().success());
         let mut back = home.terminal(&format!("exec minoline play {remote}"));
         back.see("Score 38").keys("\r");
         watcher.await_state(|state| state["status"] == "playing");

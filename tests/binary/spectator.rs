@@ -59,3 +59,15 @@ fn a_setting_turns_the_socket_off() {
     let _player = home.play("");
     assert!(home.list("run").is_empty());
 }
+
+#[test]
+fn any_game_can_be_named_and_a_missing_one_is_said_to_be() {
+    let home = Home::new();
+    let _daemon = home.serve();
+    let mut watcher = home.terminal("exec minoline watch --game 2");
+    watcher.see("There is no game 2 yet");
+    let mut script = home.connect();
+    script.call(json!({"type": "new_match", "player": "one", "opponent": "two"}));
+    watcher.see("two").see("switch");
+    assert!(watcher.text().find("two") < watcher.text().find("one"));
+}

@@ -1,5 +1,7 @@
 //! The commands that take the terminal over for a player.
 
+use minoline_protocol::wire::State;
+
 use crate::app::{App, Ui};
 use crate::bots::{self, Entrant};
 use crate::cli::{Play, Remote, Versus};
@@ -32,21 +34,26 @@ pub fn open(remote: Remote) -> Result<App> {
 }
 
 /// Takes up the game that the last run lost its connection to. Returns whether there was one.
-fn reclaim(app: &mut App) -> Result<bool> {
-    let Some((game, ticket)) = Ticket::redeem(&app.remote, &mut app.link)? else { return Ok(false) };
+fn reclaim(app: &mut App, is_wanted: impl Fn(&State) -> bool) -> Result<bool> {
+    let Some((game, ticket)) = Ticket::redeem(&app.remote, &mut app.link, is_wanted)? else { return Ok(false) };
     app.ticket = Some(ticket);
     solo::resume(app, game).map(|()| true)
 }
 
 pub fn menu(remote: Remote) -> Result<()> {
     let mut app = open(remote)?;
-    reclaim(&mut app)?;
+    reclaim(&mut app, |_| true)?;
     home::home(&mut app)
 }
 
 pub fn play(args: Play) -> Result<()> {
     let mut app = open(args.remote)?;
-    if !reclaim(&mut app)? {
+    let fits_the_flags = |state: &State| {
+        args.rules.as_ref().is_none_or(|rules| *rules == state.rules)
+            && args.mode.as_ref().is_none_or(|mode| *mode == state.mode)
+            && args.seed.is_none_or(|seed| Some(seed) == state.seed)
+    };
+    if !reclaim(&mut app, fits_the_flags)? {
         let game = &app.ui.settings().game;
         let chosen = Plan::at_chosen_level(
             &app,

@@ -14,7 +14,7 @@ use crate::{paths, screens};
 
 pub fn run(args: &Watch) -> Result<()> {
     if args.json {
-        return print_stream(Spectator::new(&args.remote, args.game)?, args.game.is_none());
+        return print_stream(Spectator::new(&args.remote, args.game)?);
     }
     terminal::require()?;
     let mut spectator = Spectator::new(&args.remote, args.game)?;
@@ -23,8 +23,8 @@ pub fn run(args: &Watch) -> Result<()> {
     screens::watch::watch(&mut Ui { terminal: Terminal::open()?, config }, &mut spectator)
 }
 
-/// With nobody to choose from a list, `takes_any` settles for its first game.
-fn print_stream(mut spectator: Spectator, takes_any: bool) -> Result<()> {
+/// With nobody to choose from a list, it settles for the first game.
+fn print_stream(mut spectator: Spectator) -> Result<()> {
     let mut has_said_so = false;
     loop {
         let mut lines = String::new();
@@ -44,9 +44,13 @@ fn print_stream(mut spectator: Spectator, takes_any: bool) -> Result<()> {
             return Ok(());
         }
         if spectator.watched.is_none() && spectator.has_listed() {
-            match spectator.games().first().map(|&(key, _)| key).filter(|_| takes_any) {
+            match spectator.games().first().map(|&(key, _)| key).filter(|_| spectator.wanted.is_none()) {
                 Some(first) => spectator.watch(first),
-                None if !std::mem::replace(&mut has_said_so, true) => note("waiting for a game to start"),
+                None if !std::mem::replace(&mut has_said_so, true) => {
+                    note(&spectator.wanted.map_or("waiting for a game to start".into(), |game| {
+                        format!("there is no game {game}; waiting for it")
+                    }))
+                }
                 None => {}
             }
         }

@@ -157,9 +157,14 @@ impl Link {
     /// Sends `close` or `unwatch`, and forgets the game and its opponent.
     pub fn let_go(&mut self, game: u64, command: fn(Nothing) -> Command) {
         self.send(Some(game), &command(Nothing {}));
-        if let Some(versus) = self.games.remove(&game).and_then(|state| state.r#match) {
-            self.games.remove(&versus.opponent);
-        }
+        self.forget(game);
+    }
+
+    /// Returns the game's last state.
+    fn forget(&mut self, game: u64) -> Option<State> {
+        let state = self.games.remove(&game)?;
+        state.r#match.iter().for_each(|versus| drop(self.games.remove(&versus.opponent)));
+        Some(state)
     }
 
     fn wait_for(&mut self, id: Option<Id>, patience: Duration) -> Result<Incoming, LinkError> {

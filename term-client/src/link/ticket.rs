@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 
-use minoline_protocol::wire::{Command, Reclaim};
+use minoline_protocol::wire::{Command, Nothing, Reclaim, State};
 use serde::{Deserialize, Serialize};
 
 use super::{Link, LinkError};
@@ -52,8 +52,12 @@ impl Ticket {
         let _ = fs::remove_file(self.path);
     }
 
-    /// Takes up a game that an earlier run lost its connection to.
-    pub fn redeem(remote: &Remote, link: &mut Link) -> Result<Option<(u64, Self)>, LinkError> {
+    /// Takes up a game that an earlier run lost its connection to, if it `is_wanted`.
+    pub fn redeem(
+        remote: &Remote,
+        link: &mut Link,
+        is_wanted: impl Fn(&State) -> bool,
+    ) -> Result<Option<(u64, Self)>, LinkError> {
         let (Some(folder), Some(engine)) = (folder(), engine_name(remote)) else { return Ok(None) };
         for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
             let Some(file) = File::open(&path).ok().filter(|file| file.try_lock().is_ok()) else { continue };
@@ -63,6 +67,11 @@ impl Ticket {
             else {
                 continue;
             };
+            if link.try_call(game, &Command::Snapshot(Nothing {}))?
+                && !link.forget(game).as_ref().is_some_and(&is_wanted)
+            {
+                continue;
+            }
             let ticket = Self { _file: file, path };
             if link.try_call(game, &Command::Reclaim(Reclaim { secret }))? {
                 return Ok(Some((game, ticket)));

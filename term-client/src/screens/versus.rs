@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use minoline_protocol::wire::{Clock, Command, Forfeit, NewMatch, Nothing, State, Status};
+use minoline_protocol::wire::{Clock, Command, Forfeit, List, MatchEntry, Message, NewMatch, Nothing, State, Status};
 
 use super::choice::{Choice, adjustable};
 use super::notice::{from_menu, notice};
@@ -114,13 +114,28 @@ pub fn against_friend(app: &mut App, rules: &str) -> Result<()> {
             format!("{versus} --engine 'ssh HOST minoline connect{there}'"),
         ]
     });
-    let directions: Vec<String> = directions.collect();
+    let mut directions: Vec<String> = directions.collect();
+    directions.extend(someone_else_waiting(app, rules)?.into_iter().flatten());
     let has_begun = |app: &App| app.link.state(game).is_none_or(|state| state.status != Status::Waiting);
     if wait(app, &format!("Waiting for an opponent ({rules})"), &directions, has_begun)? {
         return rounds(app, game);
     }
     app.close(game);
     Ok(())
+}
+
+/// Without this, two who ask for different rules would wait for each other for ever.
+fn someone_else_waiting(app: &mut App, own_rules: &str) -> Result<Option<[String; 2]>> {
+    let Message::Games { matches, .. } = app.link.call(None, &Command::List(List::default()))?.envelope.message else {
+        return Ok(None);
+    };
+    let mut waiting = matches.iter().filter(|entry| entry.status == Status::Waiting && entry.clock == Clock::Realtime);
+    Ok(waiting.find(|entry| entry.rules != own_rules).and_then(|MatchEntry { players, rules, .. }| {
+        Some([
+            format!("{} waits for a match of {rules}. To join, quit and add", players.first()?),
+            format!("--rules {rules}"),
+        ])
+    }))
 }
 
 /// `lines` alternate between a sentence and a command. Returns false if the user gives up.

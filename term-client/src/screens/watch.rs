@@ -91,6 +91,9 @@ fn list(canvas: &mut Canvas, theme: &Theme, spectator: &Spectator, selected: usi
         1..=ROWS => &mut page,
         count => page.blank().text(&format!("{} of {count}", selected + 1), theme.muted),
     };
+    if let Some(game) = spectator.wanted.filter(|_| spectator.watched.is_none()) {
+        page.blank().text(&format!("There is no game {game} yet"), theme.muted);
+    }
     let keys = hints(&[("↑↓", "move"), ("Enter", "watch"), ("q", "quit")]);
     page.draw(canvas, &keys[if games.is_empty() { 2 } else { 0 }..]);
 }
