@@ -95,6 +95,8 @@ impl Game {
             self.hold();
         }
         self.effort.judged = false;
+        // With no frames between its draws, or always as many, the NES's generator falls into a cycle.
+        self.position.queue.skip_frames(60 + self.position.tally.pieces % 59);
         self.lock(placement.piece, placement.spin);
         if matches!(self.phase, Phase::Entry { .. }) {
             self.next_piece();

@@ -68,6 +68,13 @@ impl Queue {
         kind
     }
 
+    /// Runs a generator that goes by the clock as if `frames` had passed.
+    pub fn skip_frames(&mut self, frames: u64) {
+        if let Source::Nes(source) = &mut self.source {
+            source.bits = nes_steps(source.bits, frames);
+        }
+    }
+
     pub fn put_back(&mut self, kind: Kind) {
         self.upcoming.push_front(kind);
     }

@@ -78,3 +78,16 @@ fn the_game_ends_when_a_piece_locks_overlapping() {
     expect(play(&mut round, "cw left*5 down"), "over=no pieces=1");
     assert_eq!(round.games[0].field().height(), 20);
 }
+
+#[test]
+fn pieces_that_are_placed_in_no_time_are_dealt_as_evenly_as_any() {
+    let (mut game, mut counts) = (game("classic", "", ""), [[0; 7]; 7]);
+    for _ in 0..2800 {
+        let before = game.piece().unwrap().kind;
+        game.position.board = Board::default();
+        game.place(game.placements()[0]);
+        counts[before as usize][game.piece().unwrap().kind as usize] += 1;
+    }
+    // A repeat is rarer than the 1 in 49 of a pair by chance, and no pair is much commoner.
+    assert!(counts.as_flattened().iter().all(|count| (1..100).contains(count)), "{counts:?}");
+}
