@@ -6,6 +6,7 @@ import json
 import os
 import socket
 import subprocess
+import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
@@ -13,15 +14,15 @@ from copy import deepcopy
 from typing import IO, Any
 from weakref import ref
 
-from ._wire import EngineError, Json, merge_patch
+from ._wire import EngineError, Json, encode, merge_patch
 
-_encode = json.JSONEncoder(separators=(",", ":")).encode
 _decode = json.JSONDecoder().raw_decode
 
 # The engine stops reading from a peer that does not read. A write that fits a pipe cannot deadlock.
 _BATCH_BYTES = 60_000
 _PUSHES_KEPT = 10_000
-_GONE = "the engine has closed the connection, or does not speak JSON"
+_GRACE_SECONDS = 0.2
+_GONE = "the connection is closed, or the other side does not speak JSON"
 
 
 class Engine:
@@ -35,6 +36,8 @@ class Engine:
         # Weak, so that a loop of episodes does not grow here either.
         self._games: dict[int, ref[Game]] = {}
         self._pushes: deque[Json] = deque(maxlen=_PUSHES_KEPT)
+        # Still set after a call that an exception such as Ctrl-C has cut short.
+        self._is_mid_call = False
         try:
             self.hello = _checked(self._read())
         except EngineError:
@@ -44,6 +47,8 @@ class Engine:
     @classmethod
     def spawn(cls, command: Sequence[str] = ("minoline", "engine"), *, watchable: bool = False) -> Engine:
         """Start an engine. If it is `watchable`, `minoline watch` finds its games."""
+        if isinstance(command, str):
+            raise TypeError(f"the command is a list of words, such as {command.split()}")
         arguments = [*command, "--socket"] if watchable else list(command)
         try:
             # In its own session, Ctrl-C interrupts the script and leaves the engine to be closed.
@@ -52,7 +57,9 @@ class Engine:
             raise FileNotFoundError(f"cannot find {arguments[0]!r}; install Minoline, or give its path") from error
         assert process.stdout and process.stdin
         resources = ExitStack()
-        resources.enter_context(process)
+        resources.callback(_reap, process)
+        resources.enter_context(process.stdin)
+        resources.enter_context(process.stdout)
         return cls(process.stdout, process.stdin, resources)
 
     @classmethod
@@ -101,34 +108,61 @@ class Engine:
 
     def request(self, command: Json) -> Json:
         """Send a command and return its reply. An error is raised as `EngineError`."""
-        [reply] = self._replies([_encode(command)])
+        [reply] = self._replies([encode(command)])
         return _checked(reply)
 
     def request_many(self, commands: Iterable[Json]) -> list[Json]:
         """Send commands in one write. All are carried out, and then the first error is raised."""
-        replies = list(self._replies([_encode(command) for command in commands]))
+        replies = list(self._replies([encode(command) for command in commands]))
         return [_checked(reply) for reply in replies]
 
     def next_push(self) -> Json:
         """Wait for a message that answers no command. The last 10,000 unread ones are kept."""
-        return self._pushes.popleft() if self._pushes else self._read()
+        self._recover()
+        if not self._pushes:
+            self._is_mid_call = True
+            self._pushes.append(self._read())
+            self._is_mid_call = False
+        return self._pushes.popleft()
 
     def _replies(self, lines: list[str]) -> Iterator[Json]:
-        """Send lines, and yield the reply to each. Take them all, or the next call gets the rest."""
+        """Send lines, and yield the reply to each."""
+        self._recover()
+        self._is_mid_call = True
+        yield from self._exchange(lines)
+        self._is_mid_call = False
+
+    def _exchange(self, lines: list[str]) -> Iterator[Json]:
         data = ("\n".join(lines) + "\n").encode()
         if len(data) > _BATCH_BYTES and len(lines) > 1:
-            yield from self._replies(lines[: len(lines) // 2])
-            yield from self._replies(lines[len(lines) // 2 :])
+            yield from self._exchange(lines[: len(lines) // 2])
+            yield from self._exchange(lines[len(lines) // 2 :])
             return
-        try:
-            self._writer.write(data)
-            self._writer.flush()
-        except ConnectionError as error:
-            raise EngineError("disconnected", _GONE) from error
+        self._write(data)
         for _ in lines:
             while "push" in (message := self._read()):
                 self._pushes.append(message)
             yield message
+
+    def _recover(self) -> None:
+        """After a call that was cut short, skip what it left unread, and fetch the states anew."""
+        if not self._is_mid_call:
+            return
+        mark = uuid.uuid4().hex
+        # Half a line may have been written, and half a line read.
+        self._write(f'\n{{"type":"hello","id":"{mark}"}}\n'.encode())
+        while mark.encode() not in (line := self._reader.readline()):
+            if not line:
+                raise EngineError("disconnected", _GONE)
+        list(self._exchange([encode({"type": "snapshot", "game": number}) for number in list(self._games)]))
+        self._is_mid_call = False
+
+    def _write(self, data: bytes) -> None:
+        try:
+            self._writer.write(data)
+            self._writer.flush()
+        except (ConnectionError, ValueError) as error:
+            raise EngineError("disconnected", _GONE) from error
 
     def _read(self) -> Json:
         try:
@@ -142,6 +176,15 @@ class Engine:
                 # A copy, so that later patches leave the caller's message as it was.
                 game.state = deepcopy(message["state"])
         return message
+
+
+def _reap(process: subprocess.Popen[bytes]) -> None:
+    """An engine ends with its stdin, but a forked child of this process can hold that open."""
+    try:
+        process.wait(_GRACE_SECONDS)
+    except subprocess.TimeoutExpired:
+        process.terminate()
+        process.wait()
 
 
 def _checked(reply: Json) -> Json:
@@ -164,7 +207,7 @@ class Game:
     def over(self) -> bool:
         return bool(self.state["status"] == "over")
 
-    def request(self, kind: str, **fields: Any) -> Json:
+    def request(self, kind: str, /, **fields: Any) -> Json:
         """Send any command for this game, and return its reply."""
         return self._engine.request({"type": kind, "game": self.id, **fields})
 

@@ -1,9 +1,20 @@
 """What every message has in common."""
 
+import json
 from typing import Any
 
 Json = dict[str, Any]
 """A command, a message, or an object in one."""
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's own."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"a command cannot hold {value!r}, which is not JSON")
+    return value.tolist()
+
+
+encode = json.JSONEncoder(separators=(",", ":"), default=_plain).encode
 
 
 class EngineError(Exception):

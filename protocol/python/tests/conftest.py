@@ -1,8 +1,10 @@
+import itertools
 import subprocess
 import tempfile
 
 import pytest
 
+import minoline
 from minoline import Engine
 
 
@@ -12,6 +14,24 @@ def home(monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
         monkeypatch.setenv("MINOLINE_HOME", folder)
         yield folder
+
+
+@pytest.fixture
+def interrupt(monkeypatch):
+    """Makes the nth message that is read from now on raise KeyboardInterrupt, and be lost."""
+
+    def at(nth):
+        decode, counter = minoline._engine._decode, itertools.count(1)
+
+        def decode_or_raise(text):
+            if next(counter) == nth:
+                raise KeyboardInterrupt
+            return decode(text)
+
+        monkeypatch.setattr(minoline._engine, "_decode", decode_or_raise)
+        return pytest.raises(KeyboardInterrupt)
+
+    return at
 
 
 @pytest.fixture

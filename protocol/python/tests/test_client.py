@@ -1,5 +1,7 @@
 import doctest
+import multiprocessing
 
+import numpy as np
 import pytest
 
 import minoline
@@ -62,3 +64,30 @@ def test_a_missing_or_a_dead_engine():
         Engine.spawn(["no-such-program"])
     with pytest.raises(EngineError, match="disconnected"):
         Engine.spawn(["true"])
+    with pytest.raises(TypeError, match="list of words"):
+        Engine.spawn("minoline engine")
+
+
+def test_a_call_after_ctrl_c_gets_its_own_reply_and_a_true_state(engine, interrupt):
+    game = engine.new_game()
+    with interrupt(2):
+        engine.request_many([{"type": "input", "action": "hard_drop"}] * 5)
+    assert engine.request({"type": "list"})["type"] == "games"
+    assert game.state["pieces"] == 5
+
+
+def test_close_does_not_wait_for_a_forked_child(engine):
+    forking = multiprocessing.get_context("fork")
+    release = forking.Event()
+    child = forking.Process(target=release.wait, args=(60,))
+    child.start()
+    engine.close()
+    assert child.is_alive()
+    release.set()
+    child.join()
+    with pytest.raises(EngineError, match="disconnected"):
+        engine.new_game()
+
+
+def test_numpy_numbers_are_numbers(engine):
+    assert engine.new_game(level=np.int64(5)).state["level"] == 5

@@ -1,12 +1,14 @@
 import json
 import subprocess
+from contextlib import closing
 
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
+from gymnasium.error import ResetNeeded
+from gymnasium.utils.env_checker import check_env, data_equivalence
 
-from minoline.gym import KeysEnv, PlacementsEnv
+from minoline.gym import KeysEnv, KeysVectorEnv, PlacementsEnv
 
 
 @pytest.mark.filterwarnings("error")
@@ -65,3 +67,42 @@ def test_a_training_run_can_be_watched():
         with subprocess.Popen(["minoline", "watch", "--json"], stdout=subprocess.PIPE) as watcher:
             assert json.loads(watcher.stdout.readline())["state"]["player"] == "gymnasium"
             watcher.terminate()
+
+
+def test_a_vector_plays_as_single_environments_do():
+    def run(mode):
+        options = {"num_envs": 3, "vectorization_mode": mode, "max_episode_steps": 25, "render_mode": "ansi"}
+        with closing(gymnasium.make_vec("Minoline/Keys-v0", **options)) as env:
+            env.action_space.seed(1)
+            seen = [env.reset(seed=4)[0]] + [env.step(env.action_space.sample())[:4] for _ in range(60)]
+            return [
+                *seen,
+                env.reset(seed=[7, 8, 9], options={"reset_mask": np.array([1, 0, 1], bool)})[0],
+                env.render(),
+            ]
+
+    assert data_equivalence(run("vector_entry_point"), run("sync"))
+
+
+def test_after_ctrl_c_a_step_is_refused_and_a_reset_mends_it(interrupt):
+    with closing(KeysVectorEnv(8)) as env:
+        first, _ = env.reset(seed=1)
+        with interrupt(11):
+            env.reset(seed=2)
+        with pytest.raises(ResetNeeded):
+            env.step(env.action_space.sample())
+        assert data_equivalence(env.reset(seed=1)[0], first)
+
+
+@pytest.mark.parametrize("name", ["seed", "clock", "countdown_ms", "step_ms"])
+def test_an_option_that_cannot_work_is_refused_by_name(name):
+    with pytest.raises(ValueError, match=name):
+        KeysEnv(**{name: -1})
+
+
+def test_an_episode_can_have_a_given_seed_and_leaves_no_unfinished_recording(engine):
+    with KeysEnv(record=True) as env:
+        env.reset()
+        env.reset(options={"game_seed": 7})
+        assert env.state["seed"] == 7
+        assert engine.request({"type": "unfinished"})["replays"] == []

@@ -1,36 +1,27 @@
-"""Many games in one engine, stepped with one write. A single environment is a batch of one.
+"""Many games in one engine, stepped with one write. A single environment is a batch of one."""
 
-Observations are kept as arrays and changed straight from the patches. Keeping each game's whole
-state current would cost more than all the rest of a step.
-"""
-
-import json
-import struct
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from .._engine import Engine
-from .._wire import EngineError, Json
+from .._wire import EngineError, Json, encode
+from ._observer import COLUMNS, ROWS, Arrays, Observer
 
-ROWS, COLUMNS = 24, 10
-PIECES = {letter: number for number, letter in enumerate("IOTJLSZ", 1)}
 ORIENTATIONS = {name: number for number, name in enumerate(("north", "east", "south", "west"))}
-COUNTS = ("score", "lines", "pieces")
 
-_FILLED = bytes.maketrans(b".IOTJLSZG", bytes([0] + [1] * 8))
-# The engine's forty rows, and one more to which the cells of an absent piece are sent.
-_ALL_ROWS = 41
-_NO_PIECE = bytes([0, _ALL_ROWS - 1] * 4)
-_put_cells = struct.Struct("8B").pack_into
-# A patch with nothing else in it only moves the piece.
-_MOVEMENT = frozenset(("piece", "ghost", "time_ms"))
-
-Arrays = dict[str, NDArray[Any]]
+_NOT_FOR_AN_ENVIRONMENT = {
+    "seed": "give it to `reset`",
+    "clock": "time passes with the steps",
+    "countdown_ms": "an episode starts at once",
+}
 
 
 class Batch(ABC):
@@ -45,35 +36,37 @@ class Batch(ABC):
         watchable: bool = True,
         **options: Any,
     ) -> None:
+        if count < 1:
+            raise ValueError(f"num_envs is {count}; expected 1 or more")
         if reward not in ("lines", "score"):
             raise ValueError(f'reward is {reward!r}; expected "lines" or "score"')
-        self.engine = Engine.spawn(command, watchable=watchable)
+        for name in options.keys() & _NOT_FOR_AN_ENVIRONMENT:
+            raise ValueError(f"an environment takes no `{name}`: {_NOT_FOR_AN_ENVIRONMENT[name]}")
         # No observation has the ghost, and it is a quarter of a delta.
         overrides = {"ghost": False, **(options.pop("overrides", None) or {})}
         self._options = {"type": "new_game", "player": "gymnasium", "overrides": overrides, **options}
-        self._reward = reward
+        self._spawn = partial(Engine.spawn, command, watchable=watchable)
+        self.count, self._reward = count, reward
+        self.first_state = self._start()
+        self.observer = Observer(count, len(self.first_state["next"]))
+        self.spaces = self.observer.spaces
+
+    def _start(self) -> Json:
+        """Start an engine with its games. Returns the state of one."""
+        self.engine = self._spawn()
         try:
-            snapshots = self.engine.request_many([self._options] * count)
-            self.first_state: Json = snapshots[0]["state"]
-            if self.first_state["status"] == "over":
+            snapshots = self.engine.request_many([{**self._options, "record": False}] * self.count)
+            state: Json = snapshots[0]["state"]
+            if state["status"] == "over":
                 raise ValueError("with these options the game is over as it starts")
         except BaseException:
             self.engine.close()
             raise
         self.games: list[int] = [snapshot["game"] for snapshot in snapshots]
         self._indices = {game: index for index, game in enumerate(self.games)}
-        self.terminated, self.truncated = np.zeros(count, bool), np.zeros(count, bool)
-        self._locked = bytearray(count * _ALL_ROWS * COLUMNS)
-        self._cells = bytearray(_NO_PIECE * count)
-        self._counts = {name: np.zeros(count, np.int64) for name in COUNTS}
-        self._pieces, self._holds = np.zeros(count, np.int64), np.zeros(count, np.int64)
-        self._next = np.zeros((count, len(self.first_state["next"])), np.uint8)
-        self.spaces: dict[str, spaces.Space[Any]] = {
-            "board": spaces.Box(0, 2, (ROWS, COLUMNS), np.uint8),
-            "piece": spaces.Discrete(8),
-            "hold": spaces.Discrete(8),
-            "next": spaces.Box(0, 7, self._next.shape[1:], np.uint8),
-        }
+        # Still set after a step that an exception such as Ctrl-C has cut short.
+        self._is_mid_step = False
+        return state
 
     @abstractmethod
     def commands(self, actions: dict[int, int]) -> list[str]:
@@ -89,88 +82,54 @@ class Batch(ABC):
         """Start the games in `seeds` afresh, and act in the others. Returns each game's reward."""
         if actions and not 0 <= min(actions.values()) <= max(actions.values()) < self.action_space.n:
             raise ValueError(f"an action is not in {self.action_space}")
+        if self._is_mid_step:
+            if len(seeds) < self.count:
+                raise ResetNeeded("the last step was cut short; call `reset`")
+            self.engine.close()
+            self._start()
+        self._is_mid_step = True
+        lines = self._restart(seeds) + self.commands(actions)
+        before = self.observer.counts[self._reward].copy()
+        indices, note = self._indices, self.observer.note
+        # Each reply is dropped before the next is read, which keeps the garbage collector idle.
+        for reply in self.engine._replies(lines):
+            if "patch" in reply:
+                note(indices[reply["game"]], reply["patch"])
+            elif "state" in reply:
+                self.games[reply["id"]], indices[reply["game"]] = reply["game"], reply["id"]
+                note(reply["id"], reply["state"])
+            elif "code" in reply:
+                raise EngineError(reply["code"], reply["message"])
+            if "moves" in reply:
+                self.note_moves(indices[reply["game"]], reply["moves"])
+        rewards: NDArray[np.float64] = (self.observer.counts[self._reward] - before).astype(np.float64)
+        self._is_mid_step = False
+        return rewards
+
+    def _restart(self, seeds: dict[int, int]) -> list[str]:
+        """Forget these games. Returns the lines that replace them."""
+        if self._options.get("record"):
+            # Otherwise the recording of a game that is not over would be kept for ever, as unfinished.
+            list(self.engine._replies([f'{{"type":"forfeit","game":{self.games[index]}}}' for index in seeds]))
         # The closes come first, because starting a game would close a finished one by itself.
         lines = [f'{{"type":"close","game":{self.games[index]}}}' for index in seeds]
         for index, seed in seeds.items():
-            lines += [json.dumps({**self._options, "seed": seed, "id": index}), *self.commands_after_start()]
-            self._clear(index)
-        before = self._counts[self._reward].copy()
-        indices = self._indices
-        # Each reply is dropped before the next is read, which keeps the garbage collector idle.
-        for reply in self.engine._replies(lines + self.commands(actions)):
-            if "patch" in reply:
-                index, patch = indices[reply["game"]], reply["patch"]
-            else:
-                index, patch = self._note_other(reply)
-            if piece := patch.get("piece"):
-                if "cells" in piece:
-                    a, b, c, d = piece["cells"]
-                    _put_cells(self._cells, 8 * index, *a, *b, *c, *d)
-                if "type" in piece:
-                    self._pieces[index] = PIECES[piece["type"]]
-            elif "piece" in patch:
-                self._remove_piece(index)
-            if not _MOVEMENT.issuperset(patch):
-                self._note_rest(index, patch)
-            if "moves" in reply:
-                self.note_moves(index, reply["moves"])
-        rewards: NDArray[np.float64] = (self._counts[self._reward] - before).astype(np.float64)
-        return rewards
-
-    def _clear(self, index: int) -> None:
-        size = _ALL_ROWS * COLUMNS
-        self._locked[index * size : (index + 1) * size] = bytes(size)
-        self._remove_piece(index)
-        for array in (self._holds, self.terminated, self.truncated, *self._counts.values()):
-            array[index] = 0
-
-    def _remove_piece(self, index: int) -> None:
-        _put_cells(self._cells, 8 * index, *_NO_PIECE)
-        self._pieces[index] = 0
-
-    def _note_other(self, reply: Json) -> tuple[int, Json]:
-        """For a reply that is no delta: its game's index, and a patch that does as much as it."""
-        if reply["type"] == "error":
-            self.engine.close()
-            raise EngineError(reply["code"], reply["message"])
-        if reply["type"] == "snapshot":
-            index = reply["id"]
+            lines += [encode({**self._options, "seed": seed, "id": index}), *self.commands_after_start()]
             del self._indices[self.games[index]]
-            self.games[index], self._indices[reply["game"]] = reply["game"], index
-        return self._indices.get(reply.get("game", 0), 0), reply.get("state", {})
-
-    def _note_rest(self, index: int, patch: Json) -> None:
-        for y, row in patch.get("board", {}).items():
-            start = (index * _ALL_ROWS + int(y)) * COLUMNS
-            self._locked[start : start + COLUMNS] = row.encode().translate(_FILLED) if row else bytes(COLUMNS)
-        for name in COUNTS:
-            if name in patch:
-                self._counts[name][index] = patch[name]
-        if "next" in patch:
-            self._next[index] = [PIECES[letter] for letter in patch["next"]]
-        if "hold" in patch:
-            self._holds[index] = PIECES[patch["hold"]]
-        if "outcome" in patch:
-            (self.truncated if patch["outcome"] in ("piece_limit", "time_up") else self.terminated)[index] = True
+            self.observer.clear(index)
+        return lines
 
     def observe(self) -> Arrays:
-        count = len(self.games)
-        boards = np.frombuffer(self._locked, np.uint8).reshape(count, _ALL_ROWS, COLUMNS).copy()
-        cells = np.frombuffer(self._cells, np.uint8)
-        boards[np.arange(count).repeat(4), cells[1::2], cells[::2]] = 2
-        return {
-            "board": boards[:, ROWS - 1 :: -1].copy(),
-            "piece": self._pieces.copy(),
-            "hold": self._holds.copy(),
-            "next": self._next.copy(),
-        }
+        return self.observer.observe()
 
     def info(self) -> Arrays:
-        return {name: array.copy() for name, array in self._counts.items()}
+        return {name: array.copy() for name, array in self.observer.counts.items()}
 
 
 class KeysBatch(Batch):
     def __init__(self, count: int, *, step_ms: int = 100, **options: Any) -> None:
+        if operator.index(step_ms) < 0:
+            raise ValueError(f"step_ms is {step_ms}; expected 0 or more")
         super().__init__(count, **options)
         self.actions: list[str] = ["nothing", *(name for name in self.first_state["actions"] if name != "undo")]
         self.action_space = spaces.Discrete(len(self.actions))
@@ -187,7 +146,7 @@ class PlacementsBatch(Batch):
 
     def __init__(self, count: int, *, results: bool = False, **options: Any) -> None:
         super().__init__(count, **options)
-        self._results = f'"results":{json.dumps(results)}'
+        self._results = f'"results":{encode(results)}'
         self.action_space = spaces.Discrete(self.ACTIONS)
         self.spaces["action_mask"] = spaces.MultiBinary(self.ACTIONS)
         # For each game, by action: the move's index in the engine's list, and the move.
