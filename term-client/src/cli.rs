@@ -147,7 +147,7 @@ pub struct Scores {
 
 #[derive(Args)]
 pub struct Replay {
-    /// The replay [default: the newest]
+    /// The replay [default: the newest in which a piece was played]
     pub file: Option<PathBuf>,
     /// Play it without a terminal, print the result, and fail if the file claims another
     #[arg(long)]

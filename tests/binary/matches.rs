@@ -113,7 +113,7 @@ fn two_menus_meet_and_the_guest_is_told_when_the_host_leaves() {
     let mut guest = open();
     guest.see("tester tester");
     assert!(host.see("tester tester").keys("q").end().success());
-    guest.see("Its host has left").keys("\r").see("Play the bot");
+    guest.see("Its host has left").see("you 1, they 0").keys("\r").see("Play the bot");
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn a_dead_or_a_foreign_engine_gets_a_plain_message() {
     let mut pty = home.play("");
     signal(home.engine_pid(), Signal::KILL);
     assert_eq!(pty.end().code(), Some(1));
-    pty.see("minoline: the engine has stopped");
+    pty.see("minoline: the connection to the engine has ended");
     for (options, cause) in [
         ("--engine 'echo Welcome'", "it sent `Welcome`"),
         ("--socket nowhere", "cannot connect"),

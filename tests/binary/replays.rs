@@ -222,3 +222,27 @@ fn the_viewer_seeks_steps_and_hands_over() {
     pty.keys("t").see("practice").see("u undo").keys(&" ".repeat(30)).see("GAME OVER").see("Singles");
     assert_eq!((home.scores().len(), &home.scores()[0]["score"]), (1, &end["score"]));
 }
+
+#[test]
+fn a_claim_without_an_outcome_neither_verifies_nor_finishes_a_game() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    let name = engine.call(json!({"type": "new_game", "record": true}))["state"]["replay"].clone();
+    engine.call(command("close"));
+    let path = format!("replays/{}.jsonl", name.as_str().unwrap());
+    home.write(&path, home.read(&path) + "{\"type\":\"verify\",\"score\":0}\n");
+    assert_eq!(engine.call(json!({"type": "open_replay", "replay": name}))["state"]["playback"]["verified"], false);
+    assert_eq!(take_up(&mut engine)["replay"], name);
+}
+
+#[test]
+fn with_no_file_named_a_game_without_a_piece_is_passed_over() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    for actions in [json!(["hard_drop"]), json!([])] {
+        engine.call(json!({"type": "new_game", "record": true}));
+        engine.call(json!({"type": "input", "actions": actions}));
+        engine.call(command("forfeit"));
+    }
+    assert_has(&home.run("minoline replay --verify"), "pieces 1,");
+}

@@ -29,7 +29,7 @@ pub struct Timeline {
     pub solo: Option<NewGame>,
     /// The round after the last line.
     pub end: Round,
-    /// Whether the last line claims a result.
+    /// Whether the last line claims an outcome.
     pub verified: bool,
     /// The moments at which a piece locked.
     pub locks: Vec<Cursor>,
@@ -62,7 +62,7 @@ impl Timeline {
     fn extend(&mut self, Request { command, game }: Request) -> Result<(), Refusal> {
         let game = game.unwrap_or(1);
         let seat = (0..self.players.len()).find(|&seat| seat as u64 + 1 == game).ok_or(Refusal::NoGame(game))?;
-        self.verified = matches!(command, Command::Verify(_));
+        self.verified = matches!(&command, Command::Verify(claim) if claim.outcome.is_some());
         let (clock_ms, pieces) = (self.end.clock_ms, self.end.pieces());
         let until = steer::asked_time(&command, clock_ms)?.unwrap_or(clock_ms);
         match command {

@@ -161,7 +161,7 @@ enum Ending {
     GivenUp,
 }
 
-/// None unless the last line claims a result.
+/// None unless the last line claims an outcome.
 fn ending(file: &File) -> Option<Ending> {
     /// With a board of forty rows.
     const LONGEST: usize = 1200;
@@ -169,9 +169,5 @@ fn ending(file: &File) -> Option<Ending> {
     let Request { command: Command::Verify(claim), game } = requests_at(file, offset, LONGEST).last()?? else {
         return None;
     };
-    Some(if game.is_none() && claim.outcome.as_deref() == Some("forfeit") {
-        Ending::GivenUp
-    } else {
-        Ending::PlayedOut
-    })
+    Some(if claim.outcome? == "forfeit" && game.is_none() { Ending::GivenUp } else { Ending::PlayedOut })
 }

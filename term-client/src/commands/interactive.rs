@@ -12,7 +12,7 @@ use crate::link::{Link, Listen};
 use crate::paths;
 use crate::screens::notice::notice;
 use crate::screens::solo::Plan;
-use crate::screens::{home, solo, versus};
+use crate::screens::{friend, home, solo, versus};
 use crate::terminal::{self, Terminal};
 
 /// The engine is reached before the terminal is taken, so that ssh can ask for a password.
@@ -72,8 +72,8 @@ pub fn versus(args: Versus) -> Result<()> {
         let socket = remote.socket.take();
         app = open(remote)?;
         match app.remote.is_given() {
-            true => versus::against_friend(&mut app, &rules)?,
-            false => versus::meet_at(&mut app, socket, &rules)?,
+            true => friend::against_friend(&mut app, &rules)?,
+            false => friend::meet_at(&mut app, socket, &rules)?,
         }
     } else {
         bots::check_rules(&rules)?;

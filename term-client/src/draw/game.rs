@@ -7,13 +7,13 @@ use minoline_protocol::wire::{Event, Message, State};
 
 use super::effects::Effects;
 use super::panels::{Panel, boxed_width};
-use super::text::fit;
+use super::text::fit_cause;
 use super::theme::Theme;
 use super::well::{self, SHOWN_ROWS};
 use crate::config::settings::Display;
 use crate::link::Link;
 use crate::terminal::MIN_WIDTH;
-use crate::terminal::canvas::{Canvas, Rect, width};
+use crate::terminal::canvas::{Canvas, Rect};
 
 /// How long each number of a countdown shows.
 pub const COUNT_MS: u64 = 500;
@@ -125,10 +125,6 @@ pub fn draw_field(canvas: &mut Canvas, x: i32, y: i32, state: &State, theme: &Th
     area
 }
 
-/// One line of a warning. If it is too long its middle goes, since a path stands there.
 pub fn put_warning(canvas: &mut Canvas, theme: &Theme, y: i32, warning: &str) {
-    let cause = warning.rfind(": ").map_or("", |at| &warning[at..]);
-    let cause = if width(warning) > canvas.width && width(cause) < canvas.width - 27 { cause } else { "" };
-    let text = format!("{}{cause}", fit(&warning[..warning.len() - cause.len()], canvas.width - width(cause)));
-    canvas.put_centred(canvas.area(), y, &text, theme.bad);
+    canvas.put_centred(canvas.area(), y, &fit_cause(warning, canvas.width), theme.bad);
 }

@@ -40,6 +40,13 @@ pub fn fit(text: &str, columns: i32) -> Cow<'_, str> {
     kept.chain(['…']).collect()
 }
 
+/// As `fit`, for a message that ends in its cause. Its middle goes instead, where a path stands.
+pub fn fit_cause(message: &str, columns: i32) -> String {
+    let cause = message.rfind(": ").map_or("", |at| &message[at..]);
+    let cause = if width(message) > columns && width(cause) < columns - 27 { cause } else { "" };
+    format!("{}{cause}", fit(&message[..message.len() - cause.len()], columns - width(cause)))
+}
+
 /// Cut or filled to exactly `columns`.
 pub fn pad(text: &str, columns: i32) -> String {
     let text = fit(text, columns);

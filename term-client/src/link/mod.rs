@@ -32,7 +32,7 @@ pub enum LinkError {
     Spawn(io::Error),
     #[error("cannot connect to {}: {source}. Is `minoline serve` running there?", path.display())]
     Connect { path: PathBuf, source: io::Error },
-    #[error("the engine has stopped ({0}). If a game was unfinished, the next start offers it")]
+    #[error("the connection to the engine has ended ({0}). If a game was unfinished, the next start offers it")]
     Ended(String),
     #[error("the engine does not answer")]
     Silent,
@@ -220,7 +220,7 @@ impl Link {
         }
         if self.channel.lines.has_ended() && self.inbox.len() == before {
             let cause = self.farewell.take().or_else(|| self.channel.post_mortem());
-            return Err(LinkError::Ended(cause.unwrap_or_else(|| "the connection dropped".into())));
+            return Err(LinkError::Ended(cause.unwrap_or_else(|| "it was closed without a word".into())));
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Each screen is a function that draws, waits for an event, and returns when the user leaves it.
 
 mod choice;
+pub mod friend;
 pub mod home;
 mod keys;
 pub mod notice;

@@ -48,10 +48,10 @@ pub fn pause(app: &mut App, game: u64) -> Result<Option<Leave>> {
             }
             match &state.warning {
                 Some(warning) => page.blank().paragraph(warning, canvas.width - 2, theme.bad),
-                None if state.replay.is_some() => {
+                None if state.replay.is_some() && state.r#match.is_none() => {
                     page.blank().text("If you leave, you can continue later", theme.muted)
                 }
-                None => &mut page,
+                None => page.blank().text("If you leave, this game is lost", theme.muted),
             };
             page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "choose"), ("Esc", "resume")]));
         })?;

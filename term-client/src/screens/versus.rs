@@ -1,34 +1,31 @@
-//! A match: choosing the opponent, waiting for them, and the rounds.
+//! A match: choosing the opponent, and the rounds.
 
-use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use minoline_protocol::wire::{Clock, Command, Forfeit, List, MatchEntry, Message, NewMatch, Nothing, State, Status};
+use minoline_protocol::wire::{Clock, Command, Forfeit, NewMatch, Nothing, State, Status};
 
 use super::choice::{Choice, adjustable};
-use super::notice::{from_menu, notice};
+use super::friend::{against_friend, meet_at};
+use super::notice::from_menu;
 use super::play::{self, COUNTDOWN_MS, Leave};
 use super::replay;
 use super::results::{self, Next};
 use crate::app::App;
 use crate::bots::{self, Bridge, Entrant, LEVELS};
-use crate::cli::Remote;
 use crate::draw::game::{Stage, put_warning, with_opponent};
 use crate::draw::page::{MENU_WIDTH, Page, hints, put_hints};
-use crate::draw::text::fit;
-use crate::error::{Error, Result};
-use crate::link::{Link, LinkError, Listen, discover};
-use crate::paths;
+use crate::draw::text::fit_cause;
+use crate::error::Result;
 use crate::terminal::style::Style;
 
 pub fn menu(app: &mut App) -> Result<()> {
     let mut selected = 0;
     loop {
-        let level = app.ui.settings().game.bot_level;
+        let (level, rules) = (app.ui.settings().game.bot_level, app.ui.settings().game.rules.clone());
         app.show(|canvas, theme, _, _| {
             let mut page = Page::titled(theme, "VERSUS");
             page.item("Play the bot", &adjustable(format!("level {level}")), selected == 0, MENU_WIDTH);
-            page.item("Play a friend", "", selected == 1, MENU_WIDTH).blank();
+            page.item("Play a friend", &rules, selected == 1, MENU_WIDTH).blank();
             let pace = format!("It places {} pieces a second", bots::level_at(level).pieces_per_second);
             page.text(if selected == 0 { &pace } else { "They join with one command" }, theme.muted);
             page.draw(canvas, &hints(&[("←→", "level"), ("Enter", "play"), ("↑↓", "move"), ("Esc", "back")]));
@@ -41,14 +38,14 @@ pub fn menu(app: &mut App) -> Result<()> {
                     .set("game.bot_level", Some(level.saturating_add_signed(step).clamp(1, LEVELS.len() as u64)));
             }
             (Some(Choice::Enter), 0) => from_menu(app, |app| against_bot(app, "modern", Entrant::paced(None, level)))?,
-            (Some(Choice::Enter), _) if app.remote.is_given() => from_menu(app, |app| against_friend(app, "modern"))?,
-            (Some(Choice::Enter), _) => from_menu(app, |app| meet_at(app, None, "modern"))?,
+            (Some(Choice::Enter), _) if app.remote.is_given() => from_menu(app, |app| against_friend(app, &rules))?,
+            (Some(Choice::Enter), _) => from_menu(app, |app| meet_at(app, None, &rules))?,
             _ => {}
         }
     }
 }
 
-fn new_match(app: &mut App, rules: &str, opponent: Option<String>) -> Result<u64> {
+pub(super) fn new_match(app: &mut App, rules: &str, opponent: Option<String>) -> Result<u64> {
     let settings = app.ui.settings();
     let spec = NewMatch {
         rules: Some(rules.into()),
@@ -80,66 +77,8 @@ pub fn against_bot(app: &mut App, rules: &str, entrant: Entrant) -> Result<()> {
     played
 }
 
-/// Meets a friend at `socket`, or where `serve` would listen. Whoever comes first hosts the engine.
-pub fn meet_at(app: &mut App, socket: Option<PathBuf>, rules: &str) -> Result<()> {
-    let socket = socket.map_or_else(paths::daemon_socket, Ok)?;
-    let shared = match discover::is_live(&socket) {
-        true => Link::open(&Remote { socket: Some(socket), engine: None }, Listen::No)?,
-        false => Link::open(&Remote::default(), Listen::At(&socket))?,
-    };
-    let own = std::mem::replace(&mut app.link, shared);
-    let played = against_friend(app, rules);
-    app.link = own;
-    match played {
-        Err(Error::Link(LinkError::Ended(_))) => notice(app, "The match is over", &["Its host has left."]),
-        played => played,
-    }
-}
-
-/// On the engine in use.
-pub fn against_friend(app: &mut App, rules: &str) -> Result<()> {
-    let game = new_match(app, rules, None)?;
-    let versus = if rules == "modern" { "minoline versus".into() } else { format!("minoline versus --rules {rules}") };
-    let directions = app.link.hello.socket.iter().flat_map(|socket| {
-        let is_usual = paths::daemon_socket().is_ok_and(|usual| usual == Path::new(socket));
-        let (here, there) = if is_usual {
-            ("--friend".into(), String::new())
-        } else {
-            (format!("--socket {socket}"), format!(" --socket {socket}"))
-        };
-        [
-            "On the engine's machine, they run".into(),
-            format!("{versus} {here}"),
-            "From another machine, they run".into(),
-            format!("{versus} --engine 'ssh HOST minoline connect{there}'"),
-        ]
-    });
-    let mut directions: Vec<String> = directions.collect();
-    directions.extend(someone_else_waiting(app, rules)?.into_iter().flatten());
-    let has_begun = |app: &App| app.link.state(game).is_none_or(|state| state.status != Status::Waiting);
-    if wait(app, &format!("Waiting for an opponent ({rules})"), &directions, has_begun)? {
-        return rounds(app, game);
-    }
-    app.close(game);
-    Ok(())
-}
-
-/// Without this, two who ask for different rules would wait for each other for ever.
-fn someone_else_waiting(app: &mut App, own_rules: &str) -> Result<Option<[String; 2]>> {
-    let Message::Games { matches, .. } = app.link.call(None, &Command::List(List::default()))?.envelope.message else {
-        return Ok(None);
-    };
-    let mut waiting = matches.iter().filter(|entry| entry.status == Status::Waiting && entry.clock == Clock::Realtime);
-    Ok(waiting.find(|entry| entry.rules != own_rules).and_then(|MatchEntry { players, rules, .. }| {
-        Some([
-            format!("{} waits for a match of {rules}. To join, quit and add", players.first()?),
-            format!("--rules {rules}"),
-        ])
-    }))
-}
-
 /// `lines` alternate between a sentence and a command. Returns false if the user gives up.
-fn wait(app: &mut App, title: &str, lines: &[String], is_done: impl Fn(&App) -> bool) -> Result<bool> {
+pub(super) fn wait(app: &mut App, title: &str, lines: &[String], is_done: impl Fn(&App) -> bool) -> Result<bool> {
     while !is_done(app) {
         app.show(|canvas, theme, _, _| {
             let mut page = Page::titled(theme, title);
@@ -158,7 +97,7 @@ fn wait(app: &mut App, title: &str, lines: &[String], is_done: impl Fn(&App) -> 
     Ok(true)
 }
 
-fn rounds(app: &mut App, game: u64) -> Result<()> {
+pub(super) fn rounds(app: &mut App, game: u64) -> Result<()> {
     loop {
         let leave = match play::play(app, game)? {
             Some(Leave::Restart) => {
@@ -190,9 +129,18 @@ fn between_rounds(app: &mut App, game: u64) -> Result<Leave> {
         app.show(|canvas, theme, config, link| {
             let games = with_opponent(link, game);
             let area = Stage::default().draw(canvas, &games, theme, &config.settings.display);
-            put_hints(canvas, theme, area.bottom() - 1, &results::next_hints("rematch", replay.is_some()));
+            let has_left =
+                games.get(1).and_then(|(_, opponent)| opponent.r#match.as_ref()).is_some_and(|theirs| theirs.left);
+            put_hints(
+                canvas,
+                theme,
+                area.bottom() - 1,
+                &results::next_hints("rematch", replay.is_some())[usize::from(has_left)..],
+            );
             match (games.get(1).and_then(|(_, opponent)| news(&state, opponent)), &state.warning) {
-                (Some(news), _) => canvas.put_centred(canvas.area(), area.y, &fit(&news, canvas.width), Style::BOLD),
+                (Some(news), _) => {
+                    canvas.put_centred(canvas.area(), area.y, &fit_cause(&news, canvas.width), Style::BOLD)
+                }
                 (None, Some(warning)) => put_warning(canvas, theme, area.y, warning),
                 (None, None) => {}
             }

@@ -77,7 +77,7 @@ fn list(canvas: &mut Canvas, theme: &Theme, spectator: &Spectator, selected: usi
 
         page.item(
             &fit(&spectator.players(key), canvas.width / 2 - 4),
-            &format!("{}, {}{status}", entry.mode, entry.rules),
+            &format!("{}, {}{status}  #{}", entry.mode, entry.rules, entry.game),
             at == selected,
             (canvas.width - 2).min(66),
         );
