@@ -76,7 +76,7 @@ impl Session {
     fn start_recording(&mut self, table: &mut Table, spec: NewGame) {
         let game = &table.round.games[0];
         let (rules, mode) = (game.options.rules.name, game.options.mode.name);
-        // Defaults are written out, so that the replay does not depend on them.
+        // What was drawn or left to a default is written out, so that the replay stands by itself.
         let first = NewGame {
             version: Some(REPLAY_VERSION),
             rules: Some(rules.into()),

@@ -195,7 +195,7 @@ mod tests {
         );
         assert_eq!(
             read(r#"{"type":"new_game","record":null,"clock":null,"handling":{"das_ms":null}}"#),
-            [r#"{"type":"new_game","clock":"manual"}"#]
+            [r#"{"type":"new_game"}"#]
         );
     }
 
