@@ -30,7 +30,10 @@ const GRACE: Duration = Duration::from_secs(3);
 pub enum LinkError {
     #[error("cannot start the engine: {0}")]
     Spawn(io::Error),
-    #[error("cannot connect to {}: {source}. Is `minoline serve` running there?", path.display())]
+    #[error("cannot connect to {}: {source}. {}", path.display(), match source.kind() {
+        io::ErrorKind::PermissionDenied => "Its owner can admit you with `minoline serve --group`",
+        _ => "Is `minoline serve` running there?",
+    })]
     Connect { path: PathBuf, source: io::Error },
     #[error("the connection to the engine has ended ({0}). If a game was unfinished, the next start offers it")]
     Ended(String),
