@@ -77,9 +77,9 @@ impl Connection {
 
     /// How long its commands may keep the loop before its replies are written and the others get a
     /// turn. It is short, so that a script reads the start of a batch while the rest is handled.
-    /// Nobody waits behind a file, where fewer writes count for more.
-    pub fn turn(&self) -> Duration {
-        Duration::from_micros(if self.polls_input { 100 } else { 1000 })
+    /// Nobody waits behind a file, whose turn is a whole read, and spares a look at the clock a command.
+    pub fn turn(&self) -> Option<Duration> {
+        self.polls_input.then_some(Duration::from_micros(100))
     }
 
     pub fn is_readable(&self) -> bool {

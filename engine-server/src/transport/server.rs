@@ -139,15 +139,17 @@ impl Server {
     fn handle_commands(&mut self, peer: PeerId) {
         let Some(connection) = self.connections.get_mut(&peer) else { return };
         let (mut now, mut has_read) = (self.started.elapsed(), false);
-        let time_up = now + connection.turn();
+        let time_up = connection.turn().map(|turn| now + turn);
         let has_more = loop {
-            if now > time_up || !self.session.has_room(peer) {
+            if time_up.is_some_and(|at| now > at) || !self.session.has_room(peer) {
                 break true;
             }
             if let Some(received) = connection.requests.next_request() {
                 self.session.set_time(now);
                 self.session.handle(peer, received);
-                now = self.started.elapsed();
+                if time_up.is_some() {
+                    now = self.started.elapsed();
+                }
             } else if has_read || !connection.is_readable() {
                 break connection.is_readable();
             } else if let Err(error) = connection.read(&mut self.buffer) {
