@@ -5,7 +5,6 @@ mod dispatch;
 mod keeping;
 mod listing;
 mod matches;
-
 mod peers;
 mod playback;
 mod publish;

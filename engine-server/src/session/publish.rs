@@ -30,6 +30,8 @@ impl Post {
         let status = table.seats[seat].shown.status;
         view::refresh(table, seat, &mut self.changes);
         self.events.clear();
+        // One long list of actions can cause very many.
+        self.events.shrink_to(64);
         self.events.extend(table.round.games[seat].events.iter().map(|&event| wire::Event::from(event)));
         table.round.games[seat].events.clear();
         if asker.is_none() && self.events.is_empty() && self.changes.is_empty() {
