@@ -246,3 +246,18 @@ fn with_no_file_named_a_game_without_a_piece_is_passed_over() {
     }
     assert_has(&home.run("minoline replay --verify"), "pieces 1,");
 }
+
+#[test]
+fn pruning_spares_a_name_that_only_looks_like_a_date() {
+    let home = Home::new();
+    let (_, finished) = finished_game(&home);
+    let given_up = r#"{"type":"verify","outcome":"forfeit"}"#;
+    let mine = home.write("replays/00000000-000000-mine.jsonl", home.read(&finished) + given_up);
+    let mut engine = home.engine();
+    for _ in 0..55 {
+        engine.call(json!({"type": "new_game", "record": true}));
+        engine.call(command("forfeit"));
+    }
+    assert!(home.path(&mine).exists());
+    assert_eq!(home.list("replays").len(), 2 + 50);
+}

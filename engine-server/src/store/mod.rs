@@ -8,8 +8,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use chrono::{Datelike, Timelike, Utc};
-
 pub use replays::ReplayFile;
 pub use scores::Entry;
 
@@ -77,20 +75,7 @@ fn create_unused(dir: &Path, stem: &str, extension: &str) -> Result<(File, PathB
 
 /// In UTC, so that names sort by age.
 fn timestamp() -> String {
-    let now = Utc::now();
-    format!(
-        "{:04}{:02}{:02}-{:02}{:02}{:02}",
-        now.year(),
-        now.month(),
-        now.day(),
-        now.hour(),
-        now.minute(),
-        now.second()
-    )
-}
-
-fn starts_with_timestamp(name: &str) -> bool {
-    name.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte }).take(16).eq(*b"00000000-000000-")
+    chrono::Utc::now().format("%Y%m%d-%H%M%S").to_string()
 }
 
 /// The paths in `dir`. A folder that cannot be read has none.

@@ -10,7 +10,7 @@ use std::time::Duration;
 use minoline_protocol::text::quoted;
 use minoline_protocol::wire::{Command, NewGame, Request, Requests};
 
-use super::{Store, StoreError, create_unused, failed, lock, paths_in, starts_with_timestamp, timestamp};
+use super::{Store, StoreError, create_unused, failed, lock, paths_in, timestamp};
 
 const EXTENSION: &str = "jsonl";
 /// How many finished games that are in no score list keep their replays. Those that were given up
@@ -112,7 +112,9 @@ impl Store {
     /// Removes the oldest replays of finished games that are in no score list. A file that the
     /// user has renamed is theirs.
     pub fn prune_replays(&self) {
-        let mut paths: Vec<_> = self.replays().filter(|path| starts_with_timestamp(&name_of(path))).collect();
+        let is_ours =
+            |path: &PathBuf| chrono::NaiveDateTime::parse_and_remainder(&name_of(path), "%Y%m%d-%H%M%S-").is_ok();
+        let mut paths: Vec<_> = self.replays().filter(is_ours).collect();
         if paths.len() <= GIVEN_UP_KEPT {
             return;
         }
