@@ -33,16 +33,16 @@ struct Search {
 impl Game {
     /// Every place where the piece in play, and then the piece that a hold would bring, can lock.
     pub fn placements(&self) -> Rc<[Placement]> {
-        let from = (*self.field(), self.starts().collect(), self.physics().instant_fall);
+        let from = (*self.field(), Vec::from_iter(self.starts()), self.physics().instant_fall);
         let mut last = self.last_search.0.borrow_mut();
         last.take_if(|search| search.from != from);
-        last.get_or_insert_with(|| Rc::new(Search { from, found: self.search().into() })).found.clone()
+        last.get_or_insert_with(|| Rc::new(Search { found: self.search(&from.1).into(), from })).found.clone()
     }
 
-    fn search(&self) -> Vec<Placement> {
+    fn search(&self, starts: &[(bool, Falling)]) -> Vec<Placement> {
         let (field, physics) = (self.field(), self.physics());
         let mut all: Vec<Placement> = Vec::with_capacity(80);
-        for (hold, start) in self.starts() {
+        for &(hold, start) in starts {
             let first = all.len();
             let moves = find_landings(field, &start, &physics, |landings| {
                 all.extend(landings.pieces().map(|piece| Placement { hold, piece, spin: landings.spin }));

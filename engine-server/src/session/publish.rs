@@ -19,7 +19,6 @@ pub struct Asker {
 pub struct Post {
     /// Room for the delta that is being written.
     changes: Vec<u8>,
-    events: Vec<wire::Event>,
     /// Deltas by table that players have and watchers do not have yet.
     for_watchers: Vec<(u64, Vec<u8>)>,
 }
@@ -29,20 +28,16 @@ impl Post {
     fn send_delta(&mut self, peers: &mut Peers, table: &mut Table, seat: usize, asker: Option<&Asker>) {
         let status = table.seats[seat].shown.status;
         view::refresh(table, seat, &mut self.changes);
-        self.events.clear();
-        // One long list of actions can cause very many.
-        self.events.shrink_to(64);
-        self.events.extend(table.round.games[seat].events.iter().map(|&event| wire::Event::from(event)));
-        table.round.games[seat].events.clear();
-        if asker.is_none() && self.events.is_empty() && self.changes.is_empty() {
+        let events: Vec<_> = table.round.games[seat].events.drain(..).map(wire::Event::from).collect();
+        if asker.is_none() && events.is_empty() && self.changes.is_empty() {
             return;
         }
         table.seats[seat].seq += 1;
         let (game, seq) = (table.game_id(seat), table.seats[seat].seq);
-        let delta = Delta { game, seq, changes: &self.changes, events: &self.events };
+        let delta = Delta { game, seq, changes: &self.changes, events: &events };
 
         let is_pushed_to = |owner: &PeerId| asker.is_none_or(|asker| asker.peer != *owner);
-        if !table.watchers.is_empty() || table.seats.iter().flat_map(|seat| &seat.owner).any(is_pushed_to) {
+        if !table.watchers.is_empty() || table.owners().any(|owner| is_pushed_to(&owner)) {
             let mut line = Vec::with_capacity(512);
             delta.write_push(&mut line);
             table.owners().filter(is_pushed_to).for_each(|player| peers.push_deltas(player, table.id, &line, true));

@@ -61,8 +61,10 @@ fn await_friend(app: &mut App, game: u64, rules: &str) -> Result<()> {
         ]
     });
     let mut directions: Vec<String> = directions.collect();
-    directions.extend(someone_else_waiting(app, rules)?.into_iter().flatten());
     let has_begun = |app: &App| app.link.state(game).is_none_or(|state| state.status != Status::Waiting);
+    if !has_begun(app) {
+        directions.extend(someone_else_waiting(app, rules)?.into_iter().flatten());
+    }
     if wait(app, &format!("Waiting for an opponent ({rules})"), &directions, has_begun)? {
         return rounds(app, game);
     }

@@ -74,7 +74,6 @@ fn list(canvas: &mut Canvas, theme: &Theme, spectator: &Spectator, selected: usi
             Status::Over => ", over",
             Status::Waiting => ", waiting",
         };
-
         page.item(
             &fit(&spectator.players(key), canvas.width / 2 - 4),
             &format!("{}, {}{status}  #{}", entry.mode, entry.rules, entry.game),

@@ -34,7 +34,6 @@ impl Rect {
 }
 
 /// Plain numbers, row after row, so that two rows compare as memory does.
-#[derive(Default)]
 pub struct Canvas {
     pub width: i32,
     pub height: i32,
@@ -59,10 +58,9 @@ pub fn width(text: &str) -> i32 {
 }
 
 impl Canvas {
-    pub fn clear(&mut self, width: i32, height: i32) {
-        (self.width, self.height) = (width, height);
+    pub fn blank((width, height): (i32, i32)) -> Self {
         let cells = (width * height) as usize;
-        (self.characters, self.styles) = ([' '].repeat(cells), vec![Style::PLAIN.0; cells]);
+        Self { width, height, characters: [' '].repeat(cells), styles: vec![Style::PLAIN.0; cells] }
     }
 
     pub fn area(&self) -> Rect {

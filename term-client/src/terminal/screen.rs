@@ -18,7 +18,6 @@ pub struct Screen {
     size: (i32, i32),
     /// None if the contents are unknown.
     shown: Option<Canvas>,
-    spare: Canvas,
 }
 
 /// A serial line reports no size.
@@ -34,7 +33,7 @@ fn size() -> (i32, i32) {
 impl Screen {
     /// As large as the terminal is now, with unknown contents.
     pub fn measure() -> Self {
-        Self { size: size(), shown: None, spare: Canvas::default() }
+        Self { size: size(), shown: None }
     }
 
     pub fn is_too_small(&self) -> bool {
@@ -43,20 +42,17 @@ impl Screen {
 
     /// Shows what `draw` puts on an empty canvas.
     pub fn show(&mut self, draw: impl FnOnce(&mut Canvas), has_unicode: bool, bell: bool) -> io::Result<()> {
-        let (mut canvas, mut out) = (std::mem::take(&mut self.spare), Vec::with_capacity(512));
-        canvas.clear(self.size.0, self.size.1);
+        let (mut canvas, mut out) = (Canvas::blank(self.size), Vec::with_capacity(512));
         if self.is_too_small() {
             ask_for_room(&mut canvas)
         } else {
             draw(&mut canvas)
         }
-        self.spare = self.shown.take().unwrap_or_else(|| {
+        let old = self.shown.take().unwrap_or_else(|| {
             out.extend_from_slice(b"\x1b[0m\x1b[2J");
-            let mut blank = Canvas::default();
-            blank.clear(self.size.0, self.size.1);
-            blank
+            Canvas::blank(self.size)
         });
-        paint(&self.spare, &canvas, has_unicode, &mut out);
+        paint(&old, &canvas, has_unicode, &mut out);
         if out.len() > ATOMIC_BYTES {
             out = [b"\x1b[?2026h", &out[..], b"\x1b[?2026l"].concat();
         }

@@ -108,7 +108,7 @@ class Batch(ABC):
 
     def _restart(self, seeds: dict[int, int]) -> list[str]:
         """Forget these games. Returns the lines that replace them."""
-        if self._options.get("record"):
+        if seeds and self._options.get("record"):
             # Otherwise the recording of a game that is not over would be kept for ever, as unfinished.
             list(self.engine._replies([f'{{"type":"forfeit","game":{self.games[index]}}}' for index in seeds]))
         # The closes come first, because starting a game would close a finished one by itself.
