@@ -40,7 +40,8 @@ impl Ui {
     pub fn show(&mut self, draw: impl FnOnce(&mut Canvas, &Theme, &Config)) -> Result<()> {
         let theme = Theme::new(self.settings(), self.terminal.abilities);
         self.terminal.bell &= self.config.settings.display.bell;
-        self.terminal.show(|canvas| draw(canvas, &theme, &self.config))
+        self.terminal.show(|canvas| draw(canvas, &theme, &self.config))?;
+        Ok(())
     }
 }
 
@@ -88,7 +89,8 @@ impl App {
                 // The reply shows that a pause has arrived, before ssh is stopped along with us.
                 self.link.call(None, &Command::Hello(Nothing {}))?;
                 self.run_bot()?;
-                self.ui.terminal.suspend().map(|()| Event::Wake)
+                self.ui.terminal.suspend()?;
+                Ok(Event::Wake)
             }
             None => Ok(self.link.take().map_or(Event::Wake, |incoming| {
                 self.bot.iter_mut().for_each(|bot| bot.hear(&incoming.envelope, &mut self.link));

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use crate::bots::BotError;
 use crate::config::ConfigError;
 use crate::link::LinkError;
+use crate::terminal::TerminalError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -14,12 +15,8 @@ pub enum Error {
     Quit,
     #[error("interrupted")]
     Interrupted,
-    #[error(
-        "this needs a terminal. To drive a game from a script, use `minoline engine`; to read one, `minoline watch --json`"
-    )]
-    NoTerminal,
-    #[error("cannot use the terminal: {0}")]
-    Terminal(io::Error),
+    #[error(transparent)]
+    Terminal(TerminalError),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
     #[error("cannot {action} {}: {source}", path.display())]
@@ -46,6 +43,15 @@ pub enum Error {
     Bot(#[from] BotError),
     #[error(transparent)]
     Engine(#[from] minoline_engine::Error),
+}
+
+impl From<TerminalError> for Error {
+    fn from(error: TerminalError) -> Self {
+        match error {
+            TerminalError::Quit => Self::Quit,
+            other => Self::Terminal(other),
+        }
+    }
 }
 
 impl Error {

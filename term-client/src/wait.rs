@@ -5,37 +5,56 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::time::Instant;
 
-pub use rustix::event::{PollFd, PollFlags};
+pub use rustix::event::PollFlags;
+use rustix::event::{PollFd, Timespec};
 use signal_hook::iterator::backend::SignalDelivery;
 use signal_hook::iterator::exfiltrator::SignalOnly;
 
-/// What to wake for.
+/// The files and the deadline that end one sleep.
 #[derive(Default)]
 pub struct Wait<'a> {
-    fds: Vec<PollFd<'a>>,
+    files: Vec<PollFd<'a>>,
     deadline: Option<Instant>,
 }
 
+/// Names one of the files that a `Wait` watches.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Token(usize);
+
 impl<'a> Wait<'a> {
-    pub fn on(&mut self, file: &'a impl AsFd, flags: PollFlags) {
-        self.fds.push(PollFd::new(file, flags));
+    /// Wakes when `file` is ready in the way that `flags` say, or has closed.
+    pub fn on(&mut self, file: &'a impl AsFd, flags: PollFlags) -> Token {
+        let token = Token(self.files.len());
+        self.files.push(PollFd::new(file, flags));
+        token
     }
 
+    /// Wakes at `deadline`, if there is one. Of several deadlines the earliest counts.
     pub fn until(&mut self, deadline: Option<Instant>) {
-        self.deadline = self.deadline.into_iter().chain(deadline).min();
+        if let Some(deadline) = deadline
+            && self.deadline.is_none_or(|earliest| deadline < earliest)
+        {
+            self.deadline = Some(deadline);
+        }
     }
 
-    /// May wake early.
-    pub fn sleep(self) {
-        let [] = self.sleep_on_last();
+    /// Sleeps, and returns the tokens of the files that are ready. A signal may end the sleep early.
+    pub fn sleep(mut self) -> Vec<Token> {
+        let timeout = self.time_left();
+        let mut ready = Vec::new();
+        if rustix::event::poll(&mut self.files, timeout.as_ref()).is_ok() {
+            for (index, file) in self.files.iter().enumerate() {
+                if !file.revents().is_empty() {
+                    ready.push(Token(index));
+                }
+            }
+        }
+        ready
     }
 
-    /// As `sleep`. Returns whether each of the `N` files that were added last is ready.
-    pub fn sleep_on_last<const N: usize>(mut self) -> [bool; N] {
-        let timeout = self.deadline.and_then(|at| at.saturating_duration_since(Instant::now()).try_into().ok());
-        let woke = rustix::event::poll(&mut self.fds, timeout.as_ref()).is_ok();
-        let last = self.fds.last_chunk::<N>().filter(|_| woke);
-        last.map_or([false; N], |fds| fds.each_ref().map(|fd| !fd.revents().is_empty()))
+    fn time_left(&self) -> Option<Timespec> {
+        let left = self.deadline?.saturating_duration_since(Instant::now());
+        left.try_into().ok()
     }
 }
 
@@ -48,10 +67,12 @@ impl Signals {
         SignalDelivery::with_pipe(reader, writer, SignalOnly, signals).map(Self)
     }
 
-    pub fn add_to<'a>(&'a self, wait: &mut Wait<'a>) {
-        wait.on(self.0.get_read(), PollFlags::IN);
+    /// Makes `wait` wake when a signal has arrived.
+    pub fn add_to<'a>(&'a self, wait: &mut Wait<'a>) -> Token {
+        wait.on(self.0.get_read(), PollFlags::IN)
     }
 
+    /// Returns the signals that have arrived since the last call.
     pub fn take(&mut self) -> Vec<i32> {
         self.0.pending().collect()
     }

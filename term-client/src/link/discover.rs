@@ -53,7 +53,9 @@ impl Lookout {
     }
 
     pub fn add_to<'a>(&'a self, wait: &mut Wait<'a>) {
-        self.changes.iter().for_each(|changes| wait.on(changes, PollFlags::IN));
+        if let Some(changes) = &self.changes {
+            wait.on(changes, PollFlags::IN);
+        }
         wait.until(self.look_at);
     }
 

@@ -74,8 +74,16 @@ impl Key {
             Self::Up if has_unicode => "↑".into(),
             Self::Down if has_unicode => "↓".into(),
             Self::Char(c) if c != ' ' => c.into(),
-            _ => crate::draw::text::capitalized(&self.to_string().replace('_', " ")),
+            _ => capitalized(&self.to_string().replace('_', " ")),
         }
+    }
+}
+
+fn capitalized(name: &str) -> String {
+    let mut letters = name.chars();
+    match letters.next() {
+        Some(first) => format!("{}{}", first.to_ascii_uppercase(), letters.as_str()),
+        None => String::new(),
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod abilities;
 pub mod canvas;
 mod decode;
+mod error;
 pub mod key;
 mod modes;
 mod paint;
@@ -16,14 +17,16 @@ use std::time::{Duration, Instant};
 use rustix::process::{self, Signal};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ};
 
-use crate::error::{Error, Result};
 use crate::wait::{PollFlags, Signals, Wait};
 use abilities::Abilities;
 use canvas::Canvas;
 use decode::{Decoder, Report};
+pub use error::TerminalError;
 use key::{Key, KeyEvent, Motion};
 use screen::Screen;
 pub use screen::{MIN_HEIGHT, MIN_WIDTH};
+
+type Result<T> = std::result::Result<T, TerminalError>;
 
 /// How long the rest of an escape sequence may take to arrive.
 const ESCAPE_WAIT: Duration = Duration::from_millis(50);
@@ -53,13 +56,13 @@ pub struct Terminal {
 }
 
 pub fn require() -> Result<()> {
-    if io::stdin().is_terminal() && io::stdout().is_terminal() { Ok(()) } else { Err(Error::NoTerminal) }
+    if io::stdin().is_terminal() && io::stdout().is_terminal() { Ok(()) } else { Err(TerminalError::NotATerminal) }
 }
 
 impl Terminal {
     pub fn open() -> Result<Self> {
         let signals = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH, SIGXFSZ];
-        let signals = Signals::catch(&signals).map_err(Error::Terminal)?;
+        let signals = Signals::catch(&signals).map_err(TerminalError::Io)?;
         modes::give_back_on_panic();
         let terminal = Self {
             abilities: Abilities::detect(),
@@ -73,9 +76,9 @@ impl Terminal {
             signals,
             stdin: io::stdin(),
         };
-        modes::take_over().map_err(Error::Terminal)?;
+        modes::take_over().map_err(TerminalError::Io)?;
         if terminal.abilities.takes_questions {
-            modes::ask_for_background().map_err(Error::Terminal)?;
+            modes::ask_for_background().map_err(TerminalError::Io)?;
         }
         Ok(terminal)
     }
@@ -96,19 +99,19 @@ impl Terminal {
     pub fn sleep(&mut self, others: Wait) -> Result<()> {
         let mut wait: Wait = others;
         wait.until(self.escape_due);
-        self.signals.add_to(&mut wait);
-        wait.on(&self.stdin, PollFlags::IN);
-        let [has_signals, has_keys] = wait.sleep_on_last();
-        for signal in if has_signals { self.signals.take() } else { Vec::new() } {
+        let signals = self.signals.add_to(&mut wait);
+        let keys = wait.on(&self.stdin, PollFlags::IN);
+        let ready = wait.sleep();
+        for signal in if ready.contains(&signals) { self.signals.take() } else { Vec::new() } {
             match signal {
                 SIGWINCH => self.screen = Screen::measure(),
                 SIGCONT => self.resume()?,
                 SIGTSTP => self.inputs.extend([Input::Away, Input::Suspend]),
                 SIGXFSZ => {}
-                _ => return Err(Error::Quit),
+                _ => return Err(TerminalError::Quit),
             }
         }
-        let reports = if has_keys {
+        let reports = if ready.contains(&keys) {
             self.read()?
         } else {
             let is_due = self.escape_due.take_if(|due| *due <= Instant::now()).is_some();
@@ -123,7 +126,7 @@ impl Terminal {
             Ok(count @ 1..) => self.decoder.push(&buffer[..count]),
             Err(rustix::io::Errno::INTR | rustix::io::Errno::AGAIN) => Vec::new(),
             // The terminal has closed.
-            Ok(0) | Err(_) => return Err(Error::Quit),
+            Ok(0) | Err(_) => return Err(TerminalError::Quit),
         };
         self.read_at = Instant::now();
         self.escape_due = self.decoder.is_waiting().then(|| self.read_at + ESCAPE_WAIT);
@@ -135,9 +138,9 @@ impl Terminal {
             Report::Key(key) => {
                 self.reports_releases |= key.motion != Motion::Press;
                 match (key.latin(), key.ctrl && key.motion == Motion::Press) {
-                    (Key::Char('c'), true) => return Err(Error::Quit),
+                    (Key::Char('c'), true) => return Err(TerminalError::Quit),
                     (Key::Char('z'), true) => self.inputs.extend([Input::Away, Input::Suspend]),
-                    (Key::Char('q'), false) if self.is_too_small() => return Err(Error::Quit),
+                    (Key::Char('q'), false) if self.is_too_small() => return Err(TerminalError::Quit),
                     _ if self.is_too_small() && key.motion != Motion::Release => {}
                     _ => self.inputs.push_back(Input::Key(key)),
                 }
@@ -162,17 +165,19 @@ impl Terminal {
         }
         let asked_to_end =
             self.signals.take().into_iter().any(|signal| [SIGINT, SIGTERM, SIGHUP, SIGQUIT].contains(&signal));
-        if asked_to_end { Err(Error::Quit) } else { self.resume() }
+        if asked_to_end { Err(TerminalError::Quit) } else { self.resume() }
     }
 
     fn resume(&mut self) -> Result<()> {
         self.screen = Screen::measure();
-        modes::take_over().map_err(Error::Terminal)
+        modes::take_over().map_err(TerminalError::Io)
     }
 
     pub fn show(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<()> {
         // A failure is a hang-up.
-        self.screen.show(draw, self.abilities.has_unicode, std::mem::take(&mut self.bell)).map_err(|_| Error::Quit)
+        self.screen
+            .show(draw, self.abilities.has_unicode, std::mem::take(&mut self.bell))
+            .map_err(|_| TerminalError::Quit)
     }
 }
 

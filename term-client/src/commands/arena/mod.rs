@@ -12,6 +12,7 @@ use crate::bots::{self, Bridge, Entrant, LEVELS};
 use crate::cli::Arena;
 use crate::error::{Error, Result};
 use crate::link::{Link, Listen};
+use crate::terminal::TerminalError;
 use crate::wait::{Signals, Wait};
 use report::Report;
 
@@ -24,7 +25,7 @@ struct Referee {
 
 pub fn run(args: &Arena) -> Result<()> {
     bots::check_rules(&args.rules)?;
-    let signals = Signals::catch(&[SIGINT, SIGTERM, SIGHUP]).map_err(Error::Terminal)?;
+    let signals = Signals::catch(&[SIGINT, SIGTERM, SIGHUP]).map_err(TerminalError::Io)?;
     let start = |command: &String| {
         Bridge::start(Entrant {
             command: Some(command.clone()).filter(|command| command != "builtin"),
