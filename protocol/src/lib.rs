@@ -1,29 +1,45 @@
-//! The JSON-lines protocol of Minoline. It knows no game rule.
+//! The protocol of the Minoline falling-block game as Rust types, with a small blocking client.
+//! The crate knows no game rule: an engine does the playing.
 //!
-//! A frontend keeps a game's state as JSON and applies each delta to it:
+//! ```no_run
+//! use minoline_protocol::client::Client;
+//! use minoline_protocol::commands::{Input, NewGame};
+//! use minoline_protocol::types::Action;
 //!
+//! let mut client = Client::start()?;
+//! let game = client.call(NewGame::default())?.game;
+//! client.call(Input::tap(Action::HardDrop))?;
+//! assert_eq!(client.state(game).map(|state| state.pieces), Some(1));
+//! # Ok::<(), minoline_protocol::client::ClientError>(())
 //! ```
-//! use serde_json::json;
 //!
-//! let mut state = json!({"score": 0, "hold": "T"});
-//! minoline_protocol::merge_patch(&mut state, &json!({"score": 100, "hold": null}));
-//! assert_eq!(state, json!({"score": 100}));
-//! ```
+//! - [`commands`] are what you send, and [`messages`] are what the engine sends.
+//! - [`types`] has what both share, above all the [`State`](types::State) of a game.
+//! - [`client`] connects to an engine. The `minoline-engine` crate takes the same commands in process.
+//!
+//! The protocol grows, so most types are `non_exhaustive`. Start from `default()` or a constructor,
+//! and set the fields that you need.
 
-mod merge;
+#![warn(missing_docs)]
 
-// Shared by Minoline's own crates, which pin this one exactly. The promise is the JSON, so these
-// types gain fields and variants in any release.
+pub mod client;
+pub mod commands;
+pub mod messages;
+pub mod types;
+
+// These modules are for Minoline's own crates, which pin this one exactly. They may change in any release.
 #[doc(hidden)]
-pub mod lines;
+pub mod codec;
+#[doc(hidden)]
+pub mod process;
 #[doc(hidden)]
 pub mod tbp;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
 pub mod wire;
+#[doc(hidden)]
+pub use codec::lines;
 
-pub use merge::merge_patch;
-
-/// The protocol version that the engine names in `hello`.
-pub const VERSION: u64 = 1;
+pub use types::VERSION;
+pub use types::merge::merge_patch;

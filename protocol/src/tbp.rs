@@ -2,8 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::wire::{Kind, Move};
+use crate::types::{Kind, Location, Spin};
 
+/// A move as bots write it. Attributes that are unknown here are ignored.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Move {
+    pub location: Location,
+    #[serde(default)]
+    pub spin: Spin,
+}
+
+/// What a frontend tells a bot.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ToBot {
@@ -24,6 +33,7 @@ pub enum ToBot {
     Unknown,
 }
 
+/// The position that a bot starts to think about.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Start {
     pub hold: Option<Kind>,
@@ -38,12 +48,14 @@ pub struct Start {
     pub randomizer: Option<Randomizer>,
 }
 
+/// What a bot may know of the pieces beyond the queue.
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Randomizer {
     SevenBag { bag_state: Vec<Kind> },
 }
 
+/// What a bot tells a frontend.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum FromBot {

@@ -5,23 +5,22 @@ pub const MAX_NAME: usize = 32;
 
 /// Whether a terminal would obey `c` rather than show it.
 pub fn is_control(c: char) -> bool {
-    // Line separators and the marks that reorder the text around them.
+    // The listed characters separate lines, or reorder the text around them.
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// `text` with its control characters replaced, cut to `limit` characters.
+/// Returns `text` with its control characters replaced, cut to `limit` characters.
 pub fn printable(text: &str, limit: usize) -> String {
-    let mut chars = text.chars().map(|c| if is_control(c) { '?' } else { c });
-    let mut shown: String = chars.by_ref().take(limit).collect();
-    if chars.next().is_some() {
-        shown.truncate(shown.char_indices().nth_back(2).map_or(0, |(at, _)| at));
-        shown.push_str("...");
-    }
+    let is_too_long = text.chars().nth(limit).is_some();
+    let ending = if is_too_long { "..." } else { "" };
+    let kept = text.chars().take(limit.saturating_sub(ending.len()));
+    let mut shown: String = kept.map(|c| if is_control(c) { '?' } else { c }).collect();
+    shown.push_str(ending);
     shown
 }
 
-/// A peer's word as an error message quotes it.
+/// Returns a peer's word as an error message quotes it.
 pub fn quoted(text: &str) -> String {
     format!("`{}`", printable(text, 60))
 }

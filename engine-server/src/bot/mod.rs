@@ -6,8 +6,8 @@ mod search;
 use std::io::{self, Read, Write};
 
 use minoline_protocol::lines::{Lines, MAX_LINE};
-use minoline_protocol::tbp::{FromBot, Start, ToBot};
 use minoline_protocol::text::printable;
+use minoline_protocol::wire::tbp::{FromBot, Start, ToBot};
 use minoline_protocol::wire::{Move, write_line};
 
 use crate::game::field::Field;

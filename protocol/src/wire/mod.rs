@@ -13,6 +13,7 @@ mod request;
 mod schema;
 mod state;
 mod strict;
+pub mod tbp;
 
 pub use board::*;
 pub use command::*;

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use minoline_protocol::lines::MAX_LINE;
-use minoline_protocol::tbp::{FromBot, ToBot};
 use minoline_protocol::text::{MAX_NAME, printable, quoted};
+use minoline_protocol::wire::tbp::{FromBot, ToBot};
 use minoline_protocol::wire::{self, Action, Board, Command, Envelope, Id, Message, Move, Placement, State, Status};
 
 use super::{BotError, Entrant, position};

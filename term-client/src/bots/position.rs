@@ -1,6 +1,6 @@
 //! A game's state in the words of the Tetris Bot Protocol.
 
-use minoline_protocol::tbp::{Randomizer, Start};
+use minoline_protocol::wire::tbp::{Randomizer, Start};
 use minoline_protocol::wire::{EMPTY, Kind, Move, Placement, State};
 
 /// For a piece that has just appeared.
@@ -31,7 +31,7 @@ pub fn first_legal<'a>(suggested: &[Move], legal: &'a [Placement]) -> Option<(Mo
 
 #[cfg(test)]
 mod tests {
-    use minoline_protocol::tbp::FromBot;
+    use minoline_protocol::wire::tbp::FromBot;
     use minoline_protocol::wire::{Location, Orientation, Piece, Spin};
     use proptest::prelude::*;
 

@@ -1,6 +1,17 @@
+//! Applies patches to states that are kept as plain JSON.
+
 use serde_json::{Map, Value};
 
-/// Applies a delta's `patch` to a state, as a JSON Merge Patch (RFC 7396).
+/// Applies a delta's `patch` to a state, as a JSON Merge Patch (RFC 7396). This is for programs that
+/// keep states as plain JSON; a [`Mirror`](crate::client::Mirror) keeps typed ones.
+///
+/// ```
+/// use serde_json::json;
+///
+/// let mut state = json!({"score": 0, "hold": "T"});
+/// minoline_protocol::merge_patch(&mut state, &json!({"score": 100, "hold": null}));
+/// assert_eq!(state, json!({"score": 100}));
+/// ```
 pub fn merge_patch(state: &mut Value, patch: &Value) {
     let Value::Object(changes) = patch else {
         *state = patch.clone();

@@ -1,7 +1,15 @@
-//! Cuts a byte stream into numbered lines, in bounded memory.
+//! Cuts a byte stream into numbered lines, in bounded memory, and writes messages as lines.
+
+use std::ops::Range;
 
 /// The longest line that an engine reads.
 pub const MAX_LINE: usize = 1 << 20;
+
+/// Appends `message` to `out` as one line.
+pub fn write_line(out: &mut Vec<u8>, message: &impl serde::Serialize) {
+    serde_json::to_writer(&mut *out, message).expect("the protocol's types always make JSON");
+    out.push(b'\n');
+}
 
 /// One line that is not blank, without its line ending or byte-order mark.
 #[derive(Debug, PartialEq)]
@@ -22,6 +30,7 @@ pub enum LineError {
     NotUtf8(usize),
 }
 
+/// The bytes that have arrived and have not yet been taken as lines.
 pub struct Lines {
     buffer: Vec<u8>,
     /// Where the first unread line starts.
@@ -45,6 +54,7 @@ impl Lines {
         self.buffer.drain(..self.start);
         self.searched -= self.start;
         self.start = 0;
+        // One long line must not keep its memory for as long as the connection lasts.
         if self.buffer.is_empty() {
             self.buffer.shrink_to(2 * bytes.len().max(512));
         }
@@ -60,36 +70,59 @@ impl Lines {
         self.ended
     }
 
+    /// Returns the next line that is not blank, or None if more bytes must come first.
     pub fn next_line(&mut self) -> Option<Line<'_>> {
         loop {
-            let start = self.start;
-            let newline = memchr::memchr(b'\n', &self.buffer[self.searched..]);
-            let complete = newline.is_some();
-            let end = newline.map_or(self.buffer.len(), |at| self.searched + at);
-            let too_long = end - start > self.limit;
-            self.searched = end + usize::from(complete);
-            let is_last = self.ended && end > start;
-            if !(complete || too_long || is_last || self.skipping) {
-                return None;
-            }
-            self.start = self.searched;
-            if std::mem::replace(&mut self.skipping, !complete) {
-                if complete {
-                    continue;
-                }
-                return None;
-            }
+            let cut = self.cut_line()?;
             self.number += 1;
-            if too_long {
+            if cut.bytes.len() > self.limit {
                 let text = Err(LineError::TooLong(self.limit));
                 return Some(Line { number: self.number, text, complete: true });
             }
-            if !without_mark(&self.buffer[start..end]).trim_ascii().is_empty() {
-                let text = decode(without_mark(&self.buffer[start..end]).trim_ascii_end());
-                return Some(Line { number: self.number, text, complete });
+            let is_blank = without_mark(&self.buffer[cut.bytes.clone()]).trim_ascii().is_empty();
+            if !is_blank {
+                let text = decode(without_mark(&self.buffer[cut.bytes]).trim_ascii_end());
+                return Some(Line { number: self.number, text, complete: cut.has_newline });
             }
         }
     }
+
+    /// Takes the next line out of the unread bytes. A line that is over the limit is cut at once,
+    /// without waiting for its end, and the rest of it is thrown away as it comes.
+    fn cut_line(&mut self) -> Option<Cut> {
+        loop {
+            let newline = memchr::memchr(b'\n', &self.buffer[self.searched..]);
+            let end = match newline {
+                Some(offset) => self.searched + offset,
+                None => self.buffer.len(),
+            };
+            let cut = Cut { bytes: self.start..end, has_newline: newline.is_some() };
+            self.searched = if cut.has_newline { end + 1 } else { end };
+
+            if self.skipping {
+                self.start = self.searched;
+                if !cut.has_newline {
+                    return None;
+                }
+                self.skipping = false;
+                continue;
+            }
+            let is_too_long = cut.bytes.len() > self.limit;
+            let is_last = self.ended && !cut.bytes.is_empty();
+            if !(cut.has_newline || is_too_long || is_last) {
+                return None;
+            }
+            self.start = self.searched;
+            self.skipping = !cut.has_newline;
+            return Some(cut);
+        }
+    }
+}
+
+/// Where a line lies in the buffer.
+struct Cut {
+    bytes: Range<usize>,
+    has_newline: bool,
 }
 
 /// Any line may open with a byte-order mark, because files get concatenated.
@@ -99,6 +132,7 @@ fn without_mark(line: &[u8]) -> &[u8] {
 
 fn decode(line: &[u8]) -> Result<&str, LineError> {
     match line {
+        // UTF-16 starts with its byte-order mark, or has a zero beside the opening brace.
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..] => Err(LineError::Utf16),
         _ => str::from_utf8(line).map_err(|error| LineError::NotUtf8(error.valid_up_to() + 1)),
     }

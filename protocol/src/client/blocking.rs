@@ -1,0 +1,187 @@
+//! A client that sends a command and waits for its reply.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::process;
+use std::time::{Duration, Instant};
+
+use super::connection::Connection;
+use super::error::ClientError;
+use super::mirror::Mirror;
+use crate::commands::{Call, Command, Request};
+use crate::messages::{Envelope, Hello, Message};
+use crate::types::{GameId, RequestId, State};
+
+/// A program that never takes its messages must not run out of memory for that.
+const MESSAGES_KEPT: usize = 10_000;
+
+/// A connection to an engine, with the state of each game kept current.
+///
+/// [`call`](Self::call) waits for a command's reply. Every other message waits for
+/// [`next_message`](Self::next_message), up to the latest 10,000; the states are complete without them.
+pub struct Client {
+    connection: Connection,
+    hello: Hello,
+    mirror: Mirror,
+    /// The messages that have arrived and have not been taken.
+    inbox: VecDeque<Envelope>,
+    /// How many commands have been sent, and how many replies have come. They come in order.
+    commands_sent: u64,
+    replies_received: u64,
+    timeout: Option<Duration>,
+}
+
+impl Client {
+    /// Starts an engine of its own, by running `minoline engine` from the PATH.
+    pub fn start() -> Result<Self, ClientError> {
+        let mut command = process::Command::new("minoline");
+        command.arg("engine");
+        Self::new(Connection::spawn(command)?)
+    }
+
+    /// Joins the engine that listens on a Unix socket.
+    pub fn connect(socket: impl AsRef<Path>) -> Result<Self, ClientError> {
+        Self::new(Connection::connect(socket)?)
+    }
+
+    /// Takes a new connection over, and waits for the engine's `hello`.
+    pub fn new(mut connection: Connection) -> Result<Self, ClientError> {
+        let hello = connection.wait_for_hello()?;
+        Ok(Self {
+            connection,
+            hello,
+            mirror: Mirror::default(),
+            inbox: VecDeque::new(),
+            commands_sent: 0,
+            replies_received: 0,
+            timeout: None,
+        })
+    }
+
+    /// Limits how long a call waits for its reply. There is no limit at first. A reply that comes
+    /// after its call has timed out waits for [`next_message`](Self::next_message).
+    pub fn set_timeout(&mut self, timeout: Option<Duration>) {
+        self.timeout = timeout;
+    }
+
+    /// What the engine said about itself.
+    pub fn hello(&self) -> &Hello {
+        &self.hello
+    }
+
+    /// The state of `game` after the last message that has arrived.
+    pub fn state(&self, game: GameId) -> Option<&State> {
+        self.mirror.state(game)
+    }
+
+    /// The states of all games.
+    pub fn mirror(&self) -> &Mirror {
+        &self.mirror
+    }
+
+    /// Drops the state of a game that you no longer need, as [`Mirror::forget`] does.
+    pub fn forget(&mut self, game: GameId) -> Option<State> {
+        self.mirror.forget(game)
+    }
+
+    /// The connection, whose descriptors an event loop can watch.
+    pub fn connection(&self) -> &Connection {
+        &self.connection
+    }
+
+    /// Sends a command and waits for its reply. If it needs a game, it is for the one that this
+    /// connection last started, loaded, joined or watched.
+    pub fn call<C: Call>(&mut self, command: C) -> Result<C::Reply, ClientError> {
+        self.call_with(None, command)
+    }
+
+    /// Sends a command for `game` and waits for its reply.
+    pub fn call_on<C: Call>(&mut self, game: GameId, command: C) -> Result<C::Reply, ClientError> {
+        self.call_with(Some(game), command)
+    }
+
+    fn call_with<C: Call>(&mut self, game: Option<GameId>, command: C) -> Result<C::Reply, ClientError> {
+        self.send(game, command);
+        match self.wait_for_last_reply()? {
+            Message::Error(refusal) => Err(refusal.into()),
+            message => C::reply(message).ok_or_else(|| ClientError::Nonsense("a reply of the wrong type".into())),
+        }
+    }
+
+    /// Replies are counted and not matched by `id`, because the error for an overlong line has none.
+    fn wait_for_last_reply(&mut self) -> Result<Message, ClientError> {
+        let deadline = deadline_after(self.timeout);
+        while self.replies_received < self.commands_sent {
+            if has_passed(deadline) {
+                return Err(ClientError::Timeout);
+            }
+            self.connection.wait(deadline);
+            self.receive()?;
+        }
+        let last_reply = self.inbox.iter().rposition(|envelope| !envelope.push);
+        match last_reply.and_then(|index| self.inbox.remove(index)) {
+            Some(reply) => Ok(reply.message),
+            None => Err(ClientError::Nonsense("more replies than there were commands".into())),
+        }
+    }
+
+    /// Sends a command and does not wait. Returns the `id` that its reply will have.
+    pub fn send(&mut self, game: Option<GameId>, command: impl Into<Command>) -> RequestId {
+        self.commands_sent += 1;
+        let id = RequestId::Number(self.commands_sent.into());
+        let mut request = Request::new(game, command);
+        request.id = Some(id.clone());
+        self.connection.send(&request);
+        id
+    }
+
+    /// Returns the next push, or reply to [`send`](Self::send). Returns None if none has come within
+    /// `timeout`; with no timeout it waits as long as it takes. The game's state includes the message
+    /// already, and maybe later ones too.
+    pub fn next_message(&mut self, timeout: Option<Duration>) -> Result<Option<Envelope>, ClientError> {
+        let deadline = deadline_after(timeout);
+        while self.inbox.is_empty() {
+            self.connection.wait(deadline);
+            self.receive()?;
+            if has_passed(deadline) {
+                break;
+            }
+        }
+        Ok(self.take_message())
+    }
+
+    /// Takes in what has arrived, and does not wait. This and the next two methods are for event loops.
+    pub fn receive(&mut self) -> Result<(), ClientError> {
+        for incoming in self.connection.receive()? {
+            let envelope = incoming.envelope;
+            self.mirror.apply(&envelope.message);
+            if !envelope.push {
+                self.replies_received += 1;
+            }
+            if self.inbox.len() == MESSAGES_KEPT {
+                self.inbox.pop_front();
+            }
+            self.inbox.push_back(envelope);
+        }
+        Ok(())
+    }
+
+    /// Whether [`take_message`](Self::take_message) has something to return.
+    pub fn has_messages(&self) -> bool {
+        !self.inbox.is_empty()
+    }
+
+    /// Returns the next message that has been taken in, and does not read or wait.
+    pub fn take_message(&mut self) -> Option<Envelope> {
+        self.inbox.pop_front()
+    }
+}
+
+/// A timeout too long to be added to the present counts as none.
+fn deadline_after(timeout: Option<Duration>) -> Option<Instant> {
+    Instant::now().checked_add(timeout?)
+}
+
+fn has_passed(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
+}

@@ -1,0 +1,146 @@
+//! Requests out and messages in, on a socket or the stdio of a child.
+
+use std::os::fd::BorrowedFd;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::error::ClientError;
+use crate::commands::Request;
+use crate::messages::{Envelope, Hello, Message};
+use crate::process::Channel;
+use crate::text::printable;
+use crate::types::VERSION;
+
+/// A line has room for a list of as many games as an engine allows.
+const LINE_LIMIT: usize = 64 << 20;
+/// An engine's first line may take as long as typing a password for ssh does.
+const HELLO_PATIENCE: Duration = Duration::from_secs(120);
+/// How long an engine that was started here has to write its files and end.
+const GRACE: Duration = Duration::from_secs(3);
+
+/// A message as it arrived.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Incoming {
+    /// What this release understands of it.
+    pub envelope: Envelope,
+    /// The line itself, with whatever a later engine has added.
+    pub line: String,
+}
+
+/// A connection to an engine. Only the methods named `wait` block, so it fits into any event loop:
+/// watch [`reader`](Self::reader) and [`blocked_writer`](Self::blocked_writer), and call
+/// [`receive`](Self::receive) when either is ready. The watching must be level-triggered, as `poll` is.
+pub struct Connection {
+    channel: Channel,
+    /// The reason in the engine's `bye`.
+    farewell: Option<String>,
+}
+
+impl Connection {
+    /// Runs a command that speaks the protocol on stdio, such as `minoline engine`. It is ended when
+    /// the connection is dropped. Its stderr is not shown, but the last line of it is quoted if it ends.
+    pub fn spawn(command: Command) -> Result<Self, ClientError> {
+        let channel = Channel::spawn(command, GRACE, LINE_LIMIT).map_err(ClientError::Spawn)?;
+        Ok(Self { channel, farewell: None })
+    }
+
+    /// Connects to the engine that listens on a Unix socket.
+    pub fn connect(socket: impl AsRef<Path>) -> Result<Self, ClientError> {
+        let socket = socket.as_ref();
+        let connected = UnixStream::connect(socket).and_then(|stream| Channel::on_socket(stream, LINE_LIMIT));
+        let channel = connected.map_err(|source| ClientError::connect(socket, source))?;
+        Ok(Self { channel, farewell: None })
+    }
+
+    /// Sends a request. What the engine cannot take at once is written by [`receive`](Self::receive).
+    pub fn send(&mut self, request: &Request) {
+        self.channel.send(request);
+    }
+
+    /// Writes what waits, reads once, and returns the messages that are complete, which may be none.
+    pub fn receive(&mut self) -> Result<Vec<Incoming>, ClientError> {
+        self.channel.exchange();
+        let mut messages = Vec::new();
+        while let Some(incoming) = self.next_message()? {
+            messages.push(incoming);
+        }
+        if messages.is_empty() && self.channel.has_ended() {
+            return Err(self.why_it_ended());
+        }
+        Ok(messages)
+    }
+
+    /// Returns the next message among the bytes that have been read.
+    fn next_message(&mut self) -> Result<Option<Incoming>, ClientError> {
+        let Some(line) = self.channel.next_line() else { return Ok(None) };
+        let text = line.text.map_err(|error| ClientError::Nonsense(error.to_string()))?;
+        // An engine that dies in the middle of a line has ended. It has not spoken nonsense.
+        if !line.complete {
+            return Ok(None);
+        }
+        let Ok(envelope) = serde_json::from_str::<Envelope>(text) else {
+            return Err(ClientError::Nonsense(printable(text, 80)));
+        };
+        if let Message::Bye(bye) = &envelope.message {
+            self.farewell = Some(printable(&bye.reason, 200));
+        }
+        Ok(Some(Incoming { envelope, line: text.into() }))
+    }
+
+    fn why_it_ended(&mut self) -> ClientError {
+        if self.farewell.is_none() {
+            self.farewell = self.channel.describe_exit();
+        }
+        ClientError::Ended(self.farewell.clone().unwrap_or_else(|| "it was closed without a word".into()))
+    }
+
+    /// Sleeps until [`receive`](Self::receive) has something to do, or until the deadline. It may wake early.
+    pub fn wait(&self, deadline: Option<Instant>) {
+        let mut watched = vec![PollFd::from_borrowed_fd(self.reader(), PollFlags::IN)];
+        if let Some(writer) = self.blocked_writer() {
+            watched.push(PollFd::from_borrowed_fd(writer, PollFlags::OUT));
+        }
+        let time_left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let timeout = time_left.and_then(|time| Timespec::try_from(time).ok());
+        // A failure, such as an interruption by a signal, is one more early wake-up.
+        let _ = poll(&mut watched, timeout.as_ref());
+    }
+
+    /// Waits up to two minutes for the engine's first line, and checks that it speaks this protocol.
+    pub fn wait_for_hello(&mut self) -> Result<Hello, ClientError> {
+        let deadline = Instant::now() + HELLO_PATIENCE;
+        loop {
+            if let Some(first) = self.next_message()? {
+                return match first.envelope.message {
+                    Message::Hello(hello) if hello.protocol == VERSION => Ok(hello),
+                    Message::Hello(hello) => Err(ClientError::Version(hello.protocol)),
+                    Message::Error(refusal) => Err(refusal.into()),
+                    _ => Err(ClientError::Nonsense(printable(&first.line, 80))),
+                };
+            }
+            if self.channel.has_ended() {
+                return Err(self.why_it_ended());
+            }
+            if Instant::now() >= deadline {
+                return Err(ClientError::Timeout);
+            }
+            self.wait(Some(deadline));
+            self.channel.exchange();
+        }
+    }
+
+    /// The descriptor that becomes readable when the engine has sent something or has ended.
+    pub fn reader(&self) -> BorrowedFd<'_> {
+        self.channel.reader()
+    }
+
+    /// While requests wait to be written, the descriptor that becomes writable when more of them can be.
+    pub fn blocked_writer(&self) -> Option<BorrowedFd<'_>> {
+        self.channel.blocked_writer()
+    }
+}

@@ -1,0 +1,15 @@
+//! Between bytes and types: lines, the strict reading of commands, and the JSON Schema.
+
+mod json;
+pub mod lines;
+mod replay_limits;
+mod requests;
+#[cfg(feature = "schema")]
+mod schema;
+mod strict;
+
+pub use lines::write_line;
+pub use replay_limits::{MAX_REPLAY_BYTES, REPLAY_VERSION};
+pub use requests::{ParseError, Received, Requests};
+#[cfg(feature = "schema")]
+pub use schema::schema;

@@ -1,0 +1,22 @@
+//! What a program sends to an engine. Each command is a struct, and [`Call`] names the type of its reply.
+//!
+//! ```
+//! use minoline_protocol::commands::NewGame;
+//!
+//! let mut sprint = NewGame::default();
+//! sprint.mode = Some("sprint".into());
+//! sprint.seed = Some(7);
+//! ```
+
+mod command;
+mod lookup;
+mod play;
+mod replay;
+mod start;
+mod struct_macro;
+
+pub use command::{Call, Command, Request};
+pub use lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
+pub use play::{Advance, Forfeit, Handling, Input, Pause, Place, Press, Release, Resume};
+pub use replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
+pub use start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Overrides, Randomizer, Reclaim, Rematch, Setup};

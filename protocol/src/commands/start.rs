@@ -1,0 +1,174 @@
+//! The commands that start, join and close games.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::play::Handling;
+use super::struct_macro::{all_optional, command_structs};
+use crate::types::serde_helpers::is_default;
+use crate::types::{Board, Clock, Kind, MatchId};
+
+all_optional! {
+    /// Starts a game.
+    pub struct NewGame {
+        /// The format version of the replay that this line opens.
+        pub version: Option<u64>,
+        /// One of the rule sets in `hello`. The default is `modern`.
+        pub rules: Option<String>,
+        /// One of the modes in `hello`. The default is `endless`.
+        pub mode: Option<String>,
+        /// What moves the game's time. The default is `manual`.
+        pub clock: Clock,
+        /// From 0 to 2^53-1. Drawn if absent.
+        pub seed: Option<u64>,
+        /// The starting level. The default is the rule set's lowest.
+        pub level: Option<u64>,
+        /// The player's name.
+        pub player: Option<String>,
+        /// How held keys repeat.
+        pub handling: Handling,
+        /// Write a replay, and rank the game if it qualifies.
+        pub record: bool,
+        /// The position to start from.
+        pub setup: Option<Setup>,
+        /// Changes to the rule set.
+        pub overrides: Option<Overrides>,
+        /// End the game after this many pieces.
+        pub piece_limit: Option<u64>,
+        /// Wait this long before the first piece.
+        pub countdown_ms: u64,
+        /// In a replay, the clock that the game was played on.
+        pub recorded_clock: Option<Clock>,
+    }
+
+    /// The position that a game starts from.
+    pub struct Setup {
+        /// The locked cells, with no full row.
+        pub board: Board,
+        /// Letters. The first is the piece in play, and the randomizer follows the last.
+        pub queue: String,
+        /// The piece in hold.
+        pub hold: Option<Kind>,
+    }
+
+    /// Changes to a rule set. What is absent stays as the rule set and the mode have it.
+    pub struct Overrides {
+        /// Whether there is a hold.
+        pub hold: Option<bool>,
+        /// Whether there is `rotate_180`.
+        pub half_turns: Option<bool>,
+        /// Whether pieces fall by themselves.
+        pub gravity: Option<bool>,
+        /// Whether the state has a `ghost`.
+        pub ghost: Option<bool>,
+        /// How many pieces `next` shows.
+        pub previews: Option<u64>,
+        /// How pieces are dealt.
+        pub randomizer: Option<Randomizer>,
+    }
+
+    /// Copies a game.
+    pub struct Fork {
+        /// Deal the unseen pieces from this seed.
+        pub seed: Option<u64>,
+        /// What moves the copy's time. The default is `manual`.
+        pub clock: Clock,
+        /// Go on in `practice` mode.
+        pub practice: bool,
+    }
+
+    /// Opens a match.
+    pub struct NewMatch {
+        /// The format version of the replay that this line opens.
+        pub version: Option<u64>,
+        /// One of the rule sets in `hello`, except `classic`. The default is `modern`.
+        pub rules: Option<String>,
+        /// What moves the match's time. The default is `manual`.
+        pub clock: Clock,
+        /// Only together with `opponent`, since whoever picks the seed knows every piece.
+        pub seed: Option<u64>,
+        /// The level, which stays the same throughout.
+        pub level: Option<u64>,
+        /// The player's name.
+        pub player: Option<String>,
+        /// Play the second seat too, under this name.
+        pub opponent: Option<String>,
+        /// How this player's held keys repeat.
+        pub handling: Handling,
+        /// Write a replay when the match is over.
+        pub record: bool,
+        /// End the match as a draw when a player has placed this many pieces.
+        pub piece_limit: Option<u64>,
+        /// Wait this long before the first piece.
+        pub countdown_ms: u64,
+        /// Join a waiting match with the same rule set, clock, level and piece limit instead, if there is one.
+        pub or_join: bool,
+    }
+
+    /// Asks for another round of a match. It starts when both players have asked.
+    pub struct Rematch {}
+
+    /// Removes a game, or leaves a match.
+    pub struct Close {}
+}
+
+/// How pieces are dealt: in shuffled bags of all seven, or each drawn by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the comment on the type covers them")]
+pub enum Randomizer {
+    Bag,
+    Uniform,
+}
+
+command_structs! {
+    /// Starts a game from a save.
+    pub struct Load {
+        /// The `save` of a `saved` message, as it came.
+        pub save: Value,
+        /// What moves the game's time. The default is `manual`.
+        #[serde(default)]
+        pub clock: Clock,
+    }
+
+    /// Takes a real-time game up again after its connection dropped.
+    pub struct Reclaim {
+        /// The `secret` of the snapshot that started the game.
+        pub secret: String,
+    }
+
+    /// Takes the free seat of a match.
+    pub struct JoinMatch {
+        /// The match's number.
+        pub r#match: MatchId,
+        /// The player's name.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub player: Option<String>,
+        /// How this player's held keys repeat.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub handling: Handling,
+    }
+}
+
+impl Load {
+    /// Loads `save` on a manual clock.
+    pub fn new(save: Value) -> Self {
+        Self { save, clock: Clock::Manual }
+    }
+}
+
+impl Reclaim {
+    /// Takes up the game that has this secret. Name the game too when you send it.
+    pub fn new(secret: impl Into<String>) -> Self {
+        Self { secret: secret.into() }
+    }
+}
+
+impl JoinMatch {
+    /// Joins a match with the default name and handling.
+    pub fn new(r#match: MatchId) -> Self {
+        Self { r#match, player: None, handling: Handling::default() }
+    }
+}

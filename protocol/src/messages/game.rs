@@ -1,0 +1,100 @@
+//! The messages about one game.
+
+use serde_json::Value;
+
+use super::event::Event;
+use super::struct_macro::message_structs;
+use crate::types::serde_helpers::known_items;
+use crate::types::{Action, Board, Cells, GameId, Location, Move, Patch, Spin, State};
+
+message_structs! {
+    /// A game's whole state. It replaces whatever the reader holds.
+    pub struct Snapshot {
+        /// The game's number.
+        pub game: GameId,
+        /// The number of the last delta that the state includes.
+        pub seq: u64,
+        /// All that a frontend draws.
+        pub state: Box<State>,
+        /// What `reclaim` asks for. Only the player is given it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub secret: Option<String>,
+    }
+
+    /// What has changed in a game.
+    pub struct Delta {
+        /// The game's number.
+        pub game: GameId,
+        /// It rises by one with each delta of the game.
+        pub seq: u64,
+        /// A JSON Merge Patch (RFC 7396) on the state.
+        #[cfg_attr(feature = "schema", schemars(with = "serde_json::Map<String, Value>"))]
+        pub patch: Patch,
+        /// What happened, in order.
+        #[serde(deserialize_with = "known_items")]
+        pub events: Vec<Event>,
+        /// The next placements, if `place` asked for them.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub moves: Option<Vec<Placement>>,
+    }
+
+    /// Every place where the piece in play, or the one that a hold would bring, can come to rest.
+    pub struct Placements {
+        /// The game's number.
+        pub game: GameId,
+        /// One for each set of cells and spin. There are none while no piece is in play.
+        pub moves: Vec<Placement>,
+    }
+
+    /// A place where a piece can come to rest.
+    pub struct Placement {
+        /// The piece, by its centre.
+        pub location: Location,
+        /// The spin that it locks with.
+        pub spin: Spin,
+        /// The cells that it fills, sorted.
+        pub cells: Cells,
+        /// Whether the move starts with a hold.
+        pub hold: bool,
+        /// The fewest actions that lock the piece there, if `paths` was asked for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub path: Option<Vec<Action>>,
+        /// The game afterwards, if `results` was asked for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub result: Option<PlacementResult>,
+    }
+
+    /// The game just after a placement, without pending garbage.
+    pub struct PlacementResult {
+        /// The board once full rows have cleared.
+        pub board: Board,
+        /// Lines that the placement clears.
+        pub lines: u64,
+        /// Whether it loses the game.
+        pub tops_out: bool,
+        /// For each column, one more than its highest filled row.
+        pub heights: Vec<u8>,
+        /// Empty cells below the top of their column.
+        pub holes: u64,
+    }
+
+    /// The reply to `save`.
+    pub struct Saved {
+        /// The game's number.
+        pub game: GameId,
+        /// The whole game, for `load`. Treat it as opaque.
+        pub save: Value,
+    }
+
+    /// Pushed when a game that this connection followed is gone.
+    pub struct Closed {
+        /// The game's number.
+        pub game: GameId,
+    }
+}
+
+impl From<&Placement> for Move {
+    fn from(placement: &Placement) -> Self {
+        Self { location: placement.location, spin: placement.spin, hold: placement.hold }
+    }
+}

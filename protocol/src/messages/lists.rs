@@ -1,0 +1,117 @@
+//! The messages that list games, scores and unfinished recordings.
+
+use super::struct_macro::message_structs;
+use crate::types::serde_helpers::is_default;
+use crate::types::{Clock, GameId, MatchId, PeerId, Status};
+
+message_structs! {
+    /// The reply to `list`.
+    pub struct Games {
+        /// Every game, those of matches included.
+        pub games: Vec<GameEntry>,
+        /// Every match.
+        pub matches: Vec<MatchEntry>,
+    }
+
+    /// A game in the reply to `list`.
+    pub struct GameEntry {
+        /// The game's number.
+        pub game: GameId,
+        /// The player's name.
+        pub player: String,
+        /// Whether the game is running.
+        pub status: Status,
+        /// The name of the rule set.
+        pub rules: String,
+        /// The name of the mode.
+        pub mode: String,
+        /// What moves the game's time.
+        pub clock: Clock,
+        /// The number of the connection that plays it. Absent if that has left.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub owner: Option<PeerId>,
+        /// The match that it belongs to.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub r#match: Option<MatchId>,
+        /// True if it is a replay being shown.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub playback: bool,
+    }
+
+    /// A match in the reply to `list`.
+    pub struct MatchEntry {
+        /// The match's number, which `join_match` takes.
+        pub r#match: MatchId,
+        /// `waiting` if a seat is free.
+        pub status: Status,
+        /// The name of the rule set.
+        pub rules: String,
+        /// What moves the match's time.
+        pub clock: Clock,
+        /// Its two games.
+        pub games: Vec<GameId>,
+        /// The names of their players.
+        pub players: Vec<String>,
+    }
+
+    /// Pushed once after `list` with `notify`, when the list would differ.
+    pub struct GamesChanged {}
+
+    /// The reply to `scores`.
+    pub struct Scores {
+        /// The list of each rule set and mode in turn, best first.
+        pub scores: Vec<Score>,
+        /// What was wrong with the score file.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub warning: Option<String>,
+    }
+
+    /// A ranked game.
+    pub struct Score {
+        /// The name of the rule set.
+        pub rules: String,
+        /// The name of the mode.
+        pub mode: String,
+        /// The place in the list of its rule set and mode, from 1.
+        pub rank: u64,
+        /// The player's name.
+        pub player: String,
+        /// The points.
+        pub score: u64,
+        /// Lines cleared.
+        pub lines: u64,
+        /// The level at the end.
+        pub level: u64,
+        /// Pieces locked.
+        pub pieces: u64,
+        /// Time played.
+        pub time_ms: u64,
+        /// When the game ended, in RFC 3339 form.
+        pub date: String,
+        /// In a race, the time at every tenth line.
+        pub splits_ms: Vec<u64>,
+        /// The name of its recording, for `open_replay`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub replay: Option<String>,
+    }
+
+    /// The reply to `unfinished`.
+    pub struct Unfinished {
+        /// The recordings that nobody is playing, the last played first.
+        pub replays: Vec<UnfinishedEntry>,
+    }
+
+    /// A recorded game that `continue` can take up.
+    pub struct UnfinishedEntry {
+        /// The name of the recording.
+        pub replay: String,
+        /// The player's name.
+        pub player: String,
+        /// The name of the rule set.
+        pub rules: String,
+        /// The name of the mode.
+        pub mode: String,
+        /// The clock that it was played on.
+        pub clock: Clock,
+    }
+}

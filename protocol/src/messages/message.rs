@@ -1,0 +1,125 @@
+//! Every kind of message, and the envelope that says whether it answers a command.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::game::{Closed, Delta, Placements, Saved, Snapshot};
+use super::hello::Hello;
+use super::lists::{Games, GamesChanged, Scores, Unfinished};
+use super::struct_macro::message_structs;
+use crate::types::RequestId;
+use crate::types::serde_helpers::is_default;
+
+/// A message: the one reply to a command, or a push.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Message"))]
+#[non_exhaustive]
+pub struct Envelope {
+    /// What the engine says.
+    #[serde(flatten)]
+    pub message: Message,
+    /// The `id` of the command that this answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<RequestId>,
+    /// True if this answers no command.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub push: bool,
+}
+
+impl Envelope {
+    /// The answer to the command that had `id`.
+    pub fn reply(message: Message, id: Option<RequestId>) -> Self {
+        Self { message, id, push: false }
+    }
+
+    /// A message that answers no command.
+    pub fn push(message: Message) -> Self {
+        Self { message, id: None, push: true }
+    }
+}
+
+/// What the engine says.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant is described by the type that it holds")]
+pub enum Message {
+    Hello(Hello),
+    Snapshot(Snapshot),
+    Delta(Delta),
+    Placements(Placements),
+    Saved(Saved),
+    Games(Games),
+    GamesChanged(GamesChanged),
+    Scores(Scores),
+    Unfinished(Unfinished),
+    Closed(Closed),
+    Bye(Bye),
+    Ok(Done),
+    Error(Refusal),
+    /// A type of message that a later engine has added.
+    #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    Unknown,
+}
+
+message_structs! {
+    /// Pushed before the engine closes the connection.
+    pub struct Bye {
+        /// Why it does.
+        pub reason: String,
+    }
+
+    /// The reply to a command that has nothing to report.
+    pub struct Done {}
+
+    /// The reply to a command that was refused. The command changed nothing.
+    pub struct Refusal {
+        /// The kind of error, such as `game_over`. Programs should go by this.
+        pub code: String,
+        /// The number of the input line and the cause, for a person to read.
+        pub message: String,
+    }
+}
+
+/// Shows the cause without the line number, which means nothing to someone who wrote no lines.
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let numbered = self.message.strip_prefix("line ").and_then(|rest| rest.split_once(": "));
+        let cause = match numbered {
+            Some((_, cause)) => cause,
+            None => &self.message,
+        };
+        formatter.write_str(&crate::text::printable(cause, 500))
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+#[cfg(test)]
+mod tests {
+    use super::super::event::{Bell, Event};
+    use super::*;
+
+    fn read(line: &str) -> Message {
+        serde_json::from_str::<Envelope>(line).unwrap().message
+    }
+
+    #[test]
+    fn what_a_later_engine_adds_is_skipped() {
+        assert_eq!(read(r#"{"type":"later","push":true}"#), Message::Unknown);
+
+        let events = r#"[{"type":"later"},{"type":"blocked","action":"teleport"},{"type":"bell","pitch":3}]"#;
+        let line = format!(r#"{{"type":"delta","game":1,"seq":1,"patch":{{}},"events":{events}}}"#);
+        let Message::Delta(delta) = read(&line) else { panic!("no delta") };
+        assert_eq!(delta.events, [Event::Bell(Bell {})]);
+    }
+
+    #[test]
+    fn a_refusal_shows_its_cause_as_plain_text() {
+        let refusal = Refusal { code: "paused".into(), message: "line 3: the game\x1b is paused: wait".into() };
+        assert_eq!(refusal.to_string(), "the game? is paused: wait");
+    }
+}

@@ -1,0 +1,14 @@
+//! What the engine sends: one reply to each command, and pushes in between.
+
+mod event;
+mod game;
+mod hello;
+mod lists;
+mod message;
+mod struct_macro;
+
+pub use event::{Attack, Bell, Blocked, Clear, Event, GameOver, Garbage, LevelUp, Lock};
+pub use game::{Closed, Delta, Placement, PlacementResult, Placements, Saved, Snapshot};
+pub use hello::{Hello, ModeDetails, RuleDetails};
+pub use lists::{GameEntry, Games, GamesChanged, MatchEntry, Score, Scores, Unfinished, UnfinishedEntry};
+pub use message::{Bye, Done, Envelope, Message, Refusal};

@@ -1,0 +1,102 @@
+//! JSON lines to and from a socket or a child process, without ever blocking.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::Command;
+use std::time::Duration;
+
+use super::child::Child;
+use crate::codec::lines::{Line, Lines, write_line};
+
+const READ_BYTES: usize = 16 << 10;
+
+pub struct Channel {
+    // Fields are dropped in this order, so a child sees its pipes close before it is waited for.
+    writer: File,
+    reader: File,
+    child: Option<Child>,
+    unsent: Vec<u8>,
+    lines: Lines,
+}
+
+impl Channel {
+    pub fn on_socket(stream: UnixStream, line_limit: usize) -> io::Result<Self> {
+        Self::new(stream.try_clone()?.into(), stream.into(), None, line_limit)
+    }
+
+    /// Runs `command` and speaks on its stdin and stdout. Once the channel is dropped, the child has
+    /// `grace` to end by itself. If it leads a process group, that whole group is then killed.
+    pub fn spawn(command: Command, grace: Duration, line_limit: usize) -> io::Result<Self> {
+        let (stdin, writer) = io::pipe()?;
+        let (reader, stdout) = io::pipe()?;
+        let child = Child::spawn(command, stdin, stdout, grace)?;
+        Self::new(writer.into(), reader.into(), Some(child), line_limit)
+    }
+
+    fn new(writer: OwnedFd, reader: OwnedFd, child: Option<Child>, line_limit: usize) -> io::Result<Self> {
+        rustix::io::ioctl_fionbio(&writer, true)?;
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        let lines = Lines::new(line_limit);
+        Ok(Self { writer: writer.into(), reader: reader.into(), child, unsent: Vec::new(), lines })
+    }
+
+    /// Writes a message as a line. What the other side cannot take now waits for `exchange`.
+    pub fn send(&mut self, message: &impl serde::Serialize) {
+        write_line(&mut self.unsent, message);
+        self.flush();
+    }
+
+    fn flush(&mut self) {
+        while !self.unsent.is_empty() {
+            match self.writer.write(&self.unsent) {
+                Ok(count) => {
+                    self.unsent.drain(..count);
+                }
+                Err(error) if is_worth_retrying(&error) => return,
+                // Reading will find out that the other side has gone, and what it said last.
+                Err(_) => self.unsent.clear(),
+            }
+        }
+    }
+
+    /// Writes what waits, and reads once. Take every line before the next call.
+    pub fn exchange(&mut self) {
+        self.flush();
+        let mut buffer = [0; READ_BYTES];
+        match self.reader.read(&mut buffer) {
+            Ok(count @ 1..) => self.lines.push(&buffer[..count]),
+            Err(error) if is_worth_retrying(&error) => {}
+            Ok(0) | Err(_) => self.lines.end(),
+        }
+    }
+
+    pub fn next_line(&mut self) -> Option<Line<'_>> {
+        self.lines.next_line()
+    }
+
+    /// Whether the other side has closed its output.
+    pub fn has_ended(&self) -> bool {
+        self.lines.has_ended()
+    }
+
+    /// The descriptor that becomes readable when `exchange` has something to read.
+    pub fn reader(&self) -> BorrowedFd<'_> {
+        self.reader.as_fd()
+    }
+
+    /// While output waits, the descriptor that becomes writable when `exchange` can write more.
+    pub fn blocked_writer(&self) -> Option<BorrowedFd<'_>> {
+        if self.unsent.is_empty() { None } else { Some(self.writer.as_fd()) }
+    }
+
+    /// Ends a child whose output has ended, and says how it went. Returns None for a socket.
+    pub fn describe_exit(&mut self) -> Option<String> {
+        self.child.as_mut()?.describe_exit()
+    }
+}
+
+fn is_worth_retrying(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}

@@ -1,0 +1,107 @@
+//! A child process that is ended when it is dropped, and that can say how it went.
+
+use std::io::{self, PipeReader, PipeWriter, Read};
+use std::process::{self, Command, ExitStatus};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, kill_process_group, waitid};
+
+use crate::text::printable;
+
+/// How long stderr may stay open after the child has ended, as it does if a grandchild holds it.
+const STDERR_PATIENCE: Duration = Duration::from_millis(200);
+/// At least this much of the end of stderr is kept.
+const STDERR_TAIL_BYTES: usize = 1024;
+
+/// Returns a command that runs `line` in the shell.
+pub fn shell(line: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.arg("-c").arg(line);
+    shell
+}
+
+pub struct Child {
+    process: process::Child,
+    /// If the child leads a process group, all that it has started is ended with it.
+    leads_group: bool,
+    /// How long it has to end by itself before it is killed.
+    grace: Duration,
+    /// The thread that reads its stderr, and returns the end of that once it closes.
+    stderr_tail: Option<JoinHandle<Vec<u8>>>,
+    status: Option<ExitStatus>,
+}
+
+impl Child {
+    pub fn spawn(mut command: Command, stdin: PipeReader, stdout: PipeWriter, grace: Duration) -> io::Result<Self> {
+        let (stderr_reader, stderr) = io::pipe()?;
+        let stderr_tail = thread::Builder::new().spawn(move || read_tail(stderr_reader))?;
+        let process = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
+        let pid = Pid::from_child(&process);
+        let leads_group = getpgid(Some(pid)) == Ok(pid);
+        Ok(Self { process, leads_group, grace, stderr_tail: Some(stderr_tail), status: None })
+    }
+
+    /// Ends the child, and returns its exit status with its last line on stderr.
+    pub fn describe_exit(&mut self) -> Option<String> {
+        let status = self.end()?;
+        let stderr = self.take_stderr_tail();
+        match stderr.lines().rfind(|line| !line.trim().is_empty()) {
+            Some(line) => Some(format!("{status}; it said: {}", printable(line.trim(), 300))),
+            None => Some(status.to_string()),
+        }
+    }
+
+    fn take_stderr_tail(&mut self) -> String {
+        let Some(reader) = self.stderr_tail.take() else { return String::new() };
+        wait_until(STDERR_PATIENCE, || reader.is_finished());
+        if !reader.is_finished() {
+            return String::new();
+        }
+        String::from_utf8_lossy(&reader.join().unwrap_or_default()).into()
+    }
+
+    fn end(&mut self) -> Option<ExitStatus> {
+        if self.status.is_none() {
+            let pid = Pid::from_child(&self.process);
+            wait_until(self.grace, || has_exited(pid));
+            if self.leads_group {
+                let _ = kill_process_group(pid, Signal::KILL);
+            }
+            let _ = self.process.kill();
+            self.status = self.process.wait().ok();
+        }
+        self.status
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// This leaves the child unreaped, so that its number cannot be someone else's when its group is killed.
+fn has_exited(pid: Pid) -> bool {
+    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    !matches!(waitid(WaitId::Pid(pid), peek), Ok(None))
+}
+
+/// Checks a condition every millisecond. A child that is ending gives nothing to sleep on.
+fn wait_until(patience: Duration, is_done: impl Fn() -> bool) {
+    let give_up = Instant::now() + patience;
+    while !is_done() && Instant::now() < give_up {
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// Reads a stream to its end, and returns the last of it.
+fn read_tail(mut stream: impl Read) -> Vec<u8> {
+    let mut tail = Vec::new();
+    let mut buffer = [0; STDERR_TAIL_BYTES];
+    while let Ok(count @ 1..) = stream.read(&mut buffer) {
+        tail.drain(..tail.len().saturating_sub(STDERR_TAIL_BYTES));
+        tail.extend_from_slice(&buffer[..count]);
+    }
+    tail
+}

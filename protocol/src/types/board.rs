@@ -1,0 +1,269 @@
+//! The locked cells. In JSON a board is an object from row number to a string of letters.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
+
+use super::diff::Diff;
+use super::piece::Kind;
+use crate::text::quoted;
+
+/// What one cell of a board holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cell {
+    /// Nothing, written as `.`.
+    Empty,
+    /// A part of a locked piece, written as the piece's letter.
+    Piece(Kind),
+    /// Garbage, written as `G`.
+    Garbage,
+}
+
+impl Cell {
+    /// The character that stands for the cell in a row.
+    pub const fn letter(self) -> char {
+        match self {
+            Self::Empty => '.',
+            Self::Piece(kind) => kind.letter(),
+            Self::Garbage => 'G',
+        }
+    }
+
+    /// The cell that a character of either case stands for.
+    pub fn from_letter(letter: char) -> Option<Self> {
+        match letter {
+            '.' => Some(Self::Empty),
+            'G' | 'g' => Some(Self::Garbage),
+            _ => Kind::from_letter(letter).map(Self::Piece),
+        }
+    }
+}
+
+const WIDTH: usize = 10;
+
+/// One row of a board. It is read from and written as text, such as `IIII....GG`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Row([Cell; WIDTH]);
+
+/// Why a text is no [`Row`].
+#[derive(Debug, thiserror::Error)]
+#[error("expected {WIDTH} cells, each `.` or one of IOTJLSZG")]
+#[non_exhaustive]
+pub struct RowError;
+
+impl Row {
+    /// A row with nothing in it.
+    pub const EMPTY: Self = Self([Cell::Empty; WIDTH]);
+
+    /// The cells, from the left.
+    pub fn cells(&self) -> &[Cell] {
+        &self.0
+    }
+
+    /// The cells, from the left, to be changed.
+    pub fn cells_mut(&mut self) -> &mut [Cell] {
+        &mut self.0
+    }
+}
+
+impl FromStr for Row {
+    type Err = RowError;
+
+    fn from_str(text: &str) -> Result<Self, RowError> {
+        if text.len() != WIDTH {
+            return Err(RowError);
+        }
+        let mut row = Self::EMPTY;
+        for (cell, letter) in row.0.iter_mut().zip(text.chars()) {
+            *cell = Cell::from_letter(letter).ok_or(RowError)?;
+        }
+        Ok(row)
+    }
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let letters = self.0.map(|cell| cell.letter() as u8);
+        formatter.pad(&String::from_utf8_lossy(&letters))
+    }
+}
+
+impl fmt::Debug for Row {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// The locked cells of a game. Build one by collecting rows, the bottom one first.
+///
+/// ```
+/// use minoline_protocol::types::{Board, Cell};
+///
+/// let board: Board = ["GGGG..GGGG", "G........."].into_iter().map(str::parse).collect::<Result<_, _>>()?;
+/// assert_eq!(board.cell(0, 1), Cell::Garbage);
+/// assert_eq!(board.rows().len(), 2);
+/// # Ok::<(), minoline_protocol::types::RowError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Board {
+    /// The last row is never empty, so that equal boards compare equal.
+    rows: Vec<Row>,
+}
+
+/// Row numbers in JSON are below this.
+const ROWS: usize = 40;
+
+impl Board {
+    /// The rows from the bottom up to the highest that holds anything.
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    /// Row `y`, counted from 0 at the bottom.
+    pub fn row(&self, y: usize) -> Row {
+        self.rows.get(y).copied().unwrap_or(Row::EMPTY)
+    }
+
+    /// The cell in column `x` of row `y`. What lies outside the board is empty.
+    pub fn cell(&self, x: usize, y: usize) -> Cell {
+        self.row(y).0.get(x).copied().unwrap_or(Cell::Empty)
+    }
+
+    fn trim(&mut self) {
+        while self.rows.last() == Some(&Row::EMPTY) {
+            self.rows.pop();
+        }
+    }
+}
+
+impl FromIterator<Row> for Board {
+    fn from_iter<I: IntoIterator<Item = Row>>(rows: I) -> Self {
+        let mut board = Self { rows: rows.into_iter().collect() };
+        board.trim();
+        board
+    }
+}
+
+/// The rows that change, each with its number. A row that becomes empty is `None`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BoardPatch(Vec<(usize, Option<Row>)>);
+
+impl Diff for Board {
+    type Patch = BoardPatch;
+
+    fn diff(old: Option<&Self>, new: &Self) -> Option<BoardPatch> {
+        if old == Some(new) {
+            return None;
+        }
+        let empty = Self::default();
+        let old = old.unwrap_or(&empty);
+        let mut changes = Vec::new();
+        for y in 0..old.rows.len().max(new.rows.len()) {
+            match new.row(y) {
+                row if row == old.row(y) => {}
+                Row::EMPTY => changes.push((y, None)),
+                row => changes.push((y, Some(row))),
+            }
+        }
+        Some(BoardPatch(changes))
+    }
+
+    fn apply(&mut self, patch: &BoardPatch) {
+        for &(y, row) in &patch.0 {
+            if y >= self.rows.len() {
+                self.rows.resize(y + 1, Row::EMPTY);
+            }
+            self.rows[y] = row.unwrap_or(Row::EMPTY);
+        }
+        self.trim();
+    }
+}
+
+impl Serialize for BoardPatch {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}
+
+impl<'de> Deserialize<'de> for BoardPatch {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // The keys are read as strings, because serde cannot read numeric ones inside a tagged enum.
+        let mut changes = Vec::new();
+        for (number, value) in BTreeMap::<String, Value>::deserialize(deserializer)? {
+            let Ok(y @ ..ROWS) = number.parse() else {
+                let number = quoted(&number);
+                return Err(D::Error::custom(format!("{number} is not a row number from 0 to {}", ROWS - 1)));
+            };
+            let text = match value {
+                Value::Null => {
+                    changes.push((y, None));
+                    continue;
+                }
+                Value::String(text) => text,
+                // The brackets or digits of any other value are no cells, so it fails below.
+                other => other.to_string(),
+            };
+            match text.parse() {
+                Ok(row) => changes.push((y, Some(row))),
+                Err(error) => return Err(D::Error::custom(format!("row {number} is {}; {error}", quoted(&text)))),
+            }
+        }
+        Ok(Self(changes))
+    }
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let numbered = self.rows.iter().enumerate();
+        serializer.collect_map(numbered.filter(|&(_, row)| *row != Row::EMPTY))
+    }
+}
+
+/// A whole board has the form of a patch on an empty one.
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut board = Self::default();
+        board.apply(&BoardPatch::deserialize(deserializer)?);
+        Ok(board)
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Board {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Board".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({
+            "description": "Locked cells by row number, 0 at the bottom. Empty rows are absent.",
+            "type": "object",
+            "propertyNames": {"pattern": "^[1-3]?[0-9]$"},
+            "additionalProperties": {"type": "string", "pattern": "^[.IOTJLSZG]{10}$"},
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_ten_known_letters_of_either_case() {
+        assert_eq!("iotjlszg..".parse::<Row>().unwrap().to_string(), "IOTJLSZG..");
+        for text in ["", ".........", "...........", "x.........", "é........"] {
+            assert!(text.parse::<Row>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! A type for each kind of number, so that one cannot be passed for another.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, description = ""))]
+        #[serde(transparent)]
+        pub struct $name(pub u64);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                self.0.fmt(formatter)
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// The number of a game. An engine counts its games from 1.
+    GameId,
+    /// The number of a match, which is that of its first game.
+    MatchId,
+    /// The number of a connection to an engine.
+    PeerId,
+}
+
+impl MatchId {
+    /// The game whose number the match has.
+    pub fn first_game(self) -> GameId {
+        GameId(self.0)
+    }
+}
+
+/// Chosen by the sender of a command and repeated in the reply.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Id"))]
+#[serde(untagged)]
+pub enum RequestId {
+    /// A number that fits 64 bits.
+    Number(Number),
+    /// Any string.
+    Text(String),
+}

@@ -1,0 +1,7 @@
+//! The numbers that the whole protocol shares.
+
+/// The protocol version that the engine names in `hello`.
+pub const VERSION: u64 = 1;
+
+/// The largest whole number that every JSON reader keeps exact, and so the largest seed.
+pub const MAX_EXACT: u64 = (1 << 53) - 1;

@@ -1,0 +1,22 @@
+//! What commands and messages have in common: pieces, boards, the state of a game and patches on it.
+//!
+//! The doc comments here and in the commands and messages become the descriptions in the JSON Schema.
+
+mod action;
+mod board;
+mod diff;
+mod ids;
+mod limits;
+pub(crate) mod merge;
+mod patch;
+mod piece;
+pub(crate) mod serde_helpers;
+mod state;
+
+pub use action::Action;
+pub use board::{Board, Cell, Row, RowError};
+pub use ids::{GameId, MatchId, PeerId, RequestId};
+pub use limits::{MAX_EXACT, VERSION};
+pub use patch::Patch;
+pub use piece::{Cells, Kind, Location, Move, Orientation, Spin};
+pub use state::{Best, Clock, Goal, Match, Piece, Playback, State, Stats, Status};

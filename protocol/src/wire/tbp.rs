@@ -1,0 +1,68 @@
+//! The messages of the Tetris Bot Protocol, with its randomizer extension.
+
+use serde::{Deserialize, Serialize};
+
+use crate::wire::{Kind, Move};
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ToBot {
+    Rules {
+        randomizer: Option<String>,
+    },
+    Start(Start),
+    Stop,
+    Suggest,
+    Play {
+        r#move: Move,
+    },
+    NewPiece {
+        piece: Kind,
+    },
+    Quit,
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Start {
+    pub hold: Option<Kind>,
+    /// The piece in play, then the previews.
+    pub queue: Vec<Kind>,
+    /// Clears in a row so far.
+    pub combo: u64,
+    pub back_to_back: bool,
+    /// Forty rows of ten, from the bottom.
+    pub board: Vec<[Option<char>; 10]>,
+    #[serde(skip_deserializing)]
+    pub randomizer: Option<Randomizer>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Randomizer {
+    SevenBag { bag_state: Vec<Kind> },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum FromBot {
+    Info {
+        name: String,
+        #[serde(default)]
+        version: String,
+        #[serde(default)]
+        author: String,
+        #[serde(default)]
+        features: Vec<String>,
+    },
+    Ready,
+    Error {
+        reason: String,
+    },
+    Suggestion {
+        moves: Vec<Move>,
+    },
+    #[serde(other)]
+    Unknown,
+}
