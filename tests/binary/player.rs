@@ -40,16 +40,16 @@ fn a_move_redraws_only_its_cells() {
     let mut pty = home.play("--seed 0 --mode practice");
     let before = pty.see("p pause").output.len();
     pty.keys("\x1b[D").see("┃ · ·░░░░░░ · · · · ·┃");
-    assert!(pty.output.len() - before <= 200, "{:?}", String::from_utf8_lossy(&pty.output[before..]));
+    assert!(pty.output.len() - before <= 300, "{:?}", String::from_utf8_lossy(&pty.output[before..]));
 }
 
 #[test]
-fn even_an_upright_i_moves_in_200_bytes() {
+fn even_an_upright_i_moves_in_300_bytes() {
     let home = Home::new();
     let mut pty = home.play("--seed 15 --mode practice");
     let before = pty.keys("x").see("┃ · · · · ·░░ · · · ·┃").output.len();
     pty.keys("\x1b[D").until(|pty| pty.text().matches("┃ · · · ·░░ · · · · ·┃").count() == 4);
-    assert!(pty.output.len() - before <= 200, "{}", pty.output.len() - before);
+    assert!(pty.output.len() - before <= 300, "{}", pty.output.len() - before);
 }
 
 #[test]

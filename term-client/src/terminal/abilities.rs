@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A terminal with one of these in its `TERM` has true colour, even where `COLORTERM` is not passed on.
+const TRUE_COLOR_TERMS: [&str; 6] = ["direct", "kitty", "alacritty", "foot", "wezterm", "ghostty"];
+
+/// How many colours are used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Depth {
-    /// As a setting: whatever is detected.
+    /// This is only a setting, which stands for the depth that is detected.
     #[default]
     Auto,
     TrueColor,
@@ -20,46 +24,77 @@ pub enum Depth {
 pub struct Abilities {
     pub depth: Depth,
     pub has_unicode: bool,
+    /// Whether the terminal's background is light.
     pub is_light: bool,
-    /// Whether it can be asked for its background colour without showing the question.
+    /// Whether the terminal can be asked for its background colour without showing the question.
     pub takes_questions: bool,
 }
 
+/// Returns the value of an environment variable, which is empty if it is not set.
+type Environment<'a> = &'a dyn Fn(&str) -> String;
+
 impl Abilities {
     pub fn detect() -> Self {
-        Self::from_environment(|name| std::env::var(name).unwrap_or_default())
+        Self::from_environment(&|name| std::env::var(name).unwrap_or_default())
     }
 
-    fn from_environment(variable: impl Fn(&str) -> String) -> Self {
-        let term = variable("TERM");
-        let is_plain =
-            term == "dumb" || term.strip_prefix("vt").is_some_and(|model| model.starts_with(char::is_numeric));
-        let known_true_color = ["direct", "kitty", "alacritty", "foot", "wezterm", "ghostty"];
-        let depth = if is_plain || !variable("NO_COLOR").is_empty() {
-            Depth::None
-        } else if matches!(&*variable("COLORTERM"), "truecolor" | "24bit")
-            || known_true_color.iter().any(|name| term.contains(name))
-        {
-            Depth::TrueColor
-        } else if term.contains("256") {
-            Depth::Indexed
-        } else {
-            Depth::Ansi
-        };
-        let locale = ["LC_ALL", "LC_CTYPE", "LANG"].map(&variable).into_iter().find(|value| !value.is_empty());
+    fn from_environment(variable: Environment) -> Self {
+        let depth = depth(variable);
         Self {
             depth,
-            has_unicode: !is_plain
-                && locale.is_some_and(|locale| locale.to_lowercase().replace('-', "").contains("utf8")),
-            is_light: matches!(variable("COLORFGBG").rsplit(';').next(), Some("7" | "15")),
+            has_unicode: !is_ascii_only(&variable("TERM")) && has_utf8_locale(variable),
+            is_light: has_light_background(variable),
             takes_questions: matches!(depth, Depth::TrueColor | Depth::Indexed),
         }
     }
 }
 
+/// Returns whether `term` names a terminal with neither colours nor Unicode, such as `vt100`.
+fn is_ascii_only(term: &str) -> bool {
+    let is_dec_model = term.strip_prefix("vt").is_some_and(|model| model.starts_with(char::is_numeric));
+    term == "dumb" || is_dec_model
+}
+
+fn depth(variable: Environment) -> Depth {
+    let term = variable("TERM");
+    let claims_true_color = matches!(variable("COLORTERM").as_str(), "truecolor" | "24bit");
+    if is_ascii_only(&term) || !variable("NO_COLOR").is_empty() {
+        Depth::None
+    } else if claims_true_color || TRUE_COLOR_TERMS.iter().any(|name| term.contains(name)) {
+        Depth::TrueColor
+    } else if term.contains("256") {
+        Depth::Indexed
+    } else {
+        Depth::Ansi
+    }
+}
+
+fn has_utf8_locale(variable: Environment) -> bool {
+    // The first of these that is set decides, as POSIX says.
+    for name in ["LC_ALL", "LC_CTYPE", "LANG"] {
+        let locale = variable(name);
+        if !locale.is_empty() {
+            return locale.to_lowercase().replace('-', "").contains("utf8");
+        }
+    }
+    false
+}
+
+/// `COLORFGBG` ends with the background's number among the sixteen colours. 7 is light grey and 15 is white.
+fn has_light_background(variable: Environment) -> bool {
+    matches!(variable("COLORFGBG").rsplit(';').next(), Some("7" | "15"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Looks `name` up in an environment that is written as `A=1 B=2`.
+    fn look_up(environment: &str, name: &str) -> String {
+        let prefix = format!("{name}=");
+        let value = environment.split(' ').find_map(|pair| pair.strip_prefix(&prefix));
+        value.unwrap_or_default().to_string()
+    }
 
     #[test]
     fn the_environment_gives_depth_and_character_set() {
@@ -71,11 +106,9 @@ mod tests {
             ("TERM=vt100 COLORTERM=truecolor LANG=C.UTF-8", Depth::None, false),
             ("TERM=vte-256color", Depth::Indexed, false),
         ] {
-            let variable = |name: &str| {
-                environment.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')).unwrap_or("").into()
-            };
-            let found = Abilities::from_environment(variable);
-            assert_eq!((found.depth, found.has_unicode), (depth, has_unicode), "{environment}");
+            let found = Abilities::from_environment(&|name| look_up(environment, name));
+            assert_eq!(found.depth, depth, "{environment}");
+            assert_eq!(found.has_unicode, has_unicode, "{environment}");
         }
     }
 }

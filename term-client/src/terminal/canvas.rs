@@ -1,15 +1,17 @@
 //! A screenful of styled characters. Whatever text is put on it, no control character gets in.
 
-use std::ops::Range;
-
 use minoline_protocol::text::is_control;
 use unicode_width::UnicodeWidthChar;
 
 use super::style::Style;
 
-/// Stands in the right half of a wide character.
-pub const COVERED: char = '\0';
+/// Stands in the cell that the right half of a wide character covers. No text can put it there,
+/// because it is a control character.
+const RIGHT_HALF: char = '\0';
+/// Is shown in place of a control character.
+const REPLACEMENT: char = '?';
 
+/// An area in columns and rows, counted from 0 at the top left. It may reach outside the canvas.
 #[derive(Clone, Copy)]
 pub struct Rect {
     pub x: i32,
@@ -19,63 +21,82 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// A rectangle of this size with the same centre.
+    /// Returns a rectangle of this size with the same centre.
     pub fn centred(self, width: i32, height: i32) -> Self {
-        Self { x: self.x + (self.width - width) / 2, y: self.y + (self.height - height) / 2, width, height }
+        let x = self.x + (self.width - width) / 2;
+        let y = self.y + (self.height - height) / 2;
+        Self { x, y, width, height }
     }
 
+    /// Returns the first column to the right of the rectangle.
     pub fn right(self) -> i32 {
         self.x + self.width
     }
 
+    /// Returns the first row below the rectangle.
     pub fn bottom(self) -> i32 {
         self.y + self.height
     }
 }
 
-/// Plain numbers, row after row, so that two rows compare as memory does.
-pub struct Canvas {
-    pub width: i32,
-    pub height: i32,
-    pub characters: Vec<char>,
-    /// The bits of each cell's `Style`.
-    pub styles: Vec<u64>,
-}
-
-/// The columns that a character takes on a canvas.
-#[inline(always)]
-pub fn char_width(c: char) -> i32 {
-    match c {
-        // Latin letters, lines and blocks, which are nearly all that is drawn.
-        ..='¬' | '®'..='ÿ' | '─'..='▓' => 1,
-        _ if is_control(c) => 1,
-        _ => c.width().unwrap_or(0).min(2) as i32,
+/// Returns the columns that a character takes on a canvas: 0, 1 or 2.
+pub fn char_width(character: char) -> i32 {
+    if is_control(character) {
+        // Its replacement is what takes the room.
+        return 1;
     }
+    character.width().unwrap_or(0).min(2) as i32
 }
 
+/// Returns the columns that a text takes on a canvas.
 pub fn width(text: &str) -> i32 {
     text.chars().map(char_width).sum()
 }
 
+/// What one column of one row shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Cell {
+    pub character: char,
+    pub style: Style,
+}
+
+impl Cell {
+    const BLANK: Self = Self { character: ' ', style: Style::PLAIN };
+
+    /// Returns whether the wide character in the cell to the left covers this one.
+    pub fn is_right_half(self) -> bool {
+        self.character == RIGHT_HALF
+    }
+}
+
+/// A grid of cells. Each frame is drawn on a blank one.
+pub struct Canvas {
+    pub width: i32,
+    pub height: i32,
+    /// The cells lie row after row, from the top.
+    cells: Vec<Cell>,
+}
+
 impl Canvas {
-    pub fn blank((width, height): (i32, i32)) -> Self {
-        let cells = (width * height) as usize;
-        Self { width, height, characters: [' '].repeat(cells), styles: vec![Style::PLAIN.0; cells] }
+    pub fn blank(width: i32, height: i32) -> Self {
+        Self { width, height, cells: vec![Cell::BLANK; (width * height) as usize] }
     }
 
     pub fn area(&self) -> Rect {
         Rect { x: 0, y: 0, width: self.width, height: self.height }
     }
 
-    /// What falls outside is left out. Returns the column after the text.
+    /// Puts `text` on row `y` from column `x` on, and returns the column after it.
+    /// Characters that fall outside the canvas, or that have no width, are left out.
     pub fn put(&mut self, mut x: i32, y: i32, text: &str, style: Style) -> i32 {
-        for c in text.chars() {
-            let columns = char_width(c);
-            if columns > 0 && x >= 0 && x + columns <= self.width && (0..self.height).contains(&y) {
-                let at = (y * self.width + x) as usize;
-                self.set(at, if is_control(c) { '?' } else { c }, style);
+        for character in text.chars() {
+            let character = if is_control(character) { REPLACEMENT } else { character };
+            let columns = char_width(character);
+            let is_inside = x >= 0 && x + columns <= self.width && (0..self.height).contains(&y);
+            if is_inside && columns > 0 {
+                self.set(x, y, Cell { character, style });
                 if columns == 2 {
-                    self.set(at + 1, COVERED, style);
+                    self.set(x + 1, y, Cell { character: RIGHT_HALF, style });
                 }
             }
             x += columns;
@@ -83,39 +104,33 @@ impl Canvas {
         x
     }
 
-    /// Half of a wide character is no character, so the other half goes too.
-    #[inline(always)]
-    fn set(&mut self, at: usize, character: char, style: Style) {
-        if self.characters[at] == COVERED {
-            self.characters[at - 1] = ' ';
-        }
-        if let Some(next @ &mut COVERED) = self.characters.get_mut(at + 1) {
-            *next = ' ';
-        }
-        (self.characters[at], self.styles[at]) = (character, style.0);
-    }
-
-    /// The cells that differ from those of a canvas of the same size.
-    pub fn changes(&self, old: &Self) -> Vec<usize> {
-        let mut changes = Vec::new();
-        for y in 0..self.height {
-            let row = (y * self.width) as usize..((y + 1) * self.width) as usize;
-            let (new, old) = (self.row(row.clone()), old.row(row.clone()));
-            if new != old {
-                changes.extend(
-                    (0..row.len()).filter(|&x| new.0[x] != old.0[x] || new.1[x] != old.1[x]).map(|x| row.start + x),
-                );
-            }
-        }
-        changes
-    }
-
-    fn row(&self, cells: Range<usize>) -> (&[char], &[u64]) {
-        (&self.characters[cells.clone()], &self.styles[cells])
-    }
-
-    /// Puts `text` in the middle of row `y` of `area`.
+    /// Puts `text` on row `y`, midway between the sides of `area`.
     pub fn put_centred(&mut self, area: Rect, y: i32, text: &str, style: Style) {
-        self.put(area.x + (area.width - width(text)) / 2, y, text, style);
+        let x = area.x + (area.width - width(text)) / 2;
+        self.put(x, y, text, style);
+    }
+
+    /// Returns the cells of a row, which must be on the canvas.
+    pub(super) fn row(&self, y: i32) -> &[Cell] {
+        &self.cells[self.index(0, y)..self.index(0, y + 1)]
+    }
+
+    /// Replaces one cell. If that held half of a wide character, the other half becomes a space,
+    /// because a terminal cannot show half of one.
+    fn set(&mut self, x: i32, y: i32, cell: Cell) {
+        let index = self.index(x, y);
+        if self.cells[index].is_right_half() {
+            self.cells[index - 1].character = ' ';
+        }
+        if let Some(next) = self.cells.get_mut(index + 1)
+            && next.is_right_half()
+        {
+            next.character = ' ';
+        }
+        self.cells[index] = cell;
+    }
+
+    fn index(&self, x: i32, y: i32) -> usize {
+        (y * self.width + x) as usize
     }
 }

@@ -1,7 +1,8 @@
-//! Keys, their names, and what a terminal tells about one.
+//! Keys, their names, and the events in which a terminal reports them.
 
 use std::fmt;
 
+use minoline_protocol::text::quoted;
 use serde::{Deserialize, Serialize};
 
 /// A key, without regard to case or modifiers.
@@ -23,11 +24,13 @@ pub enum Key {
     End,
     PageUp,
     PageDown,
+    /// A function key, from F1 to F12.
     F(u8),
     /// Any other key, by its number in the kitty keyboard protocol.
     Other(u32),
 }
 
+/// These are the names of keys in the config file. The numbers are those of the kitty keyboard protocol.
 const NAMES: [(&str, Key); 24] = [
     ("space", Key::Char(' ')),
     ("left", Key::Left),
@@ -55,26 +58,52 @@ const NAMES: [(&str, Key); 24] = [
     ("right_super", Key::Other(57450)),
 ];
 
+/// These are the letters of the Russian, Ukrainian and Belarusian layouts. Each lies on the same key
+/// as the character at its place in `US_KEYS`.
+const CYRILLIC_KEYS: &str = "йцукенгшщзхъфывапролджэячсмитьбюіїєў";
+const US_KEYS: &str = "qwertyuiop[]asdfghjkl;'zxcvbnm,.s]'o";
+
 impl Key {
-    pub fn of_char(c: char) -> Self {
-        Self::Char(c.to_lowercase().next().unwrap_or(c))
+    /// Returns the key that types `character`, in either case.
+    pub fn of_char(character: char) -> Self {
+        Self::Char(character.to_lowercase().next().unwrap_or(character))
     }
 
-    /// The key in the same place on a US keyboard, for the Russian, Ukrainian and Belarusian layouts.
+    /// Returns the key in the same place on a US keyboard, or None if this is not a Cyrillic letter.
     pub fn on_us_layout(self) -> Option<Self> {
-        let places = "йцукенгшщзхъфывапролджэячсмитьбюіїєў".chars().zip("qwertyuiop[]asdfghjkl;'zxcvbnm,.s]'o".chars());
-        places.into_iter().find(|&(cyrillic, _)| self == Self::Char(cyrillic)).map(|(_, us)| Self::Char(us))
+        let place = CYRILLIC_KEYS.chars().position(|letter| self == Self::Char(letter))?;
+        US_KEYS.chars().nth(place).map(Self::Char)
     }
 
-    /// As hints show it.
+    /// Returns the key as hints show it, such as `x`, `←` or `Page up`.
     pub fn label(self, has_unicode: bool) -> String {
         match self {
             Self::Left if has_unicode => "←".into(),
             Self::Right if has_unicode => "→".into(),
             Self::Up if has_unicode => "↑".into(),
             Self::Down if has_unicode => "↓".into(),
-            Self::Char(c) if c != ' ' => c.into(),
+            Self::Char(character) if character != ' ' => character.into(),
             _ => capitalized(&self.to_string().replace('_', " ")),
+        }
+    }
+
+    /// Reads a key as the config file has it, or returns None if there is no such key.
+    fn parse(text: &str) -> Option<Self> {
+        if let Ok(character) = text.parse::<char>()
+            && !character.is_control()
+        {
+            return Some(Self::of_char(character));
+        }
+        let name = text.to_lowercase().replace([' ', '-'], "_");
+        if let Some(&(_, key)) = NAMES.iter().find(|(known, _)| *known == name) {
+            return Some(key);
+        }
+        if let Some(code) = name.strip_prefix("key") {
+            return code.parse().ok().map(Self::Other);
+        }
+        match name.strip_prefix('f')?.parse() {
+            Ok(number @ 1..=12) => Some(Self::F(number)),
+            _ => None,
         }
     }
 }
@@ -87,13 +116,17 @@ fn capitalized(name: &str) -> String {
     }
 }
 
+/// Writes the key as the config file has it.
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (NAMES.iter().find(|(_, key)| key == self), self) {
-            (Some((name, _)), _) => f.write_str(name),
-            (_, Self::Char(c)) => write!(f, "{c}"),
-            (_, Self::F(number)) => write!(f, "f{number}"),
-            (_, Self::Other(code)) => write!(f, "key{code}"),
+        if let Some((name, _)) = NAMES.iter().find(|(_, key)| key == self) {
+            return f.write_str(name);
+        }
+        match self {
+            Self::Char(character) => write!(f, "{character}"),
+            Self::F(number) => write!(f, "f{number}"),
+            Self::Other(code) => write!(f, "key{code}"),
+            // Every other key is in `NAMES`.
             _ => Ok(()),
         }
     }
@@ -106,25 +139,25 @@ impl From<Key> for String {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("unknown key {}; expected one character, f1 to f12, or one of {}", minoline_protocol::text::quoted(.0), NAMES.map(|(name, _)| name).join(", "))]
+#[error("unknown key {}; expected one character, f1 to f12, or one of {}", quoted(.0), list_of_names())]
 pub struct UnknownKey(String);
+
+fn list_of_names() -> String {
+    NAMES.map(|(name, _)| name).join(", ")
+}
 
 impl TryFrom<String> for Key {
     type Error = UnknownKey;
 
     fn try_from(text: String) -> Result<Self, UnknownKey> {
-        let name = text.to_lowercase().replace([' ', '-'], "_");
-        let character = text.parse().ok().filter(|c: &char| !c.is_control()).map(Self::of_char);
-        let named = || NAMES.iter().find(|(known, _)| *known == name).map(|&(_, key)| key);
-        let function = || name.strip_prefix('f')?.parse().ok().filter(|number| (1..=12).contains(number)).map(Self::F);
-        let other = || name.strip_prefix("key")?.parse().ok().map(Self::Other);
-        character.or_else(named).or_else(function).or_else(other).ok_or(UnknownKey(text))
+        Self::parse(&text).ok_or(UnknownKey(text))
     }
 }
 
+/// What happened to a key.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Motion {
-    /// A terminal without the kitty protocol reports repeats as presses too.
+    /// A terminal without the kitty protocol reports repeats as presses too, and no releases.
     Press,
     Repeat,
     Release,
@@ -133,23 +166,25 @@ pub enum Motion {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct KeyEvent {
     pub key: Key,
-    /// The key in the same place on a US keyboard, or `key` again.
+    /// The key in the same place on a US keyboard. Where that is unknown, it is `key` again.
     pub base: Key,
-    /// What it types.
+    /// The character that the key types, with Shift and Caps Lock applied.
     pub text: Option<char>,
     pub ctrl: bool,
     pub motion: Motion,
 }
 
 impl KeyEvent {
+    /// Returns a press of `key` that has no modifier and types nothing.
     pub fn press(key: Key) -> Self {
-        Self { key, base: key.on_us_layout().unwrap_or(key), text: None, ctrl: false, motion: Motion::Press }
+        let base = key.on_us_layout().unwrap_or(key);
+        Self { key, base, text: None, ctrl: false, motion: Motion::Press }
     }
 
-    /// The key as menus understand it: a Latin letter as typed, and any other by its place.
+    /// Returns the key as menus understand it: an ASCII character as typed, and any other by its place.
     pub fn latin(&self) -> Key {
         match self.key {
-            Key::Char(c) if !c.is_ascii() => self.base,
+            Key::Char(character) if !character.is_ascii() => self.base,
             key => key,
         }
     }

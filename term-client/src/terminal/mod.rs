@@ -1,4 +1,7 @@
-//! The terminal as the screens see it: keys and signals in, pictures out.
+//! The terminal as the rest of the client sees it: keys and signals come in, and frames go out.
+//!
+//! On the way in, `decode` turns bytes into `key` events. On the way out, the client draws on a
+//! `canvas`, `paint` turns the cells that changed into crossterm commands, and `screen` writes them.
 
 pub mod abilities;
 pub mod canvas;
@@ -6,7 +9,10 @@ mod decode;
 mod error;
 pub mod key;
 mod modes;
+mod output;
 mod paint;
+#[cfg(test)]
+mod paint_tests;
 mod screen;
 pub mod style;
 
@@ -14,6 +20,7 @@ use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
+use rustix::io::Errno;
 use rustix::process::{self, Signal};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ};
 
@@ -23,62 +30,70 @@ use canvas::Canvas;
 use decode::{Decoder, Report};
 pub use error::TerminalError;
 use key::{Key, KeyEvent, Motion};
+use paint::Charset;
 use screen::Screen;
 pub use screen::{MIN_HEIGHT, MIN_WIDTH};
 
-type Result<T> = std::result::Result<T, TerminalError>;
-
 /// How long the rest of an escape sequence may take to arrive.
-const ESCAPE_WAIT: Duration = Duration::from_millis(50);
+const ESCAPE_TIMEOUT: Duration = Duration::from_millis(50);
 
+const QUIT_SIGNALS: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
+const OTHER_SIGNALS: [i32; 4] = [SIGTSTP, SIGCONT, SIGWINCH, SIGXFSZ];
+
+/// Something from the terminal that a screen must act on.
 pub enum Input {
     Key(KeyEvent),
-    /// The player cannot see or steer the game: focus is lost, or the process is about to stop.
+    /// The player cannot see or control the game: focus is lost, or the process is about to stop.
     Away,
-    /// Call `suspend`, once `Away` has been acted on.
+    /// The user wants the shell back. This follows an `Away`; act on that, and then call `Terminal::suspend`.
     Suspend,
 }
 
+/// The user's terminal, set up for the game. Dropping this restores it.
 pub struct Terminal {
     pub abilities: Abilities,
-    /// Whether it tells when a key comes up.
+    /// Whether the terminal tells when a key comes up.
     pub reports_releases: bool,
-    /// When the keys that `take` gives were read, however long they have waited since.
+    /// When the keys that `take` returns were read, however long they have waited since.
     pub read_at: Instant,
-    /// Rung with the next drawing.
+    /// Whether the next `show` rings the bell.
     pub bell: bool,
     screen: Screen,
     decoder: Decoder,
-    escape_due: Option<Instant>,
+    /// When to stop waiting for the rest of a sequence, if the decoder has the start of one.
+    escape_deadline: Option<Instant>,
     inputs: VecDeque<Input>,
     signals: Signals,
     stdin: io::Stdin,
 }
 
-pub fn require() -> Result<()> {
+/// Fails unless both stdin and stdout are terminals.
+pub fn require() -> Result<(), TerminalError> {
     if io::stdin().is_terminal() && io::stdout().is_terminal() { Ok(()) } else { Err(TerminalError::NotATerminal) }
 }
 
 impl Terminal {
-    pub fn open() -> Result<Self> {
-        let signals = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH, SIGXFSZ];
-        let signals = Signals::catch(&signals).map_err(TerminalError::Io)?;
-        modes::give_back_on_panic();
+    pub fn open() -> Result<Self, TerminalError> {
+        let signals = Signals::catch(&[QUIT_SIGNALS, OTHER_SIGNALS].concat()).map_err(TerminalError::Io)?;
+        modes::restore_on_panic();
+        let abilities = Abilities::detect();
+        let charset = if abilities.has_unicode { Charset::Unicode } else { Charset::Ascii };
+        // The value is made before any mode changes, so that a failure below drops it and restores them.
         let terminal = Self {
-            abilities: Abilities::detect(),
+            abilities,
             reports_releases: false,
             read_at: Instant::now(),
             bell: false,
-            screen: Screen::measure(),
+            screen: Screen::new(charset),
             decoder: Decoder::default(),
-            escape_due: None,
+            escape_deadline: None,
             inputs: VecDeque::new(),
             signals,
             stdin: io::stdin(),
         };
-        modes::take_over().map_err(TerminalError::Io)?;
-        if terminal.abilities.takes_questions {
-            modes::ask_for_background().map_err(TerminalError::Io)?;
+        modes::enter().map_err(TerminalError::Io)?;
+        if abilities.takes_questions {
+            modes::query_background().map_err(TerminalError::Io)?;
         }
         Ok(terminal)
     }
@@ -87,102 +102,152 @@ impl Terminal {
         self.screen.is_too_small()
     }
 
+    /// Shows what `draw` puts on a blank canvas. A terminal that is too small shows a notice instead.
+    pub fn show(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<(), TerminalError> {
+        if self.bell {
+            self.screen.ring_bell();
+            self.bell = false;
+        }
+        // A write fails when the terminal has hung up.
+        self.screen.show(draw).map_err(|_| TerminalError::Quit)
+    }
+
     pub fn has_input(&self) -> bool {
         !self.inputs.is_empty()
     }
 
+    /// Returns the oldest input that `sleep` has collected, or None if all have been taken.
     pub fn take(&mut self) -> Option<Input> {
         self.inputs.pop_front()
     }
 
-    /// Sleeps until the terminal or something in `others` has news.
-    pub fn sleep(&mut self, others: Wait) -> Result<()> {
+    /// Sleeps until a key or a signal arrives or something in `others` happens, and collects the input.
+    pub fn sleep(&mut self, others: Wait) -> Result<(), TerminalError> {
+        // The new binding has a shorter lifetime, which lets it borrow from `self`.
         let mut wait: Wait = others;
-        wait.until(self.escape_due);
+        wait.until(self.escape_deadline);
         let signals = self.signals.add_to(&mut wait);
-        let keys = wait.on(&self.stdin, PollFlags::IN);
+        let stdin = wait.on(&self.stdin, PollFlags::IN);
         let ready = wait.sleep();
-        for signal in if ready.contains(&signals) { self.signals.take() } else { Vec::new() } {
+
+        if ready.contains(&signals) {
+            self.handle_signals()?;
+        }
+        if ready.contains(&stdin) { self.read() } else { self.check_escape_deadline() }
+    }
+
+    /// Restores the terminal and stops the process, as Ctrl-Z does in other programs. Returns after `fg`.
+    pub fn suspend(&mut self) -> Result<(), TerminalError> {
+        modes::restore();
+        self.stop_process();
+        let signals_meanwhile = self.signals.take();
+        if signals_meanwhile.iter().any(|signal| QUIT_SIGNALS.contains(signal)) {
+            return Err(TerminalError::Quit);
+        }
+        self.resume()
+    }
+
+    fn stop_process(&self) {
+        let group = process::getpgrp();
+        // In the session's own group, as under `ssh -t`, there is no shell to bring the process back.
+        let has_shell = process::getsid(None).is_ok_and(|session| session != group);
+        if !has_shell {
+            return;
+        }
+        // In raw mode Ctrl-Z is only a key, so the rest of the foreground job has had no signal yet.
+        let is_in_foreground = rustix::termios::tcgetpgrp(&self.stdin) == Ok(group);
+        if is_in_foreground {
+            let _ = process::kill_current_process_group(Signal::TSTP);
+        }
+        // This process catches SIGTSTP, so only SIGSTOP stops it. If that fails, the game just goes on.
+        let _ = process::kill_process(process::getpid(), Signal::STOP);
+    }
+
+    /// Sets the terminal up again after a stop, during which it may have been resized or written on.
+    fn resume(&mut self) -> Result<(), TerminalError> {
+        self.screen.reset();
+        modes::enter().map_err(TerminalError::Io)
+    }
+
+    fn handle_signals(&mut self) -> Result<(), TerminalError> {
+        for signal in self.signals.take() {
             match signal {
-                SIGWINCH => self.screen = Screen::measure(),
+                SIGWINCH => self.screen.reset(),
                 SIGCONT => self.resume()?,
-                SIGTSTP => self.inputs.extend([Input::Away, Input::Suspend]),
+                SIGTSTP => self.request_suspend(),
+                // This one is caught so that a write past the limit on file size fails and does not kill.
                 SIGXFSZ => {}
                 _ => return Err(TerminalError::Quit),
             }
         }
-        let reports = if ready.contains(&keys) {
-            self.read()?
-        } else {
-            let is_due = self.escape_due.take_if(|due| *due <= Instant::now()).is_some();
-            is_due.then(|| self.decoder.time_out()).flatten().into_iter().collect()
-        };
-        reports.into_iter().try_for_each(|report| self.note(report))
+        Ok(())
     }
 
-    fn read(&mut self) -> Result<Vec<Report>> {
+    fn request_suspend(&mut self) {
+        self.inputs.push_back(Input::Away);
+        self.inputs.push_back(Input::Suspend);
+    }
+
+    /// Reads once from stdin, which must be ready, and handles all that the bytes complete.
+    fn read(&mut self) -> Result<(), TerminalError> {
         let mut buffer = [0; 1024];
-        let reports = match rustix::io::read(&self.stdin, &mut buffer) {
-            Ok(count @ 1..) => self.decoder.push(&buffer[..count]),
-            Err(rustix::io::Errno::INTR | rustix::io::Errno::AGAIN) => Vec::new(),
+        let count = match rustix::io::read(&self.stdin, &mut buffer) {
+            Err(Errno::INTR | Errno::AGAIN) => 0,
             // The terminal has closed.
             Ok(0) | Err(_) => return Err(TerminalError::Quit),
+            Ok(count) => count,
         };
         self.read_at = Instant::now();
-        self.escape_due = self.decoder.is_waiting().then(|| self.read_at + ESCAPE_WAIT);
-        Ok(reports)
+        let reports = self.decoder.push(&buffer[..count]);
+        self.escape_deadline = if self.decoder.is_waiting() { Some(self.read_at + ESCAPE_TIMEOUT) } else { None };
+        for report in reports {
+            self.handle_report(report)?;
+        }
+        Ok(())
     }
 
-    fn note(&mut self, report: Report) -> Result<()> {
-        match report {
-            Report::Key(key) => {
-                self.reports_releases |= key.motion != Motion::Press;
-                match (key.latin(), key.ctrl && key.motion == Motion::Press) {
-                    (Key::Char('c'), true) => return Err(TerminalError::Quit),
-                    (Key::Char('z'), true) => self.inputs.extend([Input::Away, Input::Suspend]),
-                    (Key::Char('q'), false) if self.is_too_small() => return Err(TerminalError::Quit),
-                    _ if self.is_too_small() && key.motion != Motion::Release => {}
-                    _ => self.inputs.push_back(Input::Key(key)),
-                }
+    /// Gives up on an unfinished sequence once its time is over.
+    fn check_escape_deadline(&mut self) -> Result<(), TerminalError> {
+        if self.escape_deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+            self.escape_deadline = None;
+            if let Some(report) = self.decoder.time_out() {
+                self.handle_report(report)?;
             }
+        }
+        Ok(())
+    }
+
+    fn handle_report(&mut self, report: Report) -> Result<(), TerminalError> {
+        match report {
+            Report::Key(event) => self.handle_key(event)?,
             Report::FocusLost => self.inputs.push_back(Input::Away),
-            Report::Releases(reports) => self.reports_releases |= reports,
+            Report::Releases(are_reported) => self.reports_releases |= are_reported,
             Report::Background { is_light } => self.abilities.is_light = is_light,
         }
         Ok(())
     }
 
-    /// Stops as Ctrl-Z would, and returns after `fg`.
-    pub fn suspend(&mut self) -> Result<()> {
-        modes::give_back();
-        let group = process::getpgrp();
-        // In the session's own group, as under `ssh -t`, there is no shell to bring it back.
-        if process::getsid(None).is_ok_and(|session| session != group) {
-            if rustix::termios::tcgetpgrp(&self.stdin) == Ok(group) {
-                let _ = process::kill_current_process_group(Signal::TSTP);
-            }
-            let _ = process::kill_process(process::getpid(), Signal::STOP);
+    /// Acts on the keys that mean the same on every screen, and queues the others.
+    fn handle_key(&mut self, event: KeyEvent) -> Result<(), TerminalError> {
+        // Only the kitty protocol tells of repeats and releases, so one of them proves that it is on.
+        if event.motion != Motion::Press {
+            self.reports_releases = true;
         }
-        let asked_to_end =
-            self.signals.take().into_iter().any(|signal| [SIGINT, SIGTERM, SIGHUP, SIGQUIT].contains(&signal));
-        if asked_to_end { Err(TerminalError::Quit) } else { self.resume() }
-    }
-
-    fn resume(&mut self) -> Result<()> {
-        self.screen = Screen::measure();
-        modes::take_over().map_err(TerminalError::Io)
-    }
-
-    pub fn show(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<()> {
-        // A failure is a hang-up.
-        self.screen
-            .show(draw, self.abilities.has_unicode, std::mem::take(&mut self.bell))
-            .map_err(|_| TerminalError::Quit)
+        let is_ctrl_press = event.ctrl && event.motion == Motion::Press;
+        match event.latin() {
+            Key::Char('c') if is_ctrl_press => return Err(TerminalError::Quit),
+            Key::Char('z') if is_ctrl_press => self.request_suspend(),
+            Key::Char('q') if !is_ctrl_press && self.is_too_small() => return Err(TerminalError::Quit),
+            // The player cannot see what a key would do. A release still counts, or its key would stick.
+            _ if self.is_too_small() && event.motion != Motion::Release => {}
+            _ => self.inputs.push_back(Input::Key(event)),
+        }
+        Ok(())
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        modes::give_back();
+        modes::restore();
     }
 }

@@ -1,51 +1,81 @@
-//! The terminal's modes: taken over, and given back whatever happens.
+//! Switches the terminal to the modes that the game needs, and restores it whatever happens.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crossterm::terminal::{self as term, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{cursor, execute, style::Print};
+use crossterm::event::{
+    DisableFocusChange, EnableFocusChange, KeyboardEnhancementFlags, PopKeyboardEnhancementFlags,
+    PushKeyboardEnhancementFlags,
+};
+use crossterm::style::{Attribute, SetAttribute};
+use crossterm::terminal::{
+    Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
+};
+use crossterm::{cursor, queue};
 
-/// Focus reports, and the kitty protocol with releases and base keys for every key. The question
-/// at the end is answered in the stream of keys or never, so nothing waits for it.
-const KEYBOARD_ON: &str = "\x1b[?1004h\x1b[>15u\x1b[?u";
-const KEYBOARD_OFF: &str = "\x1b[<1u\x1b[?1004l";
+use super::output::{self, QueryBackgroundColor, QueryKeyboardFlags};
 
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+/// These ask a terminal with the kitty keyboard protocol for the repeats, the release and the base key
+/// of every key. Other terminals ignore the request.
+const KEYBOARD_FLAGS: KeyboardEnhancementFlags = KeyboardEnhancementFlags::DISAMBIGUATE_ESCAPE_CODES
+    .union(KeyboardEnhancementFlags::REPORT_EVENT_TYPES)
+    .union(KeyboardEnhancementFlags::REPORT_ALTERNATE_KEYS)
+    .union(KeyboardEnhancementFlags::REPORT_ALL_KEYS_AS_ESCAPE_CODES);
 
-pub fn take_over() -> io::Result<()> {
-    term::enable_raw_mode()?;
-    if !IS_TAKEN.swap(true, Ordering::SeqCst) {
-        execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, Print(KEYBOARD_ON))?;
+/// Whether the game's modes are on. The terminal keeps keyboard flags on a stack, so they must be
+/// popped exactly as often as they are pushed. This is a static because the panic hook needs it too.
+static IS_ENTERED: AtomicBool = AtomicBool::new(false);
+
+/// Turns on raw mode, the alternate screen, focus reports and the kitty keyboard protocol.
+pub fn enter() -> io::Result<()> {
+    enable_raw_mode()?;
+    let was_entered = IS_ENTERED.swap(true, Ordering::SeqCst);
+    if was_entered {
+        return Ok(());
     }
-    Ok(())
+    let mut out = Vec::new();
+    queue!(
+        out,
+        EnterAlternateScreen,
+        cursor::Hide,
+        EnableFocusChange,
+        PushKeyboardEnhancementFlags(KEYBOARD_FLAGS),
+        QueryKeyboardFlags,
+    )?;
+    output::send(&out)
 }
 
-/// After a hang-up these calls fail, and there is nothing left to restore.
-pub fn give_back() {
-    if IS_TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = execute!(
-            io::stdout(),
-            Print(KEYBOARD_OFF),
-            Print("\x1b[0m"),
-            cursor::MoveTo(0, 0),
-            Clear(ClearType::All),
-            LeaveAlternateScreen,
-            cursor::Show
-        );
-        let _ = term::disable_raw_mode();
+/// Undoes `enter`. It does nothing if the terminal is restored already.
+pub fn restore() {
+    let was_entered = IS_ENTERED.swap(false, Ordering::SeqCst);
+    if was_entered {
+        // These fail after a hang-up, when there is nothing left to restore.
+        let _ = leave_screen();
+        let _ = disable_raw_mode();
     }
 }
 
-pub fn give_back_on_panic() {
-    let report_panic = std::panic::take_hook();
+fn leave_screen() -> io::Result<()> {
+    let mut out = Vec::new();
+    queue!(out, PopKeyboardEnhancementFlags, DisableFocusChange)?;
+    // A terminal without an alternate screen would otherwise go on showing the game.
+    queue!(out, SetAttribute(Attribute::Reset), cursor::MoveTo(0, 0), Clear(ClearType::All))?;
+    queue!(out, LeaveAlternateScreen, cursor::Show)?;
+    output::send(&out)
+}
+
+/// Makes a panic restore the terminal before it prints its message, so that the message can be read.
+pub fn restore_on_panic() {
+    let print_message = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        give_back();
-        report_panic(panic);
+        restore();
+        print_message(panic);
     }));
 }
 
-/// The answer comes in the stream of keys.
-pub fn ask_for_background() -> io::Result<()> {
-    execute!(io::stdout(), Print("\x1b]11;?\x1b\\"))
+/// Asks for the terminal's background colour, and does not wait for the answer.
+pub fn query_background() -> io::Result<()> {
+    let mut out = Vec::new();
+    queue!(out, QueryBackgroundColor)?;
+    output::send(&out)
 }

@@ -1,80 +1,143 @@
-//! The fewest bytes, within reason, that turn one canvas into another.
+//! Finds the cells in which two canvases differ, and queues the commands that repaint them.
 
-use std::io::Write;
+use std::io;
 
-use super::canvas::{COVERED, Canvas, char_width};
+use crossterm::cursor::MoveTo;
+use crossterm::queue;
+use crossterm::style::{Attribute, Print, SetAttribute, SetBackgroundColor, SetForegroundColor, force_color_output};
+
+use super::canvas::{Canvas, Cell, char_width};
+use super::output::SetAnsiColors;
 use super::style::{Color, Style};
 
-/// Appends to `out`. It starts and ends in the plain style.
-pub fn paint(old: &Canvas, new: &Canvas, has_unicode: bool, out: &mut Vec<u8>) {
-    let mut changed = new.changes(old);
-    // A colour costs more bytes than a move does, so each is set once.
-    changed.sort_unstable_by_key(|&at| (new.styles[at], at));
-    let (mut style, mut cursor) = (Style::PLAIN, None);
-    for at in changed {
-        let (character, x, y) = (new.characters[at], at as i32 % new.width, at as i32 / new.width);
-        if character == COVERED {
-            continue;
-        }
-        set_style(out, std::mem::replace(&mut style, Style(new.styles[at])), Style(new.styles[at]));
-        move_cursor(out, cursor, (x, y));
-        let columns = char_width(character);
-        if has_unicode || character.is_ascii() {
-            out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-        } else {
-            out.extend(std::iter::repeat_n(in_ascii(character), columns as usize));
-        }
-        // Terminals differ on the width of rare characters, and on the cursor in the last column.
-        let is_sure = (character.is_ascii() || in_ascii(character) != b'?') && x + 1 < new.width;
-        cursor = is_sure.then_some((x + 1, y));
-    }
-    set_style(out, style, Style::PLAIN);
+/// The characters that a terminal can show.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Charset {
+    Unicode,
+    Ascii,
 }
 
-fn in_ascii(c: char) -> u8 {
-    match c {
-        '─' => b'-',
-        '━' => b'=',
-        '│' | '┃' => b'|',
-        '╭' | '╮' | '╰' | '╯' | '┗' | '┛' => b'+',
-        '·' | '…' => b'.',
-        '░' => b':',
-        '█' => b'#',
-        '‹' | '←' => b'<',
-        '›' | '→' => b'>',
-        '↑' => b'^',
-        '↓' => b'v',
-        _ => b'?',
-    }
+#[derive(Clone, Copy, PartialEq)]
+struct Position {
+    x: i32,
+    y: i32,
 }
 
-fn move_cursor(out: &mut Vec<u8>, from: Option<(i32, i32)>, (x, y): (i32, i32)) {
-    let _ = match from.map(|(from_x, from_y)| (x - from_x, y - from_y)) {
-        Some((dx @ -4..=0, dy @ 0..=1)) => {
-            out.extend(std::iter::repeat_n(0x08, -dx as usize).chain(std::iter::repeat_n(b'\n', dy as usize)));
-            Ok(())
+/// A cell that must be repainted.
+struct Change {
+    position: Position,
+    cell: Cell,
+}
+
+/// Appends to `out` what makes a terminal that shows `old` show `new`, which has the same size.
+/// The terminal must be in the plain style, and is left in it.
+pub fn paint(old: &Canvas, new: &Canvas, charset: Charset, out: &mut Vec<u8>) -> io::Result<()> {
+    // Crossterm would leave out all colours under NO_COLOR. The styles on a canvas have taken that
+    // variable into account already, and the `color_depth` setting may overrule it.
+    force_color_output(true);
+
+    let mut changes = changes(old, new);
+    // Setting a colour costs more bytes than moving the cursor does, so each style is set only once.
+    changes.sort_by_key(|change| change.cell.style);
+
+    let mut style = Style::PLAIN;
+    let mut cursor = None;
+    for Change { position, cell } in changes {
+        if cell.style != style {
+            set_style(cell.style, out)?;
+            style = cell.style;
         }
-        Some((dx @ 1.., 0)) => write!(out, "\x1b[{dx}C"),
-        _ => write!(out, "\x1b[{};{}H", y + 1, x + 1),
-    };
+        if cursor != Some(position) {
+            queue!(out, MoveTo(position.x as u16, position.y as u16))?;
+        }
+        print(cell.character, charset, out)?;
+        cursor = cursor_after(cell.character, position, new.width);
+    }
+    if style != Style::PLAIN {
+        set_style(Style::PLAIN, out)?;
+    }
+    Ok(())
 }
 
-fn set_style(out: &mut Vec<u8>, old: Style, new: Style) {
-    if old == new {
-        return;
+/// Returns the cells of `new` that differ from those of `old`, in reading order.
+fn changes(old: &Canvas, new: &Canvas) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for y in 0..new.height {
+        let old_row = old.row(y);
+        for (x, cell) in new.row(y).iter().enumerate() {
+            // The right half of a wide character is painted along with its left half.
+            if *cell != old_row[x] && !cell.is_right_half() {
+                changes.push(Change { position: Position { x: x as i32, y }, cell: *cell });
+            }
+        }
     }
+    changes
+}
 
-    out.extend_from_slice(b"\x1b[0");
-    out.extend_from_slice(if new.has(Style::BOLD) { b";1" } else { b"" });
-    out.extend_from_slice(if new.has(Style::REVERSE) { b";7" } else { b"" });
-    for (color, base) in new.colors().into_iter().zip([30, 40]) {
-        let _ = match color {
-            Color::Default => Ok(()),
-            Color::Ansi(index @ ..8) => write!(out, ";{}", base + index),
-            Color::Ansi(index) => write!(out, ";{}", base + 52 + index),
-            Color::Indexed(index) => write!(out, ";{};5;{index}", base + 8),
-            Color::Rgb([red, green, blue]) => write!(out, ";{};2;{red};{green};{blue}", base + 8),
-        };
+/// Returns where printing `character` at `position` leaves the cursor, or None where terminals differ:
+/// on the width of rare characters, and on what follows the last column.
+fn cursor_after(character: char, position: Position, screen_width: i32) -> Option<Position> {
+    let is_common = character.is_ascii() || ascii_stand_in(character).is_some();
+    let next = Position { x: position.x + 1, y: position.y };
+    if is_common && next.x < screen_width { Some(next) } else { None }
+}
+
+fn print(character: char, charset: Charset, out: &mut Vec<u8>) -> io::Result<()> {
+    if charset == Charset::Unicode || character.is_ascii() {
+        return queue!(out, Print(character));
     }
-    out.push(b'm');
+    let stand_in = ascii_stand_in(character).unwrap_or('?');
+    for _ in 0..char_width(character) {
+        queue!(out, Print(stand_in))?;
+    }
+    Ok(())
+}
+
+/// Returns the ASCII character that stands in for one of the game's own lines, blocks and arrows.
+fn ascii_stand_in(character: char) -> Option<char> {
+    match character {
+        '─' => Some('-'),
+        '━' => Some('='),
+        '│' | '┃' => Some('|'),
+        '╭' | '╮' | '╰' | '╯' | '┗' | '┛' => Some('+'),
+        '·' | '…' => Some('.'),
+        '░' => Some(':'),
+        '█' => Some('#'),
+        '‹' | '←' => Some('<'),
+        '›' | '→' => Some('>'),
+        '↑' => Some('^'),
+        '↓' => Some('v'),
+        _ => None,
+    }
+}
+
+/// Resets the terminal's style, and then sets whatever in `style` is not plain.
+fn set_style(style: Style, out: &mut Vec<u8>) -> io::Result<()> {
+    let Style { foreground, background, bold, reverse } = style;
+    queue!(out, SetAttribute(Attribute::Reset))?;
+    if bold {
+        queue!(out, SetAttribute(Attribute::Bold))?;
+    }
+    if reverse {
+        queue!(out, SetAttribute(Attribute::Reverse))?;
+    }
+    if matches!(foreground, Color::Ansi(_)) || matches!(background, Color::Ansi(_)) {
+        queue!(out, SetAnsiColors { foreground, background })?;
+    }
+    if let Some(color) = extended_color(foreground) {
+        queue!(out, SetForegroundColor(color))?;
+    }
+    if let Some(color) = extended_color(background) {
+        queue!(out, SetBackgroundColor(color))?;
+    }
+    Ok(())
+}
+
+/// Returns crossterm's form of a colour, or None for the default and the terminal's own sixteen.
+fn extended_color(color: Color) -> Option<crossterm::style::Color> {
+    match color {
+        Color::Default | Color::Ansi(_) => None,
+        Color::Indexed(index) => Some(crossterm::style::Color::AnsiValue(index)),
+        Color::Rgb([r, g, b]) => Some(crossterm::style::Color::Rgb { r, g, b }),
+    }
 }

@@ -1,86 +1,116 @@
-//! What the terminal shows, and the one write that changes it.
+//! Remembers what the terminal shows, and changes it with one write for each frame.
 
-use std::io::{self, Write};
+use std::io;
+
+use crossterm::queue;
+use crossterm::style::{Attribute, SetAttribute};
+use crossterm::terminal::{BeginSynchronizedUpdate, Clear, ClearType, EndSynchronizedUpdate, window_size};
 
 use super::canvas::Canvas;
-use super::paint::paint;
+use super::output::{self, RingBell};
+use super::paint::{Charset, paint};
 use super::style::Style;
 
 pub const MIN_WIDTH: i32 = 40;
 pub const MIN_HEIGHT: i32 = 24;
-/// Beyond this a terminal is left blank, so that a wild size cannot take all memory.
+
+/// A terminal that reports no size, as a serial line does, is taken to have this one.
+const DEFAULT_WIDTH: i32 = 80;
+const DEFAULT_HEIGHT: i32 = 24;
+/// Columns and rows beyond this many are left blank, so that a wild size cannot take all memory.
 const MAX_SIDE: u16 = 1000;
 
-/// A longer write may reach the terminal in parts, so it is marked as one synchronized update.
-const ATOMIC_BYTES: usize = 256;
+/// A longer frame may reach the terminal in parts, so it is marked as one synchronized update.
+const LONGEST_UNSYNCHRONIZED_FRAME: usize = 256;
 
 pub struct Screen {
-    size: (i32, i32),
-    /// None if the contents are unknown.
+    width: i32,
+    height: i32,
+    charset: Charset,
+    /// What the terminal shows, or None if that is unknown.
     shown: Option<Canvas>,
-}
-
-/// A serial line reports no size.
-fn size() -> (i32, i32) {
-    match crossterm::terminal::window_size() {
-        Ok(size) if size.columns > 0 && size.rows > 0 => {
-            (size.columns.min(MAX_SIDE).into(), size.rows.min(MAX_SIDE).into())
-        }
-        _ => (80, 24),
-    }
+    is_bell_due: bool,
 }
 
 impl Screen {
-    /// As large as the terminal is now, with unknown contents.
-    pub fn measure() -> Self {
-        Self { size: size(), shown: None }
+    pub fn new(charset: Charset) -> Self {
+        let mut screen = Self { width: 0, height: 0, charset, shown: None, is_bell_due: false };
+        screen.reset();
+        screen
+    }
+
+    /// Measures the terminal and forgets what it shows, so that the next frame is painted in full.
+    pub fn reset(&mut self) {
+        self.shown = None;
+        match window_size() {
+            Ok(size) if size.columns > 0 && size.rows > 0 => {
+                self.width = size.columns.min(MAX_SIDE).into();
+                self.height = size.rows.min(MAX_SIDE).into();
+            }
+            _ => {
+                self.width = DEFAULT_WIDTH;
+                self.height = DEFAULT_HEIGHT;
+            }
+        }
     }
 
     pub fn is_too_small(&self) -> bool {
-        self.size.0 < MIN_WIDTH || self.size.1 < MIN_HEIGHT
+        self.width < MIN_WIDTH || self.height < MIN_HEIGHT
     }
 
-    /// Shows what `draw` puts on an empty canvas.
-    pub fn show(&mut self, draw: impl FnOnce(&mut Canvas), has_unicode: bool, bell: bool) -> io::Result<()> {
-        let (mut canvas, mut out) = (Canvas::blank(self.size), Vec::with_capacity(512));
+    /// Makes the next frame ring the bell.
+    pub fn ring_bell(&mut self) {
+        self.is_bell_due = true;
+    }
+
+    /// Shows what `draw` puts on a blank canvas. A terminal that is too small shows a notice instead.
+    pub fn show(&mut self, draw: impl FnOnce(&mut Canvas)) -> io::Result<()> {
+        let mut canvas = Canvas::blank(self.width, self.height);
         if self.is_too_small() {
-            ask_for_room(&mut canvas)
+            draw_too_small_notice(&mut canvas);
         } else {
-            draw(&mut canvas)
+            draw(&mut canvas);
         }
-        let old = self.shown.take().unwrap_or_else(|| {
-            out.extend_from_slice(b"\x1b[0m\x1b[2J");
-            Canvas::blank(self.size)
-        });
-        paint(&old, &canvas, has_unicode, &mut out);
-        if out.len() > ATOMIC_BYTES {
-            out = [b"\x1b[?2026h", &out[..], b"\x1b[?2026l"].concat();
-        }
-        out.extend(bell.then_some(7));
+
+        let mut out = self.repaint(&canvas)?;
         self.shown = Some(canvas);
-        Unbuffered.write_all(&out)
+        if out.len() > LONGEST_UNSYNCHRONIZED_FRAME {
+            out = synchronized(&out)?;
+        }
+        if self.is_bell_due {
+            queue!(out, RingBell)?;
+            self.is_bell_due = false;
+        }
+        output::send(&out)
+    }
+
+    /// Returns the commands that turn what the terminal shows into `canvas`.
+    fn repaint(&self, canvas: &Canvas) -> io::Result<Vec<u8>> {
+        let mut out = Vec::new();
+        if let Some(shown) = &self.shown {
+            paint(shown, canvas, self.charset, &mut out)?;
+        } else {
+            queue!(out, SetAttribute(Attribute::Reset), Clear(ClearType::All))?;
+            paint(&Canvas::blank(self.width, self.height), canvas, self.charset, &mut out)?;
+        }
+        Ok(out)
     }
 }
 
-fn ask_for_room(canvas: &mut Canvas) {
-    let lines = [
-        "Too small".into(),
-        format!("Needs {MIN_WIDTH}x{MIN_HEIGHT}"),
-        format!("Has {}x{}", canvas.width, canvas.height),
-    ];
+/// Returns `frame` between the marks that ask the terminal to show it all at once.
+fn synchronized(frame: &[u8]) -> io::Result<Vec<u8>> {
+    let mut out = Vec::new();
+    queue!(out, BeginSynchronizedUpdate)?;
+    out.extend_from_slice(frame);
+    queue!(out, EndSynchronizedUpdate)?;
+    Ok(out)
+}
+
+fn draw_too_small_notice(canvas: &mut Canvas) {
+    let needs = format!("Needs {MIN_WIDTH}x{MIN_HEIGHT}");
+    let has = format!("Has {}x{}", canvas.width, canvas.height);
     let area = canvas.area().centred(canvas.width, 3);
-    lines.iter().zip(area.y..).for_each(|(line, y)| canvas.put_centred(area, y, line, Style::PLAIN));
-}
-
-/// Past the line buffer of `Stdout`, which would cut a write in two.
-struct Unbuffered;
-
-impl Write for Unbuffered {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(rustix::io::write(io::stdout(), bytes)?)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+    canvas.put_centred(area, area.y, "Too small", Style::PLAIN);
+    canvas.put_centred(area, area.y + 1, &needs, Style::PLAIN);
+    canvas.put_centred(area, area.y + 2, &has, Style::PLAIN);
 }

@@ -1,73 +1,52 @@
-//! How a character looks, packed into one number.
+//! How a character looks: its colours, and whether it is bold or reversed.
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Color {
+    /// The colour that the terminal uses when it is told none.
     Default,
-    /// One of the terminal's own sixteen.
+    /// One of the terminal's own sixteen colours: 0 to 7 are normal, and 8 to 15 are bright.
     Ansi(u8),
+    /// One of the 256 colours of xterm's palette.
     Indexed(u8),
     Rgb([u8; 3]),
 }
 
-const COLOR_BITS: u32 = 26;
-const COLOR: u64 = (1 << COLOR_BITS) - 1;
-
-impl Color {
-    fn bits(self) -> u64 {
-        let bytes = match self {
-            Self::Default => [0; 4],
-            Self::Ansi(index) => [1, 0, 0, index],
-            Self::Indexed(index) => [2, 0, 0, index],
-            Self::Rgb([red, green, blue]) => [3, red, green, blue],
-        };
-        u32::from_be_bytes(bytes).into()
-    }
-
-    fn from_bits(bits: u64) -> Self {
-        match ((bits & COLOR) as u32).to_be_bytes() {
-            [0, ..] => Self::Default,
-            [1, .., index] => Self::Ansi(index),
-            [2, .., index] => Self::Indexed(index),
-            [_, channels @ ..] => Self::Rgb(channels),
-        }
-    }
+/// The order of styles has no meaning. It lets painting group the cells that look alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Style {
+    pub foreground: Color,
+    pub background: Color,
+    pub bold: bool,
+    /// Whether the two colours change places.
+    pub reverse: bool,
 }
 
-/// From the lowest bit: the foreground, the background, bold, reverse.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Style(pub(super) u64);
-
 impl Style {
-    pub const PLAIN: Self = Self(0);
-    pub const BOLD: Self = Self(1 << (2 * COLOR_BITS));
-    pub const REVERSE: Self = Self(2 << (2 * COLOR_BITS));
+    pub const PLAIN: Self =
+        Self { foreground: Color::Default, background: Color::Default, bold: false, reverse: false };
+    pub const BOLD: Self = Self::PLAIN.bold();
+    pub const REVERSE: Self = Self::PLAIN.reversed();
 
-    pub fn fg(color: Color) -> Self {
-        Self(color.bits())
+    /// Returns the plain style with this foreground.
+    pub const fn fg(foreground: Color) -> Self {
+        Self { foreground, ..Self::PLAIN }
     }
 
-    pub fn bg(color: Color) -> Self {
-        Self(color.bits() << COLOR_BITS)
+    /// Returns the plain style with this background.
+    pub const fn bg(background: Color) -> Self {
+        Self { background, ..Self::PLAIN }
     }
 
-    pub fn bold(self) -> Self {
-        Self(self.0 | Self::BOLD.0)
+    pub const fn bold(self) -> Self {
+        Self { bold: true, ..self }
     }
 
-    pub fn reversed(self) -> Self {
-        Self(self.0 | Self::REVERSE.0)
+    pub const fn reversed(self) -> Self {
+        Self { reverse: true, ..self }
     }
 
-    pub fn has(self, attribute: Self) -> bool {
-        self.0 & attribute.0 != 0
-    }
-
-    /// The foreground and the background.
-    pub fn colors(self) -> [Color; 2] {
-        [Color::from_bits(self.0), Color::from_bits(self.0 >> COLOR_BITS)]
-    }
-
+    /// Returns whether a space in this style looks different from an empty cell.
     pub fn shows_on_a_space(self) -> bool {
-        self.0 & (COLOR << COLOR_BITS | Self::REVERSE.0) != 0
+        self.background != Color::Default || self.reverse
     }
 }
