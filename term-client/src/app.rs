@@ -2,15 +2,17 @@
 
 use std::time::Instant;
 
-use minoline_protocol::wire::{Command, Message, Nothing};
+use minoline_protocol::client::{Client, Mirror};
+use minoline_protocol::commands::{Close, Hello};
+use minoline_protocol::messages::{Message, Snapshot};
+use minoline_protocol::types::GameId;
 
 use crate::bots::Bridge;
 use crate::cli::Remote;
 use crate::config::{Config, Settings};
 use crate::draw::theme::Theme;
+use crate::engine::ticket::Ticket;
 use crate::error::Result;
-use crate::link::ticket::Ticket;
-use crate::link::{Link, LinkError};
 use crate::terminal::canvas::Canvas;
 use crate::terminal::key::{KeyEvent, Motion};
 use crate::terminal::{Input, Terminal};
@@ -18,7 +20,7 @@ use crate::wait::Wait;
 
 pub enum Event {
     Key(KeyEvent),
-    /// From the engine. The link's states have it already.
+    /// From the engine. The client's states have it already.
     Message(Box<Message>),
     /// The player cannot see or steer the game.
     Away,
@@ -47,7 +49,7 @@ impl Ui {
 
 pub struct App {
     pub ui: Ui,
-    pub link: Link,
+    pub client: Client,
     pub remote: Remote,
     /// The opponent, in a match against a bot.
     pub bot: Option<Bridge>,
@@ -56,15 +58,15 @@ pub struct App {
 
 impl App {
     /// Draws unless more events wait, so that a burst of them makes one picture.
-    pub fn show(&mut self, draw: impl FnOnce(&mut Canvas, &Theme, &Config, &Link)) -> Result<()> {
-        if self.link.has_messages() || self.ui.terminal.has_input() {
+    pub fn show(&mut self, draw: impl FnOnce(&mut Canvas, &Theme, &Config, &Mirror)) -> Result<()> {
+        if self.client.has_messages() || self.ui.terminal.has_input() {
             return Ok(());
         }
-        self.ui.show(|canvas, theme, config| draw(canvas, theme, config, &self.link))
+        self.ui.show(|canvas, theme, config| draw(canvas, theme, config, self.client.mirror()))
     }
 
     pub fn next_event(&mut self, deadline: Option<Instant>) -> Result<Event> {
-        if !self.link.has_messages() && !self.ui.terminal.has_input() {
+        if !self.client.has_messages() && !self.ui.terminal.has_input() {
             let was_starting = self.is_bot_starting();
             self.run_bot()?;
             // A screen waits for this, and nothing else would wake it.
@@ -72,13 +74,13 @@ impl App {
                 return Ok(Event::Wake);
             }
             let mut wait = Wait::default();
-            self.link.add_to(&mut wait);
+            wait.on_client(&self.client);
             self.bot.iter().for_each(|bot| bot.add_to(&mut wait));
             wait.until(deadline);
             self.ui.terminal.sleep(wait)?;
             // Keys go first, to reach the engine a little sooner.
             if !self.ui.terminal.has_input() {
-                self.link.receive()?;
+                self.client.receive()?;
                 self.run_bot()?;
             }
         }
@@ -87,14 +89,14 @@ impl App {
             Some(Input::Away) => Ok(Event::Away),
             Some(Input::Suspend) => {
                 // The reply shows that a pause has arrived, before ssh is stopped along with us.
-                self.link.call(None, &Command::Hello(Nothing {}))?;
+                self.client.call(Hello::default())?;
                 self.run_bot()?;
                 self.ui.terminal.suspend()?;
                 Ok(Event::Wake)
             }
-            None => Ok(self.link.take().map_or(Event::Wake, |incoming| {
-                self.bot.iter_mut().for_each(|bot| bot.hear(&incoming.envelope, &mut self.link));
-                Event::Message(Box::new(incoming.envelope.message))
+            None => Ok(self.client.take_message().map_or(Event::Wake, |envelope| {
+                self.bot.iter_mut().for_each(|bot| bot.hear(&envelope, &mut self.client));
+                Event::Message(Box::new(envelope.message))
             })),
         }
     }
@@ -104,7 +106,7 @@ impl App {
     }
 
     fn run_bot(&mut self) -> Result<()> {
-        Ok(self.bot.iter_mut().try_for_each(|bot| bot.run(&mut self.link))?)
+        Ok(self.bot.iter_mut().try_for_each(|bot| bot.run(&mut self.client))?)
     }
 
     /// For a screen that only keys change. None means that it should be drawn again.
@@ -115,15 +117,15 @@ impl App {
         })
     }
 
-    /// Starts a game and keeps its secret, if it has one.
-    pub fn start(&mut self, from: Option<u64>, command: &Command) -> Result<u64, LinkError> {
-        let (game, secret) = self.link.start(from, command)?;
-        self.ticket = secret.and_then(|secret| Ticket::write(&self.remote, game, secret));
-        Ok(game)
+    /// Keeps the secret of a game that has just started, if it has one. Returns the game's number.
+    pub fn adopt(&mut self, started: Snapshot) -> GameId {
+        self.ticket = started.secret.and_then(|secret| Ticket::write(&self.remote, started.game, secret));
+        started.game
     }
 
-    pub fn close(&mut self, game: u64) {
-        self.link.let_go(game, Command::Close);
+    pub fn close(&mut self, game: GameId) {
+        self.client.send(Some(game), Close::default());
+        self.client.forget(game);
         self.ticket.take().into_iter().for_each(Ticket::discard);
     }
 }

@@ -1,9 +1,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use minoline_protocol::client::ClientError;
+
 use crate::bots::BotError;
 use crate::config::ConfigError;
-use crate::link::LinkError;
 use crate::terminal::TerminalError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -35,8 +36,10 @@ pub enum Error {
     NoReplays(PathBuf),
     #[error("{}: {cause}", path.display())]
     Replay { path: PathBuf, cause: String },
+    #[error("{0}. If a game was unfinished, the next start offers it")]
+    EngineEnded(ClientError),
     #[error(transparent)]
-    Link(#[from] LinkError),
+    Client(ClientError),
     #[error(transparent)]
     Config(#[from] ConfigError),
     #[error(transparent)]
@@ -50,6 +53,15 @@ impl From<TerminalError> for Error {
         match error {
             TerminalError::Quit => Self::Quit,
             other => Self::Terminal(other),
+        }
+    }
+}
+
+impl From<ClientError> for Error {
+    fn from(error: ClientError) -> Self {
+        match error {
+            ClientError::Ended(_) => Self::EngineEnded(error),
+            _ => Self::Client(error),
         }
     }
 }

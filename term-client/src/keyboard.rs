@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use minoline_protocol::wire::{self, Action, Command, Input};
+use minoline_protocol::commands::{Command, Input, Press, Release};
+use minoline_protocol::types::Action;
 
 use crate::terminal::key::Key;
 
@@ -42,18 +43,18 @@ impl Keyboard {
             return tap(action);
         }
         self.held.push((key, action));
-        Command::Press(wire::Key { action })
+        Command::Press(Press::new(action))
     }
 
     pub fn release(&mut self, key: Key) -> Option<Command> {
         let &(_, action) = self.held.iter().find(|&&(held, _)| held == key)?;
         self.held.retain(|&(held, _)| held != key);
-        self.held.iter().all(|&(_, other)| other != action).then_some(Command::Release(wire::Key { action }))
+        self.held.iter().all(|&(_, other)| other != action).then_some(Command::Release(Release::new(action)))
     }
 
     pub fn release_all(&mut self) -> Vec<Command> {
         self.last_drop = None;
-        self.held.drain(..).map(|(_, action)| Command::Release(wire::Key { action })).collect()
+        self.held.drain(..).map(|(_, action)| Command::Release(Release::new(action))).collect()
     }
 
     /// A press or a repeat, on a terminal that does not tell which.
@@ -132,6 +133,6 @@ mod tests {
         keyboard.press(Key::Left, Action::Left);
         keyboard.press(Key::Char('h'), Action::Left);
         assert_eq!(keyboard.release(Key::Left), None);
-        assert_eq!(keyboard.release(Key::Char('h')), Some(Command::Release(wire::Key { action: Action::Left })));
+        assert_eq!(keyboard.release(Key::Char('h')), Some(Command::Release(Release::new(Action::Left))));
     }
 }

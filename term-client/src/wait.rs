@@ -1,10 +1,11 @@
 //! The one place where the client sleeps: until input, room for output, a signal or a deadline.
 
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Instant;
 
+use minoline_protocol::client::{Client, Connection};
 pub use rustix::event::PollFlags;
 use rustix::event::{PollFd, Timespec};
 use signal_hook::iterator::backend::SignalDelivery;
@@ -24,9 +25,34 @@ pub struct Token(usize);
 impl<'a> Wait<'a> {
     /// Wakes when `file` is ready in the way that `flags` say, or has closed.
     pub fn on(&mut self, file: &'a impl AsFd, flags: PollFlags) -> Token {
+        self.on_descriptor(file.as_fd(), flags)
+    }
+
+    fn on_descriptor(&mut self, file: BorrowedFd<'a>, flags: PollFlags) -> Token {
         let token = Token(self.files.len());
-        self.files.push(PollFd::new(file, flags));
+        self.files.push(PollFd::from_borrowed_fd(file, flags));
         token
+    }
+
+    /// Wakes when another process has sent something, or can take more of what waits to be sent to it.
+    pub fn on_peer(&mut self, reader: BorrowedFd<'a>, blocked_writer: Option<BorrowedFd<'a>>) {
+        self.on_descriptor(reader, PollFlags::IN);
+        if let Some(writer) = blocked_writer {
+            self.on_descriptor(writer, PollFlags::OUT);
+        }
+    }
+
+    /// Wakes when `connection` has something to receive.
+    pub fn on_connection(&mut self, connection: &'a Connection) {
+        self.on_peer(connection.reader(), connection.blocked_writer());
+    }
+
+    /// Wakes when `client` has something to receive, or at once if it holds a message already.
+    pub fn on_client(&mut self, client: &'a Client) {
+        self.on_connection(client.connection());
+        if client.has_messages() {
+            self.until(Some(Instant::now()));
+        }
     }
 
     /// Wakes at `deadline`, if there is one. Of several deadlines the earliest counts.

@@ -1,15 +1,18 @@
 //! Plays one seat of a match for a bot. It never blocks: the owner's loop calls `run` after each wake.
 
+use std::os::unix::process::CommandExt;
 use std::time::{Duration, Instant};
 
-use minoline_protocol::lines::MAX_LINE;
+use minoline_protocol::client::Client;
+use minoline_protocol::codec::lines::MAX_LINE;
+use minoline_protocol::commands::{Forfeit, Input, Place, Placements};
+use minoline_protocol::messages::{Envelope, Message, Placement};
+use minoline_protocol::process::Channel;
+use minoline_protocol::tbp::{FromBot, Move, ToBot};
 use minoline_protocol::text::{MAX_NAME, printable, quoted};
-use minoline_protocol::wire::tbp::{FromBot, ToBot};
-use minoline_protocol::wire::{self, Action, Board, Command, Envelope, Id, Message, Move, Placement, State, Status};
+use minoline_protocol::types::{Action, Board, GameId, RequestId, State, Status};
 
 use super::{BotError, Entrant, position};
-use crate::link::Link;
-use crate::link::channel::{Channel, Custody};
 use crate::wait::Wait;
 
 /// A bot that has only just started may have no move yet, and is asked again.
@@ -38,7 +41,7 @@ pub struct Bridge {
     bot: Result<Channel, Fault>,
     pub name: String,
     /// The game that it plays.
-    pub game: Option<u64>,
+    pub game: Option<GameId>,
     phase: Phase,
     /// Whether the bot has had `start` and no `stop` since.
     is_calculating: bool,
@@ -56,7 +59,7 @@ enum Phase {
     /// Between pieces, with the move just made if the bot has not been told of it yet.
     Idle(Option<Played>),
     Listing {
-        id: Id,
+        id: RequestId,
         turn: Turn,
         played: Option<Played>,
     },
@@ -68,7 +71,7 @@ enum Phase {
         had_no_move: bool,
     },
     Placing {
-        id: Id,
+        id: RequestId,
         played: Option<Played>,
     },
 }
@@ -94,8 +97,9 @@ fn turn_key(state: &State) -> (u64, u64) {
 
 impl Bridge {
     pub fn start(entrant: Entrant) -> Result<Self, BotError> {
-        let custody = Custody { own_group: true, grace: Duration::from_millis(100) };
-        let bot = Ok(Channel::spawn(entrant.process(), custody, MAX_LINE).map_err(BotError::Spawn)?);
+        let mut process = entrant.process();
+        process.process_group(0);
+        let bot = Ok(Channel::spawn(process, Duration::from_millis(100), MAX_LINE).map_err(BotError::Spawn)?);
         let phase = Phase::AwaitingInfo { give_up: Instant::now() + entrant.patience };
         let name =
             entrant.command.as_deref().map_or(format!("Bot {}", entrant.level), |command| printable(command, MAX_NAME));
@@ -119,7 +123,7 @@ impl Bridge {
 
     pub fn add_to<'a>(&'a self, wait: &mut Wait<'a>) {
         if let Ok(bot) = &self.bot {
-            bot.add_to(wait);
+            wait.on_peer(bot.reader(), bot.blocked_writer());
             wait.until(self.deadline());
         }
     }
@@ -139,26 +143,26 @@ impl Bridge {
     }
 
     /// Call it with every message from the engine.
-    pub fn hear(&mut self, envelope: &Envelope, link: &mut Link) {
+    pub fn hear(&mut self, envelope: &Envelope, client: &mut Client) {
         let (Phase::Listing { id, .. } | Phase::Placing { id, .. }) = &self.phase else { return };
         if envelope.id.as_ref() != Some(id) {
             return;
         }
-        let state = self.game.and_then(|game| link.state(game));
+        let state = self.game.and_then(|game| client.state(game));
         self.phase = match (std::mem::replace(&mut self.phase, Phase::Idle(None)), &envelope.message, state) {
-            (Phase::Listing { turn, played, .. }, Message::Placements { moves, .. }, Some(state))
+            (Phase::Listing { turn, played, .. }, Message::Placements(listed), Some(state))
                 if turn_key(state) == turn.key =>
             {
                 self.brief(state, played);
-                Phase::Thinking { turn, legal: moves.clone(), ask_at: Some(turn.thought_by), had_no_move: false }
+                Phase::Thinking { turn, legal: listed.moves.clone(), ask_at: Some(turn.thought_by), had_no_move: false }
             }
-            (Phase::Placing { played, .. }, Message::Delta { .. }, _) => Phase::Idle(played),
+            (Phase::Placing { played, .. }, Message::Delta(_), _) => Phase::Idle(played),
             // The move was legal when the piece appeared, but gravity has since taken it too low.
-            (Phase::Placing { played: Some(played), .. }, Message::Error { code, .. }, Some(state))
-                if code == "unreachable" && turn_key(state).1 + 1 == played.key.1 =>
+            (Phase::Placing { played: Some(played), .. }, Message::Error(refusal), Some(state))
+                if refusal.code == "unreachable" && turn_key(state).1 + 1 == played.key.1 =>
             {
-                let drop = Command::Input(wire::Input::tap(Action::HardDrop));
-                Phase::Placing { id: link.send(self.game, &drop), played: None }
+                let drop = Input::tap(Action::HardDrop);
+                Phase::Placing { id: client.send(self.game, drop), played: None }
             }
             _ => Phase::Idle(None),
         };
@@ -190,40 +194,41 @@ impl Bridge {
     }
 
     /// Does whatever is due. Fails only if the bot refuses to play at all.
-    pub fn run(&mut self, link: &mut Link) -> Result<(), BotError> {
+    pub fn run(&mut self, client: &mut Client) -> Result<(), BotError> {
         let was_asked_for_rules = matches!(self.phase, Phase::AwaitingInfo { .. } | Phase::AwaitingReady { .. });
-        match self.listen(link).and_then(|()| self.act(link)) {
+        match self.listen(client).and_then(|()| self.act(client)) {
             Err(Fault::Reported(reason)) if was_asked_for_rules => return Err(BotError::Refuses(reason)),
             Err(fault) => (self.bot, self.phase) = (Err(fault), Phase::Idle(None)),
             Ok(()) => {}
         }
         let is_playing =
-            self.game.and_then(|game| link.state(game)).is_some_and(|state| state.status == Status::Playing);
+            self.game.and_then(|game| client.state(game)).is_some_and(|state| state.status == Status::Playing);
         if let (Err(fault), Phase::Idle(_), true) = (&self.bot, &self.phase, is_playing) {
-            let forfeit = Command::Forfeit(wire::Forfeit { reason: Some(fault.to_string()) });
-            self.phase = Phase::Placing { id: link.send(self.game, &forfeit), played: None };
+            let mut forfeit = Forfeit::default();
+            forfeit.reason = Some(fault.to_string());
+            self.phase = Phase::Placing { id: client.send(self.game, forfeit), played: None };
         }
         Ok(())
     }
 
-    fn listen(&mut self, link: &mut Link) -> Result<(), Fault> {
+    fn listen(&mut self, client: &mut Client) -> Result<(), Fault> {
         self.bot.iter_mut().for_each(Channel::exchange);
         while let Ok(bot) = &mut self.bot {
-            let Some(line) = bot.lines.next_line() else {
-                return if bot.lines.has_ended() {
-                    Err(Fault::Exited(bot.post_mortem().unwrap_or_default()))
+            let Some(line) = bot.next_line() else {
+                return if bot.has_ended() {
+                    Err(Fault::Exited(bot.describe_exit().unwrap_or_default()))
                 } else {
                     Ok(())
                 };
             };
             let text = line.text.map_err(|error| Fault::Nonsense(error.to_string()))?;
             let message = serde_json::from_str(text).map_err(|_| Fault::Nonsense(quoted(text)))?;
-            self.take(message, link)?;
+            self.take(message, client)?;
         }
         Ok(())
     }
 
-    fn take(&mut self, message: FromBot, link: &mut Link) -> Result<(), Fault> {
+    fn take(&mut self, message: FromBot, client: &mut Client) -> Result<(), Fault> {
         match (message, &self.phase) {
             (FromBot::Info { name, .. }, &Phase::AwaitingInfo { give_up }) => {
                 if self.entrant.command.is_some() {
@@ -237,7 +242,7 @@ impl Bridge {
             (FromBot::Suggestion { moves }, _) => {
                 self.unanswered = self.unanswered.saturating_sub(1);
                 if self.unanswered == 0 {
-                    self.play(&moves, link)?;
+                    self.play(&moves, client)?;
                 }
             }
             _ => {}
@@ -245,11 +250,11 @@ impl Bridge {
         Ok(())
     }
 
-    fn play(&mut self, suggested: &[Move], link: &mut Link) -> Result<(), Fault> {
+    fn play(&mut self, suggested: &[Move], client: &mut Client) -> Result<(), Fault> {
         let Phase::Thinking { turn, legal, ask_at: ask_at @ None, had_no_move } = &mut self.phase else {
             return Ok(());
         };
-        let Some(state) = self.game.and_then(|game| link.state(game)).filter(|state| turn_key(state) == turn.key)
+        let Some(state) = self.game.and_then(|game| client.state(game)).filter(|state| turn_key(state) == turn.key)
         else {
             return Ok(());
         };
@@ -266,20 +271,19 @@ impl Bridge {
             board: Box::new(result.board.clone()),
             new_pieces: 1 + usize::from(placement.hold && state.hold.is_none()),
         });
-        let chosen = Move { location: placement.location, spin: placement.spin, hold: placement.hold };
-        let id = link.send(self.game, &Command::Place(wire::Place { r#move: Some(chosen), ..wire::Place::default() }));
+        let id = client.send(self.game, Place::new(placement));
         self.phase = Phase::Placing { id, played };
         Ok(())
     }
 
-    fn act(&mut self, link: &mut Link) -> Result<(), Fault> {
+    fn act(&mut self, client: &mut Client) -> Result<(), Fault> {
         if self.bot.is_err() {
             return Ok(());
         }
         let (now, patience) = (Instant::now(), self.entrant.patience);
         let in_play = self
             .game
-            .and_then(|game| link.state(game))
+            .and_then(|game| client.state(game))
             .filter(|state| state.status == Status::Playing && state.piece.is_some());
         let key = in_play.map(turn_key);
         if matches!(self.phase, Phase::Thinking { turn, .. } if Some(turn.key) != key) {
@@ -292,7 +296,9 @@ impl Bridge {
             // Left calculating, a bot can take all the memory there is.
             (Phase::Idle(_), None) => self.stop(),
             (Phase::Idle(played), Some(key)) => {
-                let id = link.send(self.game, &Command::Placements(wire::Placements { paths: false, results: true }));
+                let mut placements = Placements::default();
+                placements.results = true;
+                let id = client.send(self.game, placements);
                 self.phase = Phase::Listing {
                     id,
                     turn: Turn { key, thought_by: now + self.entrant.think },

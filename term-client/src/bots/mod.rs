@@ -8,7 +8,6 @@ use std::time::Duration;
 
 pub use bridge::Bridge;
 
-use crate::link::channel;
 use crate::paths;
 
 /// How long a bot may take to answer, unless told otherwise.
@@ -61,7 +60,7 @@ impl Entrant {
     }
 
     fn process(&self) -> Command {
-        self.command.as_deref().map(channel::shell).unwrap_or_else(|| {
+        self.command.as_deref().map(minoline_protocol::process::shell).unwrap_or_else(|| {
             let mut builtin = Command::new(&*paths::PROGRAM);
             builtin.args(["bot", "--level", &self.level.to_string()]);
             builtin

@@ -1,7 +1,8 @@
 //! A game's state in the words of the Tetris Bot Protocol.
 
-use minoline_protocol::wire::tbp::{Randomizer, Start};
-use minoline_protocol::wire::{EMPTY, Kind, Move, Placement, State};
+use minoline_protocol::messages::Placement;
+use minoline_protocol::tbp::{Move, Randomizer, Start};
+use minoline_protocol::types::{Cell, Kind, State};
 
 /// For a piece that has just appeared.
 pub fn start(state: &State) -> Start {
@@ -14,7 +15,13 @@ pub fn start(state: &State) -> Start {
         hold: state.hold,
         combo: state.combo.map_or(0, |combo| combo + 1),
         back_to_back: state.back_to_back,
-        board: state.board.0.iter().map(|row| row.map(|cell| (cell != EMPTY).then_some(cell.into()))).collect(),
+        board: (0..40)
+            .map(|y| {
+                std::array::from_fn(|x| {
+                    Some(state.board.cell(x, y)).filter(|&cell| cell != Cell::Empty).map(Cell::letter)
+                })
+            })
+            .collect(),
         randomizer: Some(Randomizer::SevenBag { bag_state }),
         queue,
     }
@@ -31,8 +38,8 @@ pub fn first_legal<'a>(suggested: &[Move], legal: &'a [Placement]) -> Option<(Mo
 
 #[cfg(test)]
 mod tests {
-    use minoline_protocol::wire::tbp::FromBot;
-    use minoline_protocol::wire::{Location, Orientation, Piece, Spin};
+    use minoline_protocol::tbp::FromBot;
+    use minoline_protocol::types::{Location, Orientation, Piece};
     use proptest::prelude::*;
 
     use super::*;
@@ -40,10 +47,12 @@ mod tests {
     #[test]
     fn the_bag_is_right_for_the_end_of_the_queue_and_never_empty() {
         use Kind::*;
-        let piece = Piece { r#type: I, orientation: Orientation::North, x: 0, y: 0, cells: [[0; 2]; 4] };
         let bag = |pieces, hold| {
-            let state =
-                State { piece: Some(piece.clone()), next: vec![O, T, J, L, S], pieces, hold, ..State::default() };
+            let mut state = State::default();
+            state.piece = Some(Piece::default());
+            state.next = vec![O, T, J, L, S];
+            state.pieces = pieces;
+            state.hold = hold;
             let Some(Randomizer::SevenBag { bag_state }) = start(&state).randomizer else { panic!("no bag") };
             bag_state
         };
@@ -62,7 +71,9 @@ mod tests {
             damage in prop::option::of((any::<prop::sample::Index>(), any::<u8>())),
         ) {
             let location = Location { r#type: Kind::O, orientation: Orientation::North, x: 4, y: 0 };
-            let legal = [Placement { location, spin: Spin::None, cells: location.cells(), hold: false, path: None, result: None }];
+            let mut legal = [Placement::default()];
+            legal[0].location = location;
+            legal[0].cells = location.cells();
             let suggested = serde_json::json!({"location": {"type": "O", "orientation": orientation, "x": x, "y": y}, "spin": "full"});
             let mut line = serde_json::json!({"type": "suggestion", "moves": [suggested]}).to_string().into_bytes();
             damage.into_iter().for_each(|(at, byte)| *at.get_mut(&mut line) = byte);

@@ -5,13 +5,15 @@ use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
+use minoline_protocol::client::ClientError;
+
+use crate::engine::discover;
 use crate::error::{Error, Result};
-use crate::link::{LinkError, discover};
 use crate::paths;
 
 pub fn run(socket: Option<PathBuf>) -> Result<()> {
     let path = socket.map_or_else(find_engine, Ok)?;
-    let failed = |source| LinkError::Connect { path: path.clone(), source };
+    let failed = |source| ClientError::connect(&path, source);
     let stream = UnixStream::connect(&path).map_err(failed)?;
     let sender = stream.try_clone().map_err(failed)?;
     std::thread::spawn(move || {

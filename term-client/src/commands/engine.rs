@@ -7,8 +7,8 @@ use minoline_protocol::text::quoted;
 
 use super::note;
 use crate::cli::{Engine, Limits, Serve};
+use crate::engine::discover;
 use crate::error::{Error, Result};
-use crate::link::discover;
 use crate::paths;
 
 fn config(limits: &Limits) -> Result<Config> {

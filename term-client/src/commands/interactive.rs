@@ -1,14 +1,14 @@
 //! The commands that take the terminal over for a player.
 
-use minoline_protocol::wire::State;
+use minoline_protocol::types::State;
 
 use crate::app::{App, Ui};
 use crate::bots::{self, Entrant};
 use crate::cli::{Play, Remote, Versus};
 use crate::config::Config;
+use crate::engine::ticket::Ticket;
+use crate::engine::{self, Listen};
 use crate::error::Result;
-use crate::link::ticket::Ticket;
-use crate::link::{Link, Listen};
 use crate::paths;
 use crate::screens::notice::notice;
 use crate::screens::solo::Plan;
@@ -19,10 +19,10 @@ use crate::terminal::{self, Terminal};
 pub fn open(remote: Remote) -> Result<App> {
     terminal::require()?;
     let mut config = Config::load(paths::config_file()?);
-    let link = Link::open(&remote, if config.settings.spectators { Listen::WhereWatchLooks } else { Listen::No })?;
-    config.check_names(&link.hello);
+    let client = engine::open(&remote, if config.settings.spectators { Listen::WhereWatchLooks } else { Listen::No })?;
+    config.check_names(client.hello());
     let fault = config.fault.as_ref().map(ToString::to_string);
-    let mut app = App { ui: Ui { terminal: Terminal::open()?, config }, link, remote, bot: None, ticket: None };
+    let mut app = App { ui: Ui { terminal: Terminal::open()?, config }, client, remote, bot: None, ticket: None };
     if let Some(fault) = fault {
         notice(
             &mut app,
@@ -35,7 +35,7 @@ pub fn open(remote: Remote) -> Result<App> {
 
 /// Takes up the game that the last run lost its connection to. Returns whether there was one.
 fn reclaim(app: &mut App, is_wanted: impl Fn(&State) -> bool) -> Result<bool> {
-    let Some((game, ticket)) = Ticket::redeem(&app.remote, &mut app.link, is_wanted)? else { return Ok(false) };
+    let Some((game, ticket)) = Ticket::redeem(&app.remote, &mut app.client, is_wanted)? else { return Ok(false) };
     app.ticket = Some(ticket);
     solo::resume(app, game).map(|()| true)
 }

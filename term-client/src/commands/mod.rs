@@ -68,7 +68,7 @@ fn perft(queue: &str) -> Result<()> {
 
 fn config() -> Result<()> {
     let mut config = Config::load(paths::config_file()?);
-    config.check_names(&crate::link::Link::open(&Default::default(), crate::link::Listen::No)?.hello);
+    config.check_names(crate::engine::open(&Default::default(), crate::engine::Listen::No)?.hello());
     if let Some(fault) = config.fault {
         return Err(fault.into());
     }

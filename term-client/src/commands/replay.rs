@@ -4,14 +4,18 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use minoline_protocol::wire::{Command, MAX_REPLAY_BYTES, OpenReplay, SteerPlayback};
+use minoline_protocol::client::{Client, ClientError};
+use minoline_protocol::codec::MAX_REPLAY_BYTES;
+use minoline_protocol::commands::{OpenReplay, Playback};
+use minoline_protocol::types::GameId;
 
 use super::{interactive, note, say};
 use crate::cli::Replay;
 use crate::draw::game::with_opponent;
 use crate::draw::text::time;
+use crate::engine::{self, Listen};
 use crate::error::{Error, Result};
-use crate::link::{Link, LinkError, Listen};
+use crate::screens::replay::opened_game;
 use crate::{paths, screens};
 
 /// Even if every byte needs an escape, a part stays under the engine's limit on a line.
@@ -21,12 +25,12 @@ pub fn run(args: Replay) -> Result<()> {
     let path = args.file.map_or_else(newest, Ok)?;
     let text = read(&path)?;
     if args.verify {
-        let mut link = Link::open(&args.remote, Listen::No)?;
-        let game = upload(&mut link, &path, &text)?;
-        return verify(&mut link, game);
+        let mut client = engine::open(&args.remote, Listen::No)?;
+        let game = upload(&mut client, &path, &text)?;
+        return verify(&mut client, game);
     }
     let mut app = interactive::open(args.remote)?;
-    let game = upload(&mut app.link, &path, &text)?;
+    let game = upload(&mut app.client, &path, &text)?;
     screens::replay::view(&mut app, game)
 }
 
@@ -60,26 +64,30 @@ fn read(path: &Path) -> Result<String> {
     })
 }
 
-fn upload(link: &mut Link, path: &Path, mut text: &str) -> Result<u64> {
+fn upload(client: &mut Client, path: &Path, mut text: &str) -> Result<GameId> {
     let in_file = |error| match error {
-        LinkError::Refused(cause) => Error::Replay { path: path.into(), cause },
+        ClientError::Refused(refusal) => Error::Replay { path: path.into(), cause: refusal.to_string() },
         other => other.into(),
     };
-    let part = |text: &str, more| Command::OpenReplay(OpenReplay { replay: None, text: Some(text.into()), more });
+    let part = |text: &str, more| {
+        let mut part = OpenReplay::default();
+        part.text = Some(text.into());
+        part.more = more;
+        part
+    };
     while let Some((first, rest)) = (PART_BYTES..text.len()).find_map(|at| text.split_at_checked(at)) {
-        link.call(None, &part(first, true)).map_err(in_file)?;
+        client.call(part(first, true)).map_err(in_file)?;
         text = rest;
     }
-    link.start(None, &part(text, false)).map(|(game, _)| game).map_err(in_file)
+    opened_game(client.call(part(text, false)).map_err(in_file)?)
 }
 
 /// The engine has checked the claim already, as it read the file.
-fn verify(link: &mut Link, game: u64) -> Result<()> {
-    link.call(
-        Some(game),
-        &Command::Playback(SteerPlayback { position_ms: Some(u64::MAX), ..SteerPlayback::default() }),
-    )?;
-    let games = with_opponent(link, game);
+fn verify(client: &mut Client, game: GameId) -> Result<()> {
+    let mut to_the_end = Playback::default();
+    to_the_end.position_ms = Some(u64::MAX);
+    client.call_on(game, to_the_end)?;
+    let games = with_opponent(client.mirror(), game);
     for (_, state) in &games {
         let (outcome, time) = (state.outcome.as_deref().unwrap_or("unfinished"), time(state.time_ms, 3));
         let counts =

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use minoline_protocol::types::GameId;
+
 use super::note;
 use crate::app::Ui;
 use crate::cli::Watch;
@@ -14,10 +16,10 @@ use crate::{paths, screens};
 
 pub fn run(args: &Watch) -> Result<()> {
     if args.json {
-        return print_stream(Spectator::new(&args.remote, args.game)?);
+        return print_stream(Spectator::new(&args.remote, args.game.map(GameId))?);
     }
     terminal::require()?;
-    let mut spectator = Spectator::new(&args.remote, args.game)?;
+    let mut spectator = Spectator::new(&args.remote, args.game.map(GameId))?;
     let config = Config::load(paths::config_file()?);
     config.fault.iter().for_each(|fault| note(&fault.to_string()));
     screens::watch::watch(&mut Ui { terminal: Terminal::open()?, config }, &mut spectator)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use minoline_protocol::wire::Action;
+use minoline_protocol::types::Action;
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserializer, SeqAccess};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub enum Control {
 
 impl Control {
     pub fn all() -> impl Iterator<Item = Self> {
-        Action::ALL.into_iter().map(Self::Game).chain([Self::Pause, Self::Restart, Self::Quit])
+        Action::ALL.iter().copied().map(Self::Game).chain([Self::Pause, Self::Restart, Self::Quit])
     }
 
     pub fn label(self) -> &'static str {
@@ -35,6 +35,7 @@ impl Control {
             Self::Game(Action::Rotate180) => "Half turn",
             Self::Game(Action::Hold) => "Hold",
             Self::Game(Action::Undo) => "Undo",
+            Self::Game(other) => other.name(),
             Self::Pause => "Pause",
             Self::Restart => "Restart",
             Self::Quit => "Quit",

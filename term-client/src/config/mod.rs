@@ -6,8 +6,8 @@ pub mod settings;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use minoline_protocol::messages::Hello;
 use minoline_protocol::text::{printable, quoted};
-use minoline_protocol::wire::Hello;
 use serde::Serialize;
 use toml_edit::{Document, DocumentMut, Item, ser::ValueSerializer};
 
@@ -103,7 +103,7 @@ impl Config {
             [("rules", game.rules.clone(), &hello.rules), ("mode", game.mode.clone(), &hello.modes)]
         {
             let span = Document::parse(&*self.text).ok().and_then(|document| document.get("game")?.get(field)?.span());
-            if let Some(span) = span.filter(|_| !known.iter().any(|known| *known == name)) {
+            if let Some(span) = span.filter(|_| !known.contains(&name)) {
                 let cause = format!("unknown {field} {}; expected one of {}", quoted(&name), known.join(", "));
                 self.fault = Some(self.mistake(self.text.as_bytes(), span.start, &cause));
                 (self.settings, self.text) = Default::default();

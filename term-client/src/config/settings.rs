@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use minoline_protocol::commands::Handling;
 use minoline_protocol::text::{MAX_NAME, is_control, printable};
-use minoline_protocol::wire::Handling;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -86,7 +86,11 @@ impl Default for HandlingSettings {
 
 impl From<HandlingSettings> for Handling {
     fn from(HandlingSettings { das_ms, arr_ms, soft_drop_factor }: HandlingSettings) -> Self {
-        Self { das_ms: Some(das_ms), arr_ms: Some(arr_ms), soft_drop_factor: Some(soft_drop_factor) }
+        let mut handling = Self::default();
+        handling.das_ms = Some(das_ms);
+        handling.arr_ms = Some(arr_ms);
+        handling.soft_drop_factor = Some(soft_drop_factor);
+        handling
     }
 }
 

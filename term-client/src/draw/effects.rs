@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use minoline_protocol::wire::{Event, Spin};
+use minoline_protocol::messages::{Clear, Event, Lock};
+use minoline_protocol::types::Spin;
 
 const FLASH: Duration = Duration::from_millis(90);
 const CALLOUT: Duration = Duration::from_millis(2000);
@@ -23,9 +24,9 @@ impl Effects {
         let mut name = |long: &str, short: &str| callout.push([long.into(), short.into()]);
         for event in events {
             match event {
-                Event::Lock { spin: Spin::Full, .. } => name("T-SPIN", "T-SPIN"),
-                Event::Lock { spin: Spin::Mini, .. } => name("MINI T-SPIN", "T-MINI"),
-                Event::Clear { lines, rows, combo, back_to_back, perfect, .. } => {
+                Event::Lock(Lock { spin: Spin::Full, .. }) => name("T-SPIN", "T-SPIN"),
+                Event::Lock(Lock { spin: Spin::Mini, .. }) => name("MINI T-SPIN", "T-MINI"),
+                Event::Clear(Clear { lines, rows, combo, back_to_back, perfect, .. }) => {
                     let size = ["SINGLE", "DOUBLE", "TRIPLE", "QUAD"][(*lines as usize).clamp(1, 4) - 1];
                     name(size, size);
                     let run = format!("COMBO {combo}");
@@ -37,7 +38,7 @@ impl Effects {
                     extras.into_iter().filter(|extra| extra.0).for_each(|(_, long, short)| name(long, short));
                     (self.flash, self.flash_ends) = (rows.clone(), Some(Instant::now() + FLASH));
                 }
-                Event::LevelUp { .. } => name("LEVEL UP", "LEVEL UP"),
+                Event::LevelUp(_) => name("LEVEL UP", "LEVEL UP"),
                 _ => {}
             }
         }

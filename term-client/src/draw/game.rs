@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use minoline_protocol::wire::{Event, Message, State};
+use minoline_protocol::client::Mirror;
+use minoline_protocol::messages::{Delta, Event, Message};
+use minoline_protocol::types::{GameId, State};
 
 use super::effects::Effects;
 use super::panels::{Panel, boxed_width};
@@ -11,7 +13,6 @@ use super::text::fit_cause;
 use super::theme::Theme;
 use super::well::{self, SHOWN_ROWS};
 use crate::config::settings::Display;
-use crate::link::Link;
 use crate::terminal::MIN_WIDTH;
 use crate::terminal::canvas::{Canvas, Rect};
 
@@ -36,23 +37,23 @@ pub struct Scene<'a> {
 /// The games that a screen shows, with their effects.
 #[derive(Default)]
 pub struct Stage {
-    effects: HashMap<u64, Effects>,
+    effects: HashMap<GameId, Effects>,
 }
 
 /// A game and, in a match, its opponent.
-pub fn with_opponent(link: &Link, game: u64) -> Vec<(u64, &State)> {
-    let opponent = link.state(game).and_then(|state| state.r#match.as_ref()).map(|versus| versus.opponent);
-    [game].into_iter().chain(opponent).filter_map(|game| Some((game, link.state(game)?))).collect()
+pub fn with_opponent(mirror: &Mirror, game: GameId) -> Vec<(GameId, &State)> {
+    let opponent = mirror.state(game).and_then(|state| state.r#match.as_ref()).map(|versus| versus.opponent);
+    [game].into_iter().chain(opponent).filter_map(|game| Some((game, mirror.state(game)?))).collect()
 }
 
 impl Stage {
     /// Returns whether the message rings the bell.
     pub fn note(&mut self, message: &Message) -> bool {
-        let Message::Delta { game, events, .. } = message else { return false };
+        let Message::Delta(Delta { game, events, .. }) = message else { return false };
         if !events.is_empty() {
             self.effects.entry(*game).or_default().note(events);
         }
-        events.contains(&Event::Bell)
+        events.iter().any(|event| matches!(event, Event::Bell(_)))
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -60,7 +61,7 @@ impl Stage {
     }
 
     /// Returns the rows that the picture takes, the last of which is left free for a status line.
-    pub fn draw(&mut self, canvas: &mut Canvas, games: &[(u64, &State)], theme: &Theme, display: &Display) -> Rect {
+    pub fn draw(&mut self, canvas: &mut Canvas, games: &[(GameId, &State)], theme: &Theme, display: &Display) -> Rect {
         let now = Instant::now();
         self.effects.values_mut().for_each(|effects| effects.expire(now));
         // Where both boards do not fit, the first is the one that matters.

@@ -1,6 +1,6 @@
 //! What stands beside the field: hold, the queue, the counts and the names of clears.
 
-use minoline_protocol::wire::{Action, Kind, Orientation, State, Status};
+use minoline_protocol::types::{Action, Kind, Orientation, State, Status};
 
 use super::game::Scene;
 use super::text::{fit, time, time_gap};
@@ -54,7 +54,7 @@ impl Panel<'_> {
             let cells = kind.offsets(Orientation::North).map(|cell| cell.map(i32::from));
             let (left, right) = cells.iter().fold((0, 0), |(left, right), [x, _]| (left.min(*x), right.max(*x)));
             let origin = x + outer / 2 - scale * (left + right + 1);
-            let look = if is_usable { theme.block(kind.letter()) } else { theme.ghost(kind.letter()) };
+            let look = if is_usable { theme.block(kind.letter() as u8) } else { theme.ghost(kind.letter() as u8) };
             for [dx, dy] in cells {
                 put_block(
                     self.canvas,
@@ -75,7 +75,7 @@ impl Panel<'_> {
         // Without boxes, this hold would read as part of the first game's queue.
         if self.scene.is_second && !self.is_boxed {
             row += 4;
-        } else if state.actions.contains(Action::Hold) {
+        } else if state.actions.contains(&Action::Hold) {
             row =
                 self.pieces("HOLD", state.hold.as_slice(), 1, state.can_hold || state.piece.is_none()) + self.scale - 1;
         }

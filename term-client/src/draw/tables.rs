@@ -1,6 +1,6 @@
 //! A score list as text, with as many columns as fit.
 
-use minoline_protocol::wire::Score;
+use minoline_protocol::messages::Score;
 
 use super::text::{pad, time};
 

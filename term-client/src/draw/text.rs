@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use minoline_protocol::wire::State;
+use minoline_protocol::types::State;
 
 use crate::terminal::canvas::{char_width, width};
 

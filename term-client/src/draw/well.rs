@@ -1,6 +1,6 @@
 //! The field with its walls, the piece and its ghost.
 
-use minoline_protocol::wire::{EMPTY, EMPTY_ROW, State, Status, WIDTH};
+use minoline_protocol::types::{Cell, State, Status};
 
 use super::game::{COUNT_MS, Scene};
 use super::text::verdict;
@@ -8,6 +8,7 @@ use super::theme::Look;
 use crate::terminal::canvas::{Canvas, Rect};
 use crate::terminal::style::Style;
 
+const WIDTH: usize = 10;
 pub const VISIBLE_ROWS: i32 = 20;
 /// Two more rows are shown above the walls, so that a new piece is wholly visible.
 pub const SHOWN_ROWS: i32 = VISIBLE_ROWS + 2;
@@ -70,18 +71,18 @@ fn draw_cells(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
         }
     };
     if let (Some(piece), Some(ghost), true) = (&state.piece, state.ghost, scene.display.ghost) {
-        ghost.iter().for_each(|&[x, y]| put(x.into(), y.into(), theme.ghost(piece.r#type.letter())));
+        ghost.iter().for_each(|&[x, y]| put(x.into(), y.into(), theme.ghost(piece.r#type.letter() as u8)));
     }
-    for (row, y) in state.board.0.iter().zip(0..SHOWN_ROWS).filter(|&(row, _)| *row != EMPTY_ROW) {
-        for (&letter, x) in row.iter().zip(0..).filter(|&(&letter, _)| letter != EMPTY) {
-            put(x, y, theme.block(letter));
+    for (row, y) in state.board.rows().iter().zip(0..SHOWN_ROWS) {
+        for (&cell, x) in row.cells().iter().zip(0..).filter(|&(&cell, _)| cell != Cell::Empty) {
+            put(x, y, theme.block(cell.letter() as u8));
         }
     }
     for &y in scene.effects.flash.iter().filter(|_| scene.display.effects) {
         (0..WIDTH as i32).for_each(|x| put(x, y.into(), ("  ", Style::REVERSE)));
     }
     if let Some(piece) = &state.piece {
-        piece.cells.iter().for_each(|&[x, y]| put(x.into(), y.into(), theme.block(piece.r#type.letter())));
+        piece.cells.iter().for_each(|&[x, y]| put(x.into(), y.into(), theme.block(piece.r#type.letter() as u8)));
     }
 }
 

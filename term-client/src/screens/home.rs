@@ -1,6 +1,8 @@
 //! The main menu.
 
-use minoline_protocol::wire::{self, Clock, Command, Message, Nothing, UnfinishedEntry};
+use minoline_protocol::commands::{self, Forfeit, Unfinished};
+use minoline_protocol::messages::UnfinishedEntry;
+use minoline_protocol::types::Clock;
 
 use super::choice::{Choice, adjustable, cycled};
 use super::notice::from_menu;
@@ -67,23 +69,19 @@ pub fn home(app: &mut App) -> Result<()> {
 
 /// Continues a game, or only gives it up. One that cannot be opened must not hide the others.
 fn take_up(app: &mut App, replay: String, gives_up: bool, unusable: &mut Vec<String>) -> Result<()> {
-    let game = app
-        .start(None, &Command::Continue(wire::Continue { replay: replay.clone() }))
-        .inspect_err(|_| unusable.push(replay))?;
+    let started = app.client.call(commands::Continue::new(&replay)).inspect_err(|_| unusable.push(replay))?;
+    let game = app.adopt(started);
     if !gives_up {
         return solo::resume(app, game);
     }
-    app.link.send(Some(game), &Command::Forfeit(wire::Forfeit::default()));
+    app.client.send(Some(game), Forfeit::default());
     app.close(game);
     Ok(())
 }
 
 /// On someone else's engine, only a game under the player's own name.
 fn find_unfinished(app: &mut App, unusable: &[String]) -> Result<Option<UnfinishedEntry>> {
-    let Message::Unfinished { replays } = app.link.call(None, &Command::Unfinished(Nothing {}))?.envelope.message
-    else {
-        return Ok(None);
-    };
+    let replays = app.client.call(Unfinished::default())?.replays;
     let is_own = |entry: &UnfinishedEntry| !app.remote.is_given() || entry.player == app.ui.settings().name;
     Ok(replays
         .into_iter()
@@ -97,7 +95,7 @@ fn describe(
     plan: &Plan,
     unfinished: Option<&UnfinishedEntry>,
 ) -> (&'static str, String, String) {
-    let hello = &app.link.hello;
+    let hello = app.client.hello();
     let mode = hello.mode_details.iter().find(|mode| mode.name == plan.mode).map_or("", |mode| &mode.summary);
     let rules = hello.rule_details.iter().find(|rules| rules.name == plan.rules).map_or("", |rules| &rules.summary);
     let (label, value, help) = match item {
@@ -120,7 +118,7 @@ fn describe(
 }
 
 fn change(app: &mut App, item: Item, plan: &Plan, step: i64) {
-    let (hello, config) = (&app.link.hello, &mut app.ui.config);
+    let (hello, config) = (app.client.hello(), &mut app.ui.config);
     match item {
         Mode => config.set("game.mode", cycled(&hello.modes, step, |mode| *mode == plan.mode)),
         Rules => {

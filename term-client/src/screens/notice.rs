@@ -1,10 +1,11 @@
 //! Something that the user must read before going on.
 
+use minoline_protocol::client::ClientError;
+
 use super::choice::Choice;
 use crate::app::App;
 use crate::draw::page::{Page, hints};
 use crate::error::{Error, Result};
-use crate::link::LinkError;
 use crate::terminal::style::Style;
 
 pub fn notice(app: &mut App, title: &str, paragraphs: &[&str]) -> Result<()> {
@@ -26,7 +27,7 @@ pub fn notice(app: &mut App, title: &str, paragraphs: &[&str]) -> Result<()> {
 /// Runs a screen that was opened from a menu. If it cannot start, the menu is still there.
 pub fn from_menu(app: &mut App, screen: impl FnOnce(&mut App) -> Result<()>) -> Result<()> {
     match screen(app) {
-        Err(error @ (Error::Link(LinkError::Refused(_)) | Error::Bot(_) | Error::NotPrivate(_))) => {
+        Err(error @ (Error::Client(ClientError::Refused(_)) | Error::Bot(_) | Error::NotPrivate(_))) => {
             notice(app, "That did not work", &[&error.to_string()])
         }
         result => result,

@@ -1,6 +1,7 @@
 //! The pause menu. It hides the board.
 
-use minoline_protocol::wire::{Command, Nothing};
+use minoline_protocol::commands::{Handling, Resume};
+use minoline_protocol::types::GameId;
 
 use super::choice::{Choice, choose};
 use super::play::Leave;
@@ -9,6 +10,7 @@ use crate::app::App;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::{MENU_WIDTH, Page, hints};
 use crate::draw::text::time;
+use crate::engine::try_call;
 use crate::error::{Error, Result};
 use crate::terminal::key::{Key, Motion};
 
@@ -32,14 +34,15 @@ const ITEMS: [(Item, &str); 6] = [
 ];
 
 /// Returns None once the game is resumed.
-pub fn pause(app: &mut App, game: u64) -> Result<Option<Leave>> {
-    let Some(state) = app.link.state(game).cloned() else { return Ok(Some(Leave::Menu)) };
+pub fn pause(app: &mut App, game: GameId) -> Result<Option<Leave>> {
+    let Some(state) = app.client.state(game).cloned() else { return Ok(Some(Leave::Menu)) };
     let mut selected = 0;
     loop {
-        app.show(|canvas, theme, _, link| {
+        app.show(|canvas, theme, _, mirror| {
             let mut page = Page::titled(theme, "PAUSED");
             let summary = format!("Score {}   Lines {}   {}", state.score, state.lines, time(state.time_ms, 0));
-            let watchers = link.state(game).and_then(|state| state.watchers).map(|count| format!(", {count} watching"));
+            let watchers =
+                mirror.state(game).and_then(|state| state.watchers).map(|count| format!(", {count} watching"));
             page.text(&format!("{}, {}{}", state.mode, state.rules, watchers.unwrap_or_default()), theme.muted)
                 .text(&summary, theme.muted)
                 .blank();
@@ -72,8 +75,8 @@ pub fn pause(app: &mut App, game: u64) -> Result<Option<Leave>> {
         };
         match item {
             Item::Resume => {
-                app.link.send(Some(game), &Command::SetHandling(app.ui.settings().handling.into()));
-                let is_resumed = app.link.try_call(game, &Command::Resume(Nothing {}))?;
+                app.client.send(Some(game), Handling::from(app.ui.settings().handling));
+                let is_resumed = try_call(&mut app.client, game, Resume::default())?;
                 return Ok((!is_resumed).then_some(Leave::Menu));
             }
             Item::Restart => return Ok(Some(Leave::Restart)),

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use minoline_protocol::wire::{Action, Actions, Command, Message, Nothing, Status};
+use minoline_protocol::commands::{self, Command};
+use minoline_protocol::messages::Message;
+use minoline_protocol::types::{Action, GameId, Status};
 
 use super::notice::notice;
 use super::pause;
@@ -10,6 +12,7 @@ use crate::app::{App, Event};
 use crate::config::keys::{Control, Keymap};
 use crate::draw::game::{COUNT_MS, Stage, put_warning, with_opponent};
 use crate::draw::page::{Hint, put_hints};
+use crate::engine::try_call;
 use crate::error::{Error, Result};
 use crate::keyboard::Keyboard;
 use crate::terminal::key::{KeyEvent, Motion};
@@ -24,9 +27,9 @@ pub enum Leave {
 }
 
 /// Plays, with pauses, until the game is over or the player leaves it.
-pub fn play(app: &mut App, game: u64) -> Result<Option<Leave>> {
+pub fn play(app: &mut App, game: GameId) -> Result<Option<Leave>> {
     loop {
-        let left = match app.link.state(game).map(|state| state.status) {
+        let left = match app.client.state(game).map(|state| state.status) {
             Some(Status::Playing) => Steering::new(app, game).run(app)?,
             Some(Status::Paused) => pause::pause(app, game)?,
             Some(Status::Over | Status::Waiting) => return Ok(None),
@@ -39,7 +42,7 @@ pub fn play(app: &mut App, game: u64) -> Result<Option<Leave>> {
 }
 
 struct Steering {
-    game: u64,
+    game: GameId,
     keymap: Keymap,
     keyboard: Keyboard,
     stage: Stage,
@@ -49,19 +52,19 @@ struct Steering {
 }
 
 impl Steering {
-    fn new(app: &App, game: u64) -> Self {
-        let state = app.link.state(game);
+    fn new(app: &App, game: GameId) -> Self {
+        let state = app.client.state(game);
         let keymap = Keymap::new(app.ui.settings(), state.map_or("", |state| &state.rules));
         let is_own_clock = app.bot.is_some() || state.is_some_and(|state| state.r#match.is_none());
-        let actions = state.map(|state| state.actions).unwrap_or_default();
+        let actions = state.map(|state| state.actions.as_slice()).unwrap_or_default();
         let hints = hints(&keymap, actions, is_own_clock, app.ui.terminal.abilities.has_unicode);
         Self { game, keymap, keyboard: Keyboard::default(), stage: Stage::default(), hints, is_own_clock }
     }
 
     /// Returns None when the game is no longer running.
     fn run(mut self, app: &mut App) -> Result<Option<Leave>> {
-        while let Some(state) = app.link.state(self.game).filter(|state| state.status == Status::Playing) {
-            let actions = state.actions;
+        while let Some(state) = app.client.state(self.game).filter(|state| state.status == Status::Playing) {
+            let actions = state.actions.clone();
             // After a key this shows nothing new, but the engine is still waking, and it warms the
             // caches for the drawing that counts.
             self.draw(app)?;
@@ -78,14 +81,14 @@ impl Steering {
                     self.send(app, release);
                 }
                 Event::Key(key) if key.motion == Motion::Press => match self.keymap.control(&key) {
-                    Some(Control::Game(action)) if actions.contains(action) => self.act(app, &key, action),
+                    Some(Control::Game(action)) if actions.contains(&action) => self.act(app, &key, action),
                     Some(Control::Pause) if self.is_own_clock => self.pause(app)?,
                     Some(Control::Restart) if self.is_own_clock => return Ok(Some(Leave::Restart)),
                     Some(Control::Quit) => return Err(Error::Quit),
                     _ => {}
                 },
                 Event::Away => self.pause(app)?,
-                Event::Message(message) if matches!(*message, Message::Closed { game } if game == self.game) => {
+                Event::Message(message) if matches!(&*message, Message::Closed(closed) if closed.game == self.game) => {
                     notice(app, "The game is gone", &["Another client has taken it up."])?;
                     return Ok(Some(Leave::Menu));
                 }
@@ -98,7 +101,7 @@ impl Steering {
 
     fn send(&self, app: &mut App, commands: impl IntoIterator<Item = Command>) {
         for command in commands {
-            app.link.send(Some(self.game), &command);
+            app.client.send(Some(self.game), command);
         }
     }
 
@@ -114,14 +117,14 @@ impl Steering {
         let releases = self.keyboard.release_all();
         self.send(app, releases);
         if self.is_own_clock {
-            app.link.try_call(self.game, &Command::Pause(Nothing {}))?;
+            try_call(&mut app.client, self.game, commands::Pause::default())?;
         }
         Ok(())
     }
 
     fn draw(&mut self, app: &mut App) -> Result<()> {
-        app.show(|canvas, theme, config, link| {
-            let games = with_opponent(link, self.game);
+        app.show(|canvas, theme, config, mirror| {
+            let games = with_opponent(mirror, self.game);
             let area = self.stage.draw(canvas, &games, theme, &config.settings.display);
             let Some(&(_, state)) = games.first() else { return };
             match &state.warning {
@@ -132,7 +135,7 @@ impl Steering {
     }
 }
 
-fn hints(keymap: &Keymap, actions: Actions, is_own_clock: bool, has_unicode: bool) -> Vec<Hint> {
+fn hints(keymap: &Keymap, actions: &[Action], is_own_clock: bool, has_unicode: bool) -> Vec<Hint> {
     use {Action::*, Control::*};
     let groups: [(&[Control], _); 10] = [
         (&[Game(Left), Game(Right)], "move"),
@@ -147,7 +150,7 @@ fn hints(keymap: &Keymap, actions: Actions, is_own_clock: bool, has_unicode: boo
         (&[Pause], "pause"),
     ];
     let applies = |control: &&Control| match **control {
-        Game(action) => actions.contains(action),
+        Game(action) => actions.contains(&action),
         Pause | Restart => is_own_clock,
         Quit => true,
     };

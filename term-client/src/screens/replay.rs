@@ -1,6 +1,9 @@
 //! The replay viewer. The engine does the playing; this only asks and draws.
 
-use minoline_protocol::wire::{Clock, Command, Fork, Nothing, OpenReplay, Playback, Status, SteerPlayback};
+use minoline_protocol::client::ClientError;
+use minoline_protocol::commands::{self, Close, Fork, Handling, OpenReplay, Pause, Resume};
+use minoline_protocol::messages::Snapshot;
+use minoline_protocol::types::{Clock, GameId, Playback, Status};
 
 use super::notice::{from_menu, notice};
 use super::play::Leave;
@@ -10,6 +13,7 @@ use crate::draw::game::{Stage, with_opponent};
 use crate::draw::page::{hints, put_hints, put_line};
 use crate::draw::text::time;
 use crate::draw::theme::Theme;
+use crate::engine::try_call;
 use crate::error::{Error, Result};
 use crate::terminal::canvas::{Canvas, width};
 use crate::terminal::key::{Key, Motion};
@@ -19,21 +23,35 @@ const SEEK_MS: u64 = 5000;
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.125..=32.0;
 
 pub fn stored(app: &mut App, name: &str) -> Result<()> {
-    let (game, _) = app
-        .link
-        .start(None, &Command::OpenReplay(OpenReplay { replay: Some(name.into()), ..OpenReplay::default() }))?;
+    let mut open = OpenReplay::default();
+    open.replay = Some(name.into());
+    let game = opened_game(app.client.call(open)?)?;
     view(app, game)
 }
 
-pub fn view(app: &mut App, game: u64) -> Result<()> {
-    if let Some(warning) = app.link.state(game).and_then(|state| state.warning.clone()) {
+/// Returns the game in the reply to an `open_replay` that had no more text to follow.
+pub fn opened_game(reply: Option<Snapshot>) -> Result<GameId> {
+    match reply {
+        Some(snapshot) => Ok(snapshot.game),
+        None => Err(ClientError::Nonsense("a reply of the wrong type".into()).into()),
+    }
+}
+
+fn set_playing(playing: bool) -> commands::Playback {
+    let mut command = commands::Playback::default();
+    command.playing = Some(playing);
+    command
+}
+
+pub fn view(app: &mut App, game: GameId) -> Result<()> {
+    if let Some(warning) = app.client.state(game).and_then(|state| state.warning.clone()) {
         notice(app, "The replay is incomplete", &[&warning])?;
     }
-    app.link.send(Some(game), &Command::Playback(SteerPlayback { playing: Some(true), ..SteerPlayback::default() }));
+    app.client.send(Some(game), set_playing(true));
     let mut stage = Stage::default();
-    while let Some(playback) = app.link.state(game).and_then(|state| state.playback.clone()) {
-        app.show(|canvas, theme, config, link| {
-            let area = stage.draw(canvas, &with_opponent(link, game), theme, &config.settings.display);
+    while let Some(playback) = app.client.state(game).and_then(|state| state.playback.clone()) {
+        app.show(|canvas, theme, config, mirror| {
+            let area = stage.draw(canvas, &with_opponent(mirror, game), theme, &config.settings.display);
             let keys = [
                 ("Space", "pause"),
                 ("←→", "seek"),
@@ -60,15 +78,16 @@ pub fn view(app: &mut App, game: u64) -> Result<()> {
             // Waited for, so that the next key starts from where this one ends.
             key => steering(key, &playback)
                 .into_iter()
-                .try_for_each(|asked| app.link.try_call(game, &Command::Playback(asked)).map(drop))?,
+                .try_for_each(|asked| try_call(&mut app.client, game, asked).map(drop))?,
         }
     }
-    app.link.let_go(game, Command::Close);
+    app.client.send(Some(game), Close::default());
+    app.client.forget(game);
     Ok(())
 }
 
-fn steering(key: Key, now: &Playback) -> Option<SteerPlayback> {
-    let mut asked = SteerPlayback::default();
+fn steering(key: Key, now: &Playback) -> Option<commands::Playback> {
+    let mut asked = commands::Playback::default();
     match key {
         Key::Char(' ' | 'p') | Key::Enter => {
             asked.playing = Some(!now.playing);
@@ -89,10 +108,9 @@ fn steering(key: Key, now: &Playback) -> Option<SteerPlayback> {
 }
 
 /// Plays on from this moment in practice mode. A restart comes back to the same moment.
-fn take_over(app: &mut App, replay: u64) -> Result<()> {
-    app.link
-        .call(Some(replay), &Command::Playback(SteerPlayback { playing: Some(false), ..SteerPlayback::default() }))?;
-    if app.link.state(replay).is_some_and(|state| state.status == Status::Over) {
+fn take_over(app: &mut App, replay: GameId) -> Result<()> {
+    app.client.call_on(replay, set_playing(false))?;
+    if app.client.state(replay).is_some_and(|state| state.status == Status::Over) {
         return notice(
             app,
             "The game is over here",
@@ -100,13 +118,14 @@ fn take_over(app: &mut App, replay: u64) -> Result<()> {
         );
     }
     loop {
-        let (game, _) = app
-            .link
-            .start(Some(replay), &Command::Fork(Fork { seed: None, clock: Clock::Realtime, practice: true }))?;
+        let mut fork = Fork::default();
+        fork.clock = Clock::Realtime;
+        fork.practice = true;
+        let game = app.client.call_on(replay, fork)?.game;
         // The pause lets go of the keys that the recorded player was holding.
-        app.link.send(Some(game), &Command::Pause(Nothing {}));
-        app.link.send(Some(game), &Command::SetHandling(app.ui.settings().handling.into()));
-        app.link.call(Some(game), &Command::Resume(Nothing {}))?;
+        app.client.send(Some(game), Pause::default());
+        app.client.send(Some(game), Handling::from(app.ui.settings().handling));
+        app.client.call_on(game, Resume::default())?;
         if solo::play_and_close(app, game)? == Leave::Menu {
             return Ok(());
         }

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use minoline_protocol::wire::{Score, State};
+use minoline_protocol::messages::Score;
+use minoline_protocol::types::{GameId, State};
 
 use super::choice::{Choice, choose};
 use super::notice::from_menu;
@@ -48,13 +49,13 @@ pub fn next(app: &App, key: &KeyEvent, rules: &str, ended: Instant) -> Result<Op
     })
 }
 
-pub fn results(app: &mut App, game: u64) -> Result<Leave> {
-    let Some(state) = app.link.state(game).cloned() else { return Ok(Leave::Menu) };
-    let (scores, warning) = scores::fetch(&mut app.link, &state.rules, &state.mode)?;
+pub fn results(app: &mut App, game: GameId) -> Result<Leave> {
+    let Some(state) = app.client.state(game).cloned() else { return Ok(Leave::Menu) };
+    let (scores, warning) = scores::fetch(&mut app.client, &state.rules, &state.mode)?;
     let warning = state.warning.clone().or(warning);
     let is_race = app
-        .link
-        .hello
+        .client
+        .hello()
         .mode_details
         .iter()
         .any(|mode| mode.name == state.mode && mode.ranks_by.as_deref() == Some("time_ms"));

@@ -1,6 +1,8 @@
 //! The high scores of each rule set and mode.
 
-use minoline_protocol::wire::{Command, Message, Score, Scores};
+use minoline_protocol::client::Client;
+use minoline_protocol::commands::Scores;
+use minoline_protocol::messages::Score;
 
 use super::choice::{Choice, adjustable, cycled};
 use super::notice::from_menu;
@@ -10,28 +12,27 @@ use crate::draw::page::{Page, hints};
 use crate::draw::tables;
 use crate::draw::text::capitalized;
 use crate::error::Result;
-use crate::link::Link;
 use crate::terminal::key::Key;
 use crate::terminal::style::Style;
 
 const ROWS: usize = 12;
 
 /// A list, and the engine's warning if it has one.
-pub fn fetch(link: &mut Link, rules: &str, mode: &str) -> Result<(Vec<Score>, Option<String>)> {
-    let command = Command::Scores(Scores { rules: Some(rules.into()), mode: Some(mode.into()) });
-    Ok(match link.call(None, &command)?.envelope.message {
-        Message::Scores { scores, warning } => (scores, warning),
-        _ => Default::default(),
-    })
+pub fn fetch(client: &mut Client, rules: &str, mode: &str) -> Result<(Vec<Score>, Option<String>)> {
+    let mut query = Scores::default();
+    query.rules = Some(rules.into());
+    query.mode = Some(mode.into());
+    let reply = client.call(query)?;
+    Ok((reply.scores, reply.warning))
 }
 
 pub fn scores(app: &mut App, rules: &str, mode: &str) -> Result<()> {
-    let hello = app.link.hello.clone();
+    let hello = app.client.hello().clone();
     let modes: Vec<&str> =
         hello.mode_details.iter().filter(|mode| mode.ranks_by.is_some()).map(|mode| &*mode.name).collect();
     let (mut rules, mut mode) = (rules, cycled(&modes, 0, |known| *known == mode).map_or(mode, |known| known));
     loop {
-        let (scores, warning) = fetch(&mut app.link, rules, mode)?;
+        let (scores, warning) = fetch(&mut app.client, rules, mode)?;
         let mut selected = 0;
         loop {
             let title = format!("{}   {}", adjustable(capitalized(mode)), capitalized(rules));

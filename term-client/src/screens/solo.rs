@@ -1,6 +1,8 @@
 //! Games for one player: starting one, its results, and the next.
 
-use minoline_protocol::wire::{Clock, Command, Forfeit, Hello, NewGame};
+use minoline_protocol::commands::{Forfeit, NewGame};
+use minoline_protocol::messages::Hello;
+use minoline_protocol::types::{Clock, GameId};
 
 use super::play::{COUNTDOWN_MS, Leave, play};
 use super::results;
@@ -32,31 +34,31 @@ impl Plan {
     /// The menu's level counts only for the rule set that it was chosen for.
     pub fn at_chosen_level(app: &App, rules: &str, mode: &str) -> Self {
         let game = &app.ui.settings().game;
-        let level = level_for(&app.link.hello, rules, game.level.filter(|_| game.rules == rules));
+        let level = level_for(app.client.hello(), rules, game.level.filter(|_| game.rules == rules));
         Self { rules: rules.into(), mode: mode.into(), level, seed: None }
     }
 
-    pub fn command(&self, hello: &Hello, settings: &Settings) -> Command {
+    pub fn command(&self, hello: &Hello, settings: &Settings) -> NewGame {
         let is_timed = hello.mode_details.iter().any(|mode| mode.name == self.mode && mode.timed);
-        Command::NewGame(Box::new(NewGame {
-            rules: Some(self.rules.clone()),
-            mode: Some(self.mode.clone()),
-            clock: Clock::Realtime,
-            seed: self.seed,
-            level: self.level,
-            player: Some(settings.name.clone()),
-            handling: settings.handling.into(),
-            record: true,
-            countdown_ms: if is_timed && settings.game.countdown { COUNTDOWN_MS } else { 0 },
-            ..NewGame::default()
-        }))
+        let mut spec = NewGame::default();
+        spec.rules = Some(self.rules.clone());
+        spec.mode = Some(self.mode.clone());
+        spec.clock = Clock::Realtime;
+        spec.seed = self.seed;
+        spec.level = self.level;
+        spec.player = Some(settings.name.clone());
+        spec.handling = settings.handling.into();
+        spec.record = true;
+        spec.countdown_ms = if is_timed && settings.game.countdown { COUNTDOWN_MS } else { 0 };
+        spec
     }
 }
 
 /// Plays games by `plan` until the player goes back to the menu.
 pub fn new_game(app: &mut App, plan: &Plan) -> Result<()> {
     loop {
-        let game = app.start(None, &plan.command(&app.link.hello, app.ui.settings()))?;
+        let started = app.client.call(plan.command(app.client.hello(), app.ui.settings()))?;
+        let game = app.adopt(started);
         if play_and_close(app, game)? == Leave::Menu {
             return Ok(());
         }
@@ -64,8 +66,8 @@ pub fn new_game(app: &mut App, plan: &Plan) -> Result<()> {
 }
 
 /// Plays a game from an earlier run, and then more of its kind.
-pub fn resume(app: &mut App, game: u64) -> Result<()> {
-    let Some(plan) = app.link.state(game).map(|state| Plan::at_chosen_level(app, &state.rules, &state.mode)) else {
+pub fn resume(app: &mut App, game: GameId) -> Result<()> {
+    let Some(plan) = app.client.state(game).map(|state| Plan::at_chosen_level(app, &state.rules, &state.mode)) else {
         return Ok(());
     };
     match play_and_close(app, game)? {
@@ -76,12 +78,12 @@ pub fn resume(app: &mut App, game: u64) -> Result<()> {
 
 /// A game that is left stays unfinished, to be continued. One that is restarted is given up, and so
 /// is one in which nothing has happened yet.
-pub fn play_and_close(app: &mut App, game: u64) -> Result<Leave> {
+pub fn play_and_close(app: &mut App, game: GameId) -> Result<Leave> {
     let left = play_solo(app, game);
     let is_untouched =
-        app.link.state(game).is_some_and(|state| state.pieces + state.score == 0 && state.time_ms < 10_000);
+        app.client.state(game).is_some_and(|state| state.pieces + state.score == 0 && state.time_ms < 10_000);
     if matches!(left, Ok(Leave::Restart)) || (is_untouched && matches!(left, Ok(_) | Err(Error::Quit))) {
-        app.link.send(Some(game), &Command::Forfeit(Forfeit::default()));
+        app.client.send(Some(game), Forfeit::default());
     }
     // After a lost connection, the ticket is the way back.
     if matches!(left, Ok(_) | Err(Error::Quit)) {
@@ -90,7 +92,7 @@ pub fn play_and_close(app: &mut App, game: u64) -> Result<Leave> {
     left
 }
 
-fn play_solo(app: &mut App, game: u64) -> Result<Leave> {
+fn play_solo(app: &mut App, game: GameId) -> Result<Leave> {
     match play(app, game)? {
         Some(leave) => Ok(leave),
         None => results::results(app, game),

@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use minoline_protocol::wire::{Clock, Command, Forfeit, NewMatch, Nothing, State, Status};
+use minoline_protocol::commands::{Forfeit, NewMatch, Rematch};
+use minoline_protocol::types::{Clock, GameId, State, Status};
 
 use super::choice::{Choice, adjustable};
 use super::friend::{against_friend, meet_at};
@@ -15,6 +16,7 @@ use crate::bots::{self, Bridge, Entrant, LEVELS};
 use crate::draw::game::{Stage, put_warning, with_opponent};
 use crate::draw::page::{MENU_WIDTH, Page, hints, put_hints};
 use crate::draw::text::fit_cause;
+use crate::engine::try_call;
 use crate::error::Result;
 use crate::terminal::style::Style;
 
@@ -45,20 +47,19 @@ pub fn menu(app: &mut App) -> Result<()> {
     }
 }
 
-pub(super) fn new_match(app: &mut App, rules: &str, opponent: Option<String>) -> Result<u64> {
+pub(super) fn new_match(app: &mut App, rules: &str, opponent: Option<String>) -> Result<GameId> {
     let settings = app.ui.settings();
-    let spec = NewMatch {
-        rules: Some(rules.into()),
-        clock: Clock::Realtime,
-        player: Some(settings.name.clone()),
-        handling: settings.handling.into(),
-        record: true,
-        countdown_ms: if settings.game.countdown || opponent.is_none() { COUNTDOWN_MS } else { 0 },
-        or_join: opponent.is_none(),
-        opponent,
-        ..NewMatch::default()
-    };
-    Ok(app.start(None, &Command::NewMatch(Box::new(spec)))?)
+    let mut spec = NewMatch::default();
+    spec.rules = Some(rules.into());
+    spec.clock = Clock::Realtime;
+    spec.player = Some(settings.name.clone());
+    spec.handling = settings.handling.into();
+    spec.record = true;
+    spec.countdown_ms = if settings.game.countdown || opponent.is_none() { COUNTDOWN_MS } else { 0 };
+    spec.or_join = opponent.is_none();
+    spec.opponent = opponent;
+    let started = app.client.call(spec)?;
+    Ok(app.adopt(started))
 }
 
 /// The client holds both seats and lends one to the bot, so this works through any connection.
@@ -69,7 +70,7 @@ pub fn against_bot(app: &mut App, rules: &str, entrant: Entrant) -> Result<()> {
             return Ok(());
         }
         let game = new_match(app, rules, app.bot.as_ref().map(|bot| bot.name.clone()))?;
-        let seat = app.link.state(game).and_then(|state| Some(state.r#match.as_ref()?.opponent));
+        let seat = app.client.state(game).and_then(|state| Some(state.r#match.as_ref()?.opponent));
         app.bot.iter_mut().for_each(|bot| bot.game = seat);
         rounds(app, game)
     })();
@@ -97,11 +98,13 @@ pub(super) fn wait(app: &mut App, title: &str, lines: &[String], is_done: impl F
     Ok(true)
 }
 
-pub(super) fn rounds(app: &mut App, game: u64) -> Result<()> {
+pub(super) fn rounds(app: &mut App, game: GameId) -> Result<()> {
     loop {
         let leave = match play::play(app, game)? {
             Some(Leave::Restart) => {
-                app.link.try_call(game, &Command::Forfeit(Forfeit { reason: Some("restarted".into()) }))?;
+                let mut forfeit = Forfeit::default();
+                forfeit.reason = Some("restarted".into());
+                try_call(&mut app.client, game, forfeit)?;
                 ask_for_rematch(app, game).map(|()| Leave::Restart)?
             }
             Some(Leave::Menu) => Leave::Menu,
@@ -114,20 +117,20 @@ pub(super) fn rounds(app: &mut App, game: u64) -> Result<()> {
     }
 }
 
-fn ask_for_rematch(app: &mut App, game: u64) -> Result<()> {
+fn ask_for_rematch(app: &mut App, game: GameId) -> Result<()> {
     app.bot.iter_mut().try_for_each(Bridge::revive)?;
-    app.link.try_call(game, &Command::Rematch(Nothing {}))?;
+    try_call(&mut app.client, game, Rematch::default())?;
     Ok(())
 }
 
 /// Returns `Restart` when the next round has begun.
-fn between_rounds(app: &mut App, game: u64) -> Result<Leave> {
+fn between_rounds(app: &mut App, game: GameId) -> Result<Leave> {
     let ended = Instant::now();
-    while let Some(state) = app.link.state(game).filter(|state| state.status == Status::Over).cloned() {
+    while let Some(state) = app.client.state(game).filter(|state| state.status == Status::Over).cloned() {
         // Once the rematch is asked for, it can start at any moment, and must find the player here.
         let replay = state.replay.as_ref().filter(|_| state.r#match.as_ref().is_some_and(|own| !own.rematch));
-        app.show(|canvas, theme, config, link| {
-            let games = with_opponent(link, game);
+        app.show(|canvas, theme, config, mirror| {
+            let games = with_opponent(mirror, game);
             let area = Stage::default().draw(canvas, &games, theme, &config.settings.display);
             let has_left =
                 games.get(1).and_then(|(_, opponent)| opponent.r#match.as_ref()).is_some_and(|theirs| theirs.left);

@@ -1,6 +1,6 @@
 //! The spectator's screens: waiting, the list of games, and a game.
 
-use minoline_protocol::wire::Status;
+use minoline_protocol::types::Status;
 
 use super::choice::{Choice, choose, cycled};
 use crate::app::Ui;

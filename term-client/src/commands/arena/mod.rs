@@ -4,20 +4,22 @@ mod report;
 
 use std::time::Duration;
 
-use minoline_protocol::wire::{Clock, Command, NewMatch, Nothing, Status};
+use minoline_protocol::client::Client;
+use minoline_protocol::commands::{NewMatch, Rematch};
+use minoline_protocol::types::{Clock, GameId, Status};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::{note, say};
 use crate::bots::{self, Bridge, Entrant, LEVELS};
 use crate::cli::Arena;
+use crate::engine::{self, Listen};
 use crate::error::{Error, Result};
-use crate::link::{Link, Listen};
 use crate::terminal::TerminalError;
 use crate::wait::{Signals, Wait};
 use report::Report;
 
 struct Referee {
-    link: Link,
+    client: Client,
     bots: [Bridge; 2],
     /// Caught, so that the bots' processes are ended too.
     signals: Signals,
@@ -34,24 +36,22 @@ pub fn run(args: &Arena) -> Result<()> {
             patience: Duration::from_millis(args.timeout_ms.into()),
         })
     };
-    let link = Link::open(&args.remote, Listen::WhereWatchLooks)?;
-    let mut referee = Referee { link, bots: [start(&args.a)?, start(&args.b)?], signals };
+    let client = engine::open(&args.remote, Listen::WhereWatchLooks)?;
+    let mut referee = Referee { client, bots: [start(&args.a)?, start(&args.b)?], signals };
     referee.wait_for_bots()?;
 
     let names = referee.bots.each_ref().map(|bot| bot.name.clone());
     let [player, opponent] = names.clone().map(Some);
     let Arena { seed, record, .. } = *args;
-    let spec = NewMatch {
-        clock: Clock::Realtime,
-        seed,
-        player,
-        opponent,
-        record,
-        piece_limit: Some(args.piece_limit),
-        ..NewMatch::default()
-    };
-    let (game, _) = referee.link.start(None, &Command::NewMatch(Box::new(spec)))?;
-    let games = [game, game + 1];
+    let mut spec = NewMatch::default();
+    spec.clock = Clock::Realtime;
+    spec.seed = seed;
+    spec.player = player;
+    spec.opponent = opponent;
+    spec.record = record;
+    spec.piece_limit = Some(args.piece_limit);
+    let game = referee.client.call(spec)?.game;
+    let games = [game, GameId(game.0 + 1)];
     referee.bots.iter_mut().zip(games).for_each(|(bot, game)| bot.game = Some(game));
 
     let mut report = Report::new(names, [&args.a, &args.b]);
@@ -59,12 +59,12 @@ pub fn run(args: &Arena) -> Result<()> {
         if round > 1 {
             referee.bots.iter_mut().try_for_each(Bridge::revive)?;
             referee.wait_for_bots()?;
-            referee.link.call(Some(game), &Command::Rematch(Nothing {}))?;
+            referee.client.call_on(game, Rematch::default())?;
         }
         referee.run_until(|referee| {
-            games.iter().all(|&game| referee.link.state(game).is_none_or(|state| state.status == Status::Over))
+            games.iter().all(|&game| referee.client.state(game).is_none_or(|state| state.status == Status::Over))
         })?;
-        if let [Some(a), Some(b)] = games.map(|game| referee.link.state(game)) {
+        if let [Some(a), Some(b)] = games.map(|game| referee.client.state(game)) {
             note(&format!("game {round} of {}: {}", args.games, report.add([a, b])));
         }
     }
@@ -78,19 +78,19 @@ impl Referee {
 
     fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) -> Result<()> {
         loop {
-            self.link.receive()?;
-            while let Some(incoming) = self.link.take() {
-                self.bots.iter_mut().for_each(|bot| bot.hear(&incoming.envelope, &mut self.link));
+            self.client.receive()?;
+            while let Some(envelope) = self.client.take_message() {
+                self.bots.iter_mut().for_each(|bot| bot.hear(&envelope, &mut self.client));
             }
             // Neither bot is always the first to move.
             let first =
-                self.bots[0].game.and_then(|game| self.link.state(game)).map_or(0, |state| state.pieces as usize % 2);
-            [first, 1 - first].into_iter().try_for_each(|seat| self.bots[seat].run(&mut self.link))?;
+                self.bots[0].game.and_then(|game| self.client.state(game)).map_or(0, |state| state.pieces as usize % 2);
+            [first, 1 - first].into_iter().try_for_each(|seat| self.bots[seat].run(&mut self.client))?;
             if is_done(self) {
                 return Ok(());
             }
             let mut wait = Wait::default();
-            self.link.add_to(&mut wait);
+            wait.on_client(&self.client);
             self.bots.iter().for_each(|bot| bot.add_to(&mut wait));
             self.signals.add_to(&mut wait);
             wait.sleep();

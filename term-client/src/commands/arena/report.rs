@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use minoline_protocol::wire::State;
+use minoline_protocol::types::State;
 use serde_json::{Value, json};
 
 use crate::draw::text::pad;

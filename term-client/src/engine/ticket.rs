@@ -4,10 +4,12 @@ use std::fs::{self, File};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 
-use minoline_protocol::wire::{Command, Nothing, Reclaim, State};
+use minoline_protocol::client::{Client, ClientError};
+use minoline_protocol::commands::{Reclaim, Snapshot};
+use minoline_protocol::types::{GameId, State};
 use serde::{Deserialize, Serialize};
 
-use super::{Link, LinkError};
+use super::refusal::try_call;
 use crate::cli::Remote;
 use crate::paths;
 
@@ -17,7 +19,7 @@ const VERSION: u64 = 1;
 struct Contents {
     version: u64,
     engine: String,
-    game: u64,
+    game: GameId,
     secret: String,
 }
 
@@ -38,7 +40,7 @@ fn engine_name(remote: &Remote) -> Option<String> {
 
 impl Ticket {
     /// Without a ticket the game can still be continued from its replay, so failure is no error.
-    pub fn write(remote: &Remote, game: u64, secret: String) -> Option<Self> {
+    pub fn write(remote: &Remote, game: GameId, secret: String) -> Option<Self> {
         let (folder, engine) = (folder()?, engine_name(remote)?);
         fs::create_dir_all(&folder).ok()?;
         let path = folder.join(format!("{}-{game}.json", std::process::id()));
@@ -55,9 +57,9 @@ impl Ticket {
     /// Takes up a game that an earlier run lost its connection to, if it `is_wanted`.
     pub fn redeem(
         remote: &Remote,
-        link: &mut Link,
+        client: &mut Client,
         is_wanted: impl Fn(&State) -> bool,
-    ) -> Result<Option<(u64, Self)>, LinkError> {
+    ) -> Result<Option<(GameId, Self)>, ClientError> {
         let (Some(folder), Some(engine)) = (folder(), engine_name(remote)) else { return Ok(None) };
         for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
             let Some(file) = File::open(&path).ok().filter(|file| file.try_lock().is_ok()) else { continue };
@@ -67,13 +69,11 @@ impl Ticket {
             else {
                 continue;
             };
-            if link.try_call(game, &Command::Snapshot(Nothing {}))?
-                && !link.forget(game).as_ref().is_some_and(&is_wanted)
-            {
+            if try_call(client, game, Snapshot::default())? && !client.forget(game).as_ref().is_some_and(&is_wanted) {
                 continue;
             }
             let ticket = Self { _file: file, path };
-            if link.try_call(game, &Command::Reclaim(Reclaim { secret }))? {
+            if try_call(client, game, Reclaim::new(secret))? {
                 return Ok(Some((game, ticket)));
             }
             ticket.discard();
