@@ -36,7 +36,7 @@ pub struct Scene<'a> {
 
 /// The games that a screen shows, with their effects.
 #[derive(Default)]
-pub struct Stage {
+pub struct GameView {
     effects: HashMap<GameId, Effects>,
 }
 
@@ -46,9 +46,9 @@ pub fn with_opponent(mirror: &Mirror, game: GameId) -> Vec<(GameId, &State)> {
     [game].into_iter().chain(opponent).filter_map(|game| Some((game, mirror.state(game)?))).collect()
 }
 
-impl Stage {
+impl GameView {
     /// Returns whether the message rings the bell.
-    pub fn note(&mut self, message: &Message) -> bool {
+    pub fn start_effects(&mut self, message: &Message) -> bool {
         let Message::Delta(Delta { game, events, .. }) = message else { return false };
         if !events.is_empty() {
             self.effects.entry(*game).or_default().note(events);

@@ -10,7 +10,7 @@ use super::notice::notice;
 use super::pause;
 use crate::app::{App, Event};
 use crate::config::keys::{Control, Keymap};
-use crate::draw::game::{COUNT_MS, Stage, put_warning, with_opponent};
+use crate::draw::game::{COUNT_MS, GameView, put_warning, with_opponent};
 use crate::draw::page::{Hint, put_hints};
 use crate::engine::try_call;
 use crate::error::{Error, Result};
@@ -45,7 +45,7 @@ struct Steering {
     game: GameId,
     keymap: Keymap,
     keyboard: Keyboard,
-    stage: Stage,
+    view: GameView,
     hints: Vec<Hint>,
     /// A match between two people has no pause and no restart.
     is_own_clock: bool,
@@ -58,7 +58,7 @@ impl Steering {
         let is_own_clock = app.bot.is_some() || state.is_some_and(|state| state.r#match.is_none());
         let actions = state.map(|state| state.actions.as_slice()).unwrap_or_default();
         let hints = hints(&keymap, actions, is_own_clock, app.ui.terminal.abilities.has_unicode);
-        Self { game, keymap, keyboard: Keyboard::default(), stage: Stage::default(), hints, is_own_clock }
+        Self { game, keymap, keyboard: Keyboard::default(), view: GameView::default(), hints, is_own_clock }
     }
 
     /// Returns None when the game is no longer running.
@@ -71,7 +71,7 @@ impl Steering {
             let event = if app.ui.terminal.is_too_small() && self.is_own_clock {
                 Event::Away
             } else {
-                app.next_event(self.keyboard.deadline().into_iter().chain(self.stage.deadline()).min())?
+                app.next_event(self.keyboard.deadline().into_iter().chain(self.view.deadline()).min())?
             };
             let due = self.keyboard.due(Instant::now());
             self.send(app, due);
@@ -92,7 +92,7 @@ impl Steering {
                     notice(app, "The game is gone", &["Another client has taken it up."])?;
                     return Ok(Some(Leave::Menu));
                 }
-                Event::Message(message) => app.ui.terminal.bell |= self.stage.note(&message),
+                Event::Message(message) => app.ui.terminal.bell |= self.view.start_effects(&message),
                 Event::Key(_) | Event::Wake => {}
             }
         }
@@ -125,7 +125,7 @@ impl Steering {
     fn draw(&mut self, app: &mut App) -> Result<()> {
         app.show(|canvas, theme, config, mirror| {
             let games = with_opponent(mirror, self.game);
-            let area = self.stage.draw(canvas, &games, theme, &config.settings.display);
+            let area = self.view.draw(canvas, &games, theme, &config.settings.display);
             let Some(&(_, state)) = games.first() else { return };
             match &state.warning {
                 Some(warning) => put_warning(canvas, theme, area.bottom() - 1, warning),

@@ -9,7 +9,7 @@ use super::notice::{from_menu, notice};
 use super::play::Leave;
 use super::solo;
 use crate::app::{App, Event};
-use crate::draw::game::{Stage, with_opponent};
+use crate::draw::game::{GameView, with_opponent};
 use crate::draw::page::{hints, put_hints, put_line};
 use crate::draw::text::time;
 use crate::draw::theme::Theme;
@@ -48,10 +48,10 @@ pub fn view(app: &mut App, game: GameId) -> Result<()> {
         notice(app, "The replay is incomplete", &[&warning])?;
     }
     app.client.send(Some(game), set_playing(true));
-    let mut stage = Stage::default();
+    let mut view = GameView::default();
     while let Some(playback) = app.client.state(game).and_then(|state| state.playback.clone()) {
         app.show(|canvas, theme, config, mirror| {
-            let area = stage.draw(canvas, &with_opponent(mirror, game), theme, &config.settings.display);
+            let area = view.draw(canvas, &with_opponent(mirror, game), theme, &config.settings.display);
             let keys = [
                 ("Space", "pause"),
                 ("←→", "seek"),
@@ -63,10 +63,10 @@ pub fn view(app: &mut App, game: GameId) -> Result<()> {
             put_hints(canvas, theme, (area.y - 1).max(0), &hints(&keys));
             progress_bar(canvas, theme, area.bottom() - 1, &playback);
         })?;
-        let key = match app.next_event(stage.deadline())? {
+        let key = match app.next_event(view.deadline())? {
             Event::Key(key) if key.motion != Motion::Release => key.latin(),
             Event::Message(message) => {
-                stage.note(&message);
+                view.start_effects(&message);
                 continue;
             }
             _ => continue,

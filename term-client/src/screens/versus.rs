@@ -13,7 +13,7 @@ use super::replay;
 use super::results::{self, Next};
 use crate::app::App;
 use crate::bots::{self, Bridge, Entrant, LEVELS};
-use crate::draw::game::{Stage, put_warning, with_opponent};
+use crate::draw::game::{GameView, put_warning, with_opponent};
 use crate::draw::page::{MENU_WIDTH, Page, hints, put_hints};
 use crate::draw::text::fit_cause;
 use crate::engine::try_call;
@@ -131,7 +131,7 @@ fn between_rounds(app: &mut App, game: GameId) -> Result<Leave> {
         let replay = state.replay.as_ref().filter(|_| state.r#match.as_ref().is_some_and(|own| !own.rematch));
         app.show(|canvas, theme, config, mirror| {
             let games = with_opponent(mirror, game);
-            let area = Stage::default().draw(canvas, &games, theme, &config.settings.display);
+            let area = GameView::default().draw(canvas, &games, theme, &config.settings.display);
             let has_left =
                 games.get(1).and_then(|(_, opponent)| opponent.r#match.as_ref()).is_some_and(|theirs| theirs.left);
             put_hints(

@@ -4,7 +4,7 @@ use minoline_protocol::types::Status;
 
 use super::choice::{Choice, choose, cycled};
 use crate::app::Ui;
-use crate::draw::game::Stage;
+use crate::draw::game::GameView;
 use crate::draw::page::{Page, hints, put_hints};
 use crate::draw::text::fit;
 use crate::draw::theme::Theme;
@@ -19,20 +19,20 @@ use crate::wait::Wait;
 const ROWS: usize = 16;
 
 pub fn watch(ui: &mut Ui, spectator: &mut Spectator) -> Result<()> {
-    let (mut stage, mut selected, mut shows_list) = (Stage::default(), 0, false);
+    let (mut view, mut selected, mut shows_list) = (GameView::default(), 0, false);
     loop {
         for incoming in spectator.run() {
-            stage.note(&incoming.envelope.message);
+            view.start_effects(&incoming.envelope.message);
         }
         selected = selected.min(spectator.games().len().saturating_sub(1));
         let is_listing = shows_list || spectator.states().is_empty();
         ui.show(|canvas, theme, config| {
             if is_listing {
-                stage = Stage::default();
+                view = GameView::default();
                 return list(canvas, theme, spectator, selected);
             }
             let states = spectator.states();
-            let area = stage.draw(canvas, &states, theme, &config.settings.display);
+            let area = view.draw(canvas, &states, theme, &config.settings.display);
             let ending =
                 spectator.watched.as_ref().and_then(|watched| watched.ending.as_ref()).map(|ending| ending.cause);
             let news = ending.or((states[0].1.status == Status::Over).then_some("Game over. Waiting for the next one"));
@@ -42,7 +42,7 @@ pub fn watch(ui: &mut Ui, spectator: &mut Spectator) -> Result<()> {
 
         let mut wait = Wait::default();
         spectator.add_to(&mut wait);
-        wait.until(stage.deadline());
+        wait.until(view.deadline());
         ui.terminal.sleep(wait)?;
         while let Some(input) = ui.terminal.take() {
             let games: Vec<_> = spectator.games().into_iter().map(|(key, _)| key).collect();
