@@ -1,6 +1,9 @@
 //! The engine of Minoline. It owns every rule and the clock, and is reached by its JSON protocol.
 //! This crate exports the entry points that the `minoline` binary calls, and nothing else.
 
+// The arena is for Minoline's own client. It may change in any release.
+#[doc(hidden)]
+pub mod arena;
 mod bot;
 mod game;
 mod session;
@@ -8,7 +11,7 @@ mod store;
 mod transport;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use game::field::Field;
@@ -62,6 +65,8 @@ enum Cause {
     Queue(session::Refusal),
     #[error(transparent)]
     Bot(bot::BotError),
+    #[error(transparent)]
+    NoReplays(store::NoReplays),
 }
 
 /// Serves the protocol until stdin ends or a signal asks it to stop.
@@ -79,6 +84,12 @@ pub fn perft(queue: &str) -> Result<u64, Error> {
 /// positions at each of `depth` pieces.
 pub fn bot(width: usize, depth: usize) -> Result<(), Error> {
     bot::serve(width, depth).map_err(|error| Error(Cause::Bot(error)))
+}
+
+/// Returns the newest replay in `replay_dir` in which a piece was played.
+#[doc(hidden)]
+pub fn newest_replay(replay_dir: &Path) -> Result<PathBuf, Error> {
+    store::newest_replay(replay_dir).map_err(|error| Error(Cause::NoReplays(error)))
 }
 
 /// One line on stderr, if it can be written.

@@ -1,5 +1,6 @@
 //! The data folder: scores and replays. Several engines may share it.
 
+mod newest;
 mod replays;
 mod scores;
 
@@ -8,6 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use newest::{NoReplays, newest_replay};
 pub use replays::ReplayFile;
 pub use scores::Entry;
 

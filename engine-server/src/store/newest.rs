@@ -1,0 +1,71 @@
+//! Finds the replay that `minoline replay` shows when it is given no file.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// A file that is longer than this holds a played game, and need not be read to find that out.
+const MAX_BLANK_BYTES: u64 = 4096;
+/// This stands in the result at the end of a replay in which no piece was locked.
+const NO_PIECES: &str = r#""pieces":0,"#;
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no replay in {} yet; play a game, or name a file", .0.display())]
+pub struct NoReplays(PathBuf);
+
+/// Returns the newest replay in which a piece was played, or failing that the newest of all.
+/// A restart often leaves a game that ended before its first piece, and nobody wants to see that one.
+pub fn newest_replay(replay_dir: &Path) -> Result<PathBuf, NoReplays> {
+    let newest = replays_in(replay_dir).into_iter().max_by_key(|path| rank(path));
+    newest.ok_or_else(|| NoReplays(replay_dir.into()))
+}
+
+/// A folder that cannot be read has no replays.
+fn replays_in(dir: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(dir) else { return Vec::new() };
+    let paths = entries.flatten().map(|entry| entry.path());
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "jsonl")).collect()
+}
+
+/// Ranks compare by their fields in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    was_played: bool,
+    modified: Option<SystemTime>,
+}
+
+fn rank(path: &Path) -> Option<Rank> {
+    let metadata = path.metadata().ok()?;
+    let is_blank =
+        metadata.len() <= MAX_BLANK_BYTES && fs::read_to_string(path).is_ok_and(|text| text.contains(NO_PIECES));
+    Some(Rank { was_played: !is_blank, modified: metadata.modified().ok() })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_played_game_comes_before_a_newer_blank_one() {
+        let dir = tempfile::tempdir().unwrap();
+        let write = |name: &str, pieces: u64, second: u64| {
+            let path = dir.path().join(name);
+            fs::write(&path, format!(r#"{{"type":"verify","pieces":{pieces},"time_ms":1}}"#)).unwrap();
+            let modified = SystemTime::UNIX_EPOCH + Duration::from_secs(second);
+            fs::File::open(&path).unwrap().set_modified(modified).unwrap();
+            path
+        };
+
+        write("notes.txt", 5, 9);
+        assert!(newest_replay(dir.path()).is_err());
+
+        let blank = write("blank.jsonl", 0, 3);
+        assert_eq!(newest_replay(dir.path()).unwrap(), blank);
+
+        let played = write("a.jsonl", 5, 2);
+        write("b.jsonl", 5, 1);
+        assert_eq!(newest_replay(dir.path()).unwrap(), played);
+    }
+}
