@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
+use minoline_engine::arena::HostedBot;
 use minoline_protocol::client::{Client, Mirror};
 use minoline_protocol::commands::{Close, Hello};
 use minoline_protocol::messages::{Message, Snapshot};
 use minoline_protocol::types::GameId;
 
-use crate::bots::Bridge;
 use crate::cli::Remote;
 use crate::config::{Config, Settings};
 use crate::draw::theme::Theme;
@@ -52,7 +52,7 @@ pub struct App {
     pub client: Client,
     pub remote: Remote,
     /// The opponent, in a match against a bot.
-    pub bot: Option<Bridge>,
+    pub bot: Option<HostedBot>,
     pub ticket: Option<Ticket>,
 }
 
@@ -75,7 +75,9 @@ impl App {
             }
             let mut wait = Wait::default();
             wait.on_client(&self.client);
-            self.bot.iter().for_each(|bot| bot.add_to(&mut wait));
+            if let Some(bot) = &self.bot {
+                wait.on_bot(bot);
+            }
             wait.until(deadline);
             self.ui.terminal.sleep(wait)?;
             // Keys go first, to reach the engine a little sooner.
@@ -95,14 +97,14 @@ impl App {
                 Ok(Event::Wake)
             }
             None => Ok(self.client.take_message().map_or(Event::Wake, |envelope| {
-                self.bot.iter_mut().for_each(|bot| bot.hear(&envelope, &mut self.client));
+                self.bot.iter_mut().for_each(|bot| bot.handle_message(&envelope, &mut self.client));
                 Event::Message(Box::new(envelope.message))
             })),
         }
     }
 
     pub fn is_bot_starting(&self) -> bool {
-        self.bot.as_ref().is_some_and(|bot| !bot.has_started())
+        self.bot.as_ref().is_some_and(HostedBot::is_starting)
     }
 
     fn run_bot(&mut self) -> Result<()> {

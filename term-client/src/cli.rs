@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
-
-use crate::bots::LEVELS;
+use minoline_engine::arena::{DEFAULT_TIMEOUT_MS, MAX_LEVEL};
 
 /// A falling-block game for the terminal. With no command, it opens the menu.
 #[derive(Parser)]
@@ -43,7 +42,7 @@ pub enum Command {
     /// Run the built-in bot, which speaks the Tetris Bot Protocol on stdin and stdout
     Bot {
         /// How far it looks ahead
-        #[arg(long, default_value_t = LEVELS.len() as u64, value_parser = bot_level())]
+        #[arg(long, default_value_t = MAX_LEVEL, value_parser = bot_level())]
         level: u64,
     },
     /// Count the sequences of placements of a queue, from an empty field
@@ -58,7 +57,7 @@ pub enum Command {
 }
 
 fn bot_level() -> clap::builder::RangedU64ValueParser {
-    value_parser!(u64).range(1..=LEVELS.len() as u64)
+    value_parser!(u64).range(1..=MAX_LEVEL)
 }
 
 fn lower_case(name: &str) -> Result<String, std::convert::Infallible> {
@@ -206,7 +205,7 @@ pub struct Arena {
     #[arg(long, value_name = "N", default_value_t = 1000)]
     pub piece_limit: u64,
     /// A bot that takes longer than this to answer forfeits
-    #[arg(long, value_name = "MS", default_value_t = crate::bots::PATIENCE_MS)]
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIMEOUT_MS)]
     pub timeout_ms: u32,
     /// The first match's seed. Each later match takes the next
     #[arg(long)]

@@ -1,9 +1,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use minoline_engine::arena::{ArenaError, BotError};
 use minoline_protocol::client::ClientError;
 
-use crate::bots::BotError;
 use crate::config::ConfigError;
 use crate::terminal::TerminalError;
 
@@ -14,8 +14,6 @@ pub enum Error {
     /// Unwinds every screen when the user quits, the terminal closes or a reader has seen enough.
     #[error("quit")]
     Quit,
-    #[error("interrupted")]
-    Interrupted,
     #[error(transparent)]
     Terminal(TerminalError),
     #[error("cannot write the output: {0}")]
@@ -32,8 +30,6 @@ pub enum Error {
     NoEngine,
     #[error("several engines are running; choose one with --socket:\n{0}")]
     SeveralEngines(String),
-    #[error("there is no replay in {} yet; play a game, or name a file", .0.display())]
-    NoReplays(PathBuf),
     #[error("{}: {cause}", path.display())]
     Replay { path: PathBuf, cause: String },
     #[error("{0}. If a game was unfinished, the next start offers it")]
@@ -44,6 +40,8 @@ pub enum Error {
     Config(#[from] ConfigError),
     #[error(transparent)]
     Bot(#[from] BotError),
+    #[error(transparent)]
+    Arena(ArenaError),
     #[error(transparent)]
     Engine(#[from] minoline_engine::Error),
 }
@@ -62,6 +60,15 @@ impl From<ClientError> for Error {
         match error {
             ClientError::Ended(_) => Self::EngineEnded(error),
             _ => Self::Client(error),
+        }
+    }
+}
+
+impl From<ArenaError> for Error {
+    fn from(error: ArenaError) -> Self {
+        match error {
+            ArenaError::Client(error) => error.into(),
+            _ => Self::Arena(error),
         }
     }
 }

@@ -2,7 +2,6 @@
 //! Nothing in this crate knows a game rule.
 
 mod app;
-mod bots;
 mod cli;
 mod commands;
 mod config;

@@ -5,6 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Instant;
 
+use minoline_engine::arena::HostedBot;
 use minoline_protocol::client::{Client, Connection};
 pub use rustix::event::PollFlags;
 use rustix::event::{PollFd, Timespec};
@@ -55,6 +56,14 @@ impl<'a> Wait<'a> {
         }
     }
 
+    /// Wakes when `bot` has something to do.
+    pub fn on_bot(&mut self, bot: &'a HostedBot) {
+        if let Some(reader) = bot.reader() {
+            self.on_peer(reader, bot.blocked_writer());
+        }
+        self.until(bot.deadline());
+    }
+
     /// Wakes at `deadline`, if there is one. Of several deadlines the earliest counts.
     pub fn until(&mut self, deadline: Option<Instant>) {
         if let Some(deadline) = deadline
@@ -101,5 +110,12 @@ impl Signals {
     /// Returns the signals that have arrived since the last call.
     pub fn take(&mut self) -> Vec<i32> {
         self.0.pending().collect()
+    }
+}
+
+/// The descriptor is readable while a signal waits to be taken.
+impl AsFd for Signals {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.get_read().as_fd()
     }
 }

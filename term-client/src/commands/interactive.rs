@@ -1,9 +1,9 @@
 //! The commands that take the terminal over for a player.
 
+use minoline_engine::arena;
 use minoline_protocol::types::State;
 
 use crate::app::{App, Ui};
-use crate::bots::{self, Entrant};
 use crate::cli::{Play, Remote, Versus};
 use crate::config::Config;
 use crate::engine::ticket::Ticket;
@@ -76,10 +76,10 @@ pub fn versus(args: Versus) -> Result<()> {
             false => friend::meet_at(&mut app, socket, &rules)?,
         }
     } else {
-        bots::check_rules(&rules)?;
+        arena::check_rules(&rules)?;
         app = open(remote)?;
         let level = level.unwrap_or(app.ui.settings().game.bot_level);
-        versus::against_bot(&mut app, &rules, Entrant::paced(bot, level))?;
+        versus::against_bot(&mut app, &rules, bot, level)?;
     }
     home::home(&mut app)
 }

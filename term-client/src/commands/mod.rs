@@ -12,12 +12,13 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use clap::CommandFactory;
+use minoline_engine::arena::Level;
 use minoline_protocol::text::is_control;
 
 use crate::cli::{Cli, Command};
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::{bots, paths};
+use crate::paths;
 
 pub fn run(cli: Cli) -> Result<()> {
     std::sync::LazyLock::force(&paths::PROGRAM);
@@ -32,7 +33,7 @@ pub fn run(cli: Cli) -> Result<()> {
         Command::Serve(serve) => engine::serve(serve),
         Command::Connect { socket } => connect::run(socket),
         Command::Arena(arena) => arena::run(&arena),
-        Command::Bot { level } => Ok(minoline_engine::bot(bots::level_at(level).width, bots::level_at(level).depth)?),
+        Command::Bot { level } => Ok(minoline_engine::bot(Level::numbered(level).width, Level::numbered(level).depth)?),
         Command::Perft { queue } => perft(&queue),
         Command::Config => config(),
         Command::Completions { shell } => {

@@ -35,17 +35,7 @@ pub fn run(args: Replay) -> Result<()> {
 }
 
 fn newest() -> Result<PathBuf> {
-    let dir = paths::data_dir()?.join("replays");
-    let files = std::fs::read_dir(&dir).into_iter().flatten().flatten().map(|entry| entry.path());
-    let replays = files.filter(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
-    let merit =
-        |path: &PathBuf| path.metadata().ok().map(|file| (file.len() > 4096 || !is_blank(path), file.modified().ok()));
-    replays.max_by_key(merit).ok_or(Error::NoReplays(dir))
-}
-
-/// A game that ended before its first piece, as the one after a restart often does.
-fn is_blank(path: &Path) -> bool {
-    std::fs::read_to_string(path).is_ok_and(|text| text.contains(r#""pieces":0,"#))
+    Ok(minoline_engine::newest_replay(&paths::data_dir()?.join("replays"))?)
 }
 
 fn read(path: &Path) -> Result<String> {

@@ -57,7 +57,7 @@ pub struct GameSettings {
     /// The rule set's lowest if absent.
     pub level: Option<u64>,
     pub countdown: bool,
-    #[serde(deserialize_with = "within::<_, 1, { crate::bots::LEVELS.len() as u64 }>")]
+    #[serde(deserialize_with = "within::<_, 1, { minoline_engine::arena::MAX_LEVEL }>")]
     pub bot_level: u64,
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use minoline_engine::arena::{Entrant, HostedBot, Level, MAX_LEVEL, Program};
 use minoline_protocol::commands::{Forfeit, NewMatch, Rematch};
 use minoline_protocol::types::{Clock, GameId, State, Status};
 
@@ -12,12 +13,12 @@ use super::play::{self, COUNTDOWN_MS, Leave};
 use super::replay;
 use super::results::{self, Next};
 use crate::app::App;
-use crate::bots::{self, Bridge, Entrant, LEVELS};
 use crate::draw::game::{GameView, put_warning, with_opponent};
 use crate::draw::page::{MENU_WIDTH, Page, hints, put_hints};
 use crate::draw::text::fit_cause;
 use crate::engine::try_call;
 use crate::error::Result;
+use crate::paths;
 use crate::terminal::style::Style;
 
 pub fn menu(app: &mut App) -> Result<()> {
@@ -28,18 +29,16 @@ pub fn menu(app: &mut App) -> Result<()> {
             let mut page = Page::titled(theme, "VERSUS");
             page.item("Play the bot", &adjustable(format!("level {level}")), selected == 0, MENU_WIDTH);
             page.item("Play a friend", &rules, selected == 1, MENU_WIDTH).blank();
-            let pace = format!("It places {} pieces a second", bots::level_at(level).pieces_per_second);
+            let pace = format!("It places {} pieces a second", Level::numbered(level).pieces_per_second);
             page.text(if selected == 0 { &pace } else { "They join with one command" }, theme.muted);
             page.draw(canvas, &hints(&[("←→", "level"), ("Enter", "play"), ("↑↓", "move"), ("Esc", "back")]));
         })?;
         match (app.next_choice(&mut selected, 2)?, selected) {
             (Some(Choice::Back), _) => return Ok(()),
             (Some(Choice::Change(step)), 0) => {
-                app.ui
-                    .config
-                    .set("game.bot_level", Some(level.saturating_add_signed(step).clamp(1, LEVELS.len() as u64)));
+                app.ui.config.set("game.bot_level", Some(level.saturating_add_signed(step).clamp(1, MAX_LEVEL)));
             }
-            (Some(Choice::Enter), 0) => from_menu(app, |app| against_bot(app, "modern", Entrant::paced(None, level)))?,
+            (Some(Choice::Enter), 0) => from_menu(app, |app| against_bot(app, "modern", None, level))?,
             (Some(Choice::Enter), _) if app.remote.is_given() => from_menu(app, |app| against_friend(app, &rules))?,
             (Some(Choice::Enter), _) => from_menu(app, |app| meet_at(app, None, &rules))?,
             _ => {}
@@ -63,15 +62,22 @@ pub(super) fn new_match(app: &mut App, rules: &str, opponent: Option<String>) ->
 }
 
 /// The client holds both seats and lends one to the bot, so this works through any connection.
-pub fn against_bot(app: &mut App, rules: &str, entrant: Entrant) -> Result<()> {
-    app.bot = Some(Bridge::start(entrant)?);
+/// `command` runs a bot other than the built-in one.
+pub fn against_bot(app: &mut App, rules: &str, command: Option<String>, level: u64) -> Result<()> {
+    let program = match command {
+        Some(command) => Program::Shell(command),
+        None => Program::Builtin { executable: paths::PROGRAM.clone(), level },
+    };
+    app.bot = Some(HostedBot::start(Entrant::paced(program, level))?);
     let played = (|| {
         if !wait(app, "Starting the bot", &[], |app| !app.is_bot_starting())? {
             return Ok(());
         }
-        let game = new_match(app, rules, app.bot.as_ref().map(|bot| bot.name.clone()))?;
+        let game = new_match(app, rules, app.bot.as_ref().map(|bot| bot.name().into()))?;
         let seat = app.client.state(game).and_then(|state| Some(state.r#match.as_ref()?.opponent));
-        app.bot.iter_mut().for_each(|bot| bot.game = seat);
+        if let (Some(bot), Some(seat)) = (&mut app.bot, seat) {
+            bot.take_seat(seat);
+        }
         rounds(app, game)
     })();
     app.bot = None;
@@ -118,7 +124,7 @@ pub(super) fn rounds(app: &mut App, game: GameId) -> Result<()> {
 }
 
 fn ask_for_rematch(app: &mut App, game: GameId) -> Result<()> {
-    app.bot.iter_mut().try_for_each(Bridge::revive)?;
+    app.bot.iter_mut().try_for_each(HostedBot::restart_if_failed)?;
     try_call(&mut app.client, game, Rematch::default())?;
     Ok(())
 }
