@@ -13,3 +13,4 @@ mod spectator;
 mod stdio;
 mod support;
 mod terminals;
+mod transcripts;

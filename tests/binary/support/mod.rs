@@ -14,7 +14,13 @@ pub use pty::Pty;
 use rustix::process::{Pid, Signal};
 use serde_json::{Value, json};
 
-pub const PROGRAM: &str = env!("CARGO_BIN_EXE_minoline");
+/// Returns the binary that cargo built, unless `MINOLINE_BINARY` names another, such as a release.
+fn binary() -> PathBuf {
+    let path = std::env::var_os("MINOLINE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_minoline").into());
+    let path = std::path::absolute(path).unwrap();
+    assert!(path.is_file() && path.ends_with("minoline"), "{} is not a file named `minoline`", path.display());
+    path
+}
 
 /// Only a test that fails waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -90,8 +96,7 @@ impl Home {
     }
 
     pub fn environment(&self) -> Vec<(&'static str, String)> {
-        let (home, bin) =
-            (self.0.path().display().to_string(), PathBuf::from(PROGRAM).parent().unwrap().display().to_string());
+        let (home, bin) = (self.0.path().display().to_string(), binary().parent().unwrap().display().to_string());
         let path = format!("{bin}:{}", std::env::var("PATH").unwrap());
         let rest = [("USER", "tester"), ("TERM", "xterm-256color"), ("COLORTERM", "truecolor"), ("LANG", "C.UTF-8")];
         [("MINOLINE_HOME", home.clone()), ("HOME", home), ("PATH", path)]

@@ -21,6 +21,9 @@ pub struct Peer {
     pub game: u64,
 }
 
+#[derive(Debug)]
+pub struct TimedOut;
+
 fn file(stream: impl Into<std::os::fd::OwnedFd>) -> std::fs::File {
     stream.into().into()
 }
@@ -48,21 +51,37 @@ impl Peer {
         self.writer.as_mut().unwrap().write_all(bytes.as_ref()).unwrap();
     }
 
-    /// The next message, or null at the end. A delta must follow on from the one before.
-    #[track_caller]
-    pub fn read(&mut self) -> Value {
+    /// Lets the engine see the end of the input, while its messages can still be read.
+    pub fn end_input(&mut self) {
+        let Some(writer) = self.writer.take() else { return };
+        if self.process.is_none() {
+            // The engine may have closed the socket first.
+            let _ = UnixStream::from(std::os::fd::OwnedFd::from(writer)).shutdown(std::net::Shutdown::Write);
+        }
+    }
+
+    /// Returns the next message as it is, or null once the connection has closed.
+    pub fn next_message(&mut self) -> Result<Value, TimedOut> {
         if self.reader.buffer().is_empty() {
             let ready = rustix::event::poll(
                 &mut [PollFd::new(self.reader.get_ref(), PollFlags::IN)],
                 Some(&PATIENCE.try_into().unwrap()),
             );
-            assert_ne!(ready, Ok(0), "no message came");
+            if ready == Ok(0) {
+                return Err(TimedOut);
+            }
         }
         let mut line = String::new();
         if matches!(self.reader.by_ref().read_line(&mut line), Ok(0) | Err(_)) {
-            return Value::Null;
+            return Ok(Value::Null);
         }
-        let message: Value = serde_json::from_str(&line).unwrap();
+        Ok(serde_json::from_str(&line).unwrap())
+    }
+
+    /// The next message, or null at the end. A delta must follow on from the one before.
+    #[track_caller]
+    pub fn read(&mut self) -> Value {
+        let message = self.next_message().expect("no message came");
         if let (Some(game), Some(seq)) = (message["game"].as_u64(), message["seq"].as_u64()) {
             if message["type"] == "snapshot" {
                 self.states.insert(game, (seq, message["state"].clone()));

@@ -1,0 +1,6 @@
+//! Holds the binary to what a release answered. `tests/recorder/transcript.py` describes the files.
+
+mod compare;
+mod coverage;
+mod file;
+mod play;
