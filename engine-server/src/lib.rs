@@ -67,6 +67,8 @@ enum Cause {
     Bot(bot::BotError),
     #[error(transparent)]
     NoReplays(store::NoReplays),
+    #[error(transparent)]
+    ReplayText(store::ReplayTextError),
 }
 
 /// Serves the protocol until stdin ends or a signal asks it to stop.
@@ -90,6 +92,12 @@ pub fn bot(width: usize, depth: usize) -> Result<(), Error> {
 #[doc(hidden)]
 pub fn newest_replay(replay_dir: &Path) -> Result<PathBuf, Error> {
     store::newest_replay(replay_dir).map_err(|error| Error(Cause::NoReplays(error)))
+}
+
+/// Reads a replay file as the text that `open_replay` takes.
+#[doc(hidden)]
+pub fn read_replay(path: &Path) -> Result<String, Error> {
+    store::read_replay(path).map_err(|error| Error(Cause::ReplayText(error)))
 }
 
 /// One line on stderr, if it can be written.

@@ -8,9 +8,9 @@ use minoline_protocol::commands::{Close, Hello};
 use minoline_protocol::messages::{Message, Snapshot};
 use minoline_protocol::types::GameId;
 
-use crate::cli::Remote;
 use crate::config::{Config, Settings};
 use crate::draw::theme::Theme;
+use crate::engine::Remote;
 use crate::engine::ticket::Ticket;
 use crate::error::Result;
 use crate::terminal::canvas::Canvas;

@@ -1,9 +1,11 @@
-//! The `minoline` command: the terminal client, and the door to the engine's entry points.
-//! Nothing in this crate knows a game rule.
+//! The `minoline` command: a terminal client, and the way to start the engine crate's programs.
+//!
+//! Nothing in this crate knows a game rule. [`cli`] reads the command line, and for a player it opens
+//! one of the [`screens`]. A screen turns keys into commands for an [`engine`], which is another
+//! process. It has [`draw`] put the state that comes back on a canvas, which the [`terminal`] paints.
 
 mod app;
 mod cli;
-mod commands;
 mod config;
 mod draw;
 mod engine;
@@ -16,16 +18,18 @@ mod terminal;
 mod wait;
 
 use std::process::ExitCode;
-
-use clap::Parser;
+use std::sync::LazyLock;
 
 use error::Error;
 
 fn main() -> ExitCode {
-    match commands::run(cli::Cli::parse()) {
+    // Once an upgrade has replaced the binary, the system no longer reports a path that can be run.
+    LazyLock::force(&paths::PROGRAM);
+
+    match cli::run() {
         Ok(()) | Err(Error::Quit) => ExitCode::SUCCESS,
         Err(error) => {
-            commands::note(&error.to_string());
+            cli::note(&error.to_string());
             ExitCode::FAILURE
         }
     }

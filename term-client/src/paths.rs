@@ -1,8 +1,9 @@
-//! Where Minoline's files are.
+//! Says where Minoline's files are: all under `MINOLINE_HOME` if that is set, or else in the XDG folders.
 
+use std::env;
 use std::fs::DirBuilder;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use etcetera::BaseStrategy;
@@ -10,47 +11,80 @@ use etcetera::base_strategy::Xdg;
 
 use crate::error::{Error, Result};
 
-/// Taken early, because once the binary is replaced the system reports another name.
-pub static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_exe().unwrap_or_else(|_| "minoline".into()));
+/// The name of Minoline's folder in each XDG folder.
+const FOLDER: &str = "minoline";
+/// The permissions of a folder that only its owner may use.
+const OWNER_ONLY: u32 = 0o700;
+/// The permission bits that let the group or anyone else write.
+const WRITABLE_BY_OTHERS: u32 = 0o022;
 
-fn variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
-fn home_or(standard: impl FnOnce(&Xdg) -> PathBuf) -> Result<PathBuf> {
-    variable("MINOLINE_HOME").or_else(|| Some(standard(&Xdg::new().ok()?).join("minoline"))).ok_or(Error::NoHome)
-}
+/// This binary, which is run again as the engine and as the built-in bot.
+pub static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| env::current_exe().unwrap_or_else(|_| "minoline".into()));
 
 pub fn config_file() -> Result<PathBuf> {
-    Ok(home_or(Xdg::config_dir)?.join("config.toml"))
+    let dir = match minoline_home() {
+        Some(home) => home,
+        None => xdg()?.config_dir().join(FOLDER),
+    };
+    Ok(dir.join("config.toml"))
 }
 
+/// Returns the folder of scores, replays and tickets.
 pub fn data_dir() -> Result<PathBuf> {
-    home_or(Xdg::data_dir)
-}
-
-/// The folder of this user's sockets, created if need be.
-pub fn runtime_dir() -> Result<PathBuf> {
-    let user = rustix::process::geteuid().as_raw();
-    let dir = (variable("MINOLINE_HOME").map(|home| home.join("run")))
-        .or_else(|| variable("XDG_RUNTIME_DIR").map(|dir| dir.join("minoline")))
-        .unwrap_or_else(|| std::env::temp_dir().join(format!("minoline-{user}")));
-    DirBuilder::new().recursive(true).mode(0o700).create(&dir).map_err(Error::file("create", &dir))?;
-    // In a shared temporary folder, someone else may have made it first.
-    let found = dir.symlink_metadata().map_err(Error::file("read", &dir))?;
-    if found.is_dir() && found.uid() == user && found.mode() & 0o022 == 0 {
-        Ok(dir)
-    } else {
-        Err(Error::NotPrivate(dir))
+    match minoline_home() {
+        Some(home) => Ok(home),
+        None => Ok(xdg()?.data_dir().join(FOLDER)),
     }
 }
 
-/// Where `serve` listens unless told otherwise.
+/// Returns the folder in which this user's engines keep replays.
+pub fn replay_dir() -> Result<PathBuf> {
+    Ok(data_dir()?.join("replays"))
+}
+
+/// Returns the socket at which `serve` listens unless it is told otherwise.
 pub fn daemon_socket() -> Result<PathBuf> {
     Ok(runtime_dir()?.join("serve.sock"))
 }
 
-/// Where this process can listen and be found by `watch`.
+/// Returns a socket at which this process can listen and be found by `watch`.
 pub fn own_socket() -> Result<PathBuf> {
     Ok(runtime_dir()?.join(format!("{}.sock", std::process::id())))
+}
+
+/// Returns the folder of this user's sockets, and creates it if need be.
+pub fn runtime_dir() -> Result<PathBuf> {
+    let user = rustix::process::geteuid().as_raw();
+    let dir = if let Some(home) = minoline_home() {
+        home.join("run")
+    } else if let Some(runtime) = path_variable("XDG_RUNTIME_DIR") {
+        runtime.join(FOLDER)
+    } else {
+        env::temp_dir().join(format!("{FOLDER}-{user}"))
+    };
+
+    DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(&dir).map_err(Error::file("create", &dir))?;
+    check_private(&dir, user)?;
+    Ok(dir)
+}
+
+/// In a shared temporary folder someone else may have made `dir` first, and could then replace the sockets.
+fn check_private(dir: &Path, user: u32) -> Result<()> {
+    let found = dir.symlink_metadata().map_err(Error::file("read", dir))?;
+    let is_private = found.is_dir() && found.uid() == user && found.mode() & WRITABLE_BY_OTHERS == 0;
+    if is_private { Ok(()) } else { Err(Error::NotPrivate(dir.into())) }
+}
+
+fn minoline_home() -> Option<PathBuf> {
+    path_variable("MINOLINE_HOME")
+}
+
+fn xdg() -> Result<Xdg> {
+    Xdg::new().map_err(|_| Error::NoHome)
+}
+
+/// An empty variable counts as unset.
+fn path_variable(name: &str) -> Option<PathBuf> {
+    let value = env::var_os(name)?;
+    if value.is_empty() { None } else { Some(value.into()) }
 }

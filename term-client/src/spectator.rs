@@ -8,8 +8,8 @@ use minoline_protocol::commands::{Command, List, Request, Unwatch, Watch};
 use minoline_protocol::messages::{GameEntry, Message};
 use minoline_protocol::types::{GameId, MatchId, PeerId, RequestId, State, Status};
 
-use crate::cli::Remote;
 use crate::draw::game::with_opponent;
+use crate::engine::Remote;
 use crate::engine::discover::Lookout;
 use crate::engine::{self, Listen};
 use crate::error::Result;

@@ -1,6 +1,7 @@
 //! The data folder: scores and replays. Several engines may share it.
 
 mod newest;
+mod replay_text;
 mod replays;
 mod scores;
 
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use newest::{NoReplays, newest_replay};
+pub use replay_text::{ReplayTextError, read_replay};
 pub use replays::ReplayFile;
 pub use scores::Entry;
 

@@ -3,7 +3,9 @@
 pub mod discover;
 mod open;
 mod refusal;
+mod remote;
 pub mod ticket;
 
 pub use open::{Listen, connect, open};
 pub use refusal::try_call;
+pub use remote::Remote;

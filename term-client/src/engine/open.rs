@@ -8,7 +8,7 @@ use std::time::Duration;
 use minoline_protocol::client::{Client, ClientError, Connection};
 use minoline_protocol::process::shell;
 
-use crate::cli::Remote;
+use super::remote::Remote;
 use crate::paths;
 
 /// An engine that takes longer than this over a reply counts as dead.

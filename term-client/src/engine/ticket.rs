@@ -10,7 +10,7 @@ use minoline_protocol::types::{GameId, State};
 use serde::{Deserialize, Serialize};
 
 use super::refusal::try_call;
-use crate::cli::Remote;
+use super::remote::Remote;
 use crate::paths;
 
 const VERSION: u64 = 1;

@@ -10,7 +10,7 @@ use minoline_protocol::types::{Clock, GameId, Status};
 use super::notice::notice;
 use super::versus::{new_match, rounds, wait};
 use crate::app::App;
-use crate::cli::Remote;
+use crate::engine::Remote;
 use crate::engine::{self, Listen, discover};
 use crate::error::{Error, Result};
 use crate::paths;

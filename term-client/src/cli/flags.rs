@@ -1,9 +1,13 @@
-//! The command line. The doc comments are its help.
+//! Declares the subcommands and their flags. The doc comments on them are the text of `--help`.
 
+use std::convert::Infallible;
 use std::path::PathBuf;
 
+use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use minoline_engine::arena::{DEFAULT_TIMEOUT_MS, MAX_LEVEL};
+
+use crate::engine::Remote;
 
 /// A falling-block game for the terminal. With no command, it opens the menu.
 #[derive(Parser)]
@@ -12,25 +16,25 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub remote: Remote,
+    pub remote: RemoteFlags,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Go straight into a game
-    Play(Play),
+    Play(PlayFlags),
     /// Play a match against a bot or a friend
-    Versus(Versus),
+    Versus(VersusFlags),
     /// Spectate a running game
-    Watch(Watch),
+    Watch(WatchFlags),
     /// Print the high scores
-    Scores(Scores),
+    Scores(ScoresFlags),
     /// View or check a replay
-    Replay(Replay),
+    Replay(ReplayFlags),
     /// Speak the protocol on stdin and stdout, until stdin ends
-    Engine(Engine),
+    Engine(EngineFlags),
     /// Run a long-lived engine on a socket
-    Serve(Serve),
+    Serve(ServeFlags),
     /// Join stdin and stdout to a running engine's socket
     Connect {
         /// The socket [default: that of `serve`, or else of the only running engine]
@@ -38,7 +42,7 @@ pub enum Command {
         socket: Option<PathBuf>,
     },
     /// Play bots against each other and report the result
-    Arena(Arena),
+    Arena(ArenaFlags),
     /// Run the built-in bot, which speaks the Tetris Bot Protocol on stdin and stdout
     Bot {
         /// How far it looks ahead
@@ -56,33 +60,34 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-fn bot_level() -> clap::builder::RangedU64ValueParser {
+fn bot_level() -> RangedU64ValueParser {
     value_parser!(u64).range(1..=MAX_LEVEL)
 }
 
-fn lower_case(name: &str) -> Result<String, std::convert::Infallible> {
+/// Lets a user write the name of a rule set or a mode in either case.
+fn lower_case(name: &str) -> Result<String, Infallible> {
     Ok(name.to_lowercase())
 }
 
 /// An engine to use in place of the client's own.
-#[derive(Args, Clone, Default)]
-pub struct Remote {
+#[derive(Args)]
+pub struct RemoteFlags {
     /// Use the engine that listens on this socket
     #[arg(long, value_name = "PATH", conflicts_with = "engine")]
-    pub socket: Option<PathBuf>,
+    socket: Option<PathBuf>,
     /// Use the engine that this shell command speaks for, such as 'ssh host minoline connect'
     #[arg(long, value_name = "COMMAND", value_hint = ValueHint::CommandString)]
-    pub engine: Option<String>,
+    engine: Option<String>,
 }
 
-impl Remote {
-    pub fn is_given(&self) -> bool {
-        self.socket.is_some() || self.engine.is_some()
+impl RemoteFlags {
+    pub fn to_remote(&self) -> Remote {
+        Remote { socket: self.socket.clone(), engine: self.engine.clone() }
     }
 }
 
 #[derive(Args)]
-pub struct Play {
+pub struct PlayFlags {
     /// modern, jetris, gerbtris or classic [default: as last chosen in the menu]
     #[arg(long, value_parser = lower_case)]
     pub rules: Option<String>,
@@ -96,11 +101,11 @@ pub struct Play {
     #[arg(long)]
     pub level: Option<u64>,
     #[command(flatten)]
-    pub remote: Remote,
+    pub remote: RemoteFlags,
 }
 
 #[derive(Args)]
-pub struct Versus {
+pub struct VersusFlags {
     /// The bot's level, from 1 (a beginner's pace) to 10 [default: as last chosen in the menu]
     #[arg(long, value_parser = bot_level())]
     pub level: Option<u64>,
@@ -114,11 +119,11 @@ pub struct Versus {
     #[arg(long, default_value = "modern", value_parser = lower_case)]
     pub rules: String,
     #[command(flatten)]
-    pub remote: Remote,
+    pub remote: RemoteFlags,
 }
 
 #[derive(Args)]
-pub struct Watch {
+pub struct WatchFlags {
     /// Print the game's messages as JSON lines
     #[arg(long)]
     pub json: bool,
@@ -126,11 +131,11 @@ pub struct Watch {
     #[arg(long, value_name = "NUMBER")]
     pub game: Option<u64>,
     #[command(flatten)]
-    pub remote: Remote,
+    pub remote: RemoteFlags,
 }
 
 #[derive(Args)]
-pub struct Scores {
+pub struct ScoresFlags {
     /// Print the engine's `scores` message
     #[arg(long)]
     pub json: bool,
@@ -141,31 +146,31 @@ pub struct Scores {
     #[arg(long, value_parser = lower_case)]
     pub mode: Option<String>,
     #[command(flatten)]
-    pub remote: Remote,
+    pub remote: RemoteFlags,
 }
 
 #[derive(Args)]
-pub struct Replay {
+pub struct ReplayFlags {
     /// The replay [default: the newest in which a piece was played]
     pub file: Option<PathBuf>,
     /// Play it without a terminal, print the result, and fail if the file claims another
     #[arg(long)]
     pub verify: bool,
     #[command(flatten)]
-    pub remote: Remote,
+    pub remote: RemoteFlags,
 }
 
 #[derive(Args)]
-pub struct Engine {
+pub struct EngineFlags {
     /// Listen here too. With no PATH, listen where `minoline watch` looks
     #[arg(long, value_name = "PATH")]
     pub socket: Option<Option<PathBuf>>,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: LimitFlags,
 }
 
 #[derive(Args)]
-pub struct Serve {
+pub struct ServeFlags {
     /// Listen here [default: where `minoline watch` and `minoline connect` look]
     #[arg(long, value_name = "PATH")]
     pub socket: Option<PathBuf>,
@@ -173,11 +178,11 @@ pub struct Serve {
     #[arg(long, requires = "socket")]
     pub group: Option<String>,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: LimitFlags,
 }
 
 #[derive(Args)]
-pub struct Limits {
+pub struct LimitFlags {
     /// Refuse connections past this many [default: 4096]
     #[arg(long, value_name = "N")]
     pub max_connections: Option<usize>,
@@ -190,7 +195,7 @@ pub struct Limits {
 }
 
 #[derive(Args)]
-pub struct Arena {
+pub struct ArenaFlags {
     /// `builtin`, or the shell command of a Tetris Bot Protocol bot
     pub a: String,
     /// Its opponent, likewise
@@ -220,5 +225,5 @@ pub struct Arena {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub remote: Remote,
+    pub remote: RemoteFlags,
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use minoline_engine::arena::{self, Contest, Entrant, Program};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use super::{note, say};
-use crate::cli::Arena;
+use super::flags::ArenaFlags;
+use super::output::{note, say};
 use crate::draw::text::pad;
 use crate::engine::{self, Listen};
 use crate::error::Result;
@@ -18,17 +18,17 @@ use crate::wait::Signals;
 /// The width of the table's column of names.
 const NAME_COLUMNS: i32 = 18;
 
-pub fn run(flags: &Arena) -> Result<()> {
+pub fn run(flags: &ArenaFlags) -> Result<()> {
     arena::check_rules(&flags.rules)?;
     // A signal that simply ended this process would leave the bots running.
     let signals = Signals::catch(&[SIGINT, SIGTERM, SIGHUP]).map_err(TerminalError::Io)?;
-    let mut client = engine::open(&flags.remote, Listen::WhereWatchLooks)?;
+    let mut client = engine::open(&flags.remote.to_remote(), Listen::WhereWatchLooks)?;
 
     let report = arena::run(&contest(flags), &mut client, signals.as_fd(), note)?;
     if flags.json { say(&report.to_json().to_string()) } else { say(&report.to_table(|name| pad(name, NAME_COLUMNS))) }
 }
 
-fn contest(flags: &Arena) -> Contest {
+fn contest(flags: &ArenaFlags) -> Contest {
     let entrant = |argument: &str| Entrant {
         program: Program::from_argument(argument, paths::PROGRAM.clone()),
         think_time: Duration::from_millis(flags.think_ms.into()),

@@ -1,0 +1,44 @@
+//! Reads the command line and runs the subcommand that it names.
+
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
+use minoline_engine::arena::Level;
+
+use super::flags::{Cli, Command};
+use super::{arena, config, connect, interactive, output, perft, replay, scores, serve, watch};
+use crate::error::Result;
+
+/// For `--help`, `--version` or a bad flag, this prints what is due and ends the process.
+pub fn run() -> Result<()> {
+    let cli = Cli::parse();
+    let Some(command) = cli.command else {
+        return interactive::menu(cli.remote.to_remote());
+    };
+
+    match command {
+        Command::Play(flags) => interactive::play(&flags),
+        Command::Versus(flags) => interactive::versus(flags),
+        Command::Watch(flags) => watch::run(&flags),
+        Command::Scores(flags) => scores::run(flags),
+        Command::Replay(flags) => replay::run(flags),
+        Command::Engine(flags) => serve::on_stdio(flags),
+        Command::Serve(flags) => serve::as_daemon(flags),
+        Command::Connect { socket } => connect::run(socket),
+        Command::Arena(flags) => arena::run(&flags),
+        Command::Bot { level } => run_bot(Level::numbered(level)),
+        Command::Perft { queue } => perft::run(&queue),
+        Command::Config => config::run(),
+        Command::Completions { shell } => print_completions(shell),
+    }
+}
+
+fn run_bot(level: Level) -> Result<()> {
+    Ok(minoline_engine::bot(level.width, level.depth)?)
+}
+
+fn print_completions(shell: Shell) -> Result<()> {
+    // The generator panics if a write fails, so it is not given stdout itself.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "minoline", &mut script);
+    output::write_raw(&script)
+}

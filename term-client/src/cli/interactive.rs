@@ -1,0 +1,105 @@
+//! `minoline`, `minoline play` and `minoline versus`: the subcommands that take the terminal over for a player.
+
+use minoline_engine::arena;
+use minoline_protocol::types::State;
+
+use super::flags::{PlayFlags, VersusFlags};
+use crate::app::{App, Ui};
+use crate::config::Config;
+use crate::engine::ticket::Ticket;
+use crate::engine::{self, Listen, Remote};
+use crate::error::Result;
+use crate::paths;
+use crate::screens::notice::notice;
+use crate::screens::solo::Plan;
+use crate::screens::{friend, home, solo, versus};
+use crate::terminal::{self, Terminal};
+
+pub fn menu(remote: Remote) -> Result<()> {
+    let mut app = open_app(remote)?;
+    resume_dropped_game(&mut app, |_| true)?;
+    home::home(&mut app)
+}
+
+pub fn play(flags: &PlayFlags) -> Result<()> {
+    let mut app = open_app(flags.remote.to_remote())?;
+    let has_resumed = resume_dropped_game(&mut app, |state| fits_flags(state, flags))?;
+    if !has_resumed {
+        let plan = plan_from_flags(&app, flags);
+        solo::new_game(&mut app, &plan)?;
+    }
+    home::home(&mut app)
+}
+
+fn fits_flags(state: &State, flags: &PlayFlags) -> bool {
+    flags.rules.as_ref().is_none_or(|rules| *rules == state.rules)
+        && flags.mode.as_ref().is_none_or(|mode| *mode == state.mode)
+        && flags.seed.is_none_or(|seed| Some(seed) == state.seed)
+}
+
+/// What the flags leave open is as last chosen in the menu.
+fn plan_from_flags(app: &App, flags: &PlayFlags) -> Plan {
+    let chosen = &app.ui.settings().game;
+    let rules = flags.rules.as_ref().unwrap_or(&chosen.rules);
+    let mode = flags.mode.as_ref().unwrap_or(&chosen.mode);
+
+    let mut plan = Plan::at_chosen_level(app, rules, mode);
+    plan.level = flags.level.or(plan.level);
+    plan.seed = flags.seed;
+    plan
+}
+
+pub fn versus(flags: VersusFlags) -> Result<()> {
+    let remote = flags.remote.to_remote();
+    let asks_for_bot = flags.bot.is_some() || flags.level.is_some();
+    let asks_for_friend = flags.friend || (remote.is_given() && !asks_for_bot);
+    if asks_for_friend { versus_friend(remote, &flags.rules) } else { versus_bot(remote, flags) }
+}
+
+fn versus_bot(remote: Remote, flags: VersusFlags) -> Result<()> {
+    arena::check_rules(&flags.rules)?;
+    let mut app = open_app(remote)?;
+    let level = flags.level.unwrap_or(app.ui.settings().game.bot_level);
+    versus::against_bot(&mut app, &flags.rules, flags.bot, level)?;
+    home::home(&mut app)
+}
+
+fn versus_friend(mut remote: Remote, rules: &str) -> Result<()> {
+    // Here a socket is only where the friends meet. Nobody may listen there yet, so the app does not start on it.
+    let meeting_place = remote.socket.take();
+    let mut app = open_app(remote)?;
+    if app.remote.is_given() {
+        friend::against_friend(&mut app, rules)?;
+    } else {
+        friend::meet_at(&mut app, meeting_place, rules)?;
+    }
+    home::home(&mut app)
+}
+
+/// Loads the settings, reaches the engine and takes the terminal over.
+pub fn open_app(remote: Remote) -> Result<App> {
+    terminal::require()?;
+    let mut config = Config::load(paths::config_file()?);
+
+    // The engine comes before the terminal, so that ssh can still ask for a password.
+    let listen = if config.settings.spectators { Listen::WhereWatchLooks } else { Listen::No };
+    let client = engine::open(&remote, listen)?;
+    config.check_names(client.hello());
+    let fault = config.fault.as_ref().map(ToString::to_string);
+
+    let ui = Ui { terminal: Terminal::open()?, config };
+    let mut app = App { ui, client, remote, bot: None, ticket: None };
+    if let Some(fault) = fault {
+        let advice = "Until it is mended, the defaults apply and the file is left as it is.";
+        notice(&mut app, "config.toml cannot be used", &[&fault, advice])?;
+    }
+    Ok(app)
+}
+
+/// Plays on in the game that the last run lost its connection to. Returns whether there was one.
+fn resume_dropped_game(app: &mut App, is_wanted: impl Fn(&State) -> bool) -> Result<bool> {
+    let Some((game, ticket)) = Ticket::redeem(&app.remote, &mut app.client, is_wanted)? else { return Ok(false) };
+    app.ticket = Some(ticket);
+    solo::resume(app, game)?;
+    Ok(true)
+}

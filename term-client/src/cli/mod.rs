@@ -1,0 +1,17 @@
+//! The command line: its flags, and a short module for each subcommand that calls a screen or the engine crate.
+
+mod arena;
+mod config;
+mod connect;
+mod dispatch;
+mod flags;
+mod interactive;
+mod output;
+mod perft;
+mod replay;
+mod scores;
+mod serve;
+mod watch;
+
+pub use dispatch::run;
+pub use output::note;

@@ -1,0 +1,85 @@
+//! `minoline watch`: follows a running game, on a screen or as JSON lines.
+
+use minoline_protocol::text::is_control;
+use minoline_protocol::types::GameId;
+
+use super::flags::WatchFlags;
+use super::output::{note, write_raw};
+use crate::app::Ui;
+use crate::config::Config;
+use crate::engine::Remote;
+use crate::error::Result;
+use crate::spectator::Spectator;
+use crate::terminal::{self, Terminal};
+use crate::wait::Wait;
+use crate::{paths, screens};
+
+pub fn run(flags: &WatchFlags) -> Result<()> {
+    let remote = flags.remote.to_remote();
+    let wanted = flags.game.map(GameId);
+    if flags.json { print_messages(&remote, wanted) } else { show_on_screen(&remote, wanted) }
+}
+
+fn show_on_screen(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
+    terminal::require()?;
+    let mut spectator = Spectator::new(remote, wanted)?;
+    let config = Config::load(paths::config_file()?);
+    if let Some(fault) = &config.fault {
+        note(&fault.to_string());
+    }
+
+    let mut ui = Ui { terminal: Terminal::open()?, config };
+    screens::watch::watch(&mut ui, &mut spectator)
+}
+
+fn print_messages(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
+    let mut spectator = Spectator::new(remote, wanted)?;
+    let mut has_announced_wait = false;
+    loop {
+        let mut lines = String::new();
+        for incoming in spectator.run() {
+            lines.push_str(&escape_controls(&incoming.line));
+            lines.push('\n');
+        }
+        write_raw(lines.as_bytes())?;
+
+        if spectator.is_finished() {
+            note("the engine has ended");
+            return Ok(());
+        }
+        if spectator.watched.is_none() && spectator.has_listed() {
+            let first_game = spectator.games().first().map(|&(key, _)| key);
+            // Nobody is there to choose from a list, so the first game will do.
+            if let (Some(first_game), None) = (first_game, wanted) {
+                spectator.watch(first_game);
+            } else if !has_announced_wait {
+                announce_wait(wanted);
+                has_announced_wait = true;
+            }
+        }
+
+        let mut wait = Wait::default();
+        spectator.add_to(&mut wait);
+        wait.sleep();
+    }
+}
+
+fn announce_wait(wanted: Option<GameId>) {
+    match wanted {
+        Some(game) => note(&format!("there is no game {game}; waiting for it")),
+        None => note("waiting for a game to start"),
+    }
+}
+
+/// JSON lets a string hold some control characters unescaped, and a terminal would obey them.
+fn escape_controls(json: &str) -> String {
+    let mut escaped = String::new();
+    for character in json.chars() {
+        if is_control(character) && !character.is_ascii_whitespace() {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
