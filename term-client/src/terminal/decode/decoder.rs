@@ -1,0 +1,126 @@
+//! Keeps the start of a sequence from one read to the next.
+
+use super::report::Report;
+use super::sequence::{ESC, split_first};
+use crate::terminal::key::{Key, KeyEvent};
+
+/// No sequence that the game uses is longer, so an unfinished one of more bytes is thrown away.
+const LONGEST_SEQUENCE: usize = 64;
+
+/// Decodes a stream of bytes, wherever the reads happen to cut it.
+#[derive(Default)]
+pub struct Decoder {
+    /// The start of a sequence whose end has not come.
+    pending: Vec<u8>,
+}
+
+impl Decoder {
+    /// Takes the next bytes, and returns the reports that they complete.
+    pub fn push(&mut self, bytes: &[u8]) -> Vec<Report> {
+        self.pending.extend_from_slice(bytes);
+        let mut reports = Vec::new();
+        let mut rest = self.pending.as_slice();
+        while let Some(split) = split_first(rest) {
+            if let Some(report) = Report::of(split.sequence) {
+                reports.push(report);
+            }
+            rest = split.rest;
+        }
+        self.pending = if rest.len() <= LONGEST_SEQUENCE { rest.to_vec() } else { Vec::new() };
+        reports
+    }
+
+    /// Returns whether a sequence has begun and not ended. If no more comes soon, call `time_out`.
+    pub fn is_waiting(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
+    /// Gives up on the unfinished sequence, and returns a press of Esc if it was a lone `ESC`.
+    ///
+    /// In the legacy encoding that key sends the byte with which every sequence starts, so only the
+    /// silence after it tells the two apart.
+    pub fn time_out(&mut self) -> Option<Report> {
+        let was_esc_key = self.pending == [ESC];
+        self.pending.clear();
+        if was_esc_key { Some(Report::Key(KeyEvent::press(Key::Esc))) } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn describe(report: &Report) -> String {
+        let Report::Key(event) = report else { return format!("{report:?}") };
+        let ctrl = if event.ctrl { "^" } else { "" };
+        format!("{ctrl}{} {:?} {:?}", event.latin(), event.motion, event.text)
+    }
+
+    fn decode(bytes: &str) -> Vec<String> {
+        Decoder::default().push(bytes.as_bytes()).iter().map(describe).collect()
+    }
+
+    #[test]
+    fn both_encodings_are_understood() {
+        for (bytes, expected) in [
+            ("\x1b[D", "left Press None"),
+            ("\x1bOA", "up Press None"),
+            ("\x1b[1;65:3C", "right Release None"),
+            ("\x1b[15~", "f5 Press None"),
+            ("Z", "z Press Some('Z')"),
+            ("Я", "z Press Some('Я')"),
+            ("\x03", "^c Press None"),
+            ("\x1b[1089;5u", "^c Press Some('с')"),
+            ("\x1b[950::122;1:2u", "z Repeat Some('ζ')"),
+            ("\x1b[49:33;2u", "1 Press Some('!')"),
+            ("\x1b[57441;2u", "left_shift Press None"),
+            ("\x1b[12\x03", "^c Press None"),
+            ("\x1b[O", "FocusLost"),
+            ("\x1b[?15u", "Releases(true)"),
+            ("\x1b[?1u", "Releases(false)"),
+            ("\x1b]11;rgb:fdfd/f6f6/e3e3\x1b\\", "Background { is_light: true }"),
+            ("\x1b]11;rgb:28/2c/34\x07", "Background { is_light: false }"),
+        ] {
+            assert_eq!(decode(bytes), [expected], "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn a_lone_escape_is_the_esc_key_only_after_a_wait() {
+        let mut decoder = Decoder::default();
+        assert_eq!(decoder.push(b"\x1b"), []);
+        assert_eq!(decoder.time_out(), Some(Report::Key(KeyEvent::press(Key::Esc))));
+    }
+
+    /// Generates any byte, but half of the time one of those that sequences are made of.
+    fn likely_byte() -> impl Strategy<Value = u8> {
+        let sequence_bytes = b"\x1b\x1b[[]O;:?0159u~A\\\x07".as_slice();
+        prop_oneof![prop::sample::select(sequence_bytes), any::<u8>()]
+    }
+
+    fn config() -> ProptestConfig {
+        ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            cases: 2000,
+            ..ProptestConfig::default()
+        }
+    }
+
+    proptest! {
+        #![proptest_config(config())]
+
+        #[test]
+        fn any_bytes_decode_the_same_however_they_are_split(bytes in prop::collection::vec(likely_byte(), 0..60)) {
+            let mut decoder = Decoder::default();
+            let mut one_by_one = Vec::new();
+            for &byte in &bytes {
+                one_by_one.extend(decoder.push(&[byte]));
+            }
+            prop_assert_eq!(one_by_one, Decoder::default().push(&bytes));
+        }
+    }
+}
