@@ -4,128 +4,150 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use minoline_protocol::client::Mirror;
-use minoline_protocol::messages::{Delta, Event, Message};
+use minoline_protocol::messages::{Event, Message};
 use minoline_protocol::types::{GameId, State};
 
+pub use super::countdown::COUNT_MS;
 use super::effects::Effects;
-use super::panels::{Panel, boxed_width};
+use super::grid::{Grid, WALL};
+use super::panels::left::Neighbour;
+use super::panels::{self, Panel, Side, roomy_width};
+use super::scene::Scene;
 use super::text::fit_cause;
 use super::theme::Theme;
-use super::well::{self, SHOWN_ROWS};
-use crate::config::settings::Display;
+use super::well::Well;
+use crate::config::Display;
 use crate::terminal::MIN_WIDTH;
 use crate::terminal::canvas::{Canvas, Rect};
 
-/// How long each number of a countdown shows.
-pub const COUNT_MS: u64 = 500;
+/// Below the games there is a row for hints or a warning.
+const STATUS_ROWS: i32 = 1;
+/// A game takes up to this many columns more than it needs, for long names and callouts.
+const SPARE_COLUMNS: i32 = 6;
 
-/// All that one game's picture depends on.
-#[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub state: &'a State,
-    pub effects: &'a Effects,
-    pub theme: &'a Theme,
-    pub display: &'a Display,
-    /// Whether a finished game gets its verdict across the field.
-    pub announces_end: bool,
-    /// Whether it is the rightmost game, which shows what the games have in common.
-    pub is_last: bool,
-    /// Whether another game stands to its left.
-    pub is_second: bool,
-}
-
-/// The games that a screen shows, with their effects.
+/// Draws the games of one screen, and remembers their effects from frame to frame.
 #[derive(Default)]
 pub struct GameView {
     effects: HashMap<GameId, Effects>,
 }
 
-/// A game and, in a match, its opponent.
-pub fn with_opponent(mirror: &Mirror, game: GameId) -> Vec<(GameId, &State)> {
-    let opponent = mirror.state(game).and_then(|state| state.r#match.as_ref()).map(|versus| versus.opponent);
-    [game].into_iter().chain(opponent).filter_map(|game| Some((game, mirror.state(game)?))).collect()
-}
-
 impl GameView {
-    /// Returns whether the message rings the bell.
+    /// Starts the effects of the events in `message`. Returns whether one of them rings the bell.
     pub fn start_effects(&mut self, message: &Message) -> bool {
-        let Message::Delta(Delta { game, events, .. }) = message else { return false };
-        if !events.is_empty() {
-            self.effects.entry(*game).or_default().note(events);
+        let Message::Delta(delta) = message else { return false };
+        if !delta.events.is_empty() {
+            self.effects.entry(delta.game).or_default().start(&delta.events, Instant::now());
         }
-        events.iter().any(|event| matches!(event, Event::Bell(_)))
+        delta.events.iter().any(|event| matches!(event, Event::Bell(_)))
     }
 
+    /// Returns when an effect ends, so that the picture must be drawn again.
     pub fn deadline(&self) -> Option<Instant> {
         self.effects.values().filter_map(Effects::deadline).min()
     }
 
-    /// Returns the rows that the picture takes, the last of which is left free for a status line.
+    /// Draws `games` side by side. Returns their area, whose last row is left free for a status line.
     pub fn draw(&mut self, canvas: &mut Canvas, games: &[(GameId, &State)], theme: &Theme, display: &Display) -> Rect {
         let now = Instant::now();
-        self.effects.values_mut().for_each(|effects| effects.expire(now));
-        // Where both boards do not fit, the first is the one that matters.
-        let games = &games[..games.len().min((canvas.width / MIN_WIDTH) as usize)];
-        let share = canvas.width / games.len().max(1) as i32;
-        let fits = |&scale: &i32| well::size(scale).0 + 2 * boxed_width(scale) <= share;
-        let scale = (1..=(canvas.height - 2) / SHOWN_ROWS).rfind(fits).unwrap_or(1);
-        let share = share.min(well::size(scale).0 + 2 * boxed_width(scale) + 6);
-        let whole = canvas.area().centred(share * games.len() as i32, well::size(scale).1 + 1);
-        for (&(game, state), place) in games.iter().zip(0..) {
-            let none = Effects::default();
-            let scene = Scene {
-                state,
-                effects: self.effects.get(&game).unwrap_or(&none),
-                theme,
-                display,
-                announces_end: true,
-                is_last: place as usize + 1 == games.len(),
-                is_second: place > 0,
-            };
-            draw_one(
-                canvas,
-                Rect { x: whole.x + place * share, width: share, height: whole.height - 1, ..whole },
-                scale,
-                &scene,
-            );
+        for effects in self.effects.values_mut() {
+            effects.expire(now);
         }
-        whole
+
+        // The games of a match have fields of one size.
+        let field = games.first().map_or(Grid::LARGEST, |(_, state)| Grid::of(state));
+        let layout = Layout::new(canvas.area(), field, games.len());
+        let no_effects = Effects::default();
+        for (index, &(game, state)) in games.iter().take(layout.games).enumerate() {
+            let effects = self.effects.get(&game).unwrap_or(&no_effects);
+            draw_game(canvas, &layout, index, Scene { state, effects, theme, display, grid: layout.grid });
+        }
+        layout.area
     }
 }
 
-fn draw_one(canvas: &mut Canvas, area: Rect, scale: i32, scene: &Scene) {
-    let field = area.centred(well::size(scale).0, area.height);
-    let side = field.x - area.x;
-    let is_boxed = side >= boxed_width(scale);
-    let gap = if is_boxed { 2 } else { 1 };
-    let left = Rect { width: side - gap, ..area };
-    Panel { canvas, scene, area: left, scale, is_boxed, is_left: true }.draw_left();
-    Panel { canvas, scene, area: Rect { x: field.right() + gap, ..left }, scale, is_boxed, is_left: false }
-        .draw_right();
-    well::draw(canvas, field, scale, scene);
+/// Where the games go, and at what size.
+struct Layout {
+    /// How many games are shown. Where not all fit, those are the first.
+    games: usize,
+    /// The columns of one game with its panels.
+    game_width: i32,
+    grid: Grid,
+    /// All the games and the status line.
+    area: Rect,
 }
 
-/// The field alone, at its smallest.
+impl Layout {
+    fn new(screen: Rect, field: Grid, wanted_games: usize) -> Self {
+        let games = wanted_games.min((screen.width / MIN_WIDTH) as usize);
+        let columns_each = screen.width / games.max(1) as i32;
+
+        let tallest_scale = (screen.height - WALL - STATUS_ROWS) / field.shown_rows();
+        let mut grid = field;
+        for scale in 2..=tallest_scale {
+            if width_with_roomy_panels(field.at_scale(scale)) <= columns_each {
+                grid = field.at_scale(scale);
+            }
+        }
+
+        let game_width = columns_each.min(width_with_roomy_panels(grid) + SPARE_COLUMNS);
+        let area = screen.centred(game_width * games as i32, grid.well_height() + STATUS_ROWS);
+        Self { games, game_width, grid, area }
+    }
+
+    /// Returns the area of a game with its panels. The leftmost has index 0.
+    fn game_area(&self, index: usize) -> Rect {
+        let x = self.area.x + index as i32 * self.game_width;
+        Rect { x, y: self.area.y, width: self.game_width, height: self.grid.well_height() }
+    }
+}
+
+fn width_with_roomy_panels(grid: Grid) -> i32 {
+    grid.well_width() + 2 * roomy_width(grid)
+}
+
+fn draw_game(canvas: &mut Canvas, layout: &Layout, index: usize, scene: Scene) {
+    let area = layout.game_area(index);
+    let well_area = area.centred(scene.grid.well_width(), area.height);
+    let room = well_area.x - area.x;
+
+    let left_panel = Panel::beside(well_area, Side::Left, room, scene);
+    let neighbour = if index == 0 { Neighbour::Nothing } else { Neighbour::AnotherGame };
+    panels::left::draw(canvas, &left_panel, neighbour);
+
+    let right_panel = Panel::beside(well_area, Side::Right, room, scene);
+    panels::right::draw(canvas, &right_panel);
+    // The games of a match share their watchers, so only the last shows them.
+    if index + 1 == layout.games {
+        panels::right::draw_watchers(canvas, &right_panel);
+    }
+
+    let well = Well::new(scene, well_area);
+    well.draw(canvas);
+    well.draw_verdict(canvas);
+}
+
+/// Returns a game and then, in a match, its opponent, as `GameView::draw` takes them.
+pub fn with_opponent(mirror: &Mirror, game: GameId) -> Vec<(GameId, &State)> {
+    let Some(state) = mirror.state(game) else { return Vec::new() };
+    let mut games = vec![(game, state)];
+    if let Some(versus) = &state.r#match
+        && let Some(opponent) = mirror.state(versus.opponent)
+    {
+        games.push((versus.opponent, opponent));
+    }
+    games
+}
+
+/// Draws the well alone, at its smallest, with its top left corner at `x` and `y`. Returns its area.
 pub fn draw_field(canvas: &mut Canvas, x: i32, y: i32, state: &State, theme: &Theme, display: &Display) -> Rect {
-    let (width, height) = well::size(1);
-    let area = Rect { x, y, width, height };
-    well::draw(
-        canvas,
-        area,
-        1,
-        &Scene {
-            state,
-            effects: &Effects::default(),
-            theme,
-            display,
-            announces_end: false,
-            is_last: true,
-            is_second: false,
-        },
-    );
+    let grid = Grid::of(state);
+    let area = Rect { x, y, width: grid.well_width(), height: grid.well_height() };
+    let scene = Scene { state, effects: &Effects::default(), theme, display, grid };
+    Well::new(scene, area).draw(canvas);
     area
 }
 
+/// Puts `warning` in the middle of row `y`, shortened to fit.
 pub fn put_warning(canvas: &mut Canvas, theme: &Theme, y: i32, warning: &str) {
     canvas.put_centred(canvas.area(), y, &fit_cause(warning, canvas.width), theme.bad);
 }

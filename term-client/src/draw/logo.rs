@@ -1,9 +1,13 @@
-//! The name in blocks, and confetti for a win.
+//! The lines of a page that are made of blocks: the logo, confetti and a sample of the colours.
 
+use minoline_protocol::types::Kind;
+
+use super::grid::COLUMNS_PER_SQUARE;
 use super::page::{Line, Page};
+use super::theme::{Look, Theme};
 use crate::terminal::style::Style;
 
-/// Each letter is that of the piece whose colour it has.
+// In these pictures, a letter is a block with the colour of that piece.
 const LOGO: [&str; 5] = [
     "Z   Z L O  O SSS I   J T  T ZZZ",
     "ZZ ZZ L OO O S S I   J TT T Z  ",
@@ -11,27 +15,55 @@ const LOGO: [&str; 5] = [
     "Z   Z L O  O S S I   J T  T Z  ",
     "Z   Z L O  O SSS III J T  T ZZZ",
 ];
+const CONFETTI: &str = "Z L O S I J T Z L";
 
 impl Page<'_> {
+    /// Adds the game's name, at half its width if the whole would take more than `columns`.
     pub fn logo(&mut self, columns: i32) -> &mut Self {
-        let is_wide = columns >= 2 * LOGO[0].len() as i32;
+        let full_width = LOGO[0].len() as i32 * COLUMNS_PER_SQUARE;
         for row in LOGO {
-            self.blocks(row, is_wide);
+            let line = if full_width <= columns { squares(self.theme, row) } else { half_squares(self.theme, row) };
+            self.line(line);
         }
         self
     }
 
     pub fn confetti(&mut self) -> &mut Self {
-        self.blocks("Z L O S I J T Z L", true)
+        self.line(squares(self.theme, CONFETTI))
     }
 
-    fn blocks(&mut self, row: &str, is_wide: bool) -> &mut Self {
-        let cell = |letter| {
-            let (text, style) = if letter == b' ' { ("  ", Style::PLAIN) } else { self.theme.block(letter) };
-            let narrow = if letter != b' ' && !style.shows_on_a_space() { "█" } else { " " };
-            (String::from(if is_wide { text } else { narrow }), style)
-        };
-        let line: Line = row.bytes().map(cell).collect();
+    /// Adds a block of each piece, to show what the theme looks like.
+    pub fn swatch(&mut self) -> &mut Self {
+        let mut line = Line::new();
+        for kind in Kind::ALL {
+            let look = self.theme.piece(kind);
+            line.push((look.text.into(), look.style));
+            line.push((" ".into(), Style::PLAIN));
+        }
         self.line(line)
     }
+}
+
+fn squares(theme: &Theme, picture: &str) -> Line {
+    let mut line = Line::new();
+    for letter in picture.chars() {
+        let look = Kind::from_letter(letter).map_or(Look::EMPTY, |kind| theme.piece(kind));
+        line.push((look.text.into(), look.style));
+    }
+    line
+}
+
+fn half_squares(theme: &Theme, picture: &str) -> Line {
+    let mut line = Line::new();
+    for letter in picture.chars() {
+        let Some(kind) = Kind::from_letter(letter) else {
+            line.push((" ".into(), Style::PLAIN));
+            continue;
+        };
+        // Without colours a square is `[]`, which cannot be halved.
+        let style = theme.piece(kind).style;
+        let text = if style.shows_on_a_space() { " " } else { "█" };
+        line.push((text.into(), style));
+    }
+    line
 }

@@ -1,10 +1,17 @@
-//! State to canvas. Nothing here reads a key or sends a command.
+//! Puts states, menus and lists on a canvas. Nothing here reads a key, sends a command or knows a rule.
+//!
+//! `game` lays games out. Each is a `well` between two `panels`, drawn from a `scene`.
+//! Every other screen is a `page` of centred lines. All take their colours from the `theme`.
 
-pub mod effects;
+mod countdown;
+mod effects;
 pub mod game;
-pub mod logo;
+mod grid;
+mod logo;
 pub mod page;
+mod palette;
 mod panels;
+mod scene;
 pub mod tables;
 pub mod text;
 pub mod theme;

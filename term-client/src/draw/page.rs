@@ -1,23 +1,22 @@
-//! Screens made of lines of text: menus, lists and notices.
+//! Screens made of centred lines of text, such as menus, lists and notices, and the hints below them.
 
 use super::text::{fit, pad, wrap};
 use super::theme::Theme;
+use crate::terminal::MIN_HEIGHT;
 use crate::terminal::canvas::{Canvas, Rect, width};
 use crate::terminal::style::Style;
 
 /// The width of a menu, which fits the narrowest terminal.
 pub const MENU_WIDTH: i32 = 36;
 
+/// One of these stands before the label of each row of a menu.
+const SELECTED_MARK: &str = " › ";
+const UNSELECTED_MARK: &str = "   ";
+
+/// Pieces of text that stand side by side, each with its style.
 pub type Line = Vec<(String, Style)>;
 
-/// A key and what it does.
-pub type Hint = (String, &'static str);
-
-pub fn hints(pairs: &[(&str, &'static str)]) -> Vec<Hint> {
-    pairs.iter().map(|&(key, does)| (key.into(), does)).collect()
-}
-
-/// Each line is centred by itself.
+/// Lines that are added from the top down and then drawn, each centred by itself.
 pub struct Page<'a> {
     pub theme: &'a Theme,
     pub lines: Vec<Line>,
@@ -40,69 +39,109 @@ impl<'a> Page<'a> {
     }
 
     pub fn blank(&mut self) -> &mut Self {
-        self.line(Vec::new())
+        self.line(Line::new())
     }
 
     pub fn text(&mut self, text: &str, style: Style) -> &mut Self {
         self.line(vec![(text.into(), style)])
     }
 
+    /// Adds `text` in as many lines of at most `columns` as it takes.
     pub fn paragraph(&mut self, text: &str, columns: i32, style: Style) -> &mut Self {
-        self.lines.extend(wrap(text, columns).into_iter().map(|line| vec![(line, style)]));
+        for line in wrap(text, columns) {
+            self.text(&line, style);
+        }
         self
     }
 
-    /// As `paragraph`, in exactly `rows` lines, so that what is above it stays where it is.
+    /// Adds a paragraph that is cut or filled to exactly `rows` lines, so that the page does not jump.
     pub fn footnote(&mut self, text: &str, columns: i32, rows: usize, style: Style) -> &mut Self {
-        let end = self.lines.len() + rows;
-        self.paragraph(text, columns, style).lines.resize(end, Vec::new());
+        let height_after = self.lines.len() + rows;
+        self.paragraph(text, columns, style);
+        self.lines.resize(height_after, Line::new());
         self
     }
 
-    /// A row of a menu, `columns` wide.
+    /// Adds a row of a menu, `columns` wide, with the label on the left and the value on the right.
     pub fn item(&mut self, label: &str, value: &str, is_selected: bool, columns: i32) -> &mut Self {
-        let value = format!("{} ", fit(value, columns - 5 - width(label)));
-        let label = pad(&format!("{} {label}", if is_selected { " ›" } else { "  " }), columns - width(&value));
-        let bar = self.theme.accent.reversed();
-        let (label_style, value_style) = if is_selected { (bar, bar) } else { (Style::PLAIN, self.theme.muted) };
-        self.line(vec![(label, label_style), (value, value_style)])
+        let mark = if is_selected { SELECTED_MARK } else { UNSELECTED_MARK };
+        let label = format!("{mark}{label}");
+        // The value has a space on each side.
+        let room_for_value = columns - width(&label) - 2;
+        let value = format!("{} ", fit(value, room_for_value));
+        let label = pad(&label, columns - width(&value));
+
+        if is_selected {
+            let bar = self.theme.accent.reversed();
+            self.line(vec![(label, bar), (value, bar)])
+        } else {
+            self.line(vec![(label, Style::PLAIN), (value, self.theme.muted)])
+        }
     }
 
+    /// Draws the page in the middle of `area`. The lines at its end that do not fit are left out.
     pub fn draw_in(&self, canvas: &mut Canvas, area: Rect) {
-        let top = area.y + ((area.height - self.lines.len() as i32) / 2).max(0);
-        for (line, y) in self.lines.iter().zip(top..area.bottom()) {
+        let spare_rows = (area.height - self.lines.len() as i32).max(0);
+        let top = area.y + spare_rows / 2;
+        for (y, line) in (top..area.bottom()).zip(&self.lines) {
             put_line(canvas, area, y, line);
         }
     }
 
-    /// In the middle of the screen, with hints below.
+    /// Draws the page in the middle of the screen, with `hints` below it.
     pub fn draw(&self, canvas: &mut Canvas, hints: &[Hint]) {
-        let area = canvas.area().centred(canvas.width, crate::terminal::MIN_HEIGHT);
-        self.draw_in(canvas, Rect { height: area.height - 1, ..area });
-        put_hints(canvas, self.theme, area.bottom() - 1, hints);
+        let area = canvas.area().centred(canvas.width, MIN_HEIGHT);
+        let above_hints = Rect { height: area.height - 1, ..area };
+        self.draw_in(canvas, above_hints);
+        put_hints(canvas, self.theme, above_hints.bottom(), hints);
     }
 }
 
-fn line_width(line: &[(String, Style)]) -> i32 {
-    line.iter().map(|(text, _)| width(text)).sum()
-}
-
+/// Puts `line` on row `y`, midway between the sides of `area`.
 pub fn put_line(canvas: &mut Canvas, area: Rect, y: i32, line: &[(String, Style)]) {
-    line.iter().fold(area.x + (area.width - line_width(line)) / 2, |x, (text, style)| canvas.put(x, y, text, *style));
+    let line_width = line.iter().map(|(text, _)| width(text)).sum();
+    let mut x = area.centred(line_width, 1).x;
+    for (text, style) in line {
+        x = canvas.put(x, y, text, *style);
+    }
 }
 
-/// As many of the first hints as fit, and always the last.
+/// A key and what it does.
+pub type Hint = (String, &'static str);
+
+/// Makes a hint of each pair of a key and what it does.
+pub fn hints(pairs: &[(&str, &'static str)]) -> Vec<Hint> {
+    pairs.iter().map(|&(key, meaning)| (key.into(), meaning)).collect()
+}
+
+/// Puts as many of the first hints on row `y` as fit, and always the last, which is the way out.
 pub fn put_hints(canvas: &mut Canvas, theme: &Theme, y: i32, hints: &[Hint]) {
-    // With a space between key and deed, and one on either side.
-    let columns = |(key, does): &Hint| width(key) + width(does) + 3;
-    let Some((last, first)) = hints.split_last() else { return };
-    let (mut used, mut count) = (columns(last), 0);
-    while let Some(more) = first.get(count).map(columns).filter(|more| used + more <= canvas.width + 2) {
-        (used, count) = (used + more, count + 1);
+    let Some((last, others)) = hints.split_last() else { return };
+    // The space before the first hint and the space after the last may fall off the screen.
+    let room = canvas.width + 2;
+
+    let mut shown = Vec::new();
+    let mut used = hint_width(last);
+    for hint in others {
+        if used + hint_width(hint) > room {
+            break;
+        }
+        used += hint_width(hint);
+        shown.push(hint);
     }
+    shown.push(last);
+
     let mut x = (canvas.width - used) / 2;
-    for (key, does) in first[..count].iter().chain([last]) {
-        x = canvas.put(x + 1, y, key, Style::PLAIN);
-        x = canvas.put(x + 1, y, does, theme.muted) + 1;
+    for hint in shown {
+        let (key, meaning) = hint;
+        let after_key = canvas.put(x + 1, y, key, Style::PLAIN);
+        canvas.put(after_key + 1, y, meaning, theme.muted);
+        x += hint_width(hint);
     }
+}
+
+/// A hint has a space before, between and after its two parts.
+fn hint_width(hint: &Hint) -> i32 {
+    let (key, meaning) = hint;
+    width(key) + width(meaning) + 3
 }

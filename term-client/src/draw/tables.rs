@@ -4,21 +4,66 @@ use minoline_protocol::messages::Score;
 
 use super::text::{pad, time};
 
-/// The header, and a line for each score.
+/// A table with the level and the date takes this many columns besides the name.
+const FULL_WIDTH_WITHOUT_NAME: i32 = 46;
+const MIN_NAME_WIDTH: i32 = 10;
+const MAX_NAME_WIDTH: i32 = 20;
+
+const HOUR_MS: u64 = 60 * 60 * 1000;
+const DATE_LENGTH: usize = "2000-12-31".len();
+
+/// Returns the header, and a line for each score, for a screen that is `columns` wide.
 pub fn scores<'a>(scores: impl IntoIterator<Item = &'a Score>, columns: i32) -> (String, Vec<String>) {
-    let name_width = if columns >= 56 { (columns - 46).min(20) } else { 10 };
-    let line = |[rank, name, score, lines, level, time, date]: [&str; 7]| {
-        let name = pad(name, name_width);
-        match columns {
-            56.. => format!("{rank:>3} {name} {score:>8} {lines:>5} {level:>5} {time:>9} {date:>10}"),
-            _ => format!("{rank:>3} {name} {score:>7} {lines:>5} {time:>9}"),
+    let header = Row::header().to_line(columns);
+    let lines = scores.into_iter().map(|score| Row::of(score).to_line(columns)).collect();
+    (header, lines)
+}
+
+struct Row {
+    rank: String,
+    name: String,
+    score: String,
+    lines: String,
+    level: String,
+    time: String,
+    date: String,
+}
+
+impl Row {
+    fn header() -> Self {
+        Self {
+            rank: "#".into(),
+            name: "Name".into(),
+            score: "Score".into(),
+            lines: "Lines".into(),
+            level: "Level".into(),
+            time: "Time".into(),
+            date: "Date".into(),
         }
-    };
-    let row = |entry: &Score| {
-        let [rank, score, lines, level] =
-            [entry.rank, entry.score, entry.lines, entry.level].map(|number| number.to_string());
-        let time = time(entry.time_ms, if entry.time_ms < 3_600_000 { 3 } else { 0 });
-        line([&rank, &entry.player, &score, &lines, &level, &time, entry.date.get(..10).unwrap_or_default()])
-    };
-    (line(["#", "Name", "Score", "Lines", "Level", "Time", "Date"]), scores.into_iter().map(row).collect())
+    }
+
+    fn of(entry: &Score) -> Self {
+        // The column has no room for both hours and milliseconds.
+        let decimals = if entry.time_ms < HOUR_MS { 3 } else { 0 };
+        Self {
+            rank: entry.rank.to_string(),
+            name: entry.player.clone(),
+            score: entry.score.to_string(),
+            lines: entry.lines.to_string(),
+            level: entry.level.to_string(),
+            time: time(entry.time_ms, decimals),
+            date: entry.date.get(..DATE_LENGTH).unwrap_or_default().into(),
+        }
+    }
+
+    fn to_line(&self, columns: i32) -> String {
+        let Self { rank, name, score, lines, level, time, date } = self;
+        let room_for_name = columns - FULL_WIDTH_WITHOUT_NAME;
+        let name = pad(name, room_for_name.clamp(MIN_NAME_WIDTH, MAX_NAME_WIDTH));
+        if room_for_name >= MIN_NAME_WIDTH {
+            format!("{rank:>3} {name} {score:>8} {lines:>5} {level:>5} {time:>9} {date:>10}")
+        } else {
+            format!("{rank:>3} {name} {score:>7} {lines:>5} {time:>9}")
+        }
+    }
 }

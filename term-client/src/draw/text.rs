@@ -1,86 +1,138 @@
-//! Numbers and words as they are shown.
+//! Numbers and words as they are shown. Widths are in columns of the terminal.
 
 use std::borrow::Cow;
 
 use minoline_protocol::types::State;
 
 use crate::terminal::canvas::{char_width, width};
+use crate::terminal::key::Key;
+
+/// A shortened message keeps its cause only if more than this many columns are left for its start.
+const MIN_START_WIDTH: i32 = 27;
 
 pub fn capitalized(word: &str) -> String {
-    let mut chars = word.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+    let mut letters = word.chars();
+    match letters.next() {
+        Some(first) => format!("{}{}", first.to_uppercase(), letters.as_str()),
+        None => String::new(),
+    }
 }
 
-/// As `1:05`, with `decimals` digits of the second.
+impl Key {
+    /// Returns the key as hints show it, such as `x`, `←` or `Page up`.
+    pub fn label(self, has_unicode: bool) -> String {
+        match self {
+            Self::Left if has_unicode => "←".into(),
+            Self::Right if has_unicode => "→".into(),
+            Self::Up if has_unicode => "↑".into(),
+            Self::Down if has_unicode => "↓".into(),
+            Self::Char(character) if character != ' ' => character.into(),
+            _ => capitalized(&self.to_string().replace('_', " ")),
+        }
+    }
+}
+
+/// Returns a time such as `1:05` or `1:01:05.2`, with up to three `decimals`. It is never rounded up.
 pub fn time(ms: u64, decimals: usize) -> String {
-    let (minutes, seconds) = (ms / 60_000, ms / 1000 % 60);
-    let whole = match minutes {
-        ..60 => format!("{minutes}:{seconds:02}"),
-        _ => format!("{}:{:02}:{seconds:02}", minutes / 60, minutes % 60),
-    };
-    if decimals == 0 { whole } else { format!("{whole}.{}", &format!("{:03}", ms % 1000)[..decimals]) }
+    let seconds = ms / 1000 % 60;
+    let minutes = ms / 1000 / 60 % 60;
+    let hours = ms / 1000 / 60 / 60;
+    let mut text =
+        if hours > 0 { format!("{hours}:{minutes:02}:{seconds:02}") } else { format!("{minutes}:{seconds:02}") };
+
+    if decimals > 0 {
+        let thousandths = format!("{:03}", ms % 1000);
+        text.push('.');
+        text.extend(thousandths.chars().take(decimals));
+    }
+    text
 }
 
-/// How far `ms` is from `reference`, in seconds with a sign.
+/// Returns how far `ms` is from `reference` in seconds, such as `-0.250`.
 pub fn time_gap(ms: u64, reference: u64) -> String {
+    let sign = if ms <= reference { '-' } else { '+' };
     let gap = ms.abs_diff(reference);
-    format!("{}{}.{:03}", if ms <= reference { '-' } else { '+' }, gap / 1000, gap % 1000)
+    format!("{sign}{}.{:03}", gap / 1000, gap % 1000)
 }
 
-/// Cut to `columns`, with a mark where something is missing.
+/// Returns `text` cut to `columns`. It ends in `…` if something is missing.
 pub fn fit(text: &str, columns: i32) -> Cow<'_, str> {
     if width(text) <= columns {
         return text.into();
     }
-    let mut used = 0;
-    let kept = text.chars().take_while(|&c| {
-        used += char_width(c);
-        used < columns
-    });
-    kept.chain(['…']).collect()
-}
 
-/// As `fit`, for a message that ends in its cause. Its middle goes instead, where a path stands.
-pub fn fit_cause(message: &str, columns: i32) -> String {
-    let cause = message.rfind(": ").map_or("", |at| &message[at..]);
-    let cause = if width(message) > columns && width(cause) < columns - 27 { cause } else { "" };
-    format!("{}{cause}", fit(&message[..message.len() - cause.len()], columns - width(cause)))
-}
-
-/// Cut or filled to exactly `columns`.
-pub fn pad(text: &str, columns: i32) -> String {
-    let text = fit(text, columns);
-    format!("{text}{}", " ".repeat((columns - width(&text)).max(0) as usize))
-}
-
-/// Lines of at most `columns`, broken between words where that is possible.
-pub fn wrap(text: &str, columns: i32) -> Vec<String> {
-    let (mut lines, mut line) = (Vec::new(), String::new());
-    for word in text.split_whitespace() {
-        if !line.is_empty() && width(&line) + 1 + width(word) > columns {
-            lines.push(std::mem::take(&mut line));
+    let mut kept = String::new();
+    let mut room = columns - char_width('…');
+    for character in text.chars() {
+        room -= char_width(character);
+        if room < 0 {
+            break;
         }
-        line.extend((!line.is_empty()).then_some(' '));
-        for c in word.chars() {
-            if width(&line) + char_width(c) > columns {
-                lines.push(std::mem::take(&mut line));
-            }
-            line.push(c);
+        kept.push(character);
+    }
+    kept.push('…');
+    kept.into()
+}
+
+/// Shortens a message such as `cannot write PATH: disk full` before its cause, so that the path is what goes.
+pub fn fit_cause(message: &str, columns: i32) -> String {
+    if width(message) > columns
+        && let Some(colon) = message.rfind(": ")
+    {
+        let (start, cause) = message.split_at(colon);
+        let room_for_start = columns - width(cause);
+        if room_for_start > MIN_START_WIDTH {
+            return format!("{}{cause}", fit(start, room_for_start));
         }
     }
-    lines.extend((!line.is_empty()).then_some(line));
+    fit(message, columns).into_owned()
+}
+
+/// Returns `text` cut, or filled with spaces, to exactly `columns`.
+pub fn pad(text: &str, columns: i32) -> String {
+    let text = fit(text, columns);
+    let spaces = (columns - width(&text)).max(0);
+    format!("{text}{}", " ".repeat(spaces as usize))
+}
+
+/// Returns lines of at most `columns`, broken between words where that is possible.
+pub fn wrap(text: &str, columns: i32) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut line = String::new();
+    for word in text.split_whitespace() {
+        if !line.is_empty() {
+            if width(&line) + 1 + width(word) <= columns {
+                line.push(' ');
+            } else {
+                lines.push(std::mem::take(&mut line));
+            }
+        }
+        // Only a word that is longer than a whole line is broken here.
+        for character in word.chars() {
+            if width(&line) + char_width(character) > columns {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.push(character);
+        }
+    }
+
+    if !line.is_empty() {
+        lines.push(line);
+    }
     lines
 }
 
-/// How a finished game is announced.
+/// Returns the words that announce the end of a game.
 pub fn verdict(state: &State) -> &'static str {
-    match (state.outcome.as_deref(), state.won == Some(true), state.r#match.is_some()) {
-        (Some("time_up"), ..) => "TIME!",
-        (Some("piece_limit"), _, true) => "DRAW",
-        (Some("forfeit"), _, true) => "FORFEIT",
-        (_, true, true) => "WINNER",
-        (_, true, false) => "YOU WIN!",
-        (_, false, _) => "GAME OVER",
+    let is_match = state.r#match.is_some();
+    let has_won = state.won == Some(true);
+    match state.outcome.as_deref() {
+        Some("time_up") => "TIME!",
+        Some("piece_limit") if is_match => "DRAW",
+        Some("forfeit") if is_match => "FORFEIT",
+        _ if has_won && is_match => "WINNER",
+        _ if has_won => "YOU WIN!",
+        _ => "GAME OVER",
     }
 }
 
@@ -90,12 +142,21 @@ mod tests {
 
     #[test]
     fn times_are_cut_and_never_rounded_up() {
-        assert_eq!([time(59_999, 0), time(65_099, 1), time(3_600_007, 3)], ["0:59", "1:05.0", "1:00:00.007"]);
+        assert_eq!(time(59_999, 0), "0:59");
+        assert_eq!(time(65_099, 1), "1:05.0");
+        assert_eq!(time(3_600_007, 3), "1:00:00.007");
     }
 
     #[test]
     fn text_is_measured_in_columns() {
         assert_eq!(pad("日本語です", 6), "日本… ");
         assert_eq!(wrap("a bb /long/path c", 5), ["a bb", "/long", "/path", "c"]);
+    }
+
+    #[test]
+    fn a_long_message_keeps_its_cause_if_there_is_room() {
+        let message = "cannot write /a/very/long/path/to/scores.json: disk full";
+        assert_eq!(fit_cause(message, 40), "cannot write /a/very/long/pa…: disk full");
+        assert_eq!(fit_cause(message, 20), "cannot write /a/ver…");
     }
 }

@@ -1,119 +1,164 @@
-//! Colours and glyphs, for this player on this terminal.
+//! The colours and characters to draw with, for this player's settings on this terminal.
 
-use crate::config::Settings;
-use crate::config::settings::{Block, ThemeName};
+use minoline_protocol::types::Kind;
+
+use super::palette::{self, Palette, PerBlock};
+use crate::config::{Block, ColorDepth, Rgb, Settings, ThemeName};
 use crate::terminal::abilities::{Abilities, Depth};
 use crate::terminal::style::{Color, Style};
 
-/// I, O, T, J, L, S, Z and garbage.
-const DARK: [u32; 8] = [0x2fd0e6, 0xf5d63d, 0xb865f0, 0x4f7dff, 0xff9633, 0x4ad65f, 0xf5505a, 0x80858f];
-const LIGHT: [u32; 8] = [0x00a3bf, 0xe0b000, 0x9440d6, 0x2a58e0, 0xf07810, 0x23a63c, 0xdb2f3d, 0x8a8f99];
-/// Okabe and Ito's palette. The mirror pairs, S and Z and J and L, differ in lightness too.
-const COLORBLIND: [u32; 8] = [0x56b4e9, 0xf0e442, 0xcc79a7, 0x0f7fc4, 0xe69f00, 0x5fdcb4, 0xc44d00, 0x808080];
-/// J is bright blue, since plain blue cannot be seen on black.
-const ANSI: [u8; 8] = [6, 11, 5, 12, 3, 2, 1, 7];
+const BLOCKS: PerBlock<Block> = [Block::I, Block::O, Block::T, Block::J, Block::L, Block::S, Block::Z, Block::Garbage];
+
+const MUTED_ON_DARK: Rgb = Rgb::from_hex(0x949494);
+const MUTED_ON_LIGHT: Rgb = Rgb::from_hex(0x626262);
+const FAINT_ON_DARK: Rgb = Rgb::from_hex(0x4e4e4e);
+const FAINT_ON_LIGHT: Rgb = Rgb::from_hex(0xb2b2b2);
+
+/// How one square looks. Its text is two columns wide.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub text: &'static str,
+    pub style: Style,
+}
+
+impl Look {
+    pub const EMPTY: Self = Self::plain("  ");
+    /// A square of a row that has just cleared.
+    pub const FLASH: Self = Self { text: "  ", style: Style::REVERSE };
+
+    const fn plain(text: &'static str) -> Self {
+        Self { text, style: Style::PLAIN }
+    }
+}
 
 pub struct Theme {
-    blocks: [Color; 8],
     pub has_unicode: bool,
-    /// Labels and hints.
+    /// For labels and hints.
     pub muted: Style,
-    /// The grid and the boxes.
+    /// For the dots of the field and for boxes.
     pub faint: Style,
+    /// For titles, callouts and what is selected.
     pub accent: Style,
     pub good: Style,
     pub bad: Style,
+    block_colors: PerBlock<Color>,
 }
-
-/// Two columns of a cell.
-pub type Look = (&'static str, Style);
 
 impl Theme {
     pub fn new(settings: &Settings, abilities: Abilities) -> Self {
-        let depth = match settings.display.color_depth {
-            Depth::Auto => abilities.depth,
-            chosen => chosen,
-        };
-        let (palette, is_light) = match (settings.display.theme, abilities.is_light) {
-            (ThemeName::Colorblind, is_light) => (COLORBLIND, is_light),
-            (ThemeName::Light, _) | (ThemeName::Auto, true) => (LIGHT, true),
-            (ThemeName::Dark, _) | (ThemeName::Auto, false) => (DARK, false),
-        };
-        let color = |rgb: u32, ansi: Option<u8>| {
-            let [_, channels @ ..] = rgb.to_be_bytes();
-            match depth {
-                Depth::TrueColor => Color::Rgb(channels),
-                Depth::Indexed => Color::Indexed(nearest_indexed(channels)),
-                Depth::Ansi => ansi.map_or(Color::Default, Color::Ansi),
-                Depth::Auto | Depth::None => Color::Default,
-            }
-        };
-        let mut blocks = std::array::from_fn(|i| color(palette[i], Some(ANSI[i])));
-        for (&block, rgb) in &settings.colors {
-            blocks[block as usize] = color(rgb.0, Some(nearest_ansi(rgb.0)));
-        }
-        let grey = |dark, light, ansi| Style::fg(color(if is_light { light } else { dark }, ansi));
-        let text = |block: Block| {
-            Style::fg(color(
-                if is_light { darker(palette[block as usize]) } else { palette[block as usize] },
-                Some(ANSI[block as usize]),
-            ))
-            .bold()
-        };
+        let scheme = Scheme::choose(settings, abilities);
+        let block_colors = BLOCKS.map(|block| match settings.colors.get(&block) {
+            Some(&own_color) => scheme.color(own_color, Color::Ansi(palette::nearest_ansi(own_color))),
+            None => scheme.block_color(block),
+        });
         Self {
-            blocks,
             has_unicode: abilities.has_unicode,
-            muted: grey(0x949494, 0x626262, None),
-            faint: grey(0x4e4e4e, 0xb2b2b2, Some(8)),
-            accent: text(Block::I),
-            good: text(Block::S),
-            bad: text(Block::Z),
+            muted: scheme.muted(),
+            faint: scheme.faint(),
+            accent: scheme.text_colored_like(Block::I),
+            good: scheme.text_colored_like(Block::S),
+            bad: scheme.text_colored_like(Block::Z),
+            block_colors,
         }
     }
 
-    /// A letter that is no piece's is drawn as garbage.
-    pub fn color(&self, letter: u8) -> Color {
-        self.blocks[b"IOTJLSZ".iter().position(|&known| known == letter).unwrap_or(Block::Garbage as usize)]
+    pub fn piece(&self, kind: Kind) -> Look {
+        self.solid(block_of(kind), "[]")
     }
 
-    pub fn block(&self, letter: u8) -> Look {
-        match self.color(letter) {
-            Color::Default if letter == b'G' => ("##", Style::PLAIN),
-            Color::Default => ("[]", Style::PLAIN),
-            bg => ("  ", Style::bg(bg)),
+    pub fn garbage(&self) -> Look {
+        self.solid(Block::Garbage, "##")
+    }
+
+    pub fn ghost(&self, kind: Kind) -> Look {
+        match self.block_colors[block_of(kind) as usize] {
+            Color::Default if !self.has_unicode => Look::plain("()"),
+            color => Look { text: "░░", style: Style::fg(color) },
         }
     }
 
-    pub fn ghost(&self, letter: u8) -> Look {
-        match self.color(letter) {
-            Color::Default if !self.has_unicode => ("()", Style::PLAIN),
-            color => ("░░", Style::fg(color)),
+    fn solid(&self, block: Block, without_colors: &'static str) -> Look {
+        match self.block_colors[block as usize] {
+            Color::Default => Look::plain(without_colors),
+            color => Look { text: "  ", style: Style::bg(color) },
         }
     }
 }
 
-fn darker(rgb: u32) -> u32 {
-    u32::from_be_bytes(rgb.to_be_bytes().map(|channel| channel - channel / 4))
-}
-
-/// In xterm's colour cube, or its grey ramp for a grey.
-fn nearest_indexed(channels: [u8; 3]) -> u8 {
-    let [red, green, blue] = channels;
-    if red.abs_diff(green).max(green.abs_diff(blue)) < 16 {
-        return 232 + (green.saturating_sub(3) / 10).min(23);
+fn block_of(kind: Kind) -> Block {
+    match kind {
+        Kind::I => Block::I,
+        Kind::O => Block::O,
+        Kind::T => Block::T,
+        Kind::J => Block::J,
+        Kind::L => Block::L,
+        Kind::S => Block::S,
+        Kind::Z => Block::Z,
     }
-    let step = |channel: u8| if channel < 48 { 0 } else { (channel.saturating_sub(35) / 40).max(1) };
-    16 + 36 * step(red) + 6 * step(green) + step(blue)
 }
 
-/// Never black, which would hide a piece.
-fn nearest_ansi(rgb: u32) -> u8 {
-    let [_, red, green, blue] = rgb.to_be_bytes();
-    let brightest = red.max(green).max(blue);
-    let lit = |channel: u8| u8::from(channel >= brightest / 2);
-    match lit(red) | lit(green) << 1 | lit(blue) << 2 {
-        4 => 12,
-        index => index,
+/// The display settings, with each `auto` replaced by what the terminal has.
+struct Scheme {
+    depth: Depth,
+    palette: Palette,
+    /// Whether the background is light.
+    is_light: bool,
+}
+
+impl Scheme {
+    fn choose(settings: &Settings, abilities: Abilities) -> Self {
+        let depth = match settings.display.color_depth {
+            ColorDepth::Auto => abilities.depth,
+            ColorDepth::TrueColor => Depth::TrueColor,
+            ColorDepth::Indexed => Depth::Indexed,
+            ColorDepth::Ansi => Depth::Ansi,
+            ColorDepth::None => Depth::None,
+        };
+        let is_light = match settings.display.theme {
+            ThemeName::Auto | ThemeName::Colorblind => abilities.is_light,
+            ThemeName::Dark => false,
+            ThemeName::Light => true,
+        };
+        let palette = match settings.display.theme {
+            ThemeName::Colorblind => palette::COLORBLIND,
+            _ if is_light => palette::LIGHT,
+            _ => palette::DARK,
+        };
+        Self { depth, palette, is_light }
+    }
+
+    /// Returns `rgb` as well as the depth allows.
+    fn color(&self, rgb: Rgb, with_sixteen_colors: Color) -> Color {
+        match self.depth {
+            Depth::TrueColor => Color::Rgb([rgb.red, rgb.green, rgb.blue]),
+            Depth::Indexed => Color::Indexed(palette::nearest_indexed(rgb)),
+            Depth::Ansi => with_sixteen_colors,
+            Depth::None => Color::Default,
+        }
+    }
+
+    fn rgb(&self, block: Block) -> Rgb {
+        Rgb::from_hex(self.palette[block as usize])
+    }
+
+    fn block_color(&self, block: Block) -> Color {
+        self.color(self.rgb(block), Color::Ansi(palette::ansi_color(block)))
+    }
+
+    /// Thin letters need more contrast than a block does, so on a light background they are darker.
+    fn text_colored_like(&self, block: Block) -> Style {
+        let rgb = if self.is_light { palette::darker(self.rgb(block)) } else { self.rgb(block) };
+        Style::fg(self.color(rgb, Color::Ansi(palette::ansi_color(block)))).bold()
+    }
+
+    fn muted(&self) -> Style {
+        let rgb = if self.is_light { MUTED_ON_LIGHT } else { MUTED_ON_DARK };
+        Style::fg(self.color(rgb, Color::Default))
+    }
+
+    fn faint(&self) -> Style {
+        let rgb = if self.is_light { FAINT_ON_LIGHT } else { FAINT_ON_DARK };
+        Style::fg(self.color(rgb, Color::Ansi(palette::DARK_GREY)))
     }
 }
 
@@ -121,20 +166,31 @@ fn nearest_ansi(rgb: u32) -> u8 {
 mod tests {
     use super::*;
 
+    /// This is what `NO_COLOR` gives.
+    const COLORLESS: Abilities =
+        Abilities { depth: Depth::None, has_unicode: true, is_light: false, takes_questions: false };
+
     #[test]
-    fn every_theme_keeps_its_blocks_apart_in_256_colours() {
-        for palette in [DARK, LIGHT, COLORBLIND] {
-            let indices = palette.map(|rgb| nearest_indexed([rgb >> 16, rgb >> 8, rgb].map(|channel| channel as u8)));
-            assert_eq!(std::collections::HashSet::from(indices).len(), 8);
-        }
-        assert_eq!([[255, 0, 0], [0, 135, 255], [128, 128, 128]].map(nearest_indexed), [196, 33, 244]);
+    fn without_colours_no_style_has_one_and_blocks_are_characters() {
+        let mut settings = Settings::default();
+        settings.colors.insert(Block::T, Rgb::from_hex(0xff8800));
+
+        let theme = Theme::new(&settings, COLORLESS);
+
+        let looks = [theme.piece(Kind::T), theme.ghost(Kind::T), theme.garbage()];
+        assert_eq!(looks.map(|look| look.text), ["[]", "░░", "##"]);
+        assert_eq!(looks.map(|look| look.style), [Style::PLAIN; 3]);
+        assert_eq!([theme.muted, theme.faint], [Style::PLAIN; 2]);
+        assert_eq!([theme.accent, theme.good, theme.bad], [Style::BOLD; 3]);
     }
 
     #[test]
-    fn j_has_a_contrast_of_at_least_four_on_black() {
-        for rgb in [DARK[Block::J as usize], COLORBLIND[Block::J as usize]] {
-            let [_, red, green, blue] = rgb.to_be_bytes().map(|channel| (f64::from(channel) / 255.0).powf(2.2));
-            assert!((0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05) / 0.05 >= 4.0);
-        }
+    fn a_depth_that_the_player_has_set_overrules_the_environment() {
+        let mut settings = Settings::default();
+        settings.display.color_depth = ColorDepth::Ansi;
+
+        let theme = Theme::new(&settings, COLORLESS);
+
+        assert_eq!(theme.piece(Kind::Z).style, Style::bg(Color::Ansi(1)));
     }
 }

@@ -146,8 +146,7 @@ fn draw(app: &mut App, selected: usize, typed_name: Option<&str>) -> Result<()> 
                 typed_name.filter(|_| at == selected).map_or_else(|| setting.shown(config), |name| format!("{name}_"));
             page.item(setting.label, &value, at == selected, WIDTH);
         }
-        let swatch = b"IOTJLSZ".iter().flat_map(|&letter| [theme.block(letter), (" ", Style::PLAIN)]);
-        page.blank().line(swatch.map(|(text, style)| (text.into(), style)).collect()).blank();
+        page.blank().swatch().blank();
         page.footnote(SETTINGS[selected].help, canvas.width - 1, 2, Style::PLAIN).footnote(
             keyboard,
             canvas.width - 1,

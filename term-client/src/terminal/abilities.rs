@@ -1,21 +1,15 @@
 //! What the terminal can show, as far as the environment tells.
 
-use serde::{Deserialize, Serialize};
-
 /// A terminal with one of these in its `TERM` has true colour, even where `COLORTERM` is not passed on.
 const TRUE_COLOR_TERMS: [&str; 6] = ["direct", "kitty", "alacritty", "foot", "wezterm", "ghostty"];
 
-/// How many colours are used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// How many colours a terminal has.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Depth {
-    /// This is only a setting, which stands for the depth that is detected.
-    #[default]
-    Auto,
     TrueColor,
-    #[serde(rename = "256")]
+    /// The 256 colours of xterm's palette.
     Indexed,
-    #[serde(rename = "16")]
+    /// The terminal's own sixteen colours.
     Ansi,
     None,
 }
@@ -103,6 +97,8 @@ mod tests {
             ("TERM=tmux-256color LANG=de_DE.utf8", Depth::Indexed, true),
             ("TERM=linux LANG=C.UTF-8 LC_ALL=C", Depth::Ansi, false),
             ("TERM=xterm-kitty NO_COLOR=1 LANG=C.UTF-8", Depth::None, true),
+            ("TERM=xterm-256color COLORTERM=truecolor NO_COLOR=0", Depth::None, false),
+            ("TERM=xterm-256color NO_COLOR=", Depth::Indexed, false),
             ("TERM=vt100 COLORTERM=truecolor LANG=C.UTF-8", Depth::None, false),
             ("TERM=vte-256color", Depth::Indexed, false),
         ] {

@@ -48,7 +48,7 @@ const NAMES: [(&str, Key); 24] = [
     ("page_up", Key::PageUp),
     ("page_down", Key::PageDown),
     ("caps_lock", Key::Other(57358)),
-    ("left_shift", Key::Other(57441)),
+    ("left_shift", Key::LEFT_SHIFT),
     ("left_ctrl", Key::Other(57442)),
     ("left_alt", Key::Other(57443)),
     ("left_super", Key::Other(57444)),
@@ -64,6 +64,8 @@ const CYRILLIC_KEYS: &str = "йцукенгшщзхъфывапролджэяч�
 const US_KEYS: &str = "qwertyuiop[]asdfghjkl;'zxcvbnm,.s]'o";
 
 impl Key {
+    pub const LEFT_SHIFT: Self = Self::Other(57441);
+
     /// Returns the key that types `character`, in either case.
     pub fn of_char(character: char) -> Self {
         Self::Char(character.to_lowercase().next().unwrap_or(character))
@@ -73,18 +75,6 @@ impl Key {
     pub fn on_us_layout(self) -> Option<Self> {
         let place = CYRILLIC_KEYS.chars().position(|letter| self == Self::Char(letter))?;
         US_KEYS.chars().nth(place).map(Self::Char)
-    }
-
-    /// Returns the key as hints show it, such as `x`, `←` or `Page up`.
-    pub fn label(self, has_unicode: bool) -> String {
-        match self {
-            Self::Left if has_unicode => "←".into(),
-            Self::Right if has_unicode => "→".into(),
-            Self::Up if has_unicode => "↑".into(),
-            Self::Down if has_unicode => "↓".into(),
-            Self::Char(character) if character != ' ' => character.into(),
-            _ => capitalized(&self.to_string().replace('_', " ")),
-        }
     }
 
     /// Reads a key as the config file has it, or returns None if there is no such key.
@@ -105,14 +95,6 @@ impl Key {
             Ok(number @ 1..=12) => Some(Self::F(number)),
             _ => None,
         }
-    }
-}
-
-fn capitalized(name: &str) -> String {
-    let mut letters = name.chars();
-    match letters.next() {
-        Some(first) => format!("{}{}", first.to_ascii_uppercase(), letters.as_str()),
-        None => String::new(),
     }
 }
 

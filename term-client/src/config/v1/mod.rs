@@ -1,0 +1,10 @@
+//! Version 1 of config.toml, as docs/settings.md describes it.
+//!
+//! Players have files in this format, so no name here may change or go, and a new field needs a default.
+//! Each value is checked while it is read, because only then is its line known.
+
+mod tables;
+mod values;
+
+pub use tables::{Display, KeyTable, Settings, VERSION};
+pub use values::{Block, ColorDepth, Preset, Rgb, ThemeName};

@@ -1,0 +1,167 @@
+//! The tables of the file, and their defaults.
+//!
+//! The order of the fields is the order in which `minoline config` prints them.
+
+use std::collections::BTreeMap;
+
+use minoline_engine::arena;
+use minoline_protocol::commands::Handling;
+use minoline_protocol::text::{MAX_NAME, is_control, printable};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::values::{Block, ColorDepth, KeyList, Preset, Rgb, ThemeName};
+use crate::config::control::Control;
+
+pub const VERSION: u64 = 1;
+
+/// The whole file.
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    version: u64,
+    #[serde(deserialize_with = "player_name")]
+    pub name: String,
+    /// Whether the client's own engine listens for watchers.
+    pub spectators: bool,
+    pub key_preset: Preset,
+    pub game: GameSettings,
+    pub handling: HandlingSettings,
+    pub display: Display,
+    /// These take the place of the theme's colours.
+    pub colors: BTreeMap<Block, Rgb>,
+    pub keys: KeyTable,
+    /// This takes the place of `keys` where Gerbtris is played with its own keys.
+    pub gerbtris_keys: KeyTable,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            name: default_name(),
+            spectators: true,
+            key_preset: Preset::Default,
+            game: GameSettings::default(),
+            handling: HandlingSettings::default(),
+            display: Display::default(),
+            colors: BTreeMap::new(),
+            keys: KeyTable::new(),
+            gerbtris_keys: KeyTable::new(),
+        }
+    }
+}
+
+/// Returns the user's login name, if the environment has it.
+fn default_name() -> String {
+    for variable in ["USER", "LOGNAME"] {
+        if let Ok(login) = std::env::var(variable)
+            && !login.is_empty()
+        {
+            return printable(&login, MAX_NAME);
+        }
+    }
+    "player".into()
+}
+
+/// The keys that the player has bound. A control that is absent has the keys of the preset.
+pub type KeyTable = BTreeMap<Control, KeyList>;
+
+/// `[game]`: what the menu starts.
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GameSettings {
+    #[serde(deserialize_with = "lower_case")]
+    pub rules: String,
+    #[serde(deserialize_with = "lower_case")]
+    pub mode: String,
+    /// Without this, a game starts at the lowest level of its rule set.
+    pub level: Option<u64>,
+    pub countdown: bool,
+    #[serde(deserialize_with = "bot_level")]
+    pub bot_level: u64,
+}
+
+impl Default for GameSettings {
+    fn default() -> Self {
+        Self { rules: "modern".into(), mode: "endless".into(), level: None, countdown: true, bot_level: 3 }
+    }
+}
+
+/// `[handling]`: how held keys repeat.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HandlingSettings {
+    #[serde(deserialize_with = "handling_value")]
+    pub das_ms: u64,
+    #[serde(deserialize_with = "handling_value")]
+    pub arr_ms: u64,
+    #[serde(deserialize_with = "handling_value")]
+    pub soft_drop_factor: u64,
+}
+
+impl Default for HandlingSettings {
+    fn default() -> Self {
+        Self {
+            das_ms: Handling::DEFAULT_DAS_MS,
+            arr_ms: Handling::DEFAULT_ARR_MS,
+            soft_drop_factor: Handling::DEFAULT_SOFT_DROP_FACTOR,
+        }
+    }
+}
+
+impl From<HandlingSettings> for Handling {
+    fn from(settings: HandlingSettings) -> Self {
+        let mut handling = Self::default();
+        handling.das_ms = Some(settings.das_ms);
+        handling.arr_ms = Some(settings.arr_ms);
+        handling.soft_drop_factor = Some(settings.soft_drop_factor);
+        handling
+    }
+}
+
+/// `[display]`: how the game looks and sounds.
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Display {
+    pub theme: ThemeName,
+    pub color_depth: ColorDepth,
+    pub ghost: bool,
+    /// Whether rows flash when they clear.
+    pub effects: bool,
+    pub bell: bool,
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self { theme: ThemeName::Auto, color_depth: ColorDepth::Auto, ghost: true, effects: true, bell: true }
+    }
+}
+
+fn player_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    if name.chars().count() > MAX_NAME || name.contains(is_control) {
+        return Err(D::Error::custom(format!("a name has at most {MAX_NAME} characters, none a control character")));
+    }
+    Ok(name)
+}
+
+fn lower_case<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Ok(String::deserialize(deserializer)?.to_lowercase())
+}
+
+fn bot_level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    number_between(1, arena::MAX_LEVEL, deserializer)
+}
+
+fn handling_value<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    number_between(0, Handling::MAX, deserializer)
+}
+
+/// Gives one message for a wrong type and for a wrong size, so that it always names the range.
+fn number_between<'de, D: Deserializer<'de>>(least: u64, most: u64, deserializer: D) -> Result<u64, D::Error> {
+    match u64::deserialize(deserializer) {
+        Ok(number) if (least..=most).contains(&number) => Ok(number),
+        _ => Err(D::Error::custom(format!("expected a whole number from {least} to {most}, without quotes"))),
+    }
+}

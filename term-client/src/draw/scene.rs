@@ -1,0 +1,24 @@
+//! All that the picture of one game depends on.
+
+use minoline_protocol::types::{State, Status};
+
+use super::effects::Effects;
+use super::grid::Grid;
+use super::theme::Theme;
+use crate::config::Display;
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub state: &'a State,
+    pub effects: &'a Effects,
+    pub theme: &'a Theme,
+    pub display: &'a Display,
+    pub grid: Grid,
+}
+
+impl Scene<'_> {
+    /// A pause must give no time to think, so it hides the pieces. A replay has nothing to hide.
+    pub fn hides_pieces(&self) -> bool {
+        self.state.status == Status::Paused && self.state.playback.is_none()
+    }
+}
