@@ -5,6 +5,7 @@
 #[doc(hidden)]
 pub mod arena;
 mod bot;
+mod formats;
 mod game;
 mod session;
 mod store;
@@ -13,8 +14,6 @@ mod transport;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-use game::field::Field;
 
 /// What an engine serves, and within which limits.
 #[derive(Clone, Debug)]
@@ -79,7 +78,7 @@ pub fn serve(config: &Config) -> Result<(), Error> {
 /// Counts the sequences of placements of `queue`, a string of piece letters, from an empty field.
 pub fn perft(queue: &str) -> Result<u64, Error> {
     let queue = session::parse_queue(queue).map_err(|error| Error(Cause::Queue(error)))?;
-    Ok(game::perft::perft(&Field::EMPTY, &queue))
+    Ok(game::perft(&queue))
 }
 
 /// Runs the built-in bot, which speaks the Tetris Bot Protocol on stdio. Its search keeps `width`

@@ -1,133 +1,149 @@
 //! A beam search over the piece in play, the hold and the previews.
+//!
+//! The search plays every move from each position that it has, keeps only the best of the results, which
+//! are called the beam, and does the same again for the next piece.
 
 use std::collections::HashSet;
 
+use minoline_protocol::types::Kind;
+
 use super::evaluate;
-use crate::game::falling::{Falling, Physics};
-use crate::game::field::{Field, VISIBLE_ROWS};
-use crate::game::piece::{Kind, Piece, Spin};
-use crate::game::placements::Placement;
-use crate::game::reach::find_landings;
-use crate::game::rules::MODERN;
-use crate::game::scoring::{Clear, Streak};
+use super::position::{Choice, Position};
+use crate::game::{AttackTable, Falling, Physics, Placement, Rules, VISIBLE_ROWS, find_landings};
 
-/// No half turns, which other frontends may lack.
-static PHYSICS: Physics = Physics { rules: &MODERN, half_turns: false, spins: true, instant_fall: false };
+/// A frontend plays the first suggestion that it finds legal, so a few spare ones are enough.
+const MAX_SUGGESTIONS: usize = 6;
 
-/// A frontend plays the first suggestion that it finds legal.
-const SUGGESTIONS: usize = 6;
+/// Two pieces have about this many placements between them.
+const USUAL_CHILDREN: usize = 64;
 
-#[derive(Clone, Copy)]
-pub struct Position {
-    pub field: Field,
-    pub hold: Option<Kind>,
-    pub streak: Streak,
+pub struct Search {
+    /// The beam has this many positions.
+    width: usize,
+    /// The search looks at most this many pieces ahead.
+    depth: usize,
+    physics: Physics,
+    attack_table: AttackTable,
 }
 
-/// A piece that can be played next, and what taking it does to the hold and the queue.
-pub struct Choice {
-    pub kind: Kind,
-    pub hold_after: Option<Kind>,
-    pub pieces_used: usize,
-}
-
-impl Position {
-    pub fn choices(&self, queue: &[Kind]) -> impl Iterator<Item = Choice> + use<> {
-        let in_play = queue.first().copied();
-        let swapped = self.hold.map(|held| (held, 1)).or(queue.get(1).map(|&next| (next, 2)));
-        let swapped = swapped.filter(|&(kind, _)| in_play.is_some_and(|in_play| in_play != kind));
-        let direct = in_play.map(|kind| Choice { kind, hold_after: self.hold, pieces_used: 1 });
-        direct.into_iter().chain(swapped.map(|(kind, pieces_used)| Choice { kind, hold_after: in_play, pieces_used }))
-    }
-
-    pub fn lock(&mut self, piece: Piece, spin: Spin) -> Clear {
-        let lines = self.field.lock(piece).count_ones() as usize;
-        self.streak.lock(lines, spin, lines > 0 && self.field == Field::EMPTY)
-    }
-}
-
+/// The end of one line of play.
 #[derive(Clone, Copy)]
 struct Node {
     position: Position,
+    /// The line has taken this many pieces from the queue.
     pieces_used: usize,
-    /// The first move on the way here.
-    first: Option<Placement>,
-    /// What the moves on the way were worth.
+    /// Only the root has no first move.
+    first_move: Option<Placement>,
+    /// This is what the moves of the line were worth.
     earned: f32,
-    /// That, and what the position is worth.
+    /// This is `earned` plus what the position is worth.
     value: f32,
 }
 
-pub struct Search {
-    /// How many positions are kept at each piece.
-    pub width: usize,
-    /// How many pieces it looks ahead at most.
-    pub depth: usize,
-}
-
 impl Search {
-    /// The best first moves, best first.
+    pub fn new(width: usize, depth: usize) -> Self {
+        let rules = Rules::modern();
+        // Other frontends may lack half turns.
+        let physics = Physics { half_turns: false, ..Physics::new(&rules) };
+        Self { width: width.max(1), depth, physics, attack_table: rules.attack }
+    }
+
+    /// Returns the best first moves, the best one first. The first of `queue` is the piece in play.
+    /// A move never says `hold`, because the kind of its piece tells whether it needs one.
     pub fn suggest(&self, position: &Position, queue: &[Kind]) -> Vec<Placement> {
-        // Filling an empty hold uses a piece up, and every line of play must be as long as the others.
-        let reach = queue.len().saturating_sub(position.hold.is_none().into());
-        let mut beam = vec![Node { position: *position, pieces_used: 0, first: None, earned: 0.0, value: 0.0 }];
-        let mut ranked = Vec::new();
-        for _ in 0..reach.min(self.depth).max(1) {
-            let mut children = Vec::with_capacity(beam.len() * 64);
-            beam.iter().for_each(|node| expand(node, queue, &mut children));
-            beam = best(&children, self.width.max(1));
-            ranked.splice(..0, beam.iter().filter_map(|node| node.first));
+        // Filling an empty hold uses up a piece, and every line of play must be as long as the others.
+        let playable = if position.hold.is_some() { queue.len() } else { queue.len().saturating_sub(1) };
+        let depth = self.depth.min(playable).max(1);
+
+        let root = Node { position: *position, pieces_used: 0, first_move: None, earned: 0.0, value: 0.0 };
+        let mut beam = vec![root];
+        let mut first_moves_by_depth = Vec::new();
+        for _ in 0..depth {
+            let mut children = Vec::with_capacity(beam.len() * USUAL_CHILDREN);
+            for node in &beam {
+                self.expand(node, &queue[node.pieces_used..], &mut children);
+            }
+            beam = best_distinct(&children, self.width);
+
+            let first_moves: Vec<_> = beam.iter().filter_map(|node| node.first_move).collect();
+            first_moves_by_depth.push(first_moves);
         }
-        let mut moves = Vec::new();
-        for placement in ranked {
-            if moves.len() < SUGGESTIONS && !moves.contains(&placement) {
-                moves.push(placement);
+
+        // The deepest beam knows most. The earlier ones fill up the list, even when every line ends in a top-out.
+        let mut suggestions = Vec::new();
+        for placement in first_moves_by_depth.into_iter().rev().flatten() {
+            if suggestions.len() < MAX_SUGGESTIONS && !suggestions.contains(&placement) {
+                suggestions.push(placement);
             }
         }
-        moves
+        suggestions
+    }
+
+    /// Adds a child for every move from `node`. `queue` is what the node has left of the queue.
+    fn expand(&self, node: &Node, queue: &[Kind], children: &mut Vec<Node>) {
+        let field = &node.position.field;
+
+        // If the piece in play cannot appear, the game is over before a hold could help.
+        let Some(&in_play) = queue.first() else { return };
+        if Falling::spawn(in_play, field, &self.physics).is_none() {
+            return;
+        }
+
+        for choice in node.position.choices(queue) {
+            let Some(start) = Falling::spawn(choice.kind, field, &self.physics) else { continue };
+            let t_is_near = choice.hold_after == Some(Kind::T) || queue[choice.pieces_used..].contains(&Kind::T);
+
+            find_landings(field, &start, &self.physics, |landings| {
+                for piece in landings.pieces() {
+                    let locks_out = piece.bottom() >= VISIBLE_ROWS;
+                    if !locks_out {
+                        let placement = Placement { hold: false, piece, spin: landings.spin() };
+                        children.push(self.child(node, &choice, placement, t_is_near));
+                    }
+                }
+            });
+        }
+    }
+
+    fn child(&self, parent: &Node, choice: &Choice, placement: Placement, t_is_near: bool) -> Node {
+        let mut position = parent.position;
+        let clear = position.play(choice, placement.piece, placement.spin);
+        let attack = self.attack_table.attack(&clear);
+        let earned = parent.earned + evaluate::lock(placement.piece, &clear, attack);
+        Node {
+            position,
+            pieces_used: parent.pieces_used + choice.pieces_used,
+            first_move: parent.first_move.or(Some(placement)),
+            earned,
+            value: earned + evaluate::position(&position, t_is_near),
+        }
     }
 }
 
-fn expand(node: &Node, queue: &[Kind], children: &mut Vec<Node>) {
-    let (field, queue) = (&node.position.field, &queue[node.pieces_used..]);
-    if queue.first().is_none_or(|&in_play| Falling::spawn(in_play, field, &PHYSICS).is_none()) {
-        return;
-    }
-    for choice in node.position.choices(queue) {
-        let Some(start) = Falling::spawn(choice.kind, field, &PHYSICS) else { continue };
-        let t_is_near = choice.hold_after == Some(Kind::T) || queue[choice.pieces_used..].contains(&Kind::T);
-        find_landings(field, &start, &PHYSICS, |landings| {
-            for piece in landings.pieces().filter(|piece| piece.bottom() < VISIBLE_ROWS) {
-                let mut position = Position { hold: choice.hold_after, ..node.position };
-                let clear = position.lock(piece, landings.spin);
-                let earned = node.earned + evaluate::lock(piece, &clear);
-                children.push(Node {
-                    position,
-                    pieces_used: node.pieces_used + choice.pieces_used,
-                    first: node.first.or(Some(Placement { hold: false, piece, spin: landings.spin })),
-                    earned,
-                    value: earned + evaluate::position(&position, t_is_near),
-                });
-            }
-        });
-    }
-}
+/// Returns the `count` best nodes that differ in their field or their hold, the best one first.
+fn best_distinct(nodes: &[Node], count: usize) -> Vec<Node> {
+    let best_first = |a: &&Node, b: &&Node| b.value.total_cmp(&a.value);
 
-/// The `count` best nodes that differ in their position, best first.
-fn best(nodes: &[Node], count: usize) -> Vec<Node> {
-    let mut order: Vec<_> = nodes.iter().collect();
-    let by_value = |a: &&Node, b: &&Node| b.value.total_cmp(&a.value);
-    // Twice as many as are wanted, since some are the same position by another order of moves.
-    if order.len() > 2 * count {
-        order.select_nth_unstable_by(2 * count, by_value);
-        order.truncate(2 * count);
+    // Only the front needs sorting. It is twice as long as the result, because some of its nodes are
+    // the same position by another order of moves.
+    let mut candidates: Vec<&Node> = nodes.iter().collect();
+    let front = 2 * count;
+    if candidates.len() > front {
+        candidates.select_nth_unstable_by(front, best_first);
+        candidates.truncate(front);
     }
-    order.sort_by(by_value);
+    candidates.sort_by(best_first);
+
     let mut seen = HashSet::new();
-    order
-        .into_iter()
-        .filter(|node| seen.insert((node.position.field, node.position.hold)))
-        .take(count)
-        .copied()
-        .collect()
+    let mut best = Vec::new();
+    for node in candidates {
+        if best.len() == count {
+            break;
+        }
+        let is_new = seen.insert((node.position.field, node.position.hold));
+        if is_new {
+            best.push(*node);
+        }
+    }
+    best
 }

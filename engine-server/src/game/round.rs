@@ -1,46 +1,57 @@
-//! One game, or the two of a match, on one clock. Every change to a game goes through here.
+//! One game, or the two games of a match, on one clock. Every change to a game goes through here.
 
-use super::pace::Handling;
-use super::placements::Placement;
+use minoline_protocol::types::Action;
+
+use super::movegen::Placement;
+use super::play::{Event, Game};
 use super::time::{MAX_CLOCK_MS, MILLISECOND, Ticks};
-use super::{Action, Event, Game, Outcome};
+use super::timing::Handling;
 
-/// Something that a player does. With their times, these are all that a replay needs.
+/// Something that a player does. A replay needs only the steps and their times.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
+    /// A key goes down and up again at once.
     Tap(Action),
     Press(Action),
     Release(Action),
-    /// One of the game's `placements`.
+    /// The placement must be one of the game's `placements`.
     Place(Placement),
     Pause,
     Resume,
     SetHandling(Handling),
+    /// The player gives up, perhaps with a reason.
     Forfeit(Option<String>),
 }
 
-#[derive(Clone)]
+/// A seat is an index into the games of a round.
+#[derive(Clone, Debug)]
 pub struct Round {
-    pub games: Vec<Game>,
-    /// Whole milliseconds that the round has run, its countdown included.
-    pub clock_ms: u64,
+    games: Vec<Game>,
+    clock_ms: u64,
 }
 
 impl Round {
+    /// Starts a round of one game, or a match of two.
     pub fn new(games: Vec<Game>) -> Self {
         Self { games, clock_ms: 0 }
     }
 
-    /// A round for a game that is already under way.
+    /// Makes a round of a game that is already under way.
     pub fn resume(game: Game) -> Self {
-        Self { clock_ms: game.now.div_ceil(MILLISECOND), games: vec![game] }
+        let clock_ms = game.now().div_ceil(MILLISECOND);
+        Self { games: vec![game], clock_ms }
     }
 
-    pub fn forget_events(&mut self) {
-        self.games.iter_mut().for_each(|game| game.events.clear());
+    pub fn games(&self) -> &[Game] {
+        &self.games
     }
 
-    /// The games of a round pause and end together, so the first speaks for all.
+    /// Returns the whole milliseconds that the round has run, its countdown included.
+    pub fn clock_ms(&self) -> u64 {
+        self.clock_ms
+    }
+
+    /// Whether the round is neither paused nor over. Its games pause and end together.
     pub fn is_running(&self) -> bool {
         self.games[0].is_running()
     }
@@ -49,29 +60,75 @@ impl Round {
         self.games[0].outcome().is_some()
     }
 
+    /// Returns how many pieces have locked in all of its games.
     pub fn pieces(&self) -> u64 {
-        self.games.iter().map(|game| game.position.tally.pieces).sum()
+        self.games.iter().map(|game| game.tally().pieces).sum()
     }
 
-    /// The caller has checked that the game has the step's action and is in a state to take it.
+    /// Returns what has happened in a game since the last call.
+    pub fn take_events(&mut self, seat: usize) -> Vec<Event> {
+        self.games[seat].take_events()
+    }
+
+    pub fn forget_events(&mut self) {
+        for game in &mut self.games {
+            game.take_events();
+        }
+    }
+
+    /// Takes a step. The caller has checked that the game allows its action and is in a state to take it.
     pub fn apply(&mut self, seat: usize, step: &Step) {
-        let marks = self.event_marks();
+        let old_events = self.count_events();
+
         let game = &mut self.games[seat];
         match step {
             Step::Tap(action) => game.tap(*action),
             Step::Press(action) => game.press(*action),
             Step::Release(action) => game.release(*action),
             Step::Place(placement) => game.place(*placement),
-            Step::SetHandling(handling) => game.handling = *handling,
-            Step::Forfeit(reason) => game.end_with_reason(Outcome::Forfeit, reason.clone()),
-            Step::Pause => self.games.iter_mut().for_each(Game::pause),
-            Step::Resume => self.games.iter_mut().for_each(|game| game.paused = false),
+            Step::SetHandling(handling) => game.set_handling(*handling),
+            Step::Forfeit(reason) => game.forfeit(reason.clone()),
+            Step::Pause => {
+                for game in &mut self.games {
+                    game.pause();
+                }
+            }
+            Step::Resume => {
+                for game in &mut self.games {
+                    game.resume();
+                }
+            }
         }
-        self.games.iter_mut().filter(|game| game.is_running()).for_each(Game::run_pace);
-        self.link(marks);
+
+        for game in &mut self.games {
+            if game.is_running() {
+                game.run_timers();
+            }
+        }
+        self.update_opponents(old_events);
     }
 
-    /// Whole milliseconds until a game next changes by itself.
+    /// Lets time pass from deadline to deadline, so that it does not matter how the time is split.
+    pub fn advance(&mut self, ms: u64) {
+        let total = ms.min(MAX_CLOCK_MS - self.clock_ms) * MILLISECOND;
+        let mut passed = 0;
+        while passed < total && self.is_running() {
+            let mut span = total - passed;
+            if let Some(until_deadline) = self.until_deadline() {
+                span = span.min(until_deadline);
+            }
+
+            let old_events = self.count_events();
+            for game in &mut self.games {
+                game.pass_time(span);
+            }
+            self.update_opponents(old_events);
+            passed += span;
+        }
+        self.clock_ms += passed.div_ceil(MILLISECOND);
+    }
+
+    /// Returns the whole milliseconds until a game next changes by itself.
     pub fn until_deadline_ms(&self) -> Option<u64> {
         self.until_deadline().map(|ticks| ticks.div_ceil(MILLISECOND))
     }
@@ -80,41 +137,35 @@ impl Round {
         self.games.iter().filter_map(Game::until_deadline).min()
     }
 
-    /// Lets time pass from deadline to deadline, so that it does not matter how it is split.
-    pub fn advance(&mut self, ms: u64) {
-        let total = ms.min(MAX_CLOCK_MS - self.clock_ms) * MILLISECOND;
-        let mut passed = 0;
-        while passed < total && self.is_running() {
-            let time = self.until_deadline().map_or(total - passed, |time| time.min(total - passed));
-            let marks = self.event_marks();
-            self.games.iter_mut().for_each(|game| game.pass(time));
-            self.link(marks);
-            passed += time;
+    /// Counts the events that each game of a match holds, so that newer ones can be told from them.
+    fn count_events(&self) -> [usize; 2] {
+        match self.games.as_slice() {
+            [first, second] => [first.events().len(), second.events().len()],
+            _ => [0, 0],
         }
-        self.clock_ms += passed.div_ceil(MILLISECOND);
     }
 
-    /// In a match, how many events each game has so far.
-    fn event_marks(&self) -> Option<[usize; 2]> {
-        <&[Game; 2]>::try_from(&self.games[..]).ok().map(|games| games.each_ref().map(|game| game.events.len()))
-    }
+    /// In a match, delivers the attacks made since `old_events` was counted, and ends both games if one has ended.
+    fn update_opponents(&mut self, old_events: [usize; 2]) {
+        let [first, second] = self.games.as_mut_slice() else { return };
 
-    /// Passes on the attacks made since `marks`, and ends both games if one has ended.
-    fn link(&mut self, marks: Option<[usize; 2]>) {
-        let Some(marks) = marks else { return };
-        let outcomes = [0, 1].map(|seat| self.games[seat].outcome());
-        for seat in [0, 1] {
-            let Ok([game, other]) = self.games.get_disjoint_mut([seat, 1 - seat]) else { return };
-            for event in &game.events[marks[seat]..] {
-                if let &Event::Attack { sent: lines @ 1.., .. } = event {
-                    other.garbage.receive(lines, other.now);
-                }
-            }
-            match (outcomes[seat], outcomes[1 - seat]) {
-                (Some(Outcome::PieceLimit), None) => other.end(Outcome::PieceLimit),
-                (Some(_), None) => other.end(Outcome::Won),
-                _ => {}
-            }
+        deliver_attacks(&first.events()[old_events[0]..], second);
+        deliver_attacks(&second.events()[old_events[1]..], first);
+
+        match (first.outcome(), second.outcome()) {
+            (Some(outcome), None) => second.end(outcome.for_opponent()),
+            (None, Some(outcome)) => first.end(outcome.for_opponent()),
+            _ => {}
+        }
+    }
+}
+
+fn deliver_attacks(events: &[Event], target: &mut Game) {
+    for event in events {
+        if let Event::Attack { sent, .. } = *event
+            && sent > 0
+        {
+            target.receive_attack(sent);
         }
     }
 }

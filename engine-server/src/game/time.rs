@@ -1,25 +1,26 @@
-//! Game time. Its unit makes every rule set's deadlines exact.
+//! Game time, in a unit that makes the deadlines of every rule set exact.
 
-/// A third of a microsecond, which divides both a microsecond and a twelfth of a second.
+/// A tick is a third of a microsecond, which divides both a microsecond and a twelfth of a second.
 pub type Ticks = u64;
 
 pub const MICROSECOND: Ticks = 3;
 pub const MILLISECOND: Ticks = 1000 * MICROSECOND;
 pub const SECOND: Ticks = 1000 * MILLISECOND;
 
-/// About 31 years. Up to here, ticks stay exact in every JSON reader.
+/// A clock stops after about 31 years. Up to there, ticks stay exact in every JSON reader.
 pub const MAX_CLOCK_MS: u64 = 1_000_000_000_000;
 
-/// The NES draws 600,988 frames in 10,000 seconds.
-const FRAMES: u128 = 600_988;
-const FRAMES_TAKE: u128 = 10_000 * SECOND as u128;
+/// The NES draws 60.0988 frames a second, which is this many frames in `NES_FRAMES_SPAN`.
+const NES_FRAMES: u128 = 600_988;
+const NES_FRAMES_SPAN: u128 = 10_000 * SECOND as u128;
 
-/// When frame number `frame` happens.
+/// Returns the time at which the NES draws frame number `frame`.
 pub fn time_of_frame(frame: u64) -> Ticks {
-    Ticks::try_from((u128::from(frame) * FRAMES_TAKE).div_ceil(FRAMES)).unwrap_or(Ticks::MAX)
+    let time = (u128::from(frame) * NES_FRAMES_SPAN).div_ceil(NES_FRAMES);
+    Ticks::try_from(time).unwrap_or(Ticks::MAX)
 }
 
-/// The last frame at or before `time`.
+/// Returns the number of the last frame that the NES draws at or before `time`.
 pub fn frame_at(time: Ticks) -> u64 {
-    (u128::from(time) * FRAMES / FRAMES_TAKE) as u64
+    (u128::from(time) * NES_FRAMES / NES_FRAMES_SPAN) as u64
 }

@@ -4,7 +4,8 @@ use minoline_protocol::wire::{self, Command, Envelope, Message, Received, Reques
 
 use super::publish::Asker;
 use super::refusal::Refusal;
-use super::{PeerId, Session, Spot, save, search, steer};
+use super::{PeerId, Session, Spot, search, steer};
+use crate::formats::save;
 use crate::game::Game;
 
 pub enum Reply {
@@ -65,13 +66,13 @@ impl Session {
                 if table.is_waiting() {
                     return Err(Refusal::Waiting);
                 }
-                let moves = search::list(&table.round.games[spot.seat], asked.paths, asked.results);
+                let moves = search::list(&table.round.games()[spot.seat], asked.paths, asked.results);
                 Message::Placements { game: table.game_id(spot.seat), moves }.into()
             }
             Command::Save(_) => {
                 let spot = self.look_into(peer, game)?;
                 let table = self.table(spot.table);
-                let save = save::save(&table.round.games[spot.seat], &table.seats[spot.seat].player);
+                let save = save::write(&table.round.games()[spot.seat], &table.seats[spot.seat].player);
                 Message::Saved { game: table.game_id(spot.seat), save }.into()
             }
 
@@ -111,7 +112,7 @@ impl Session {
         table.steer(spot.seat, command)?;
         let moves = match command {
             Command::Place(place) if place.placements || place.paths || place.results => {
-                Some(search::list(&table.round.games[spot.seat], place.paths, place.results))
+                Some(search::list(&table.round.games()[spot.seat], place.paths, place.results))
             }
             _ => None,
         };
@@ -119,7 +120,7 @@ impl Session {
     }
 
     fn game(&mut self, spot: Spot) -> &Game {
-        &self.table(spot.table).round.games[spot.seat]
+        &self.table(spot.table).round.games()[spot.seat]
     }
 
     /// Finds anyone's game, with every delta up to this moment sent.

@@ -4,8 +4,8 @@ use minoline_protocol::wire::{Best, Command, NewMatch, REPLAY_VERSION};
 
 use super::table::{Role, Table};
 use super::view;
+use crate::game::Measure;
 use crate::game::Outcome;
-use crate::game::modes::Measure;
 use crate::store::{Entry, Store, StoreError};
 
 /// Stores what is due. A failure becomes a warning in the state, and the game goes on.
@@ -51,7 +51,7 @@ pub fn write_out(table: &mut Table, store: &Store) {
 /// is still unfinished, and is ranked when it is continued.
 fn conclude(table: &mut Table, store: &mut Store) {
     table.notes.concluded = true;
-    for (seat, game) in table.seats.iter_mut().zip(&table.round.games) {
+    for (seat, game) in table.seats.iter_mut().zip(table.round.games()) {
         seat.wins += u64::from(game.outcome() == Some(Outcome::Won));
     }
     write_out(table, store);
@@ -75,10 +75,10 @@ fn open_match_replay(table: &mut Table, store: &Store) -> Result<(), StoreError>
     if versus.waiting {
         return Ok(());
     }
-    let options = &table.round.games[0].options;
+    let options = table.round.games()[0].description();
     recorder.open_with(Command::NewMatch(Box::new(NewMatch {
         version: Some(REPLAY_VERSION),
-        rules: Some(options.rules.name.into()),
+        rules: Some(options.rules.name.clone()),
         seed: Some(options.seed),
         level: Some(options.start_level),
         player: Some(table.seats[0].player.clone()),
@@ -93,9 +93,9 @@ fn open_match_replay(table: &mut Table, store: &Store) -> Result<(), StoreError>
 }
 
 fn rank(table: &mut Table, store: &mut Store) -> Result<(), StoreError> {
-    let game = &table.round.games[0];
-    let (Role::Solo(solo), Some(measure)) = (&table.role, game.options.mode.ranks_by) else { return Ok(()) };
-    let tally = &game.position.tally;
+    let game = &table.round.games()[0];
+    let (Role::Solo(solo), Some(measure)) = (&table.role, game.description().mode.ranks_by) else { return Ok(()) };
+    let tally = game.tally();
     let counts = match measure {
         Measure::Time => game.outcome() == Some(Outcome::Goal),
         // A restart before the first line is a false start.
@@ -103,8 +103,8 @@ fn rank(table: &mut Table, store: &mut Store) -> Result<(), StoreError> {
     };
     if solo.may_rank && counts {
         let entry = Entry {
-            rules: game.options.rules.name.into(),
-            mode: game.options.mode.name.into(),
+            rules: game.description().rules.name.clone(),
+            mode: game.description().mode.name.clone(),
             player: table.seats[0].player.clone(),
             score: tally.score,
             lines: tally.lines,
@@ -125,7 +125,7 @@ fn rank(table: &mut Table, store: &mut Store) -> Result<(), StoreError> {
 
 /// Notes the best ranked game of the table's player, for the new game to be measured against.
 pub fn look_up_best(table: &mut Table, store: &mut Store) {
-    let (options, player) = (&table.round.games[0].options, &table.seats[0].player);
+    let (options, player) = (table.round.games()[0].description(), &table.seats[0].player);
     let is_theirs =
         |entry: &Entry| entry.rules == options.rules.name && entry.mode == options.mode.name && entry.player == *player;
     let warning = match store.scores() {

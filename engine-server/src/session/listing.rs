@@ -5,8 +5,7 @@ use minoline_protocol::wire::{self, GameEntry, MatchEntry, Message, UnfinishedEn
 use super::refusal::Refusal;
 use super::table::Role;
 use super::{PeerId, Session, spec};
-use crate::game::modes::MODES;
-use crate::game::rules::RULE_SETS;
+use crate::game::{Mode, Rules};
 use crate::store::Entry;
 
 impl Session {
@@ -44,19 +43,20 @@ impl Session {
         let all_rules = asked
             .rules
             .as_deref()
-            .map_or(Ok(RULE_SETS.to_vec()), |name| spec::rules(Some(name)).map(|one| vec![one]))?;
+            .map_or(Ok(Rules::built_in()), |name| spec::rules(Some(name)).map(|one| vec![one]))?;
         let all_modes =
-            asked.mode.as_deref().map_or(Ok(MODES.to_vec()), |name| spec::mode(Some(name)).map(|one| vec![one]))?;
+            asked.mode.as_deref().map_or(Ok(Mode::built_in()), |name| spec::mode(Some(name)).map(|one| vec![one]))?;
         let (entries, warning) = match self.store.scores() {
             Ok(entries) => (entries, self.store.take_notice()),
             Err(error) => (Vec::new(), Some(error.to_string())),
         };
         let mut scores = Vec::new();
-        for (rules, mode) in all_rules.iter().flat_map(|rules| all_modes.iter().map(|mode| (rules.name, mode.name))) {
+        for (rules, mode) in all_rules.iter().flat_map(|rules| all_modes.iter().map(|mode| (&*rules.name, &*mode.name)))
+        {
             let list = entries.iter().filter(|entry| entry.rules == rules && entry.mode == mode).cloned();
             scores.extend(list.zip(1..).map(|(entry, rank)| {
                 let Entry { player, score, lines, level, pieces, time_ms, date, splits_ms, replay, .. } = entry;
-                let (rules, mode) = (rules.into(), mode.into());
+                let (rules, mode) = (rules.to_owned().into(), mode.to_owned().into());
                 wire::Score { rules, mode, rank, player, score, lines, level, pieces, time_ms, date, splits_ms, replay }
             }));
         }

@@ -6,8 +6,8 @@ use super::recorder::Recorder;
 use super::refusal::Refusal;
 use super::table::{Match, Notes, Role, Seat, Table};
 use super::{PeerId, Session, Spot, spec};
-use crate::game::pace::Handling;
-use crate::game::round::{Round, Step};
+use crate::game::Handling;
+use crate::game::{Round, Step};
 
 impl Session {
     pub(super) fn new_match(&mut self, peer: PeerId, spec: NewMatch) -> Result<Spot, Refusal> {
@@ -74,7 +74,7 @@ impl Session {
         let round = spec::duel(&NewMatch { seed, ..versus.spec.clone() })?;
         table.seats.iter_mut().filter(|seat| seat.owner == Some(peer)).for_each(|seat| seat.wants_rematch = true);
         if table.seats.iter().all(|seat| seat.wants_rematch) {
-            let handling = [0, 1].map(|seat| table.round.games[seat].handling);
+            let handling = [0, 1].map(|seat| table.round.games()[seat].handling());
             start_round(table, round, handling);
             table.synced = now;
         }
@@ -84,8 +84,8 @@ impl Session {
 
 /// What two players must agree on.
 fn terms(round: &Round) -> (&str, u64, Option<u64>) {
-    let options = &round.games[0].options;
-    (options.rules.name, options.start_level, options.piece_limit)
+    let options = round.games()[0].description();
+    (&options.rules.name, options.start_level, options.piece_limit)
 }
 
 fn start_round(table: &mut Table, round: Round, handling: [Handling; 2]) {

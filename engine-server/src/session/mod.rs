@@ -11,7 +11,6 @@ mod publish;
 mod recorder;
 mod refusal;
 mod replays;
-mod save;
 mod search;
 mod seating;
 mod solo;

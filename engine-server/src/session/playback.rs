@@ -4,7 +4,7 @@ use minoline_protocol::wire::{self, SteerPlayback};
 
 use super::refusal::Refusal;
 use super::timeline::{Cursor, Timeline};
-use crate::game::round::Round;
+use crate::game::Round;
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.05..=64.0;
 /// However fast it plays, a viewer gets about sixty deltas a second.

@@ -28,7 +28,7 @@ impl Post {
     fn send_delta(&mut self, peers: &mut Peers, table: &mut Table, seat: usize, asker: Option<&Asker>) {
         let status = table.seats[seat].shown.status;
         view::refresh(table, seat, &mut self.changes);
-        let events: Vec<_> = table.round.games[seat].events.drain(..).map(wire::Event::from).collect();
+        let events: Vec<_> = table.round.take_events(seat).into_iter().map(wire::Event::from).collect();
         if asker.is_none() && events.is_empty() && self.changes.is_empty() {
             return;
         }

@@ -3,7 +3,7 @@
 use minoline_protocol::wire::{Advance, Command, MAX_REPLAY_BYTES, Request, write_line};
 
 use super::steer;
-use crate::game::round::{Round, Step};
+use crate::game::{Round, Step};
 use crate::store::{ReplayFile, StoreError};
 
 /// Steps wait in memory for the next lock, or until there are this many bytes of them.
@@ -23,7 +23,13 @@ pub struct Recorder {
 impl Recorder {
     /// Goes on from where `round` stands.
     pub fn new(round: &Round, file: Option<ReplayFile>) -> Self {
-        Self { file, unwritten: Vec::new(), clock_ms: round.clock_ms, written: None, is_match: round.games.len() > 1 }
+        Self {
+            file,
+            unwritten: Vec::new(),
+            clock_ms: round.clock_ms(),
+            written: None,
+            is_match: round.games().len() > 1,
+        }
     }
 
     /// `first` is the line that starts the round.
@@ -39,8 +45,8 @@ impl Recorder {
     }
 
     pub fn claim_result(&mut self, round: &Round) {
-        self.advance_to(round.clock_ms);
-        for (seat, game) in round.games.iter().enumerate() {
+        self.advance_to(round.clock_ms());
+        for (seat, game) in round.games().iter().enumerate() {
             self.line(seat, Command::Verify(Box::new(steer::claim(game))));
         }
     }
@@ -52,7 +58,7 @@ impl Recorder {
 
     /// What cannot be written stays for the next try.
     pub fn write(&mut self, round: &Round) -> Result<(), StoreError> {
-        self.advance_to(round.clock_ms);
+        self.advance_to(round.clock_ms());
         self.written = Some((round.pieces(), round.is_running()));
         let fits = !self.has_outgrown();
         self.file.as_mut().filter(|_| fits).map_or(Ok(()), |file| file.append(&mut self.unwritten))

@@ -2,6 +2,7 @@
 
 use minoline_protocol::wire::ParseError;
 
+use crate::formats::save::SaveError;
 use crate::store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
@@ -17,7 +18,7 @@ pub enum Refusal {
     #[error("bad `setup`: {0}")]
     BadSetup(String),
     #[error("bad `save`: {0}")]
-    BadSave(String),
+    BadSave(#[from] SaveError),
     #[error("replay line {line}: {cause}")]
     BadReplay { line: u64, cause: String },
     #[error("this connection has no game; send `new_game` first, or name a `game`")]
@@ -37,7 +38,7 @@ pub enum Refusal {
     #[error("the match is waiting for a second player")]
     Waiting,
     #[error("this game of `{rules}` in mode `{mode}` has no action `{action}`")]
-    NoSuchAction { action: &'static str, rules: &'static str, mode: &'static str },
+    NoSuchAction { action: &'static str, rules: String, mode: String },
     #[error("only a manual clock can be advanced, and this game runs in real time")]
     WrongClock,
     #[error("{0}; `placements` lists the moves there are")]

@@ -8,7 +8,7 @@ use super::refusal::Refusal;
 use super::table::{Role, Seat, Table};
 use super::timeline::Loader;
 use super::{PeerId, Session, Spot};
-use crate::game::round::Step;
+use crate::game::Step;
 
 impl Session {
     pub(super) fn continue_replay(&mut self, peer: PeerId, name: &str) -> Result<Spot, Refusal> {

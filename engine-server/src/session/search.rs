@@ -1,10 +1,11 @@
 //! `placements` and `place`.
 
+use minoline_protocol::types::Spin;
 use minoline_protocol::wire::{self, Move, Place, PlacementResult};
 
+use super::convert::Convert;
 use super::refusal::Refusal;
-use crate::game::piece::Spin;
-use crate::game::placements::Placement;
+use crate::game::Placement;
 use crate::game::{Game, Outcome};
 
 pub fn list(game: &Game, with_paths: bool, with_results: bool) -> Vec<wire::Placement> {
@@ -12,10 +13,10 @@ pub fn list(game: &Game, with_paths: bool, with_results: bool) -> Vec<wire::Plac
     let mut paths = if with_paths { game.paths(&placements) } else { Vec::new() }.into_iter();
     let describe = |placement: Placement| wire::Placement {
         location: placement.piece.into(),
-        spin: placement.spin.into(),
+        spin: placement.spin.convert(),
         cells: placement.piece.cells(),
         hold: placement.hold,
-        path: paths.next().flatten().map(|path| path.into_iter().map(Into::into).collect()),
+        path: paths.next().flatten().map(|path| path.into_iter().map(Convert::convert).collect()),
         result: with_results.then(|| Box::new(result(game, placement))),
     };
     placements.iter().copied().map(describe).collect()
@@ -24,11 +25,11 @@ pub fn list(game: &Game, with_paths: bool, with_results: bool) -> Vec<wire::Plac
 fn result(game: &Game, placement: Placement) -> PlacementResult {
     let after = game.after(placement);
     PlacementResult {
-        board: wire::Board(*after.position.board.rows()),
-        lines: after.position.tally.lines - game.position.tally.lines,
+        board: after.board().into(),
+        lines: after.tally().lines - game.tally().lines,
         tops_out: after.outcome().is_some_and(Outcome::is_top_out),
-        heights: after.field().column_heights(),
-        holes: after.field().holes().into(),
+        heights: after.board().column_heights(),
+        holes: after.board().holes().into(),
     }
 }
 
@@ -48,7 +49,7 @@ pub fn resolve(game: &Game, place: &Place) -> Result<Placement, Refusal> {
 /// Programs differ on what is a mini and what a full spin, so the cells decide and the spin only
 /// chooses among the ways to them. A spin where there is none is still refused.
 fn matching(placements: &[Placement], asked: &Move) -> Result<Placement, Refusal> {
-    let (cells, spin) = (asked.location.cells(), Spin::from(asked.spin));
+    let (cells, spin) = (asked.location.cells(), asked.spin.convert());
     let there = || placements.iter().filter(|found| found.piece.cells() == cells);
     let best = there()
         .filter(|found| spin == Spin::None || found.spin != Spin::None)
@@ -57,7 +58,7 @@ fn matching(placements: &[Placement], asked: &Move) -> Result<Placement, Refusal
         let kind = asked.location.r#type;
         Refusal::Unreachable(match there().next() {
             Some(_) => format!("{kind:?} cannot reach {cells:?} with a spin"),
-            None if placements.iter().any(|found| found.piece.kind == kind.into()) => {
+            None if placements.iter().any(|found| found.piece.kind == kind.convert()) => {
                 format!("{kind:?} cannot come to rest on {cells:?}")
             }
             None => format!("{kind:?} is neither the piece in play nor one that a hold would bring"),

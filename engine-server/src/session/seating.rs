@@ -5,7 +5,7 @@ use minoline_protocol::wire::Message;
 use super::refusal::Refusal;
 use super::table::{Role, Solo, Table};
 use super::{PeerId, Session, Spot, keeping, view};
-use crate::game::round::Step;
+use crate::game::Step;
 
 impl Session {
     /// Makes room for `games` more. A peer's current game gives way if it is over, so that a loop

@@ -5,8 +5,9 @@ use minoline_protocol::wire::{Clock, Command, Fork, Load, NewGame, REPLAY_VERSIO
 use super::recorder::Recorder;
 use super::refusal::Refusal;
 use super::table::{Role, Seat, Solo, Table};
-use super::{PeerId, Session, Spot, keeping, save, spec};
-use crate::game::round::Round;
+use super::{PeerId, Session, Spot, keeping, spec};
+use crate::formats::save;
+use crate::game::Round;
 
 impl Session {
     pub(super) fn new_game(&mut self, peer: PeerId, spec: NewGame) -> Result<Spot, Refusal> {
@@ -23,7 +24,7 @@ impl Session {
     /// A fork leaves the peer's current game as it is, since a search comes back to that.
     pub(super) fn fork(&mut self, peer: PeerId, from: Spot, fork: &Fork) -> Result<Spot, Refusal> {
         let original = self.table(from.table);
-        let (mut game, player) = (original.round.games[from.seat].clone(), original.seats[from.seat].player.clone());
+        let (mut game, player) = (original.round.games()[from.seat].clone(), original.seats[from.seat].player.clone());
         if fork.seed.is_some() {
             game.reseed(spec::seed(fork.seed)?);
         }
@@ -41,7 +42,7 @@ impl Session {
     }
 
     pub(super) fn load(&mut self, peer: PeerId, load: &Load) -> Result<Spot, Refusal> {
-        let (game, player) = save::load(&load.save)?;
+        let (game, player) = save::read(&load.save)?;
         let table = self.solo_table(peer, Round::resume(game), player, load.clock)?;
         self.check_room(1)?;
         Ok(self.add_table(peer, table))
@@ -74,18 +75,18 @@ impl Session {
     }
 
     fn start_recording(&mut self, table: &mut Table, spec: NewGame) {
-        let game = &table.round.games[0];
-        let (rules, mode) = (game.options.rules.name, game.options.mode.name);
+        let game = &table.round.games()[0];
+        let (rules, mode) = (game.description().rules.name.clone(), game.description().mode.name.clone());
         // What was drawn or left to a default is written out, so that the replay stands by itself.
         let first = NewGame {
             version: Some(REPLAY_VERSION),
-            rules: Some(rules.into()),
-            mode: Some(mode.into()),
+            rules: Some(rules.clone()),
+            mode: Some(mode.clone()),
             clock: Clock::Manual,
-            seed: Some(game.options.seed),
-            level: Some(game.options.start_level),
+            seed: Some(game.description().seed),
+            level: Some(game.description().start_level),
             player: Some(table.seats[0].player.clone()),
-            handling: game.handling.into(),
+            handling: game.handling().into(),
             record: false,
             recorded_clock: Some(spec.clock),
             ..spec

@@ -1,44 +1,31 @@
 //! Checks what `new_game` and `new_match` ask for, and builds the games.
 
 use minoline_protocol::text::{MAX_NAME, is_control, quoted};
+use minoline_protocol::types::{self, Kind};
 use minoline_protocol::wire::{self, MAX_EXACT, NewGame, NewMatch};
 
+use super::convert::Convert;
 use super::refusal::{Refusal, within};
-use crate::game::board::Board;
-use crate::game::modes::{MODES, Mode, VERSUS};
-use crate::game::options::Options;
-use crate::game::pace::Handling;
-use crate::game::piece::Kind;
-use crate::game::queue::{Queue, Randomizer};
-use crate::game::round::Round;
-use crate::game::rules::{RULE_SETS, Rules};
-use crate::game::scoring::Tally;
-use crate::game::time::MILLISECOND;
-use crate::game::{Game, Position};
+use crate::game::{Board, Description, Game, Handling, Mode, Randomizer, Round, Rules, Setup};
 
 const MAX_PREVIEWS: u64 = 28;
 const MAX_QUEUE: usize = 10_000;
 const MAX_COUNTDOWN_MS: u64 = 60_000;
 
-fn by_name<T: Copy>(
-    what: &'static str,
-    all: &[T],
-    name_of: fn(T) -> &'static str,
-    name: Option<&str>,
-) -> Result<T, Refusal> {
-    let Some(name) = name else { return Ok(all[0]) };
-    all.iter().copied().find(|&known| name_of(known) == name).ok_or_else(|| {
-        let known = all.iter().copied().map(name_of).collect::<Vec<_>>().join(", ");
+fn by_name<T: Clone>(what: &'static str, all: &[T], name_of: fn(&T) -> &str, name: Option<&str>) -> Result<T, Refusal> {
+    let Some(name) = name else { return Ok(all[0].clone()) };
+    all.iter().find(|&known| name_of(known) == name).cloned().ok_or_else(|| {
+        let known = all.iter().map(name_of).collect::<Vec<_>>().join(", ");
         Refusal::UnknownName { what, found: quoted(name), known }
     })
 }
 
-pub fn rules(name: Option<&str>) -> Result<&'static Rules, Refusal> {
-    by_name("rules", &RULE_SETS, |rules| rules.name, name)
+pub fn rules(name: Option<&str>) -> Result<Rules, Refusal> {
+    by_name("rules", &Rules::built_in(), |rules| &rules.name, name)
 }
 
-pub fn mode(name: Option<&str>) -> Result<&'static Mode, Refusal> {
-    by_name("mode", &MODES, |mode| mode.name, name)
+pub fn mode(name: Option<&str>) -> Result<Mode, Refusal> {
+    by_name("mode", &Mode::built_in(), |mode| &mode.name, name)
 }
 
 pub fn player(name: Option<&str>) -> Result<String, Refusal> {
@@ -83,7 +70,7 @@ pub fn parse_queue(letters: &str) -> Result<Vec<Kind>, Refusal> {
     if letters.len() > MAX_QUEUE {
         return Err(bad());
     }
-    letters.chars().map(|letter| wire::Kind::from_letter(letter).map(Kind::from).ok_or_else(bad)).collect()
+    letters.chars().map(|letter| Kind::from_letter(letter).ok_or_else(bad)).collect()
 }
 
 pub fn solo(spec: &NewGame) -> Result<Round, Refusal> {
@@ -95,9 +82,9 @@ pub fn duel(spec: &NewMatch) -> Result<Round, Refusal> {
     let &NewMatch { seed, level, piece_limit, countdown_ms, .. } = spec;
     let game = game(
         &NewGame { rules: spec.rules.clone(), seed, level, piece_limit, countdown_ms, ..NewGame::default() },
-        &VERSUS,
+        Mode::versus(),
     )?;
-    if game.options.rules.randomizer == Randomizer::Nes {
+    if game.description().rules.randomizer == Randomizer::Nes {
         return Err(Refusal::NotAllowed(
             "this rule set deals its pieces by the player's timing, so two players cannot get the same ones; choose another",
         ));
@@ -105,35 +92,32 @@ pub fn duel(spec: &NewMatch) -> Result<Round, Refusal> {
     Ok(Round::new(vec![game.clone(), game]))
 }
 
-fn game(spec: &NewGame, mode: &'static Mode) -> Result<Game, Refusal> {
-    let rules = rules(spec.rules.as_deref())?;
+fn game(spec: &NewGame, mode: Mode) -> Result<Game, Refusal> {
     let overrides = spec.overrides.clone().unwrap_or_default();
-    let usual = Options::new(rules, mode, seed(spec.seed)?);
-    let options = Options {
-        start_level: within("level", spec.level.unwrap_or(usual.start_level), rules.start_levels.clone())?,
-        hold: overrides.hold.unwrap_or(usual.hold),
-        half_turns: overrides.half_turns.unwrap_or(usual.half_turns),
-        gravity: overrides.gravity.unwrap_or(usual.gravity),
-        ghost: overrides.ghost,
-        piece_limit: spec.piece_limit.map(|limit| within("piece_limit", limit, 1..=MAX_EXACT)).transpose()?,
-        ..usual
-    };
-    let previews = within("previews", overrides.previews.unwrap_or(rules.previews.into()), 0..=MAX_PREVIEWS)? as u8;
-    let randomizer = match overrides.randomizer {
+    let mut description = Description::new(rules(spec.rules.as_deref())?, mode, seed(spec.seed)?);
+    let rules = &mut description.rules;
+    let level = spec.level.unwrap_or(description.start_level);
+    description.start_level = within("level", level, rules.start_levels.clone())?;
+    rules.hold = overrides.hold.unwrap_or(rules.hold);
+    rules.half_turns = overrides.half_turns.unwrap_or(rules.half_turns);
+    description.mode.gravity = overrides.gravity.unwrap_or(description.mode.gravity);
+    description.ghost = overrides.ghost;
+    description.piece_limit = spec.piece_limit.map(|limit| within("piece_limit", limit, 1..=MAX_EXACT)).transpose()?;
+    rules.previews = within("previews", overrides.previews.unwrap_or(rules.previews.into()), 0..=MAX_PREVIEWS)? as u8;
+    rules.randomizer = match overrides.randomizer {
         None => rules.randomizer,
         Some(wire::Randomizer::Bag) => Randomizer::Bag,
         Some(wire::Randomizer::Uniform) => Randomizer::Uniform,
     };
 
     let setup = spec.setup.clone().unwrap_or_default();
-    let board = Board::new(setup.board.0);
-    board.check(rules).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
-    let scripted = parse_queue(&setup.queue).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
-    if setup.hold.is_some() && !options.hold {
+    let rows = setup.board.0.iter().map(|row| String::from_utf8_lossy(row).parse().unwrap_or(types::Row::EMPTY));
+    let board = Board::new(&rows.collect(), rules).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
+    let queue = parse_queue(&setup.queue).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
+    if setup.hold.is_some() && !rules.hold {
         return Err(Refusal::BadSetup(format!("it fills `hold`, and this game of `{}` has none", rules.name)));
     }
-    let queue = Queue::new(randomizer, options.seed, previews, &scripted);
-    let position = Position { board, queue, hold: setup.hold.map(Kind::from), tally: Tally::default() };
-    let countdown = within("countdown_ms", spec.countdown_ms, 0..=MAX_COUNTDOWN_MS)? * MILLISECOND;
-    Ok(Game::new(options, position, handling(Handling::default(), &spec.handling)?, countdown))
+    description.setup = Setup { board, queue, hold: setup.hold.map(Convert::convert) };
+    description.countdown_ms = within("countdown_ms", spec.countdown_ms, 0..=MAX_COUNTDOWN_MS)?;
+    Ok(Game::new(description, handling(Handling::default(), &spec.handling)?))
 }

@@ -1,27 +1,29 @@
 //! The commands that change a game, as steps, and back. Live games and replays share this.
 
 use minoline_protocol::text::printable;
+use minoline_protocol::types::Action;
 use minoline_protocol::wire::{self, Advance, Claim, Command, Forfeit, Input, Key, Place};
 
+use super::convert::Convert;
 use super::refusal::{Refusal, within};
 use super::{search, spec};
-use crate::game::round::{Round, Step};
-use crate::game::time::MAX_CLOCK_MS;
-use crate::game::{Action, Game};
+use crate::game::Game;
+use crate::game::MAX_CLOCK_MS;
+use crate::game::{Round, Step};
 
 const MAX_REASON: usize = 200;
 
 /// Applies `command` to one game of `round`, and passes each step that it took to `taken`. The time
 /// that it asks for is left to the caller, who knows the clock.
 pub fn steer(round: &mut Round, seat: usize, command: &Command, mut taken: impl FnMut(Step)) -> Result<(), Refusal> {
-    let game = &round.games[seat];
+    let game = &round.games()[seat];
     let step = match command {
         Command::Advance(_) => return Ok(()),
         _ if game.outcome().is_some() => return Err(Refusal::GameOver),
         Command::Input(Input { action: Some(action), actions: None, .. }) => Step::Tap(usable(game, *action)?),
         Command::Input(Input { action: None, actions: Some(actions), .. }) => {
             actions.iter().try_for_each(|&action| usable(game, action).map(drop))?;
-            for step in actions.iter().map(|&action| Step::Tap(action.into())) {
+            for step in actions.iter().map(|&action| Step::Tap(action.convert())) {
                 round.apply(seat, &step);
                 taken(step);
                 if round.is_over() {
@@ -33,11 +35,11 @@ pub fn steer(round: &mut Round, seat: usize, command: &Command, mut taken: impl 
         Command::Input(_) => return Err(Refusal::BadFields("`input` takes either `action` or `actions`")),
         Command::Press(Key { action }) => Step::Press(usable(game, *action)?),
         Command::Release(Key { action }) => Step::Release(known(game, *action)?),
-        Command::Place(_) if game.paused => return Err(Refusal::Paused),
+        Command::Place(_) if game.is_paused() => return Err(Refusal::Paused),
         Command::Place(place) => Step::Place(search::resolve(game, place)?),
         Command::Pause(_) => Step::Pause,
         Command::Resume(_) => Step::Resume,
-        Command::SetHandling(handling) => Step::SetHandling(spec::handling(game.handling, handling)?),
+        Command::SetHandling(handling) => Step::SetHandling(spec::handling(game.handling(), handling)?),
         Command::Forfeit(Forfeit { reason }) => {
             Step::Forfeit(reason.as_deref().map(|text| printable(text, MAX_REASON)))
         }
@@ -49,17 +51,19 @@ pub fn steer(round: &mut Round, seat: usize, command: &Command, mut taken: impl 
 }
 
 fn known(game: &Game, action: wire::Action) -> Result<Action, Refusal> {
-    let options = &game.options;
-    match options.allows(action.into()) {
-        true => Ok(action.into()),
-        false => {
-            Err(Refusal::NoSuchAction { action: action.name(), rules: options.rules.name, mode: options.mode.name })
-        }
+    let options = game.description();
+    match options.allows(action.convert()) {
+        true => Ok(action.convert()),
+        false => Err(Refusal::NoSuchAction {
+            action: action.name(),
+            rules: options.rules.name.clone(),
+            mode: options.mode.name.clone(),
+        }),
     }
 }
 
 fn usable(game: &Game, action: wire::Action) -> Result<Action, Refusal> {
-    if game.paused { Err(Refusal::Paused) } else { known(game, action) }
+    if game.is_paused() { Err(Refusal::Paused) } else { known(game, action) }
 }
 
 /// Where a command asks a clock that stands at `clock_ms` to go, if anywhere.
@@ -75,9 +79,9 @@ pub fn asked_time(command: &Command, clock_ms: u64) -> Result<Option<u64>, Refus
 /// The command that `steer` turns into `step`.
 pub fn command(step: Step) -> Command {
     match step {
-        Step::Tap(action) => Command::Input(Input::tap(action.into())),
-        Step::Press(action) => Command::Press(Key { action: action.into() }),
-        Step::Release(action) => Command::Release(Key { action: action.into() }),
+        Step::Tap(action) => Command::Input(Input::tap(action.convert())),
+        Step::Press(action) => Command::Press(Key { action: action.convert() }),
+        Step::Release(action) => Command::Release(Key { action: action.convert() }),
         Step::Place(placement) => Command::Place(Place { r#move: Some(placement.into()), ..Place::default() }),
         Step::Pause => Command::Pause(wire::Nothing {}),
         Step::Resume => Command::Resume(wire::Nothing {}),
@@ -88,7 +92,7 @@ pub fn command(step: Step) -> Command {
 
 /// The game's result, as a replay's last line states it.
 pub fn claim(game: &Game) -> Claim {
-    let tally = &game.position.tally;
+    let tally = game.tally();
     Claim {
         outcome: game.outcome().map(Into::into),
         score: Some(tally.score),
@@ -96,7 +100,7 @@ pub fn claim(game: &Game) -> Claim {
         level: Some(game.level()),
         pieces: Some(tally.pieces),
         time_ms: Some(game.time_ms()),
-        board: Some(wire::Board(*game.position.board.rows())),
+        board: Some(game.board().into()),
     }
 }
 

@@ -10,8 +10,7 @@ use super::playback::Playback;
 use super::recorder::Recorder;
 use super::refusal::Refusal;
 use super::steer;
-use crate::game::round::{Round, Step};
-use crate::game::time::MILLISECOND;
+use crate::game::{Round, Step};
 
 pub struct Table {
     /// The number of its first game, and of the match if it is one. A second game has the next.
@@ -142,7 +141,7 @@ impl Table {
             }
             _ => {}
         }
-        let (clock_ms, recorder) = (self.round.clock_ms, &mut self.recorder);
+        let (clock_ms, recorder) = (self.round.clock_ms(), &mut self.recorder);
         let until = steer::asked_time(command, clock_ms.max(self.seats[seat].allowed_ms))?;
         if until.is_some() && self.clock != Clock::Manual {
             return Err(Refusal::WrongClock);
@@ -166,7 +165,7 @@ impl Table {
         if !self.round.is_over() {
             self.round.apply(seat, &step);
             if let Some(recorder) = &mut self.recorder {
-                recorder.step(self.round.clock_ms, seat, step);
+                recorder.step(self.round.clock_ms(), seat, step);
             }
         }
     }
@@ -176,7 +175,7 @@ impl Table {
         let owner = self.seats[seat].owner;
         self.seats.iter_mut().filter(|other| other.owner == owner).for_each(|own| own.allowed_ms = until);
         let agreed = self.seats.iter().fold(until, |least, seat| least.min(seat.allowed_ms));
-        self.round.advance(agreed.saturating_sub(self.round.clock_ms));
+        self.round.advance(agreed.saturating_sub(self.round.clock_ms()));
     }
 
     /// Brings a real-time round up to `now`, in whole milliseconds.
@@ -206,10 +205,10 @@ impl Table {
 
     /// A client never predicts, so it is sent the time whenever its display would change.
     fn until_change_ms(&self) -> u64 {
-        let game = &self.round.games[0];
-        let until_tick = match game.countdown() {
-            Some(left) => (left / MILLISECOND + 99) % 100 + 1,
-            None if game.options.mode.is_timed() => 100 - game.time_ms() % 100,
+        let game = &self.round.games()[0];
+        let until_tick = match game.countdown_ms() {
+            Some(left) => (left + 99) % 100 + 1,
+            None if game.description().mode.is_timed() => 100 - game.time_ms() % 100,
             None => 1000 - game.time_ms() % 1000,
         };
         self.round.until_deadline_ms().map_or(until_tick, |ms| ms.min(until_tick))

@@ -4,7 +4,7 @@ use minoline_protocol::wire::{Clock, Command, MAX_REPLAY_BYTES, NewGame, Request
 
 use super::refusal::Refusal;
 use super::{spec, steer};
-use crate::game::round::{Round, Step};
+use crate::game::{Round, Step};
 
 /// A seek plays at most this many steps from a stored round.
 const STEPS_BETWEEN_CHECKPOINTS: usize = 1024;
@@ -46,7 +46,7 @@ impl Timeline {
             Command::NewMatch(duel) if duel.seed.and(duel.version).is_some() => {
                 let players = vec![spec::player(duel.player.as_deref())?, spec::player(duel.opponent.as_deref())?];
                 let mut round = spec::duel(&duel)?;
-                round.games[0].handling = spec::handling(round.games[0].handling, &duel.handling)?;
+                round.apply(0, &Step::SetHandling(spec::handling(round.games()[0].handling(), &duel.handling)?));
                 (round, players, None)
             }
             _ => {
@@ -63,16 +63,16 @@ impl Timeline {
         let game = game.unwrap_or(1);
         let seat = (0..self.players.len()).find(|&seat| seat as u64 + 1 == game).ok_or(Refusal::NoGame(game))?;
         self.verified = matches!(&command, Command::Verify(claim) if claim.outcome.is_some());
-        let (clock_ms, pieces) = (self.end.clock_ms, self.end.pieces());
+        let (clock_ms, pieces) = (self.end.clock_ms(), self.end.pieces());
         let until = steer::asked_time(&command, clock_ms)?.unwrap_or(clock_ms);
         match command {
-            Command::Verify(claim) => steer::verify(&self.end.games[seat], &claim)?,
+            Command::Verify(claim) => steer::verify(&self.end.games()[seat], &claim)?,
             _ => steer::steer(&mut self.end, seat, &command, |step| self.steps.push(Timed { clock_ms, seat, step }))?,
         }
         self.note_lock(pieces);
-        while self.end.is_running() && self.end.clock_ms < until {
+        while self.end.is_running() && self.end.clock_ms() < until {
             let pieces = self.end.pieces();
-            self.end.advance(self.end.until_deadline_ms().unwrap_or(u64::MAX).clamp(1, until - self.end.clock_ms));
+            self.end.advance(self.end.until_deadline_ms().unwrap_or(u64::MAX).clamp(1, until - self.end.clock_ms()));
             self.note_lock(pieces);
         }
         self.end.forget_events();
@@ -89,7 +89,7 @@ impl Timeline {
     }
 
     pub fn last(&self) -> Cursor {
-        Cursor { clock_ms: self.end.clock_ms, steps: self.steps.len() }
+        Cursor { clock_ms: self.end.clock_ms(), steps: self.steps.len() }
     }
 
     /// The last moment of a millisecond.
@@ -105,10 +105,10 @@ impl Timeline {
     /// Takes `round` from one moment to a later one.
     pub fn play(&self, round: &mut Round, from: Cursor, to: Cursor) {
         for timed in &self.steps[from.steps..to.steps] {
-            round.advance(timed.clock_ms - round.clock_ms);
+            round.advance(timed.clock_ms - round.clock_ms());
             round.apply(timed.seat, &timed.step);
         }
-        round.advance(to.clock_ms - round.clock_ms);
+        round.advance(to.clock_ms - round.clock_ms());
     }
 
     pub fn round_at(&self, cursor: Cursor) -> Round {

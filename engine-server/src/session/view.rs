@@ -2,49 +2,48 @@
 
 use minoline_protocol::wire::{self, Actions, Clock, Hello, ModeDetails, RuleDetails, State, Status, Update};
 
+use super::convert::Convert;
 use super::table::{Role, Seat, Table};
-use crate::game::field::{VISIBLE_ROWS, WIDTH};
-use crate::game::modes::{Goal, MODES, Measure};
-use crate::game::options::Options;
-use crate::game::piece::Piece;
-use crate::game::rules::RULE_SETS;
-use crate::game::time::{MILLISECOND, SECOND};
-use crate::game::{Game, Outcome, Phase};
+use crate::game::{
+    Description, Game, Goal, MILLISECOND, Measure, Mode, Outcome, Piece, Rules, SECOND, VISIBLE_ROWS, WIDTH,
+};
 
 pub fn hello(socket: Option<String>) -> Hello {
-    let rule_details = RULE_SETS.map(|rules| RuleDetails {
-        name: rules.name.into(),
-        summary: rules.summary.into(),
+    let (rule_sets, modes) = (Rules::built_in(), Mode::built_in());
+    let rule_details = rule_sets.iter().map(|rules| RuleDetails {
+        name: rules.name.clone().into(),
+        summary: rules.summary.clone().into(),
         min_level: *rules.start_levels.start(),
         max_level: *rules.start_levels.end(),
-        actions: actions(&Options::new(rules, MODES[0], 0)),
+        actions: actions(&Description::new(rules.clone(), modes[0].clone(), 0)),
     });
-    let mode_details = MODES.map(|mode| ModeDetails {
-        name: mode.name.into(),
-        summary: mode.summary.into(),
+    let mode_details = modes.iter().map(|mode| ModeDetails {
+        name: mode.name.clone().into(),
+        summary: mode.summary.clone().into(),
         timed: mode.is_timed(),
         ranks_by: mode.ranks_by.map(|measure| if measure == Measure::Time { "time_ms" } else { "score" }.into()),
     });
     Hello {
         protocol: minoline_protocol::VERSION,
         engine: format!("minoline {}", env!("CARGO_PKG_VERSION")),
-        rules: RULE_SETS.map(|rules| rules.name.into()).into(),
-        modes: MODES.map(|mode| mode.name.into()).into(),
-        rule_details: rule_details.into(),
-        mode_details: mode_details.into(),
+        rules: rule_sets.iter().map(|rules| rules.name.clone().into()).collect(),
+        modes: modes.iter().map(|mode| mode.name.clone().into()).collect(),
+        rule_details: rule_details.collect(),
+        mode_details: mode_details.collect(),
         socket,
     }
 }
 
-fn actions(options: &Options) -> Actions {
-    wire::Action::ALL.into_iter().filter(|&action| options.allows(action.into())).collect()
+fn actions(options: &Description) -> Actions {
+    wire::Action::ALL.into_iter().filter(|&action| options.allows(action.convert())).collect()
 }
 
 /// Gives a new table's seats their states. What is set here alone never changes.
 pub fn show_first(table: &mut Table) {
     for seat in 0..table.seats.len() {
-        let (options, state) = (&table.round.games[seat].options, &mut table.seats[seat].shown);
-        (state.rules, state.mode, state.clock) = (options.rules.name.into(), options.mode.name.into(), table.clock);
+        let (options, state) = (table.round.games()[seat].description(), &mut table.seats[seat].shown);
+        (state.rules, state.mode, state.clock) =
+            (options.rules.name.clone().into(), options.mode.name.clone().into(), table.clock);
         (state.width, state.height) = (WIDTH as u64, VISIBLE_ROWS as u64);
         (state.actions, state.timed) = (actions(options), options.mode.is_timed());
         refresh(table, seat, &mut Vec::with_capacity(512));
@@ -54,10 +53,10 @@ pub fn show_first(table: &mut Table) {
 /// Brings the state that a seat shows up to date, and writes down the `changes`.
 pub fn refresh(table: &mut Table, seat: usize, changes: &mut Vec<u8>) {
     let (versus, is_waiting, hides_seed) = (versus(table, seat), table.is_waiting(), table.is_live_match());
-    let (game, notes) = (&table.round.games[seat], &table.notes);
+    let (game, notes) = (&table.round.games()[seat], &table.notes);
     let Seat { player, shown, .. } = &mut table.seats[seat];
     let state = &mut Update::new(shown, changes);
-    state.seed(&(!hides_seed).then_some(game.options.seed));
+    state.seed(&(!hides_seed).then_some(game.description().seed));
     state.player(player);
     show_status(state, game, is_waiting);
     show_board(state, game);
@@ -76,41 +75,37 @@ pub fn refresh(table: &mut Table, seat: usize, changes: &mut Vec<u8>) {
 }
 
 fn show_status(state: &mut Update<State>, game: &Game, is_waiting: bool) {
-    let (status, reason) = match &game.phase {
-        _ if is_waiting => (Status::Waiting, &None),
-        Phase::Over { reason, .. } => (Status::Over, reason),
-        _ if game.paused => (Status::Paused, &None),
-        _ => (Status::Playing, &None),
+    let status = match game.outcome() {
+        _ if is_waiting => Status::Waiting,
+        Some(_) => Status::Over,
+        None if game.is_paused() => Status::Paused,
+        None => Status::Playing,
     };
     state.status(&status);
     state.outcome(&game.outcome().map(Into::into));
     state.won(&game.outcome().map(Outcome::is_win));
-    state.reason(reason);
-    state.countdown_ms(&game.countdown().filter(|_| !is_waiting).map(|left| left / MILLISECOND));
+    state.reason(&game.forfeit_reason().filter(|_| !is_waiting).map(String::from));
+    state.countdown_ms(&game.countdown_ms().filter(|_| !is_waiting));
 }
 
-/// Compared before it is copied, because it is large and seldom changes.
 fn show_board(state: &mut Update<State>, game: &Game) {
-    let rows = game.position.board.rows();
-    if rows.as_flattened() != state.so_far().board.0.as_flattened() {
-        state.board(&wire::Board(*rows));
-    }
+    state.board(&game.board().into());
 }
 
 /// Whoever waits for an opponent gets no head start.
 fn show_pieces(state: &mut Update<State>, game: &Game, is_waiting: bool) {
     state.piece(&game.piece().filter(|_| !is_waiting).map(Into::into));
     state.ghost(&game.ghost().filter(|_| !is_waiting).map(Piece::cells));
-    let next = || game.position.queue.visible().map(wire::Kind::from);
+    let next = || game.next_pieces().map(Convert::convert);
     if !is_waiting && !next().eq(state.so_far().next.iter().copied()) {
         state.next(&next().collect());
     }
-    state.hold(&game.position.hold.map(Into::into));
+    state.hold(&game.hold().map(Convert::convert));
     state.can_hold(&game.can_hold());
 }
 
 fn show_progress(state: &mut Update<State>, game: &Game) {
-    let tally = &game.position.tally;
+    let tally = game.tally();
     state.score(&tally.score);
     state.lines(&tally.lines);
     state.level(&game.level());
@@ -124,16 +119,16 @@ fn show_progress(state: &mut Update<State>, game: &Game) {
 }
 
 pub fn splits_ms(game: &Game) -> Vec<u64> {
-    game.position.tally.splits.iter().map(|time| time / MILLISECOND).collect()
+    game.tally().splits.iter().map(|time| time / MILLISECOND).collect()
 }
 
 fn versus(table: &Table, seat: usize) -> Option<wire::Match> {
-    let (garbage, seated) = (&table.round.games[seat].garbage, &table.seats[seat]);
+    let (game, seated) = (&table.round.games()[seat], &table.seats[seat]);
     (table.seats.len() == 2).then(|| wire::Match {
         id: table.id,
         opponent: table.game_id(1 - seat),
-        pending: garbage.pending_lines(),
-        sent: garbage.sent,
+        pending: game.pending_garbage(),
+        sent: game.garbage_sent(),
         round: table.as_match().map_or(1, |versus| versus.round),
         wins: seated.wins,
         rematch: seated.wants_rematch,
@@ -143,19 +138,19 @@ fn versus(table: &Table, seat: usize) -> Option<wire::Match> {
 
 fn goal(game: &Game) -> Option<wire::Goal> {
     let mut goal = wire::Goal::default();
-    match game.options.mode.goal {
+    match game.description().mode.goal {
         Goal::None => return None,
         Goal::Lines(lines) => goal.lines = Some(lines),
         Goal::Milliseconds(ms) => goal.time_ms = Some(ms),
-        Goal::Garbage(_) => goal.garbage_left = Some(game.position.board.garbage_rows()),
+        Goal::Garbage(_) => goal.garbage_left = Some(game.board().garbage_rows()),
     }
     Some(goal)
 }
 
 fn stats(game: &Game) -> wire::Stats {
-    let tally = &game.position.tally;
+    let tally = game.tally();
     let [singles, doubles, triples, quads] = tally.clears;
-    let time = if game.outcome().is_some() { game.now } else { tally.last_lock };
+    let time = if game.outcome().is_some() { game.now() } else { tally.last_lock };
     wire::Stats {
         keys: tally.keys,
         finesse_faults: tally.finesse_faults,

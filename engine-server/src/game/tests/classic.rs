@@ -1,5 +1,7 @@
-use super::*;
-use crate::game::rules::{Levels, nes_frames_per_row};
+//! The `classic` rule set.
+
+use super::script::{check, edit, expect, picture, play, rows, start};
+use crate::game::{Board, Step};
 
 #[test]
 fn pieces_have_the_nes_orientations() {
@@ -22,7 +24,6 @@ fn pieces_have_the_nes_orientations() {
 #[test]
 fn gravity_counts_frames_after_the_first_piece_has_hung() {
     check("classic", "", "T", &[("f96", "y=19"), ("f97", "y=18"), ("f144", "y=18"), ("f145", "y=17")]);
-    assert_eq!([0, 8, 9, 12, 15, 18, 28, 29].map(nes_frames_per_row), [48, 8, 6, 5, 4, 3, 2, 1]);
 }
 
 #[test]
@@ -58,36 +59,40 @@ fn delays_depend_on_the_height_and_on_the_frame_of_a_clear() {
 }
 
 #[test]
-fn levels_and_scores_follow_the_nes() {
-    for (start, first_rise) in [(0, 10), (5, 60), (9, 100), (15, 100), (16, 110), (19, 140)] {
-        let levels = [first_rise - 1, first_rise, first_rise + 10].map(|lines| Levels::Nes.level(start, lines));
-        assert_eq!(levels, [start, start + 1, start + 2]);
-    }
+fn a_clear_scores_by_the_level_after_it_up_to_six_digits() {
+    let quad = "cw right*4 down*19";
     let mut round = start("classic", &rows("#########.", 4), "I");
-    round.games[0].position.tally.lines = 8;
-    expect(play(&mut round.clone(), "cw right*4 down*19"), "level=1 score=2400");
-    round.games[0].position.tally.score = 999_000;
-    expect(play(&mut round, "cw right*4 down*19"), "score=999999");
+    edit(&mut round, |game| game.position.tally.lines = 8);
+    expect(play(&mut round.clone(), quad), "level=1 score=2400");
+
+    edit(&mut round, |game| game.position.tally.score = 999_000);
+    expect(play(&mut round, quad), "score=999999");
 }
 
 #[test]
 fn the_game_ends_when_a_piece_locks_overlapping() {
-    check("classic", &rows(".....#....", 19), "T", &[("f96", "over=no"), ("f97", "over=BlockOut")]);
-    // Cells above the field are lost.
+    check("classic", &rows(".....#....", 19), "T", &[("f96", "over=no"), ("f97", "over=block_out")]);
+}
+
+#[test]
+fn cells_above_the_field_are_lost() {
     let mut round = start("classic", &rows("#.........", 18), "I");
     expect(play(&mut round, "cw left*5 down"), "over=no pieces=1");
-    assert_eq!(round.games[0].field().height(), 20);
+    assert_eq!(picture(&round.games()[0]).len(), 20);
 }
 
 #[test]
 fn pieces_that_are_placed_in_no_time_are_dealt_as_evenly_as_any() {
-    let (mut game, mut counts) = (game("classic", "", ""), [[0; 7]; 7]);
+    let mut round = start("classic", "", "");
+    let mut pairs = [[0; 7]; 7];
     for _ in 0..2800 {
-        let before = game.piece().unwrap().kind;
-        game.position.board = Board::default();
-        game.place(game.placements()[0]);
-        counts[before as usize][game.piece().unwrap().kind as usize] += 1;
+        edit(&mut round, |game| game.position.board = Board::default());
+        let placement = round.games()[0].placements()[0];
+        round.apply(0, &Step::Place(placement));
+
+        let next = round.games()[0].piece().unwrap();
+        pairs[placement.piece.kind as usize][next.kind as usize] += 1;
     }
-    // A repeat is rarer than the 1 in 49 of a pair by chance, and no pair is much commoner.
-    assert!(counts.as_flattened().iter().all(|count| (1..100).contains(count)), "{counts:?}");
+    // By chance alone each of the 49 pairs would come 57 times. Repeats are rarer, and no pair is much commoner.
+    assert!(pairs.as_flattened().iter().all(|count| (1..100).contains(count)), "{pairs:?}");
 }

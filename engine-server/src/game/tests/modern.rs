@@ -1,30 +1,21 @@
-use super::*;
-use crate::game::piece::{Orientation, Spin};
+//! The `modern` rule set.
+
+use minoline_protocol::types::Spin;
+
+use super::script::{QUAD, check, expect, picture, play, rows, start};
 use crate::game::rules::Scoring;
-use crate::game::scoring::{Clear, Streak};
-use crate::game::turns::{SRS, Turn};
+use crate::game::{Clear, Handling, Step, Streak};
 
 #[test]
 fn a_piece_appears_above_the_field_and_falls_a_row_if_it_can() {
     check("modern", "", "I", &[("", "cells=3,19;4,19;5,19;6,19"), ("999", "y=19"), ("1", "y=18")]);
-    check("modern", &rows("....#.....", 20), "T", &[("", "y=20 over=no"), ("drop", "over=LockOut")]);
-    check("modern", &rows("....#.....", 21), "T", &[("", "over=BlockOut")]);
+    check("modern", &rows("....#.....", 20), "T", &[("", "y=20 over=no"), ("drop", "over=lock_out")]);
+    check("modern", &rows("....#.....", 21), "T", &[("", "over=block_out")]);
     check("modern", &rows("#.........", 19), "JO", &[("left*3 drop", "over=no pieces=1")]);
 }
 
 #[test]
-fn kicks_are_those_of_srs() {
-    use Orientation::*;
-    let kicks =
-        |kind, from, turn| SRS.tests(kind, from, turn).kicks().iter().map(|kick| kick.offset).collect::<Vec<_>>();
-    assert_eq!(kicks(Kind::T, North, Turn::Clockwise), [[0, 0], [-1, 0], [-1, 1], [0, -2], [-1, -2]]);
-    assert_eq!(kicks(Kind::J, West, Turn::CounterClockwise), [[0, 0], [-1, 0], [-1, -1], [0, 2], [-1, 2]]);
-    assert_eq!(kicks(Kind::I, North, Turn::Clockwise), [[1, 0], [-1, 0], [2, 0], [-1, -1], [2, 2]]);
-    assert_eq!(kicks(Kind::I, East, Turn::Clockwise), [[0, -1], [-1, -1], [2, -1], [-1, 1], [2, -2]]);
-    assert_eq!(kicks(Kind::I, South, Turn::Clockwise), [[-1, 0], [1, 0], [-2, 0], [1, 1], [-2, -2]]);
-    assert_eq!(kicks(Kind::I, West, Turn::Clockwise), [[0, 1], [1, 1], [-2, 1], [1, -1], [-2, 2]]);
-    assert_eq!(kicks(Kind::I, East, Turn::Half), [[-1, -1], [0, -1]]);
-    assert_eq!(kicks(Kind::S, West, Turn::Half), [[0, 0], [-1, 0], [-1, 2], [-1, 1], [0, 2], [0, 1]]);
+fn an_o_turns_in_place_and_a_t_kicks_off_the_wall() {
     check("modern", "", "O", &[("cw half cw cw", "cells=4,19;4,20;5,19;5,20")]);
     check("modern", "", "T", &[("cw left*4", "x=0"), ("ccw", "x=1")]);
 }
@@ -43,21 +34,20 @@ fn the_lock_delay_has_fifteen_resets() {
     check("modern", "", "T", &[("down*19 400 down 100", "pieces=1")]);
     let wiggle = "499 left 499 right ".repeat(7);
     check("modern", "", "T", &[("down*19", ""), (&wiggle, "pieces=0"), ("left", "pieces=1")]);
-    // A refused shift restarts nothing.
+}
+
+#[test]
+fn a_blocked_shift_does_not_restart_the_lock_delay() {
     check("modern", "", "T", &[("left*3 down*19 400 left 100", "pieces=1")]);
-    // A new lowest row restores every reset.
-    let wiggles = "right left ".repeat(6);
-    check(
-        "modern",
-        "...#......",
-        "O",
-        &[
-            ("left down*18", "y=1"),
-            (&wiggles.replace("right left", "left right"), ""),
-            ("right down", "y=0"),
-            (&wiggles, "pieces=0"),
-        ],
-    );
+}
+
+#[test]
+fn a_new_lowest_row_restores_every_reset() {
+    let mut round = start("modern", "...#......", "O");
+    expect(play(&mut round, "left down*18"), "y=1");
+    play(&mut round, &"left right ".repeat(6));
+    expect(play(&mut round, "right down"), "y=0");
+    expect(play(&mut round, &"right left ".repeat(6)), "pieces=0");
 }
 
 #[test]
@@ -78,11 +68,17 @@ fn t_spins_are_judged_by_corners_and_the_last_move() {
         ####.#####";
     let mut round = start("modern", slot, "T");
     expect(play(&mut round, "cw down*18 cw drop"), "lines=2 spins=1 score=1218");
-    assert_eq!(picture(&round.games[0]), "...#......");
-    // The same three corners, entered by a fall.
+    assert_eq!(picture(&round.games()[0]), ["...#......"]);
+
+    // A T that falls between the same three corners has made no spin.
     check("modern", slot, "T", &[("cw drop", "lines=1 spins=0 score=136")]);
-    // One front corner: a mini.
+
+    // With only one of its front corners filled, a spin is a mini.
     check("modern", ".#########", "T", &[("left*3 down*18 cw drop", "lines=1 spins=1 score=218")]);
+}
+
+#[test]
+fn the_fifth_kick_makes_a_full_spin() {
     let triple = "
         ##........
         #.........
@@ -90,34 +86,39 @@ fn t_spins_are_judged_by_corners_and_the_last_move() {
         #..#######
         #.########";
     check("modern", triple, "T", &[("down*16 left*2 cw drop", "lines=3 score=1616")]);
-    // The fifth kick makes a full spin of what the corners call a mini.
-    let open_front = triple.trim_end_matches("#.########").to_owned() + "#..#######";
-    check("modern", &open_front, "T", &[("down*16 left*2 cw drop", "lines=2 score=1216")]);
+
+    // By its corners alone, this spin would be a mini.
+    let open_front = "
+        ##........
+        #.........
+        #.########
+        #..#######
+        #..#######";
+    check("modern", open_front, "T", &[("down*16 left*2 cw drop", "lines=2 score=1216")]);
 }
 
 #[test]
 fn back_to_back_lasts_through_locks_that_clear_nothing() {
     let mut streak = Streak::default();
-    let locks = [(4, Spin::None), (2, Spin::Full), (0, Spin::Full), (4, Spin::None), (1, Spin::Full)];
-    let points = locks
-        .map(|(lines, spin)| Clear { combo: 0, ..streak.lock(lines, spin, false) }.points(Scoring::Guideline, 1, 1));
-    assert_eq!(points, [800, 1800, 400, 1200, 1200]);
-    assert!(!streak.lock(1, Spin::None, false).back_to_back && !streak.lock(4, Spin::None, false).back_to_back);
+    let mut points_for = |lines, spin| {
+        let clear = Clear { combo: 0, ..streak.judge(lines, spin, false) };
+        Scoring::Guideline.points(&clear, 1, 1)
+    };
+    assert_eq!(points_for(4, Spin::None), 800);
+    assert_eq!(points_for(2, Spin::Full), 1800);
+    assert_eq!(points_for(0, Spin::Full), 400);
+    assert_eq!(points_for(4, Spin::None), 1200);
+    assert_eq!(points_for(1, Spin::Full), 1200);
+
+    // A plain single ends the streak.
+    assert_eq!(points_for(1, Spin::None), 100);
+    assert_eq!(points_for(4, Spin::None), 800);
 }
 
 #[test]
 fn combos_and_perfect_clears_add_points_by_the_level_before() {
     let well = rows("#########.", 12);
-    check(
-        "modern 2",
-        &well,
-        "III",
-        &[
-            ("cw right*4 drop", "score=1634"),
-            ("cw right*4 drop", "score=4168"),
-            ("cw right*4 drop", "score=13202 level=3"),
-        ],
-    );
+    check("modern 2", &well, "III", &[(QUAD, "score=1634"), (QUAD, "score=4168"), (QUAD, "score=13202 level=3")]);
     check("modern", "###....###", "I", &[("drop", "score=938")]);
 }
 
@@ -131,8 +132,12 @@ fn a_held_key_repeats_after_das_at_arr() {
     );
     // The latest direction wins, and the other resumes already charged.
     check("modern", "", "T", &[("+left 300", "x=1"), ("+right 167", "x=3"), ("-right 66", "x=1")]);
-    // The charge carries to the next piece. A pause lets go.
+    // The charge carries to the next piece, and a pause lets the key go.
     check("modern", "", "TT", &[("+left 300 drop 33", "x=3"), ("pause 5000 resume 500", "x=3 y=19")]);
+}
+
+#[test]
+fn a_held_soft_drop_is_twenty_times_as_fast_and_leaves_gravity_in_step() {
     check(
         "modern",
         "",

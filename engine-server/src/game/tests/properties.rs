@@ -1,30 +1,64 @@
+//! What must hold for any board and any keys.
+
+use minoline_protocol::types::Spin;
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::*;
-use crate::game::field::Field;
-use crate::game::paths::Paths;
-use crate::game::perft::perft;
-use crate::game::{Event, Phase};
+use super::script::{picture, play, rows, start};
+use crate::game::board::Footprint;
+use crate::game::movegen::Paths;
+use crate::game::{Event, Game, Handling, Outcome, Round, Step};
 
-const SPECS: [&str; 7] = ["modern", "modern", "modern 12", "modern 20", "jetris", "gerbtris", "classic 9"];
+const SPECS: &[&str] = &["modern", "modern", "modern 12", "modern 20", "jetris", "gerbtris", "classic 9"];
 
-/// Ragged stacks of any height, full of overhangs.
+/// These are ragged stacks of any height, full of overhangs.
 fn boards() -> impl Strategy<Value = String> {
     let row = |density| prop::collection::vec(prop::bool::weighted(density), 10);
     let rows = (0.1..0.6).prop_flat_map(move |density| prop::collection::vec(row(density), 0..20));
-    rows.prop_map(|rows| {
-        let draw = |row: &Vec<bool>| row.iter().map(|&filled| if filled { '#' } else { '.' }).collect::<String>();
-        rows.iter().filter(|row| row.contains(&false)).map(draw).collect::<Vec<_>>().join(" ")
-    })
+    rows.prop_map(|rows| draw_without_full_rows(&rows))
+}
+
+fn draw_without_full_rows(rows: &[Vec<bool>]) -> String {
+    let mut picture = String::new();
+    for row in rows {
+        if row.contains(&false) {
+            picture.extend(row.iter().map(|&is_filled| if is_filled { '#' } else { '.' }));
+            picture.push(' ');
+        }
+    }
+    picture
 }
 
 fn scripts(words: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
-    prop::collection::vec(prop::sample::select(words), 0..most).prop_map(|words| words.join(" "))
+    prop::collection::vec(select(words), 0..most).prop_map(|words| words.join(" "))
+}
+
+fn handlings() -> impl Strategy<Value = Handling> {
+    let fields = (0..200_u16, select(&[0, 1, 33][..]), select(&[0, 1, 20, 9999][..]));
+    fields.prop_map(|(das_ms, arr_ms, soft_drop_factor)| Handling { das_ms, arr_ms, soft_drop_factor })
 }
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// What a move led to, apart from the points for dropping and the count of keys.
+#[derive(Debug, PartialEq)]
+struct MoveResult {
+    last_lock: Option<(Footprint, Spin)>,
+    board: Vec<String>,
+    outcome: Option<Outcome>,
+}
+
+fn move_result(game: &Game) -> MoveResult {
+    let mut last_lock = None;
+    for event in game.events() {
+        if let Event::Lock { piece, spin, .. } = event {
+            last_lock = Some((piece.footprint(), *spin));
+        }
+    }
+    MoveResult { last_lock, board: picture(game), outcome: game.outcome() }
 }
 
 proptest! {
@@ -32,69 +66,73 @@ proptest! {
 
     #[test]
     fn placements_are_just_what_keys_can_reach(
-        spec in prop::sample::select(&SPECS[..]),
+        spec in select(SPECS),
         board in boards(),
         queue in "[TTTIOJLSZ]{2}",
         script in scripts(&["left", "right", "cw", "down*4", "left right left right"], 9),
     ) {
         let mut round = start(spec, &board, &queue);
-        let game = play(&mut round, &script).clone();
+        let game = play(&mut round, &script);
         let placements = game.placements();
-        if let Phase::Falling(falling) = game.phase {
-            let searched = Paths::search(game.field(), falling, &game.physics()).count();
-            prop_assert_eq!(placements.iter().filter(|placement| !placement.hold).count(), searched);
+
+        // The flood finds as many placements as the exact search does.
+        if let Some(falling) = game.falling() {
+            let searched = Paths::search(game.board().field(), falling, &game.physics());
+            let without_hold = placements.iter().filter(|placement| !placement.hold);
+            prop_assert_eq!(without_hold.count(), searched.count());
         }
+
+        // The keys of each path do what its placement does.
         for (placement, path) in placements.iter().zip(game.paths(&placements)) {
-            let mut played = Round::new(vec![game.clone()]);
-            path.unwrap().into_iter().for_each(|action| played.apply(0, &Step::Tap(action)));
-            let lock = |game: &Game| game.events.iter().rev().find_map(|event| match event {
-                Event::Lock { piece, spin, .. } => Some((piece.footprint(), *spin)),
-                _ => None,
-            });
-            let (played, placed) = (&played.games[0], &game.after(*placement));
-            prop_assert_eq!((lock(played), picture(played)), (lock(placed), picture(placed)), "{:?}", placement);
-            prop_assert_eq!(played.outcome(), placed.outcome());
+            let mut by_keys = Round::new(vec![game.clone()]);
+            for action in path.unwrap() {
+                by_keys.apply(0, &Step::Tap(action));
+            }
+            prop_assert_eq!(move_result(&by_keys.games()[0]), move_result(&game.after(*placement)), "{:?}", placement);
         }
     }
 }
+
+const KEYS_AND_WAITS: &[&str] =
+    &["+left", "-left", "+right", "-right", "+down", "-down", "cw", "pause 3 resume", "17", "170", "1000"];
 
 proptest! {
     #![proptest_config(config(150))]
 
     #[test]
-    fn time_splits_freely(
-        spec in prop::sample::select(&SPECS[..]),
-        (das_ms, arr_ms, soft_drop_factor) in (0..200_u16, prop::sample::select(&[0, 1, 33][..]), prop::sample::select(&[0, 1, 20, 9999][..])),
-        script in scripts(&["+left", "-left", "+right", "-right", "+down", "-down", "cw", "pause 3 resume", "17", "170", "1000"], 40),
+    fn it_does_not_matter_how_time_is_split(
+        spec in select(SPECS),
+        handling in handlings(),
+        script in scripts(KEYS_AND_WAITS, 40),
     ) {
         let mut whole = start(spec, "", "");
-        whole.apply(0, &Step::SetHandling(Handling { das_ms, arr_ms, soft_drop_factor }));
+        whole.apply(0, &Step::SetHandling(handling));
         let mut split = whole.clone();
+
         play(&mut whole, &script);
         for word in script.split(' ') {
-            play(&mut split, &word.parse().map_or(word.into(), |ms: u64| format!("1*{ms}")));
+            match word.parse::<u64>() {
+                Ok(ms) => play(&mut split, &format!("1*{ms}")),
+                Err(_) => play(&mut split, word),
+            };
         }
-        let state = |round: &Round| (serde_json::to_string(&round.games[0]).unwrap(), round.games[0].events.clone(), round.clock_ms);
-        prop_assert_eq!(state(&whole), state(&split));
-        prop_assert!(whole.games[0].check().is_ok());
+
+        prop_assert_eq!(whole.games()[0].to_parts(), split.games()[0].to_parts());
+        prop_assert_eq!(whole.take_events(0), split.take_events(0));
+        prop_assert_eq!(whole.clock_ms(), split.clock_ms());
+        prop_assert_ne!(whole.until_deadline_ms(), Some(0));
     }
 }
 
 #[test]
-fn perft_matches_the_reference_counts() {
-    use Kind::*;
-    let counts =
-        |queue: &[Kind]| (1..=queue.len()).map(|depth| perft(&Field::EMPTY, &queue[..depth])).collect::<Vec<_>>();
-    assert_eq!(counts(&[I, O, L, J, S]), [17, 153, 5_266, 188_374, 3_497_187]);
-    assert_eq!(counts(&[T, I, O, L, J]), [34, 600, 5_578, 201_082, 7_451_934]);
-}
-
-#[test]
 fn a_place_that_takes_more_than_fifteen_resets_is_not_listed() {
-    let mut round = start("modern", &format!("######.... {}", rows("..........", 2)), "O");
-    play(&mut round, "right*4 down*19");
-    let leftmost =
-        |game: &Game| game.placements().iter().filter(|found| !found.hold).map(|found| found.piece.left()).min();
-    assert_eq!(leftmost(&round.games[0]), Some(0));
-    assert_eq!(leftmost(play(&mut round, &"left right ".repeat(6))), Some(5));
+    let leftmost_column = |game: &Game| {
+        let without_hold = game.placements().into_iter().filter(|placement| !placement.hold);
+        without_hold.map(|placement| placement.piece.left()).min()
+    };
+    let tunnel = format!("######.... {}", rows("..........", 2));
+
+    let mut round = start("modern", &tunnel, "O");
+    assert_eq!(leftmost_column(play(&mut round, "right*4 down*19")), Some(0));
+    assert_eq!(leftmost_column(play(&mut round, &"left right ".repeat(6))), Some(5));
 }

@@ -8,7 +8,6 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
-use super::save;
 use damage::damage;
 use rig::Rig;
 
@@ -89,16 +88,6 @@ fn replay_text(rig: &mut Rig) -> String {
 
 const SNAPSHOT: &str = r#"{"type":"snapshot"}"#;
 
-#[test]
-fn forgeries_that_once_got_through_are_refused() {
-    for (place, value) in [("/game/phase/countdown/left", json!(0)), ("/player", json!("\u{1b}"))] {
-        let mut rig = played(r#"{"type":"new_game","countdown_ms":1000}"#, &[r#"{"type":"pause"}"#]);
-        let mut save = rig.send(0, r#"{"type":"save"}"#)["save"].take();
-        *save.pointer_mut(place).unwrap() = value;
-        assert_eq!(rig.send(0, json!({"type": "load", "save": save::forge(save)}).to_string())["code"], "bad_save");
-    }
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { cases: 120, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -141,20 +130,6 @@ proptest! {
         let mut other = played(&json!({"type": "load", "save": save}).to_string(), after);
         after.iter().for_each(|line| drop(rig.send(0, line)));
         prop_assert_eq!(essence(other.send(0, SNAPSHOT)), essence(rig.send(0, SNAPSHOT)));
-    }
-
-    #[test]
-    fn a_forged_save_is_refused_or_playable(start in select(STARTS), moves in prop::collection::vec(select(MOVES), 0..12), damages in prop::collection::vec(damage(1), 1..4)) {
-        let mut rig = played(start, &moves);
-        let mut save = rig.send(0, r#"{"type":"save"}"#)["save"].take();
-        for damage in damages {
-            save = serde_json::from_slice(&damage.apply(&save.to_string())).unwrap_or(save);
-        }
-        let reply = rig.send(1, json!({"type": "load", "save": save::forge(save)}).to_string());
-        prop_assert!(reply["type"] == "snapshot" || reply["code"] == "bad_save");
-        for line in moves.iter().chain(MOVES).chain(&[r#"{"type":"placements","paths":true,"results":true}"#, r#"{"type":"advance","ms":1e11}"#]) {
-            rig.send(1, line);
-        }
     }
 
     #[test]

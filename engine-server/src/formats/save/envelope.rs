@@ -1,0 +1,44 @@
+//! What every version of a save has around the game: the version, the checksum and the player.
+
+use minoline_protocol::text::{MAX_NAME, is_control};
+use minoline_protocol::types::MAX_EXACT;
+use serde_json::{Value, json};
+
+use super::error::SaveError;
+use super::{checksum, v1};
+use crate::game::Game;
+
+pub fn write(game: &Game, player: &str) -> Value {
+    let contents = v1::Contents { version: v1::VERSION, player: player.into(), game: v1::from_game(game) };
+    checksum::seal(json!(contents))
+}
+
+/// Returns the game and the name of its player.
+pub fn read(save: &Value) -> Result<(Game, String), SaveError> {
+    let version = save["version"].as_u64().ok_or(SaveError::NoVersion)?;
+    if version != v1::VERSION {
+        return Err(SaveError::UnknownVersion { found: version, known: v1::VERSION });
+    }
+
+    let contents = checksum::unseal(save).ok_or(SaveError::Checksum)?;
+    if !has_only_exact_numbers(&contents) {
+        return Err(SaveError::NumberTooLarge);
+    }
+    let v1::Contents { player, game, .. } = serde_json::from_value(contents)?;
+    let game = v1::to_game(game)?;
+
+    if player.chars().count() > MAX_NAME || player.contains(is_control) {
+        return Err(SaveError::Player(player));
+    }
+    Ok((game, player))
+}
+
+/// If this holds, no counter is near enough to the end of its type to overflow.
+fn has_only_exact_numbers(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => number.as_u64().is_none_or(|whole| whole <= MAX_EXACT),
+        Value::Array(items) => items.iter().all(has_only_exact_numbers),
+        Value::Object(fields) => fields.values().all(has_only_exact_numbers),
+        _ => true,
+    }
+}

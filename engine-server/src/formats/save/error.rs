@@ -1,0 +1,48 @@
+//! Why a save cannot be loaded.
+
+use std::num::ParseIntError;
+
+use minoline_protocol::text::{MAX_NAME, printable, quoted};
+
+use crate::game::InvalidBoard;
+
+/// A message from serde may quote the save, so it is cut to this many characters.
+const MAX_CAUSE: usize = 200;
+
+/// Each message is safe to print, and reads on from "bad `save`: ".
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("it has no `version`; send the `save` of a `saved` message as it came")]
+    NoVersion,
+    #[error("it has format version {found}, and this Minoline reads version {known}")]
+    UnknownVersion { found: u64, known: u64 },
+    #[error("its checksum does not match, so it was changed or damaged after it was saved")]
+    Checksum,
+    #[error("a number in it is too large")]
+    NumberTooLarge,
+    /// A field is missing or has the wrong type.
+    #[error("{}", printable(&.0.to_string(), MAX_CAUSE))]
+    Malformed(#[from] serde_json::Error),
+    #[error("unknown rule set or mode")]
+    UnknownName,
+    /// The state of a random number generator is no number.
+    #[error(transparent)]
+    Generator(#[from] ParseIntError),
+    #[error("a row of the board is not ten cells")]
+    Row,
+    #[error("the board has too many rows")]
+    TooManyRows,
+    #[error(transparent)]
+    Board(#[from] InvalidBoard),
+    #[error("the level is not one that the rule set starts at")]
+    Level,
+    #[error("the piece is somewhere that it cannot be")]
+    Piece,
+    #[error("the timers do not fit the game")]
+    Timers,
+    #[error(
+        "`player` is {}; expected at most {MAX_NAME} characters, none a control or text-direction character",
+        quoted(.0)
+    )]
+    Player(String),
+}

@@ -1,0 +1,238 @@
+//! Saves of the first release must load for ever, and no damaged or forged save may cause a panic.
+//! With `PROPTEST_CASES` set high, the properties here are the fuzzers for saves.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use minoline_protocol::types::Action;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use super::checksum::seal;
+use super::envelope::{read, write};
+use crate::game::{Game, Handling, Round, Step};
+
+struct Fixture {
+    name: String,
+    text: String,
+}
+
+/// These are all the saves that the first release wrote, in the order of their names.
+static FIXTURES: LazyLock<Vec<Fixture>> = LazyLock::new(|| {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/v1");
+    let mut fixtures = Vec::new();
+    for folder in ["saves", "phases"] {
+        for entry in std::fs::read_dir(root.join(folder)).unwrap() {
+            let path = entry.unwrap().path();
+            let name = path.file_stem().unwrap().to_string_lossy().into_owned();
+            fixtures.push(Fixture { name, text: std::fs::read_to_string(path).unwrap() });
+        }
+    }
+    fixtures.sort_by(|a, b| a.name.cmp(&b.name));
+    fixtures
+});
+
+fn fixture(name: &str) -> Value {
+    let found = FIXTURES.iter().find(|fixture| fixture.name == name).unwrap();
+    found.text.parse().unwrap()
+}
+
+fn refusal(save: &Value) -> String {
+    read(save).unwrap_err().to_string()
+}
+
+#[test]
+fn every_released_save_is_written_back_byte_for_byte() {
+    assert!(!FIXTURES.is_empty());
+    for Fixture { name, text } in FIXTURES.iter() {
+        let (game, player) = read(&text.parse().unwrap()).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_eq!(write(&game, &player).to_string(), text.trim_end(), "{name}");
+    }
+}
+
+#[test]
+fn a_changed_save_is_refused_but_an_added_null_is_no_change() {
+    let mut save = fixture("modern");
+    save["game"]["options"]["ghost"] = Value::Null;
+    assert!(read(&save).is_ok());
+
+    save["game"]["position"]["tally"]["score"] = json!(9000);
+    assert!(refusal(&save).contains("checksum does not match"));
+    save["version"] = json!(2);
+    assert!(refusal(&save).contains("format version 2"));
+    assert!(refusal(&json!([])).contains("no `version`"));
+}
+
+/// Replaces one value of a fixture, gives it a good checksum, and expects a refusal with `cause`.
+#[track_caller]
+fn check_forgery(name: &str, pointer: &str, value: Value, cause: &str) {
+    let mut save = fixture(name);
+    *save.pointer_mut(pointer).unwrap() = value;
+    let message = refusal(&seal(save));
+    assert!(message.contains(cause), "{message}");
+}
+
+#[test]
+fn a_forged_board_is_refused() {
+    let board = "/game/position/board";
+    check_forgery("modern", board, json!(["GGG"]), "not ten cells");
+    check_forgery("modern", board, json!(["ggg......."]), "not ten cells");
+    check_forgery("modern", board, json!(vec![".........."; 41]), "too many rows");
+    check_forgery("modern", board, json!(["GGGGGGGGGG"]), "row 0 of the board is full");
+    check_forgery("jetris", board, json!(vec!["G........."; 21]), "row 20, and `jetris` has rows 0 to 19");
+    check_forgery("jetris-practice-history", "/game/history/0/board", json!(["GGGGGGGGGG"]), "is full");
+}
+
+#[test]
+fn a_forged_piece_is_refused() {
+    let piece = "/game/phase/falling/piece";
+    let cause = "the piece is somewhere";
+    check_forgery("modern", piece, json!({"kind": "I", "orientation": "north", "x": 127, "y": 5}), cause);
+    check_forgery("modern", piece, json!({"kind": "I", "orientation": "north", "x": 9, "y": 19}), cause);
+    check_forgery("jetris", piece, json!({"kind": "T", "orientation": "north", "x": 4, "y": 19}), cause);
+    check_forgery("classic", piece, json!({"kind": "S", "orientation": "north", "x": 4, "y": 10}), cause);
+    check_forgery("modern-resting", "/game/phase/falling/resets", json!(16), cause);
+}
+
+#[test]
+fn forged_timers_are_refused() {
+    let cause = "the timers do not fit";
+    check_forgery("modern-countdown", "/game/phase/countdown/left", json!(0), cause);
+    check_forgery("modern-paused", "/game/now", json!(1_000_000_000_000_u64), cause);
+    check_forgery("modern-over-goal", "/game/now", json!(4_000_000_000_000_000_u64), cause);
+    check_forgery("modern", "/game/pace", fixture("classic")["game"]["pace"].take(), cause);
+}
+
+#[test]
+fn other_forged_fields_are_refused() {
+    check_forgery("modern", "/player", json!("\u{1b}"), "`player` is `?`");
+    check_forgery("modern", "/game/options/rules", json!("future"), "unknown rule set or mode");
+    check_forgery("modern", "/game/options/start_level", json!(0), "the level is not one");
+    check_forgery("modern", "/game/garbage/holes", json!("x"), "invalid digit");
+    check_forgery("modern", "/game/position/tally/lines", json!(u64::MAX), "too large");
+    check_forgery("modern", "/game/phase", json!("\u{1b}[2J"), "unknown variant `?[2J`");
+}
+
+/// Something that can happen to a game.
+#[derive(Clone, Debug)]
+enum Move {
+    Step(Step),
+    /// The game plays one of its placements.
+    Place(Index),
+    Wait {
+        ms: u64,
+    },
+}
+
+fn moves(most: usize) -> impl Strategy<Value = Vec<Move>> {
+    let held = || select(&[Action::Left, Action::Right, Action::SoftDrop][..]);
+    let instant = Handling { das_ms: 50, arr_ms: 0, soft_drop_factor: 0 };
+    let one = prop_oneof![
+        4 => select(Action::ALL).prop_map(|action| Move::Step(Step::Tap(action))),
+        2 => held().prop_map(|action| Move::Step(Step::Press(action))),
+        1 => held().prop_map(|action| Move::Step(Step::Release(action))),
+        2 => select(vec![Step::Pause, Step::Resume, Step::Resume, Step::SetHandling(instant)]).prop_map(Move::Step),
+        1 => any::<Index>().prop_map(Move::Place),
+        3 => (0..900_u64).prop_map(|ms| Move::Wait { ms }),
+    ];
+    prop::collection::vec(one, 0..most)
+}
+
+/// Plays the moves that a session would let through.
+fn play(game: Game, moves: &[Move]) -> Game {
+    let mut round = Round::resume(game);
+    for next in moves {
+        let game = &round.games()[0];
+        match next {
+            _ if round.is_over() => break,
+            Move::Wait { ms } => round.advance(*ms),
+            Move::Step(Step::Tap(_) | Step::Press(_)) | Move::Place(_) if game.is_paused() => {}
+            Move::Step(Step::Tap(action)) if !game.description().allows(*action) => {}
+            Move::Step(step) => round.apply(0, step),
+            Move::Place(index) => {
+                let placements = game.placements();
+                if !placements.is_empty() {
+                    round.apply(0, &Step::Place(*index.get(&placements)));
+                }
+            }
+        }
+    }
+    round.games()[0].clone()
+}
+
+/// These lie at the edges of what the fields of a save can hold.
+fn awkward_values() -> impl Strategy<Value = Value> {
+    let numbers = "0 1 -1 2 9 15 19 39 40 127 -128 255 65535 1e12 3e15 0.5 9007199254740991 18446744073709551615";
+    let others =
+        r#"-9223372036854775808 null true false "" "I" "west" "classic" "versus" "GGGGGGGGGG" "\u001b[2J" [] {}"#;
+    let texts = numbers.split(' ').chain(others.split(' '));
+    select(texts.map(|text| text.parse().unwrap()).collect::<Vec<Value>>())
+}
+
+fn leaves(value: &mut Value) -> Vec<&mut Value> {
+    match value {
+        Value::Object(fields) => fields.values_mut().flat_map(leaves).collect(),
+        Value::Array(items) => items.iter_mut().flat_map(leaves).collect(),
+        leaf => vec![leaf],
+    }
+}
+
+/// Loads a forged save and, if that works, does with the game all that a peer could.
+fn refuse_or_play(forged: Value, moves: &[Move]) {
+    let Ok((game, player)) = read(&seal(forged)) else { return };
+
+    let placements = game.placements();
+    game.paths(&placements);
+    for placement in placements {
+        game.after(placement);
+    }
+
+    let game = play(game, moves);
+    let game = play(game, &[Move::Step(Step::Resume), Move::Wait { ms: 100_000_000_000 }]);
+    write(&game, &player);
+}
+
+fn config() -> ProptestConfig {
+    ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn a_loaded_save_has_the_same_future(start in any::<Index>(), before in moves(20), after in moves(20)) {
+        let (game, _) = read(&start.get(&FIXTURES).text.parse().unwrap()).unwrap();
+        let original = play(game, &before);
+        let (loaded, _) = read(&write(&original, "player")).unwrap();
+        prop_assert_eq!(play(loaded, &after).to_parts(), play(original, &after).to_parts());
+    }
+
+    #[test]
+    fn a_save_with_forged_values_is_refused_or_playable(
+        start in any::<Index>(),
+        changes in prop::collection::vec((any::<Index>(), awkward_values()), 1..4),
+        moves in moves(20),
+    ) {
+        let mut save: Value = start.get(&FIXTURES).text.parse().unwrap();
+        for (place, value) in changes {
+            **place.get_mut(&mut leaves(&mut save)) = value;
+        }
+        refuse_or_play(save, &moves);
+    }
+
+    #[test]
+    fn a_save_with_a_forged_byte_is_refused_or_playable(
+        start in any::<Index>(),
+        place in any::<Index>(),
+        byte in prop_oneof![b'0'..=b'9', any::<u8>()],
+        moves in moves(20),
+    ) {
+        let mut bytes = start.get(&FIXTURES).text.clone().into_bytes();
+        *place.get_mut(&mut bytes) = byte;
+        if let Ok(save) = serde_json::from_slice(&bytes) {
+            refuse_or_play(save, &moves);
+        }
+    }
+}

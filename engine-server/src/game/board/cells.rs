@@ -1,0 +1,123 @@
+//! The locked cells, each with the letter of the piece that it came from.
+
+use minoline_protocol::types::{self, Cell, Row};
+
+use super::bitboard::FULL_ROW;
+use super::field::Field;
+use super::piece::Piece;
+use super::size::{ROWS, WIDTH};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Board {
+    rows: [Row; ROWS as usize],
+    /// This always has just the cells that are filled in `rows`.
+    field: Field,
+}
+
+impl Default for Board {
+    fn default() -> Self {
+        Self { rows: [Row::EMPTY; ROWS as usize], field: Field::EMPTY }
+    }
+}
+
+impl Board {
+    /// Takes at most `ROWS` rows, the bottom one first.
+    pub(in crate::game) fn from_rows(rows: &[Row]) -> Self {
+        let mut board = Self::default();
+        board.rows[..rows.len()].copy_from_slice(rows);
+        board.field = field_of(rows);
+        board
+    }
+
+    /// Returns the board as the protocol shows it.
+    pub fn to_rows(&self) -> types::Board {
+        self.used_rows().iter().copied().collect()
+    }
+
+    pub fn field(&self) -> &Field {
+        &self.field
+    }
+
+    /// Counts the rows that have garbage in them.
+    pub fn garbage_rows(&self) -> u64 {
+        let with_garbage = self.used_rows().iter().filter(|row| row.cells().contains(&Cell::Garbage));
+        with_garbage.count() as u64
+    }
+
+    pub fn column_heights(&self) -> [u8; WIDTH as usize] {
+        self.field.column_heights()
+    }
+
+    /// Counts the empty cells that have a filled one somewhere above them.
+    pub fn holes(&self) -> u32 {
+        self.field.holes()
+    }
+
+    pub(in crate::game) fn first_full_row(&self) -> Option<usize> {
+        (0..self.field.height()).position(|y| self.field.row(y) == FULL_ROW)
+    }
+
+    fn used_rows(&self) -> &[Row] {
+        &self.rows[..self.field.height() as usize]
+    }
+
+    /// Stores the cells of `piece` that are below `ceiling`, and removes the rows that they complete.
+    /// In the result, bit y is set if row y was removed.
+    pub(in crate::game) fn lock(&mut self, piece: Piece, ceiling: i8) -> u64 {
+        for [x, y] in piece.cells() {
+            if y < ceiling {
+                self.rows[y as usize].cells_mut()[x as usize] = Cell::Piece(piece.kind);
+            }
+        }
+
+        let full_rows = self.field.lock(piece);
+        for y in (piece.bottom()..=piece.top()).rev() {
+            if full_rows & (1 << y) != 0 {
+                self.remove_row(y as usize);
+            }
+        }
+
+        // The field knows no ceiling, so it took the cells above that too.
+        if piece.top() >= ceiling {
+            self.field = field_of(&self.rows);
+        }
+        full_rows
+    }
+
+    fn remove_row(&mut self, y: usize) {
+        self.rows[y] = Row::EMPTY;
+        self.rows[y..].rotate_left(1);
+    }
+
+    /// Pushes a row of garbage in from below. If that would push a cell to `ceiling`, it changes
+    /// nothing and returns false.
+    pub(in crate::game) fn push_garbage(&mut self, hole: usize, ceiling: i8) -> bool {
+        let height = self.field.height();
+        if height >= ceiling {
+            return false;
+        }
+
+        let mut garbage = Row::EMPTY;
+        garbage.cells_mut().fill(Cell::Garbage);
+        garbage.cells_mut()[hole] = Cell::Empty;
+
+        self.rows.rotate_right(1);
+        self.rows[0] = garbage;
+        self.field = field_of(&self.rows[..=height as usize]);
+        true
+    }
+}
+
+fn field_of(rows: &[Row]) -> Field {
+    Field::from_rows(rows.iter().map(filled_bits))
+}
+
+fn filled_bits(row: &Row) -> u64 {
+    let mut bits = 0;
+    for (x, &cell) in row.cells().iter().enumerate() {
+        if cell != Cell::Empty {
+            bits |= 1 << x;
+        }
+    }
+    bits
+}

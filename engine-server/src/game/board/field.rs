@@ -1,0 +1,138 @@
+//! Which cells are filled, without their letters. A field is small and `Copy`, so that searches can try moves on it.
+
+use std::array;
+
+use super::bitboard::{Bitboard, FULL_ROW, FULL_WORD, ROW_BITS, ROWS_PER_WORD, WORD_BITS, locate_row};
+use super::piece::Piece;
+use super::size::{ROWS, WIDTH};
+
+/// Forty rows need seven words. The eighth stays empty, so that `window` never reads past the end.
+pub const FIELD_WORDS: usize = 8;
+
+const MAX_PIECE_HEIGHT: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    filled: Bitboard<FIELD_WORDS>,
+}
+
+impl Field {
+    pub const EMPTY: Self = Self { filled: Bitboard::EMPTY };
+
+    /// Takes rows of ten bits, the bottom row first. It ignores the rows that a field has no room for.
+    pub fn from_rows(rows: impl IntoIterator<Item = u64>) -> Self {
+        let mut field = Self::EMPTY;
+        for (y, row) in rows.into_iter().take(ROWS as usize).enumerate() {
+            let (word, first_bit) = locate_row(y as i8);
+            field.filled.words[word] |= row << first_bit;
+        }
+        field
+    }
+
+    /// Returns the filled cells of the lowest `N` words.
+    pub fn bitboard<const N: usize>(&self) -> Bitboard<N> {
+        Bitboard { words: array::from_fn(|i| self.filled.words[i]) }
+    }
+
+    /// Returns the ten bits of row `y`.
+    #[inline]
+    pub fn row(&self, y: i8) -> u64 {
+        self.window(y) & FULL_ROW
+    }
+
+    /// Returns six rows as one word, with row `y` at the bottom. A shape's mask can be laid right over it.
+    #[inline]
+    fn window(&self, y: i8) -> u64 {
+        let (word, first_bit) = locate_row(y);
+        let lower = self.filled.words[word] >> first_bit;
+        let upper = self.filled.words[word + 1] << (WORD_BITS - first_bit);
+        lower | upper
+    }
+
+    /// All that lies outside the field counts as filled.
+    pub fn is_filled(&self, x: i8, y: i8) -> bool {
+        let is_inside = (0..WIDTH).contains(&x) && (0..ROWS).contains(&y);
+        !is_inside || self.row(y) & (1 << x) != 0
+    }
+
+    /// Whether a piece lies inside the field and covers no filled cell.
+    #[inline]
+    pub fn fits(&self, piece: Piece) -> bool {
+        let shape = piece.shape();
+        let left = piece.left();
+        let bottom = piece.bottom();
+        let is_inside = (0..=WIDTH - shape.width).contains(&left) && (0..=ROWS - shape.height).contains(&bottom);
+        is_inside && self.window(bottom) & (shape.mask << left) == 0
+    }
+
+    /// Returns where a piece that is between the walls comes to rest if it falls straight down.
+    pub fn landing(&self, piece: Piece) -> Piece {
+        let mask = piece.shape().mask << piece.left();
+        // Nothing can stop the piece above the stack, so the search starts on top of that.
+        let mut bottom = piece.bottom().min(self.height());
+        while bottom > 0 && self.window(bottom - 1) & mask == 0 {
+            bottom -= 1;
+        }
+        piece.moved(0, bottom - piece.bottom())
+    }
+
+    /// Returns the number of rows up to the highest filled cell.
+    #[inline]
+    pub fn height(&self) -> i8 {
+        let words = &self.filled.words;
+        let Some(top_word) = words.iter().rposition(|&word| word != 0) else { return 0 };
+        let highest_bit = words[top_word].ilog2();
+        let top_row = top_word * ROWS_PER_WORD + (highest_bit / ROW_BITS) as usize;
+        top_row as i8 + 1
+    }
+
+    pub fn column_heights(&self) -> [u8; WIDTH as usize] {
+        let mut heights = [0; WIDTH as usize];
+        for y in 0..self.height() {
+            let row = self.row(y);
+            for (x, height) in heights.iter_mut().enumerate() {
+                if row & (1 << x) != 0 {
+                    *height = y as u8 + 1;
+                }
+            }
+        }
+        heights
+    }
+
+    /// Counts the empty cells that have a filled one somewhere above them.
+    pub fn holes(&self) -> u32 {
+        (self.filled.filled_downwards() - self.filled).count()
+    }
+
+    /// Fills the cells of a piece that is inside the field, and removes the rows that it completes.
+    /// In the result, bit y is set if row y was removed.
+    #[inline]
+    pub fn lock(&mut self, piece: Piece) -> u64 {
+        let mask = piece.shape().mask << piece.left();
+        let bottom = piece.bottom();
+
+        // The piece may reach from one word into the next.
+        let (word, first_bit) = locate_row(bottom);
+        self.filled.words[word] |= (mask << first_bit) & FULL_WORD;
+        self.filled.words[word + 1] |= mask >> (WORD_BITS - first_bit);
+
+        let window = self.window(bottom);
+        let mut full_rows = 0;
+        for row in 0..MAX_PIECE_HEIGHT {
+            if (window >> (row * ROW_BITS)) & FULL_ROW == FULL_ROW {
+                full_rows |= 1 << row;
+            }
+        }
+        full_rows <<= bottom;
+
+        if full_rows != 0 {
+            self.remove_rows(full_rows);
+        }
+        full_rows
+    }
+
+    fn remove_rows(&mut self, removed: u64) {
+        let kept = (0..self.height()).filter(|y| removed & (1 << y) == 0);
+        *self = Self::from_rows(kept.map(|y| self.row(y)));
+    }
+}

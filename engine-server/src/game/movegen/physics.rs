@@ -1,0 +1,52 @@
+//! The part of the rules that decides where a piece can go.
+
+use crate::game::board::Piece;
+use crate::game::rules::{Locking, RotationSystem, Rules, Scoring, Spawn, TopOut, Turn, box_row};
+
+/// A search takes this rather than the `Rules`, because it is small and the search can adjust it.
+#[derive(Clone, Copy)]
+pub struct Physics {
+    pub rotation: RotationSystem,
+    pub counter_clockwise: bool,
+    pub half_turns: bool,
+    pub hard_drop: bool,
+    pub spawn: Spawn,
+    pub top_out: TopOut,
+    pub locking: Locking,
+    pub move_resets: u8,
+    /// Whether a T-spin differs from any other lock on the same cells.
+    pub spins: bool,
+    /// Whether a piece falls to the ground after every move.
+    pub instant_fall: bool,
+}
+
+impl Physics {
+    /// Returns the physics of `rules` at a level where pieces take time to fall.
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            rotation: rules.rotation,
+            counter_clockwise: rules.counter_clockwise,
+            half_turns: rules.half_turns,
+            hard_drop: rules.hard_drop,
+            spawn: rules.spawn,
+            top_out: rules.top_out,
+            locking: rules.locking,
+            move_resets: rules.move_resets,
+            spins: rules.scoring == Scoring::Guideline,
+            instant_fall: false,
+        }
+    }
+
+    pub fn has_turn(&self, turn: Turn) -> bool {
+        match turn {
+            Turn::Clockwise => true,
+            Turn::CounterClockwise => self.counter_clockwise,
+            Turn::Half => self.half_turns,
+        }
+    }
+
+    /// Whether a piece that locks here ends the game because it never fell.
+    pub fn is_stuck_in_spawn_row(&self, piece: Piece) -> bool {
+        self.top_out == TopOut::InSpawnRow && box_row(piece) == self.spawn.y
+    }
+}

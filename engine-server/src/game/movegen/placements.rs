@@ -1,0 +1,45 @@
+//! Every way in which one piece can lock.
+
+use minoline_protocol::types::Spin;
+
+use super::falling::Falling;
+use super::landings::find_landings;
+use super::paths::Paths;
+use super::physics::Physics;
+use crate::game::board::{Field, Piece};
+use crate::game::rules::Locking;
+
+/// A whole move. The order of the fields decides the order of a list of placements, which the protocol promises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Placement {
+    /// Whether the move starts with a hold.
+    pub hold: bool,
+    pub piece: Piece,
+    pub spin: Spin,
+}
+
+impl Placement {
+    /// Whether both lock the same cells with the same spin.
+    pub fn locks_like(&self, other: &Self) -> bool {
+        self.piece.footprint() == other.piece.footprint() && self.spin == other.spin
+    }
+}
+
+/// Returns the placements that keys can reach from `start`, in no particular order and with no hold.
+pub fn find_placements(field: &Field, start: Falling, physics: &Physics) -> Vec<Placement> {
+    let mut placements = Vec::new();
+    let most_moves = find_landings(field, &start, physics, |landings| {
+        for piece in landings.pieces() {
+            placements.push(Placement { hold: false, piece, spin: landings.spin() });
+        }
+    });
+
+    // The flood assumes that nothing hurries the piece. Where something may, the exact search decides.
+    let most_resets = u32::from(start.resets.unwrap_or(0)) + most_moves;
+    let may_run_out_of_resets = physics.locking == Locking::AfterDelay && most_resets >= physics.move_resets.into();
+    if physics.instant_fall || may_run_out_of_resets {
+        let paths = Paths::search(field, start, physics);
+        placements.retain(|placement| paths.reaches(placement.piece, placement.spin));
+    }
+    placements
+}

@@ -1,0 +1,86 @@
+//! What time does to a game. The game names its next deadline, and nothing happens before that.
+
+use super::game::Game;
+use super::phase::{Outcome, Phase};
+use crate::game::time::{MILLISECOND, Ticks};
+use crate::game::timing::{Context, HeldKeys};
+
+impl Game {
+    /// Returns how long it is until the game next changes by itself.
+    pub fn until_deadline(&self) -> Option<Ticks> {
+        if self.paused {
+            return None;
+        }
+        let phase_deadline = match &self.phase {
+            Phase::Over { .. } => return None,
+            Phase::Countdown { left } => return Some(*left),
+            Phase::Entry { until } => Some(*until),
+            Phase::Falling(falling) => self.timers.deadline(falling, &self.timer_context()),
+        };
+        let deadline = [phase_deadline, self.description.time_limit()].into_iter().flatten().min()?;
+        Some(deadline.saturating_sub(self.now))
+    }
+
+    /// Lets a span of time pass, which must be no longer than `until_deadline`.
+    pub(in crate::game) fn pass_time(&mut self, span: Ticks) {
+        let reaches_deadline = self.until_deadline() == Some(span);
+        match &mut self.phase {
+            Phase::Countdown { left } => *left -= span,
+            _ => self.now += span,
+        }
+        if !reaches_deadline {
+            return;
+        }
+
+        if self.description.time_limit().is_some_and(|limit| self.now >= limit) {
+            self.end(Outcome::TimeUp);
+        } else if self.piece().is_none() {
+            self.start_next_piece();
+        }
+        self.run_timers();
+    }
+
+    /// Does what gravity, held keys and the lock delay have made due at this moment.
+    pub(in crate::game) fn run_timers(&mut self) {
+        // After a lock, something may be due for the next piece at once.
+        while let Some(mut falling) = self.falling() {
+            let context = self.timer_context();
+            let effect = self.timers.run(&mut falling, &context);
+            self.phase = Phase::Falling(falling);
+
+            self.add_points(effect.soft_drop_rows * self.rules().soft_drop_points);
+            if effect.soft_drop_rows > 0 {
+                self.effort.is_judged = false;
+            }
+            if !effect.locks {
+                break;
+            }
+            self.lock_falling(falling);
+        }
+    }
+
+    /// A key that is let go during a pause could go unseen, so a pause lets every key go.
+    pub(in crate::game) fn pause(&mut self) {
+        self.held = HeldKeys::default();
+        self.paused = true;
+    }
+
+    pub(in crate::game) fn resume(&mut self) {
+        self.paused = false;
+    }
+
+    pub(super) fn timer_context(&self) -> Context {
+        Context {
+            field: *self.field(),
+            physics: self.physics(),
+            now: self.now,
+            countdown: self.countdown().unwrap_or(0),
+            speed: self.rules().speed,
+            level: self.level(),
+            has_gravity: self.description.mode.gravity,
+            lock_delay: self.rules().lock_delay_ms * MILLISECOND,
+            held: self.held,
+            handling: self.handling,
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! What happens in a game and cannot be read from its state afterwards.
+
+use minoline_protocol::types::{Action, Spin};
+
+use super::phase::Outcome;
+use crate::game::board::Piece;
+use crate::game::clear::Clear;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Lock {
+        piece: Piece,
+        spin: Spin,
+        finesse_fault: bool,
+    },
+    /// Bit y of `rows` is set if row y was cleared.
+    Clear {
+        clear: Clear,
+        rows: u64,
+        points: u64,
+    },
+    /// The game has reached this level.
+    LevelUp(u64),
+    /// This action changed nothing.
+    Blocked(Action),
+    Bell,
+    /// A clear attacked. Some of its lines cancelled pending garbage, and the rest were sent.
+    Attack {
+        cancelled: u64,
+        sent: u64,
+    },
+    /// This many lines of garbage entered the board.
+    Garbage(u64),
+    Over(Outcome),
+}

@@ -1,0 +1,230 @@
+//! The state of one player's game, and what can be asked of it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use minoline_protocol::types::Kind;
+
+use super::event::Event;
+use super::phase::{Outcome, Phase};
+use super::position::{Position, Tally};
+use crate::game::board::{Board, Field, Piece};
+use crate::game::description::Description;
+use crate::game::movegen::{Effort, Falling, Physics};
+use crate::game::queue::Queue;
+use crate::game::rules::{Goal, Mode, Rules};
+use crate::game::time::{MILLISECOND, Ticks};
+use crate::game::timing::{Handling, HeldKeys, Timers};
+use crate::game::versus::Garbage;
+
+/// A clone shares the description and the history with its original, so it is cheap.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(super) description: Arc<Description>,
+    pub(super) position: Position,
+    /// In a mode with undo, these are the positions before the recent pieces. The piece in play comes last.
+    pub(super) history: VecDeque<Arc<Position>>,
+    pub(super) phase: Phase,
+    pub(super) garbage: Garbage,
+    /// Whether the piece in play came from a hold, which cannot be repeated.
+    pub(super) hold_used: bool,
+    pub(super) effort: Effort,
+    pub(super) now: Ticks,
+    pub(super) paused: bool,
+    pub(super) timers: Timers,
+    pub(super) held: HeldKeys,
+    pub(super) handling: Handling,
+    /// These have happened since the events were last taken.
+    pub(super) events: Vec<Event>,
+}
+
+// A worker thread loads replays and hands their games back, so the build fails if a game cannot cross threads.
+const _: () = {
+    const fn assert_thread_safe<T: Send + Sync>() {}
+    assert_thread_safe::<Game>();
+};
+
+impl Game {
+    pub fn new(description: Description, handling: Handling) -> Self {
+        let Description { rules, mode, seed, setup, .. } = &description;
+
+        let mut board = setup.board.clone();
+        let mut garbage = Garbage::new(*seed);
+        if let Goal::Garbage(rows) = mode.goal {
+            garbage.add_dig_rows(&mut board, rules.ceiling, rows);
+        }
+        let queue = Queue::new(rules.randomizer, *seed, rules.previews, &setup.queue);
+
+        let mut game = Self {
+            position: Position { board, queue, hold: setup.hold, tally: Tally::default() },
+            history: VecDeque::new(),
+            phase: Phase::Countdown { left: description.countdown_ms * MILLISECOND },
+            garbage,
+            hold_used: false,
+            effort: Effort::NONE,
+            now: 0,
+            paused: false,
+            timers: Timers::new(rules.speed),
+            held: HeldKeys::default(),
+            handling,
+            events: Vec::new(),
+            description: Arc::new(description),
+        };
+        // A countdown of no length ends here, and the first piece appears.
+        game.pass_time(0);
+        game
+    }
+
+    /// Deals all that the player has not seen from another seed.
+    pub fn reseed(&mut self, seed: u64) {
+        Arc::make_mut(&mut self.description).seed = seed;
+        self.position.queue.reseed(seed);
+        self.garbage.reseed(seed);
+        // An undo would bring back the pieces of the old seed.
+        self.history.clear();
+    }
+
+    /// Goes on from here in practice mode.
+    pub fn practise(&mut self) {
+        let description = Arc::make_mut(&mut self.description);
+        description.mode = Mode::practice();
+        description.piece_limit = None;
+        self.garbage.pending.clear();
+
+        // The piece in play can be taken back only if the history has the position before it.
+        if let Some(piece) = self.piece()
+            && self.history.is_empty()
+        {
+            let mut before = self.position.clone();
+            before.queue.put_back(piece.kind);
+            self.history.push_back(Arc::new(before));
+        }
+    }
+
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.position.board
+    }
+
+    /// Returns the previews, the next piece first.
+    pub fn next_pieces(&self) -> impl Iterator<Item = Kind> {
+        self.position.queue.visible()
+    }
+
+    pub fn hold(&self) -> Option<Kind> {
+        self.position.hold
+    }
+
+    pub fn can_hold(&self) -> bool {
+        self.rules().hold && !self.hold_used && self.piece().is_some()
+    }
+
+    pub fn tally(&self) -> &Tally {
+        &self.position.tally
+    }
+
+    pub fn handling(&self) -> Handling {
+        self.handling
+    }
+
+    pub fn level(&self) -> u64 {
+        self.description.level(self.position.tally.lines)
+    }
+
+    /// Returns the time played. Neither the countdown nor a pause adds to it.
+    pub fn now(&self) -> Ticks {
+        self.now
+    }
+
+    /// Returns `now` in whole milliseconds.
+    pub fn time_ms(&self) -> u64 {
+        self.now / MILLISECOND
+    }
+
+    /// Returns what is left of the countdown, while there is one.
+    pub fn countdown_ms(&self) -> Option<u64> {
+        self.countdown().map(|left| left / MILLISECOND)
+    }
+
+    /// Returns the piece in play.
+    pub fn piece(&self) -> Option<Piece> {
+        self.falling().map(|falling| falling.piece)
+    }
+
+    /// Returns where a hard drop would lock the piece in play, if the game shows that.
+    pub fn ghost(&self) -> Option<Piece> {
+        let piece = self.piece()?;
+        if self.description.shows_ghost() { Some(self.field().landing(piece)) } else { None }
+    }
+
+    /// Returns how the game ended, once it is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self.phase {
+            Phase::Over { outcome, .. } => Some(outcome),
+            _ => None,
+        }
+    }
+
+    pub fn forfeit_reason(&self) -> Option<&str> {
+        match &self.phase {
+            Phase::Over { reason, .. } => reason.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.paused && self.outcome().is_none()
+    }
+
+    /// Returns the lines of garbage that wait to enter the board.
+    pub fn pending_garbage(&self) -> u64 {
+        self.garbage.pending_lines()
+    }
+
+    pub fn garbage_sent(&self) -> u64 {
+        self.garbage.sent
+    }
+
+    pub(in crate::game) fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    pub(in crate::game) fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    pub(in crate::game) fn falling(&self) -> Option<Falling> {
+        match self.phase {
+            Phase::Falling(falling) => Some(falling),
+            _ => None,
+        }
+    }
+
+    /// Returns how pieces move at the present level.
+    pub(in crate::game) fn physics(&self) -> Physics {
+        let instant_fall = self.description.mode.gravity && self.rules().speed.is_instant(self.level());
+        Physics { instant_fall, ..Physics::new(self.rules()) }
+    }
+
+    pub(super) fn rules(&self) -> &Rules {
+        &self.description.rules
+    }
+
+    pub(super) fn field(&self) -> &Field {
+        self.position.board.field()
+    }
+
+    pub(super) fn countdown(&self) -> Option<Ticks> {
+        match self.phase {
+            Phase::Countdown { left } => Some(left),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! From one piece to the next: the lock, the clear and its points, garbage, and the end of the game.
+
+use std::sync::Arc;
+
+use minoline_protocol::types::{Kind, Spin};
+
+use super::event::Event;
+use super::game::Game;
+use super::phase::{Outcome, Phase};
+use crate::game::board::{Field, Piece, VISIBLE_ROWS};
+use crate::game::clear::Clear;
+use crate::game::movegen::{Effort, Falling};
+use crate::game::rules::{Goal, Scoring};
+use crate::game::time::{MILLISECOND, frame_at};
+
+/// Undo can take back this many pieces.
+const MAX_UNDO_DEPTH: usize = 100;
+/// Each position in the history holds the whole of a scripted queue, and a save must still fit in a line.
+const MAX_QUEUE_LETTERS_IN_HISTORY: usize = 100_000;
+
+const LINES_PER_SPLIT: u64 = 10;
+
+impl Game {
+    pub(super) fn start_next_piece(&mut self) {
+        if self.description.mode.undo {
+            self.remember_position();
+        }
+        self.hold_used = false;
+        self.effort = Effort::NONE;
+
+        let kind = self.position.queue.take(frame_at(self.now));
+        self.spawn(kind);
+    }
+
+    fn remember_position(&mut self) {
+        let letters = self.position.queue.upcoming.len().max(1);
+        let depth = MAX_UNDO_DEPTH.min(MAX_QUEUE_LETTERS_IN_HISTORY / letters);
+        if self.history.len() > depth {
+            self.history.pop_front();
+        }
+        self.history.push_back(Arc::new(self.position.clone()));
+    }
+
+    pub(super) fn spawn(&mut self, kind: Kind) {
+        let context = self.timer_context();
+        match Falling::spawn(kind, &context.field, &context.physics) {
+            Some(falling) => {
+                self.phase = Phase::Falling(falling);
+                self.timers.on_spawn(&context);
+            }
+            None => self.end(Outcome::BlockOut),
+        }
+    }
+
+    pub(super) fn lock_falling(&mut self, falling: Falling) {
+        let spin = falling.spin(self.field(), &self.physics());
+        self.lock(falling.piece, spin);
+    }
+
+    pub(super) fn lock(&mut self, piece: Piece, spin: Spin) {
+        if self.physics().is_stuck_in_spawn_row(piece) || !self.field().fits(piece) {
+            self.end(Outcome::BlockOut);
+            return;
+        }
+
+        self.count_piece(piece, spin);
+        let rows = self.position.board.lock(piece, self.description.rules.ceiling);
+        let clear = self.judge_clear(rows.count_ones() as usize, spin);
+        self.score(clear, rows);
+        self.attack(&clear);
+        let overflowed = self.let_garbage_in(&clear);
+
+        if self.has_reached_goal() {
+            self.end(Outcome::Goal);
+        } else if piece.bottom() >= VISIBLE_ROWS {
+            self.end(Outcome::LockOut);
+        } else if overflowed {
+            self.end(Outcome::TopOut);
+        } else if self.description.piece_limit.is_some_and(|limit| self.position.tally.pieces >= limit) {
+            self.end(Outcome::PieceLimit);
+        } else if let Some(until) = self.timers.next_spawn(piece, clear.lines, self.now) {
+            self.phase = Phase::Entry { until };
+        } else {
+            self.start_next_piece();
+        }
+    }
+
+    /// Finesse is judged on the field as it was, so this comes before the piece is added to the board.
+    fn count_piece(&mut self, piece: Piece, spin: Spin) {
+        let finesse_fault = self.effort.is_fault(piece, self.field(), self.rules());
+        self.events.push(Event::Lock { piece, spin, finesse_fault });
+
+        let tally = &mut self.position.tally;
+        tally.pieces += 1;
+        tally.keys += self.effort.keys;
+        tally.last_lock = self.now;
+        if finesse_fault {
+            tally.finesse_faults += 1;
+        }
+    }
+
+    fn judge_clear(&mut self, lines: usize, spin: Spin) -> Clear {
+        if self.rules().scoring != Scoring::Guideline {
+            return Clear { lines, spin, ..Clear::default() };
+        }
+        let field_is_empty = *self.field() == Field::EMPTY;
+        self.position.tally.streak.judge(lines, spin, field_is_empty)
+    }
+
+    /// Counts a clear and its points. A spin earns points even if it clears no `rows`.
+    fn score(&mut self, clear: Clear, rows: u64) {
+        let level_before = self.level();
+        self.position.tally.count_clear(&clear);
+        let level_after = self.level();
+        self.note_split();
+
+        let points = self.rules().scoring.points(&clear, level_before, level_after);
+        self.add_points(points);
+
+        if clear.lines > 0 {
+            self.events.push(Event::Clear { clear, rows, points });
+            if self.rules().bell {
+                self.events.push(Event::Bell);
+            }
+            if level_after > level_before {
+                self.events.push(Event::LevelUp(level_after));
+            }
+        }
+    }
+
+    fn note_split(&mut self) {
+        let tally = &mut self.position.tally;
+        let splits_due = tally.lines / LINES_PER_SPLIT;
+        if self.description.mode.is_race() && (tally.splits.len() as u64) < splits_due {
+            tally.splits.push(self.now);
+        }
+    }
+
+    pub(super) fn add_points(&mut self, points: u64) {
+        let max_score = self.rules().scoring.max_score();
+        let tally = &mut self.position.tally;
+        tally.score = tally.score.saturating_add(points).min(max_score);
+    }
+
+    /// The round finds the event that this leaves, and delivers the lines to the opponent.
+    fn attack(&mut self, clear: &Clear) {
+        let lines = self.rules().attack.attack(clear);
+        self.position.tally.attack += lines;
+        if lines == 0 || !self.description.mode.attacks {
+            return;
+        }
+
+        let cancelled = if self.rules().garbage.cancels { self.garbage.cancel(lines) } else { 0 };
+        let sent = lines - cancelled;
+        self.garbage.sent += sent;
+        self.events.push(Event::Attack { cancelled, sent });
+    }
+
+    pub(in crate::game) fn receive_attack(&mut self, lines: u64) {
+        let ready = self.now + self.rules().garbage.delay_ms * MILLISECOND;
+        self.garbage.receive(lines, ready);
+    }
+
+    /// Returns whether the garbage pushed the stack out of the field.
+    fn let_garbage_in(&mut self, clear: &Clear) -> bool {
+        let rules = &self.description.rules;
+        if clear.lines > 0 && rules.garbage.held_back_by_clears {
+            return false;
+        }
+
+        let entered = self.garbage.enter(&mut self.position.board, rules.ceiling, self.now);
+        if entered.lines > 0 {
+            self.events.push(Event::Garbage(entered.lines));
+        }
+        entered.overflowed
+    }
+
+    fn has_reached_goal(&self) -> bool {
+        match self.description.mode.goal {
+            Goal::Lines(lines) => self.position.tally.lines >= lines,
+            Goal::Garbage(_) => self.position.board.garbage_rows() == 0,
+            Goal::None | Goal::Milliseconds(_) => false,
+        }
+    }
+
+    pub(in crate::game) fn end(&mut self, outcome: Outcome) {
+        self.end_with_reason(outcome, None);
+    }
+
+    pub(in crate::game) fn forfeit(&mut self, reason: Option<String>) {
+        self.end_with_reason(Outcome::Forfeit, reason);
+    }
+
+    fn end_with_reason(&mut self, outcome: Outcome, reason: Option<String>) {
+        self.phase = Phase::Over { outcome, reason };
+        self.paused = false;
+        self.events.push(Event::Over(outcome));
+    }
+}

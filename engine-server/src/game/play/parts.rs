@@ -1,0 +1,67 @@
+//! Takes a game apart into plain data and puts it together again, so that a format can store it.
+
+use std::sync::Arc;
+
+use super::game::Game;
+use super::phase::Phase;
+use super::position::Position;
+use crate::game::description::Description;
+use crate::game::movegen::Effort;
+use crate::game::time::Ticks;
+use crate::game::timing::{Handling, HeldKeys, Timers};
+use crate::game::versus::Garbage;
+
+/// All that the future of a game depends on. The fields are those of [`Game`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parts {
+    pub description: Description,
+    pub position: Position,
+    pub history: Vec<Position>,
+    pub phase: Phase,
+    pub garbage: Garbage,
+    pub hold_used: bool,
+    pub effort: Effort,
+    pub now: Ticks,
+    pub paused: bool,
+    pub timers: Timers,
+    pub held: HeldKeys,
+    pub handling: Handling,
+}
+
+impl Game {
+    pub fn to_parts(&self) -> Parts {
+        Parts {
+            description: Description::clone(&self.description),
+            position: self.position.clone(),
+            history: self.history.iter().map(|position| Position::clone(position)).collect(),
+            phase: self.phase.clone(),
+            garbage: self.garbage.clone(),
+            hold_used: self.hold_used,
+            effort: self.effort,
+            now: self.now,
+            paused: self.paused,
+            timers: self.timers,
+            held: self.held,
+            handling: self.handling,
+        }
+    }
+
+    /// This checks nothing. Whoever takes the parts from outside must see to it that they fit together.
+    pub fn from_parts(parts: Parts) -> Self {
+        Self {
+            description: Arc::new(parts.description),
+            position: parts.position,
+            history: parts.history.into_iter().map(Arc::new).collect(),
+            phase: parts.phase,
+            garbage: parts.garbage,
+            hold_used: parts.hold_used,
+            effort: parts.effort,
+            now: parts.now,
+            paused: parts.paused,
+            timers: parts.timers,
+            held: parts.held,
+            handling: parts.handling,
+            events: Vec::new(),
+        }
+    }
+}

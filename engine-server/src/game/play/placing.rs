@@ -1,0 +1,90 @@
+//! Playing a game by whole moves rather than by keys.
+
+use minoline_protocol::types::Action;
+
+use super::game::Game;
+use super::phase::Phase;
+use crate::game::movegen::{Falling, Paths, Placement, find_placements};
+use crate::game::time::frame_at;
+
+/// A placement takes no time. With no frames between its draws, or always equally many, the NES's
+/// randomizer would fall into a short cycle. So each placement skips a number of frames that varies.
+const MIN_SKIPPED_FRAMES: u64 = 60;
+const SKIPPED_FRAMES_CYCLE: u64 = 59;
+
+impl Game {
+    /// Returns every place where the piece in play can lock, and then those of the piece that a hold would bring.
+    pub fn placements(&self) -> Vec<Placement> {
+        let Some(in_play) = self.falling() else { return Vec::new() };
+        let physics = self.physics();
+        let mut placements = find_placements(self.field(), in_play, &physics);
+
+        if let Some(incoming) = self.piece_after_hold() {
+            let mut after_hold = find_placements(self.field(), incoming, &physics);
+            // A hold that brings the same kind of piece is listed only for the places that it opens up.
+            if incoming.piece.kind == in_play.piece.kind {
+                after_hold.retain(|new| !placements.iter().any(|old| old.locks_like(new)));
+            }
+            for placement in after_hold {
+                placements.push(Placement { hold: true, ..placement });
+            }
+        }
+
+        placements.sort_unstable();
+        placements
+    }
+
+    /// Returns, for each of this game's `placements`, the fewest actions that play it.
+    pub fn paths(&self, placements: &[Placement]) -> Vec<Option<Vec<Action>>> {
+        let search = |start| Paths::search(self.field(), start, &self.physics());
+        let without_hold = self.falling().map(search);
+        let after_hold = self.piece_after_hold().map(search);
+
+        let path_to = |placement: &Placement| {
+            let paths = if placement.hold { after_hold.as_ref()? } else { without_hold.as_ref()? };
+            let mut path = paths.to(placement.piece, placement.spin)?;
+            if placement.hold {
+                path.insert(0, Action::Hold);
+            }
+            Some(path)
+        };
+        placements.iter().map(path_to).collect()
+    }
+
+    /// Returns the game as it would be after one of its `placements`. Pending garbage is left out,
+    /// because the player cannot know its holes yet.
+    pub fn after(&self, placement: Placement) -> Game {
+        let mut game = self.clone();
+        game.garbage.pending.clear();
+        game.place(placement);
+        game
+    }
+
+    /// Plays one of the game's `placements`. That takes no time, so the next piece comes without a delay.
+    pub(in crate::game) fn place(&mut self, placement: Placement) {
+        if placement.hold {
+            self.swap_with_hold();
+        }
+        self.effort.is_judged = false;
+
+        let frames = MIN_SKIPPED_FRAMES + self.position.tally.pieces % SKIPPED_FRAMES_CYCLE;
+        self.position.queue.skip_frames(frames);
+
+        self.lock(placement.piece, placement.spin);
+        if let Phase::Entry { .. } = self.phase {
+            self.start_next_piece();
+        }
+    }
+
+    /// Returns the piece that a hold would put in play, if a hold is possible and the piece would have room.
+    fn piece_after_hold(&self) -> Option<Falling> {
+        if !self.can_hold() {
+            return None;
+        }
+        let kind = match self.position.hold {
+            Some(held) => held,
+            None => self.position.queue.peek(frame_at(self.now)),
+        };
+        Falling::spawn(kind, self.field(), &self.physics())
+    }
+}

@@ -1,0 +1,60 @@
+//! What lasts from one piece to the next, and so what undo restores.
+
+use minoline_protocol::types::{Kind, Spin};
+
+use crate::game::board::Board;
+use crate::game::clear::{Clear, Streak};
+use crate::game::queue::Queue;
+use crate::game::time::Ticks;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Position {
+    pub board: Board,
+    pub queue: Queue,
+    pub hold: Option<Kind>,
+    pub tally: Tally,
+}
+
+/// The counts that a game keeps.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub score: u64,
+    pub lines: u64,
+    /// This counts the pieces that have locked.
+    pub pieces: u64,
+    pub streak: Streak,
+    /// This counts the keys that were spent on those pieces.
+    pub keys: u64,
+    pub finesse_faults: u64,
+    /// These count the clears of one, two, three and four lines.
+    pub clears: [u64; 4],
+    pub t_spins: u64,
+    pub back_to_backs: u64,
+    pub perfect_clears: u64,
+    pub max_combo: u64,
+    /// This is what the clears were worth in lines of garbage, even in a game with no opponent.
+    pub attack: u64,
+    /// A race notes the time at every tenth line.
+    pub splits: Vec<Ticks>,
+    /// This is the time at which the last piece locked.
+    pub last_lock: Ticks,
+}
+
+impl Tally {
+    pub(super) fn count_clear(&mut self, clear: &Clear) {
+        if clear.lines > 0 {
+            self.lines += clear.lines as u64;
+            self.clears[clear.lines - 1] += 1;
+        }
+        if clear.spin != Spin::None {
+            self.t_spins += 1;
+        }
+        if clear.back_to_back {
+            self.back_to_backs += 1;
+        }
+        if clear.perfect {
+            self.perfect_clears += 1;
+        }
+        self.max_combo = self.max_combo.max(clear.combo);
+    }
+}

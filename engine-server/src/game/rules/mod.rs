@@ -1,0 +1,15 @@
+//! Rule sets and modes, as data. No code that plays a game asks for the name of either.
+
+mod built_in;
+mod kicks;
+mod mode;
+mod rotation;
+mod rule_set;
+mod scoring;
+mod speed;
+
+pub use mode::{Goal, Measure, Mode};
+pub use rotation::{Kick, Rotation, RotationSystem, Turn, box_row};
+pub use rule_set::{Locking, Rules, Spawn, TopOut};
+pub use scoring::Scoring;
+pub use speed::{Speed, nes_frames_per_row};

@@ -1,0 +1,13 @@
+//! What time does to the piece in play: gravity, held keys and the lock delay.
+
+mod context;
+mod frames;
+mod keys;
+mod smooth;
+mod timers;
+
+pub use context::Context;
+pub use frames::{FrameTimers, SoftDropCount};
+pub use keys::{Handling, HeldKeys};
+pub use smooth::{Periodic, Rest, SmoothTimers};
+pub use timers::Timers;

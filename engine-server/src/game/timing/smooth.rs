@@ -1,0 +1,193 @@
+//! Timing by exact deadlines rather than frames, with the player's own handling.
+
+use minoline_protocol::types::Action;
+
+use super::context::{Context, Effect};
+use crate::game::board::Piece;
+use crate::game::movegen::Falling;
+use crate::game::rules::Locking;
+use crate::game::time::{MILLISECOND, Ticks};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SmoothTimers {
+    pub gravity: Periodic,
+    /// While a soft drop is held, this stands in for `gravity`.
+    pub soft_drop: Option<Periodic>,
+    /// Each shift key has its own timer, so that it keeps its charge while the other key wins.
+    pub left_repeat: Periodic,
+    pub right_repeat: Periodic,
+    pub rest: Option<Rest>,
+}
+
+/// A piece that lies on the ground and waits out the lock delay.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rest {
+    pub piece: Piece,
+    /// The piece locks at this time if it has not moved by then.
+    pub locks_at: Ticks,
+}
+
+/// A timer that fires at evenly spaced moments. The game sleeps through the moments at which there is
+/// nothing to do, and the timer keeps its rhythm, so keys never change how fast a piece falls.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Periodic {
+    pub next: Ticks,
+}
+
+impl Periodic {
+    /// Returns whether the timer fires exactly `now`, and moves it on to its first moment after that.
+    fn fires(&mut self, period: Ticks, now: Ticks) -> bool {
+        if self.next > now {
+            return false;
+        }
+        let since_last = (now - self.next) % period;
+        self.next = now - since_last + period;
+        since_last == 0
+    }
+}
+
+impl SmoothTimers {
+    pub(super) fn on_spawn(&mut self, context: &Context) {
+        self.gravity = Periodic { next: context.now + row_time(context) };
+        self.rest = None;
+
+        // With no lock delay, a soft drop that carried over would throw down piece after piece.
+        let carries_over = context.held.down && context.physics.locking == Locking::AfterDelay;
+        self.soft_drop = if carries_over { Some(start_soft_drop(context)) } else { None };
+    }
+
+    pub(super) fn on_press(&mut self, action: Action, context: &Context) {
+        // A key charges during the countdown too, although the game's time stands still then.
+        let das = u64::from(context.handling.das_ms) * MILLISECOND;
+        let first_repeat = Periodic { next: (context.now + das).saturating_sub(context.countdown) };
+        match action {
+            Action::Left => self.left_repeat = first_repeat,
+            Action::Right => self.right_repeat = first_repeat,
+            Action::SoftDrop => self.soft_drop = Some(start_soft_drop(context)),
+            _ => {}
+        }
+    }
+
+    pub(super) fn run(&mut self, falling: &mut Falling, context: &Context) -> Effect {
+        if !context.held.down {
+            self.soft_drop = None;
+        }
+
+        // A fall can open the way for a shift that is due, and a shift can open the way for a fall.
+        let mut effect = Effect::default();
+        loop {
+            let before = falling.piece;
+            self.shift_if_due(falling, context);
+            self.fall_if_due(falling, context, &mut effect);
+            if effect.locks || falling.piece == before {
+                break;
+            }
+        }
+
+        if context.physics.locking == Locking::AfterDelay {
+            self.update_rest(falling, context);
+            let delay_is_over = self.rest.is_some_and(|rest| rest.locks_at <= context.now);
+            effect.locks = delay_is_over || falling.must_lock(&context.field, &context.physics);
+        }
+        effect
+    }
+
+    fn shift_if_due(&mut self, falling: &mut Falling, context: &Context) {
+        let Some(dx) = context.held.direction() else { return };
+        let repeat = if dx < 0 { &mut self.left_repeat } else { &mut self.right_repeat };
+
+        let period = u64::from(context.handling.arr_ms) * MILLISECOND;
+        if period == 0 {
+            if repeat.next <= context.now {
+                while shift_unless_locking(falling, dx, context) {}
+            }
+        } else if repeat.fires(period, context.now) {
+            shift_unless_locking(falling, dx, context);
+        }
+    }
+
+    fn fall_if_due(&mut self, falling: &mut Falling, context: &Context, effect: &mut Effect) {
+        let Context { field, physics, now, .. } = context;
+
+        // Gravity's timer runs on during a soft drop, so that it is in step when the key is let go.
+        let mut is_due = self.gravity.fires(row_time(context), *now) && context.has_gravity;
+        let mut is_soft_drop = false;
+        if let Some(soft_drop) = &mut self.soft_drop {
+            if let Some(period) = soft_drop_row_time(context) {
+                is_due = soft_drop.fires(period, *now);
+                is_soft_drop = true;
+            } else if !falling.is_grounded(field) {
+                effect.soft_drop_rows += falling.fall_to_ground(field, physics);
+                return;
+            }
+        }
+        if !is_due {
+            return;
+        }
+
+        let fell = falling.fall(field, physics);
+        if !fell {
+            effect.locks = physics.locking == Locking::WhenFallIsBlocked;
+        } else if is_soft_drop {
+            effect.soft_drop_rows += 1;
+        }
+    }
+
+    /// Starts the lock delay afresh if the piece has come to rest in a new place.
+    fn update_rest(&mut self, falling: &Falling, context: &Context) {
+        let has_stayed = self.rest.is_some_and(|rest| rest.piece == falling.piece);
+        if has_stayed {
+            return;
+        }
+        self.rest = if falling.is_grounded(&context.field) {
+            Some(Rest { piece: falling.piece, locks_at: context.now + context.lock_delay })
+        } else {
+            None
+        };
+    }
+
+    pub(super) fn deadline(&self, falling: &Falling, context: &Context) -> Option<Ticks> {
+        // A piece that rests has its lock ahead of it, and no fall.
+        let fall_or_lock = match self.rest {
+            Some(rest) => Some(rest.locks_at),
+            None => self.next_fall(context),
+        };
+        let shift = self.next_shift(falling, context);
+        [fall_or_lock, shift].into_iter().flatten().min()
+    }
+
+    fn next_fall(&self, context: &Context) -> Option<Ticks> {
+        match self.soft_drop {
+            Some(soft_drop) if context.handling.soft_drop_factor > 0 => Some(soft_drop.next),
+            _ if context.has_gravity => Some(self.gravity.next),
+            _ => None,
+        }
+    }
+
+    fn next_shift(&self, falling: &Falling, context: &Context) -> Option<Ticks> {
+        let dx = context.held.direction()?;
+        let repeat = if dx < 0 { self.left_repeat } else { self.right_repeat };
+        if context.can_shift(falling, dx) { Some(repeat.next) } else { None }
+    }
+}
+
+/// Returns whether the piece moved.
+fn shift_unless_locking(falling: &mut Falling, dx: i8, context: &Context) -> bool {
+    !falling.must_lock(&context.field, &context.physics) && falling.shift(dx, &context.field, &context.physics)
+}
+
+fn row_time(context: &Context) -> Ticks {
+    context.speed.row_time(context.level)
+}
+
+/// Returns None if the soft drop is instant.
+fn soft_drop_row_time(context: &Context) -> Option<Ticks> {
+    match u64::from(context.handling.soft_drop_factor) {
+        0 => None,
+        factor => Some((row_time(context) / factor).max(1)),
+    }
+}
+
+fn start_soft_drop(context: &Context) -> Periodic {
+    Periodic { next: context.now + soft_drop_row_time(context).unwrap_or(0) }
+}

@@ -1,0 +1,7 @@
+//! What the two games of a match do to each other: a clear attacks, and the attack arrives as garbage.
+
+mod attack;
+mod garbage;
+
+pub use attack::AttackTable;
+pub use garbage::{Garbage, GarbageRules, PendingAttack};
