@@ -1,34 +1,35 @@
-//! What the screens share: the terminal, the settings, the engine, and one stream of events.
+//! What the screens share: the terminal, the settings, the engine, and one stream of events from them all.
 
 use std::time::Instant;
 
 use minoline_engine::arena::HostedBot;
 use minoline_protocol::client::{Client, Mirror};
-use minoline_protocol::commands::{Close, Hello};
+use minoline_protocol::commands::Hello;
 use minoline_protocol::messages::{Message, Snapshot};
-use minoline_protocol::types::GameId;
+use minoline_protocol::types::{GameId, State};
 
+use crate::calls;
 use crate::config::{Config, Settings};
 use crate::draw::theme::Theme;
-use crate::engine::Remote;
-use crate::engine::ticket::Ticket;
+use crate::engine::{Remote, Ticket};
 use crate::error::Result;
 use crate::terminal::canvas::Canvas;
 use crate::terminal::key::{KeyEvent, Motion};
 use crate::terminal::{Input, Terminal};
 use crate::wait::Wait;
 
+/// Something that a screen may have to act on.
 pub enum Event {
     Key(KeyEvent),
-    /// From the engine. The client's states have it already.
+    /// A message from the engine. The client's states include it already.
     Message(Box<Message>),
-    /// The player cannot see or steer the game.
+    /// The player can no longer see or control the game, as when the terminal loses focus.
     Away,
-    /// A deadline has passed, or the terminal has changed.
+    /// The screen may be out of date: a deadline has passed, or the terminal has changed.
     Wake,
 }
 
-/// The terminal with the settings that decide how things look on it.
+/// The terminal, with the settings that decide how things look on it. A spectator needs no more than this.
 pub struct Ui {
     pub terminal: Terminal,
     pub config: Config,
@@ -39,68 +40,115 @@ impl Ui {
         &self.config.settings
     }
 
+    /// Shows what `draw` puts on a blank canvas.
     pub fn show(&mut self, draw: impl FnOnce(&mut Canvas, &Theme, &Config)) -> Result<()> {
         let theme = Theme::new(self.settings(), self.terminal.abilities);
-        self.terminal.bell &= self.config.settings.display.bell;
         self.terminal.show(|canvas| draw(canvas, &theme, &self.config))?;
         Ok(())
     }
+
+    /// Rings the bell with the next frame, unless the player has turned it off.
+    pub fn ring_bell(&mut self) {
+        if self.settings().display.bell {
+            self.terminal.bell = true;
+        }
+    }
 }
 
+/// All that a player's screens work with.
 pub struct App {
     pub ui: Ui,
     pub client: Client,
+    /// The engine that the user named, if any.
     pub remote: Remote,
-    /// The opponent, in a match against a bot.
+    /// The opponent, during a match against a bot. It plays while a screen waits for an event.
     pub bot: Option<HostedBot>,
-    pub ticket: Option<Ticket>,
+    /// The way back into the present game, should the connection to another engine drop.
+    ticket: Option<Ticket>,
 }
 
 impl App {
-    /// Draws unless more events wait, so that a burst of them makes one picture.
+    pub fn new(ui: Ui, client: Client, remote: Remote) -> Self {
+        Self { ui, client, remote, bot: None, ticket: None }
+    }
+
+    /// Shows what `draw` puts on a blank canvas, unless more events wait. A burst of them thus makes one frame.
     pub fn show(&mut self, draw: impl FnOnce(&mut Canvas, &Theme, &Config, &Mirror)) -> Result<()> {
-        if self.client.has_messages() || self.ui.terminal.has_input() {
+        if self.has_events() {
             return Ok(());
         }
         self.ui.show(|canvas, theme, config| draw(canvas, theme, config, self.client.mirror()))
     }
 
+    /// Returns the next event, and sleeps if there is none yet. Keys come before messages.
     pub fn next_event(&mut self, deadline: Option<Instant>) -> Result<Event> {
-        if !self.client.has_messages() && !self.ui.terminal.has_input() {
-            let was_starting = self.is_bot_starting();
-            self.run_bot()?;
-            // A screen waits for this, and nothing else would wake it.
-            if was_starting && !self.is_bot_starting() {
-                return Ok(Event::Wake);
-            }
-            let mut wait = Wait::default();
-            wait.on_client(&self.client);
-            if let Some(bot) = &self.bot {
-                wait.on_bot(bot);
-            }
-            wait.until(deadline);
-            self.ui.terminal.sleep(wait)?;
-            // Keys go first, to reach the engine a little sooner.
-            if !self.ui.terminal.has_input() {
-                self.client.receive()?;
-                self.run_bot()?;
-            }
+        if !self.has_events() {
+            self.collect_events(deadline)?;
         }
-        match self.ui.terminal.take() {
-            Some(Input::Key(key)) => Ok(Event::Key(key)),
-            Some(Input::Away) => Ok(Event::Away),
-            Some(Input::Suspend) => {
-                // The reply shows that a pause has arrived, before ssh is stopped along with us.
-                self.client.call(Hello::default())?;
-                self.run_bot()?;
-                self.ui.terminal.suspend()?;
-                Ok(Event::Wake)
-            }
-            None => Ok(self.client.take_message().map_or(Event::Wake, |envelope| {
-                self.bot.iter_mut().for_each(|bot| bot.handle_message(&envelope, &mut self.client));
-                Event::Message(Box::new(envelope.message))
-            })),
+
+        if let Some(input) = self.ui.terminal.take() {
+            return match input {
+                Input::Key(key) => Ok(Event::Key(key)),
+                Input::Away => Ok(Event::Away),
+                Input::Suspend => {
+                    self.suspend()?;
+                    Ok(Event::Wake)
+                }
+            };
         }
+
+        let Some(envelope) = self.client.take_message() else { return Ok(Event::Wake) };
+        if let Some(bot) = &mut self.bot {
+            bot.handle_message(&envelope, &mut self.client);
+        }
+        Ok(Event::Message(Box::new(envelope.message)))
+    }
+
+    /// Waits for a key to be pressed or to repeat. Returns None after any other event, so that the caller redraws.
+    pub fn next_key(&mut self) -> Result<Option<KeyEvent>> {
+        match self.next_event(None)? {
+            Event::Key(key) if key.motion != Motion::Release => Ok(Some(key)),
+            _ => Ok(None),
+        }
+    }
+
+    fn has_events(&self) -> bool {
+        self.client.has_messages() || self.ui.terminal.has_input()
+    }
+
+    /// Sleeps until something happens or the deadline passes, and takes in what has arrived.
+    fn collect_events(&mut self, deadline: Option<Instant>) -> Result<()> {
+        let was_bot_starting = self.is_bot_starting();
+        self.run_bot()?;
+        // A screen waits for the bot to be ready, and nothing else would end this sleep for it.
+        if was_bot_starting && !self.is_bot_starting() {
+            return Ok(());
+        }
+
+        let mut wait = Wait::default();
+        wait.until(deadline);
+        wait.on_connection(self.client.connection());
+        if let Some(bot) = &self.bot {
+            wait.on_bot(bot);
+        }
+        self.ui.terminal.sleep(wait)?;
+
+        // A key should reach the engine as soon as it can, so the rest is left for the next call.
+        if self.ui.terminal.has_input() {
+            return Ok(());
+        }
+        self.client.receive()?;
+        self.run_bot()
+    }
+
+    fn suspend(&mut self) -> Result<()> {
+        // An ssh that carries the connection is stopped along with this process. Replies come in order,
+        // so this one proves that the `pause` before it has got through.
+        self.client.call(Hello::default())?;
+        // The bot must learn of the pause too, or it would think for as long as this process is stopped.
+        self.run_bot()?;
+        self.ui.terminal.suspend()?;
+        Ok(())
     }
 
     pub fn is_bot_starting(&self) -> bool {
@@ -108,26 +156,29 @@ impl App {
     }
 
     fn run_bot(&mut self) -> Result<()> {
-        Ok(self.bot.iter_mut().try_for_each(|bot| bot.run(&mut self.client))?)
+        if let Some(bot) = &mut self.bot {
+            bot.run(&mut self.client)?;
+        }
+        Ok(())
     }
 
-    /// For a screen that only keys change. None means that it should be drawn again.
-    pub fn next_key(&mut self) -> Result<Option<KeyEvent>> {
-        Ok(match self.next_event(None)? {
-            Event::Key(key) if key.motion != Motion::Release => Some(key),
-            _ => None,
-        })
-    }
-
-    /// Keeps the secret of a game that has just started, if it has one. Returns the game's number.
-    pub fn adopt(&mut self, started: Snapshot) -> GameId {
+    /// Writes a ticket for a game that has just started, if the engine gave it a secret. Returns the game's number.
+    pub fn keep_ticket(&mut self, started: Snapshot) -> GameId {
         self.ticket = started.secret.and_then(|secret| Ticket::write(&self.remote, started.game, secret));
         started.game
     }
 
+    /// Takes up a game that an earlier run lost its connection to, if one of them `is_wanted`.
+    pub fn redeem_ticket(&mut self, is_wanted: impl Fn(&State) -> bool) -> Result<Option<GameId>> {
+        self.ticket = Ticket::redeem(&self.remote, &mut self.client, is_wanted)?;
+        Ok(self.ticket.as_ref().map(Ticket::game))
+    }
+
+    /// Closes the player's game, and removes its ticket.
     pub fn close(&mut self, game: GameId) {
-        self.client.send(Some(game), Close::default());
-        self.client.forget(game);
-        self.ticket.take().into_iter().for_each(Ticket::discard);
+        calls::close(&mut self.client, game);
+        if let Some(ticket) = self.ticket.take() {
+            ticket.discard();
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! Every way in which the client can fail, each with the message that the user reads.
+
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +13,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// Unwinds every screen when the user quits, the terminal closes or a reader has seen enough.
+    /// This is no failure. It unwinds every screen when the user quits, the terminal closes, or the reader
+    /// of the output has seen enough.
     #[error("quit")]
     Quit,
     #[error(transparent)]
@@ -30,10 +33,13 @@ pub enum Error {
     NoEngine,
     #[error("several engines are running; choose one with --socket:\n{0}")]
     SeveralEngines(String),
+    /// The engine has refused a replay file.
     #[error("{}: {cause}", path.display())]
     Replay { path: PathBuf, cause: String },
+    /// This holds [`ClientError::Ended`], and adds what that means for a player.
     #[error("{0}. If a game was unfinished, the next start offers it")]
     EngineEnded(ClientError),
+    /// This holds any other [`ClientError`].
     #[error(transparent)]
     Client(ClientError),
     #[error(transparent)]
@@ -74,12 +80,12 @@ impl From<ArenaError> for Error {
 }
 
 impl Error {
-    /// For `map_err`.
+    /// Returns a function for `map_err` that says which `action` failed on which file.
     pub fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::File { action, path: path.into(), source }
     }
 
-    /// A closed pipe, as under `| head`, is a normal end.
+    /// Converts a failure to write to stdout. A closed pipe, as under `| head`, is a normal end.
     pub fn output(error: io::Error) -> Self {
         if error.kind() == io::ErrorKind::BrokenPipe { Self::Quit } else { Self::Output(error) }
     }

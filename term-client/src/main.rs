@@ -5,6 +5,7 @@
 //! process. It has [`draw`] put the state that comes back on a canvas, which the [`terminal`] paints.
 
 mod app;
+mod calls;
 mod cli;
 mod config;
 mod draw;

@@ -6,7 +6,7 @@ use std::os::unix::net::UnixStream;
 use std::time::Instant;
 
 use minoline_engine::arena::HostedBot;
-use minoline_protocol::client::{Client, Connection};
+use minoline_protocol::client::Connection;
 pub use rustix::event::PollFlags;
 use rustix::event::{PollFd, Timespec};
 use signal_hook::iterator::backend::SignalDelivery;
@@ -36,7 +36,7 @@ impl<'a> Wait<'a> {
     }
 
     /// Wakes when another process has sent something, or can take more of what waits to be sent to it.
-    pub fn on_peer(&mut self, reader: BorrowedFd<'a>, blocked_writer: Option<BorrowedFd<'a>>) {
+    fn on_peer(&mut self, reader: BorrowedFd<'a>, blocked_writer: Option<BorrowedFd<'a>>) {
         self.on_descriptor(reader, PollFlags::IN);
         if let Some(writer) = blocked_writer {
             self.on_descriptor(writer, PollFlags::OUT);
@@ -46,14 +46,6 @@ impl<'a> Wait<'a> {
     /// Wakes when `connection` has something to receive.
     pub fn on_connection(&mut self, connection: &'a Connection) {
         self.on_peer(connection.reader(), connection.blocked_writer());
-    }
-
-    /// Wakes when `client` has something to receive, or at once if it holds a message already.
-    pub fn on_client(&mut self, client: &'a Client) {
-        self.on_connection(client.connection());
-        if client.has_messages() {
-            self.until(Some(Instant::now()));
-        }
     }
 
     /// Wakes when `bot` has something to do.

@@ -6,19 +6,16 @@ use minoline_protocol::types::State;
 use super::flags::{PlayFlags, VersusFlags};
 use crate::app::{App, Ui};
 use crate::config::Config;
-use crate::engine::ticket::Ticket;
 use crate::engine::{self, Listen, Remote};
 use crate::error::Result;
 use crate::paths;
-use crate::screens::notice::notice;
-use crate::screens::solo::Plan;
-use crate::screens::{friend, home, solo, versus};
+use crate::screens::{Plan, home, notice, solo, versus};
 use crate::terminal::{self, Terminal};
 
 pub fn menu(remote: Remote) -> Result<()> {
     let mut app = open_app(remote)?;
     resume_dropped_game(&mut app, |_| true)?;
-    home::home(&mut app)
+    home(&mut app)
 }
 
 pub fn play(flags: &PlayFlags) -> Result<()> {
@@ -26,9 +23,9 @@ pub fn play(flags: &PlayFlags) -> Result<()> {
     let has_resumed = resume_dropped_game(&mut app, |state| fits_flags(state, flags))?;
     if !has_resumed {
         let plan = plan_from_flags(&app, flags);
-        solo::new_game(&mut app, &plan)?;
+        solo::play_new_games(&mut app, &plan)?;
     }
-    home::home(&mut app)
+    home(&mut app)
 }
 
 fn fits_flags(state: &State, flags: &PlayFlags) -> bool {
@@ -43,7 +40,7 @@ fn plan_from_flags(app: &App, flags: &PlayFlags) -> Plan {
     let rules = flags.rules.as_ref().unwrap_or(&chosen.rules);
     let mode = flags.mode.as_ref().unwrap_or(&chosen.mode);
 
-    let mut plan = Plan::at_chosen_level(app, rules, mode);
+    let mut plan = Plan::new(app, rules, mode);
     plan.level = flags.level.or(plan.level);
     plan.seed = flags.seed;
     plan
@@ -61,7 +58,7 @@ fn versus_bot(remote: Remote, flags: VersusFlags) -> Result<()> {
     let mut app = open_app(remote)?;
     let level = flags.level.unwrap_or(app.ui.settings().game.bot_level);
     versus::against_bot(&mut app, &flags.rules, flags.bot, level)?;
-    home::home(&mut app)
+    home(&mut app)
 }
 
 fn versus_friend(mut remote: Remote, rules: &str) -> Result<()> {
@@ -69,11 +66,11 @@ fn versus_friend(mut remote: Remote, rules: &str) -> Result<()> {
     let meeting_place = remote.socket.take();
     let mut app = open_app(remote)?;
     if app.remote.is_given() {
-        friend::against_friend(&mut app, rules)?;
+        versus::against_friend(&mut app, rules)?;
     } else {
-        friend::meet_at(&mut app, meeting_place, rules)?;
+        versus::meet_at(&mut app, meeting_place, rules)?;
     }
-    home::home(&mut app)
+    home(&mut app)
 }
 
 /// Loads the settings, reaches the engine and takes the terminal over.
@@ -88,7 +85,7 @@ pub fn open_app(remote: Remote) -> Result<App> {
     let fault = config.fault.as_ref().map(ToString::to_string);
 
     let ui = Ui { terminal: Terminal::open()?, config };
-    let mut app = App { ui, client, remote, bot: None, ticket: None };
+    let mut app = App::new(ui, client, remote);
     if let Some(fault) = fault {
         let advice = "Until it is mended, the defaults apply and the file is left as it is.";
         notice(&mut app, "config.toml cannot be used", &[&fault, advice])?;
@@ -98,8 +95,7 @@ pub fn open_app(remote: Remote) -> Result<App> {
 
 /// Plays on in the game that the last run lost its connection to. Returns whether there was one.
 fn resume_dropped_game(app: &mut App, is_wanted: impl Fn(&State) -> bool) -> Result<bool> {
-    let Some((game, ticket)) = Ticket::redeem(&app.remote, &mut app.client, is_wanted)? else { return Ok(false) };
-    app.ticket = Some(ticket);
+    let Some(game) = app.redeem_ticket(is_wanted)? else { return Ok(false) };
     solo::resume(app, game)?;
     Ok(true)
 }

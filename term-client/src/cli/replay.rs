@@ -11,12 +11,13 @@ use minoline_protocol::types::{GameId, State};
 use super::flags::ReplayFlags;
 use super::interactive::open_app;
 use super::output::{note, say};
+use crate::calls::opened_game;
 use crate::draw::game::with_opponent;
 use crate::draw::text::time;
 use crate::engine::{self, Listen};
 use crate::error::{Error, Result};
 use crate::paths;
-use crate::screens::replay::{opened_game, view};
+use crate::screens::solo::view_replay;
 
 /// A part of this size fits into a line even if JSON needs a six-byte escape for every byte of it.
 const PART_BYTES: usize = MAX_LINE / 8;
@@ -36,14 +37,14 @@ pub fn run(flags: ReplayFlags) -> Result<()> {
     } else {
         let mut app = open_app(remote)?;
         let game = upload(&mut app.client, &path, &text)?;
-        view(&mut app, game)
+        view_replay(&mut app, game)
     }
 }
 
 /// Sends the text itself, because the engine may be on another machine. Returns the game that it opens.
 fn upload(client: &mut Client, path: &Path, text: &str) -> Result<GameId> {
     match send_in_parts(client, text) {
-        Ok(reply) => opened_game(reply),
+        Ok(reply) => Ok(opened_game(reply)?),
         Err(ClientError::Refused(refusal)) => Err(Error::Replay { path: path.into(), cause: refusal.to_string() }),
         Err(error) => Err(error.into()),
     }

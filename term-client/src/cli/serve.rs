@@ -61,7 +61,7 @@ fn socket_for_spectators() -> Option<PathBuf> {
     match paths::own_socket() {
         Ok(socket) => {
             if let Some(dir) = socket.parent() {
-                discover::sweep(dir);
+                discover::remove_dead_sockets(dir);
             }
             Some(socket)
         }

@@ -29,7 +29,7 @@ fn show_on_screen(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
     }
 
     let mut ui = Ui { terminal: Terminal::open()?, config };
-    screens::watch::watch(&mut ui, &mut spectator)
+    screens::watch(&mut ui, &mut spectator)
 }
 
 fn print_messages(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
@@ -47,8 +47,8 @@ fn print_messages(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
             note("the engine has ended");
             return Ok(());
         }
-        if spectator.watched.is_none() && spectator.has_listed() {
-            let first_game = spectator.games().first().map(|&(key, _)| key);
+        if spectator.watched_key().is_none() && spectator.has_listed() {
+            let first_game = spectator.games().first().map(|listed| listed.key);
             // Nobody is there to choose from a list, so the first game will do.
             if let (Some(first_game), None) = (first_game, wanted) {
                 spectator.watch(first_game);

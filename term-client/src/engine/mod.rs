@@ -2,10 +2,12 @@
 
 pub mod discover;
 mod open;
-mod refusal;
 mod remote;
-pub mod ticket;
+mod socket_watcher;
+mod ticket;
+mod ticket_v1;
 
-pub use open::{Listen, connect, open};
-pub use refusal::try_call;
+pub use open::{Listen, connect, open, open_shared};
 pub use remote::Remote;
+pub use socket_watcher::SocketWatcher;
+pub use ticket::Ticket;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use minoline_protocol::client::{Client, ClientError, Connection};
 use minoline_protocol::process::shell;
 
+use super::discover;
 use super::remote::Remote;
 use crate::paths;
 
@@ -17,6 +18,7 @@ const REPLY_TIMEOUT: Duration = Duration::from_secs(20);
 /// Whether the client's own engine takes other connections.
 pub enum Listen<'a> {
     No,
+    /// It listens in the runtime folder, where `minoline watch` finds it.
     WhereWatchLooks,
     At(&'a Path),
 }
@@ -28,6 +30,16 @@ pub fn open(remote: &Remote, listen: Listen) -> Result<Client, ClientError> {
     // Lines that were read along with the `hello` would not wake a sleep, so they are taken in now.
     client.receive()?;
     Ok(client)
+}
+
+/// Joins the engine at `socket`. If there is none yet, starts one that listens there for others to join.
+pub fn open_shared(socket: &Path) -> Result<Client, ClientError> {
+    if discover::is_live(socket) {
+        let remote = Remote { socket: Some(socket.into()), engine: None };
+        open(&remote, Listen::No)
+    } else {
+        open(&Remote::default(), Listen::At(socket))
+    }
 }
 
 /// Does as [`open`] does, but returns the bare connection and does not wait for `hello`.

@@ -1,83 +1,112 @@
-//! Keeps the secret of a game on another engine, so that a later run can take the game up again.
+//! Keeps the secret of a game on another engine in a file, so that a later run can rejoin the game.
 
 use std::fs::{self, File};
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use minoline_protocol::client::{Client, ClientError};
 use minoline_protocol::commands::{Reclaim, Snapshot};
 use minoline_protocol::types::{GameId, State};
-use serde::{Deserialize, Serialize};
 
-use super::refusal::try_call;
 use super::remote::Remote;
+use super::ticket_v1::{self, Claim};
+use crate::calls::try_call;
 use crate::paths;
 
-const VERSION: u64 = 1;
+/// Whoever reads the secret can take the game, so only the owner may.
+const OWNER_ONLY: u32 = 0o600;
 
-#[derive(Serialize, Deserialize)]
-struct Contents {
-    version: u64,
-    engine: String,
-    game: GameId,
-    secret: String,
-}
-
-/// Locked while this process lives, so that a second client leaves the game alone.
+/// A ticket file that this process holds. Dropping this leaves the file for the next run.
 pub struct Ticket {
-    _file: File,
+    game: GameId,
     path: PathBuf,
-}
-
-fn folder() -> Option<PathBuf> {
-    Some(paths::data_dir().ok()?.join("tickets"))
-}
-
-fn engine_name(remote: &Remote) -> Option<String> {
-    let socket = remote.socket.as_ref().and_then(|path| std::path::absolute(path).ok());
-    socket.map(|path| path.display().to_string()).or(remote.engine.clone())
+    /// The file is locked for as long as it is open, so that a second client leaves the game alone.
+    _locked_file: File,
 }
 
 impl Ticket {
-    /// Without a ticket the game can still be continued from its replay, so failure is no error.
+    /// Returns None for the client's own engine, which ends with the client. It also returns None if the
+    /// file cannot be written. That is no error, because the game can still be continued from its replay.
     pub fn write(remote: &Remote, game: GameId, secret: String) -> Option<Self> {
-        let (folder, engine) = (folder()?, engine_name(remote)?);
+        let engine = engine_name(remote)?;
+        let folder = folder()?;
         fs::create_dir_all(&folder).ok()?;
+
         let path = folder.join(format!("{}-{game}.json", std::process::id()));
-        let file = File::options().write(true).create(true).truncate(true).mode(0o600).open(&path).ok()?;
+        let file = File::options().write(true).create(true).truncate(true).mode(OWNER_ONLY).open(&path).ok()?;
         file.lock().ok()?;
-        serde_json::to_writer(&file, &Contents { version: VERSION, engine, game, secret }).ok()?;
-        Some(Self { _file: file, path })
+        ticket_v1::write(&file, Claim { engine, game, secret }).ok()?;
+        Some(Self { game, path, _locked_file: file })
     }
 
-    pub fn discard(self) {
-        let _ = fs::remove_file(self.path);
-    }
-
-    /// Takes up a game that an earlier run lost its connection to, if it `is_wanted`.
+    /// Takes up a game that an earlier run lost its connection to, if one of them `is_wanted`.
+    /// The tickets of games that the engine no longer has are removed on the way.
     pub fn redeem(
         remote: &Remote,
         client: &mut Client,
         is_wanted: impl Fn(&State) -> bool,
-    ) -> Result<Option<(GameId, Self)>, ClientError> {
-        let (Some(folder), Some(engine)) = (folder(), engine_name(remote)) else { return Ok(None) };
-        for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let Some(file) = File::open(&path).ok().filter(|file| file.try_lock().is_ok()) else { continue };
-            let contents = serde_json::from_reader::<_, Contents>(&file).ok();
-            let Some(Contents { game, secret, .. }) =
-                contents.filter(|found| found.version == VERSION && found.engine == engine)
-            else {
-                continue;
-            };
-            if try_call(client, game, Snapshot::default())? && !client.forget(game).as_ref().is_some_and(&is_wanted) {
+    ) -> Result<Option<Self>, ClientError> {
+        let Some(engine) = engine_name(remote) else { return Ok(None) };
+
+        for path in ticket_files() {
+            let Some(file) = open_unless_held(&path) else { continue };
+            let Some(claim) = ticket_v1::read(&file) else { continue };
+            if claim.engine != engine {
                 continue;
             }
-            let ticket = Self { _file: file, path };
-            if try_call(client, game, Reclaim::new(secret))? {
-                return Ok(Some((game, ticket)));
+            if let Some(state) = peek(client, claim.game)?
+                && !is_wanted(&state)
+            {
+                continue;
+            }
+
+            let ticket = Self { game: claim.game, path, _locked_file: file };
+            if try_call(client, claim.game, Reclaim::new(claim.secret))? {
+                return Ok(Some(ticket));
             }
             ticket.discard();
         }
         Ok(None)
     }
+
+    pub fn game(&self) -> GameId {
+        self.game
+    }
+
+    /// Removes the file. If that fails, the next run finds the ticket useless and tries again.
+    pub fn discard(self) {
+        let _ = fs::remove_file(self.path);
+    }
+}
+
+/// Returns what tells this engine from others in a ticket, or None for the client's own engine.
+fn engine_name(remote: &Remote) -> Option<String> {
+    if let Some(socket) = &remote.socket {
+        let absolute = std::path::absolute(socket).ok()?;
+        return Some(absolute.display().to_string());
+    }
+    remote.engine.clone()
+}
+
+fn folder() -> Option<PathBuf> {
+    let data_dir = paths::data_dir().ok()?;
+    Some(data_dir.join("tickets"))
+}
+
+fn ticket_files() -> Vec<PathBuf> {
+    let Some(folder) = folder() else { return Vec::new() };
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    entries.flatten().map(|entry| entry.path()).collect()
+}
+
+/// Opens and locks a ticket file. Returns None if a client that is still running has locked it.
+fn open_unless_held(path: &Path) -> Option<File> {
+    let file = File::open(path).ok()?;
+    file.try_lock().ok()?;
+    Some(file)
+}
+
+/// Returns the state of a game without taking it up, or None if the engine will not show it.
+fn peek(client: &mut Client, game: GameId) -> Result<Option<State>, ClientError> {
+    if try_call(client, game, Snapshot::default())? { Ok(client.forget(game)) } else { Ok(None) }
 }

@@ -1,57 +1,105 @@
-//! Moving about in a menu.
+//! What the keys mean in a menu. They are the same in every menu, whatever the player has bound for games.
+
+use std::fmt::Display;
 
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::terminal::key::{Key, KeyEvent, Motion};
 
+/// What a key asks of a menu.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Choice {
+    /// Up and down select another row.
+    Move(Direction),
+    /// Left and right change the value in the selected row.
+    Change(Direction),
     Enter,
     Back,
-    /// Left or right, as -1 or 1.
-    Change(i64),
-    /// A key that menus have no use for.
+    /// Most menus have no use for this key.
     Other(Key),
 }
 
-/// Moves `selected` among `count` rows, or says what else the key asks for.
-pub fn choose(event: &KeyEvent, selected: &mut usize, count: usize) -> Result<Option<Choice>> {
-    let count = count.max(1);
-    Ok(match event.latin() {
-        _ if event.motion == Motion::Release => None,
-        Key::Up | Key::Char('k' | 'w') => {
-            *selected = (*selected + count - 1) % count;
-            None
-        }
-        Key::Down | Key::Char('j' | 's') => {
-            *selected = (*selected + 1) % count;
-            None
-        }
-        Key::Left | Key::Char('h' | 'a') => Some(Choice::Change(-1)),
-        Key::Right | Key::Char('l' | 'd') => Some(Choice::Change(1)),
-        // A key that is still held from the last screen must not act on this one.
-        _ if event.motion == Motion::Repeat => None,
-        Key::Enter => Some(Choice::Enter),
-        Key::Esc => Some(Choice::Back),
-        Key::Char('q') => return Err(Error::Quit),
-        key => Some(Choice::Other(key)),
-    })
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Previous,
+    Next,
 }
 
-impl App {
-    /// None means that the menu should be drawn again.
-    pub(super) fn next_choice(&mut self, selected: &mut usize, count: usize) -> Result<Option<Choice>> {
-        self.next_key()?.map_or(Ok(None), |key| choose(&key, selected, count))
+/// Waits for a key that means something in a menu. Returns None after any other event, so that the caller redraws.
+pub fn next_choice(app: &mut App) -> Result<Option<Choice>> {
+    match app.next_key()? {
+        Some(key) => choice_for(&key),
+        None => Ok(None),
     }
 }
 
-/// The option `step` places from `current`, going round.
-pub fn cycled<T>(options: &[T], step: i64, is_current: impl Fn(&T) -> bool) -> Option<&T> {
-    let at = options.iter().position(is_current).unwrap_or(0) as i64;
-    options.get((at + step).rem_euclid(options.len().max(1) as i64) as usize)
+/// Returns what a key means in a menu. For `q` that is [`Error::Quit`].
+pub fn choice_for(event: &KeyEvent) -> Result<Option<Choice>> {
+    if event.motion == Motion::Release {
+        return Ok(None);
+    }
+    let choice = match event.latin() {
+        Key::Up | Key::Char('k' | 'w') => Choice::Move(Direction::Previous),
+        Key::Down | Key::Char('j' | 's') => Choice::Move(Direction::Next),
+        Key::Left | Key::Char('h' | 'a') => Choice::Change(Direction::Previous),
+        Key::Right | Key::Char('l' | 'd') => Choice::Change(Direction::Next),
+        // Only the keys above may repeat. Another that is still held from the last screen must not act on this one.
+        _ if event.motion == Motion::Repeat => return Ok(None),
+        Key::Enter => Choice::Enter,
+        Key::Esc => Choice::Back,
+        Key::Char('q') => return Err(Error::Quit),
+        key => Choice::Other(key),
+    };
+    Ok(Some(choice))
 }
 
-/// A value that left and right change.
-pub fn adjustable(value: impl std::fmt::Display) -> String {
+impl Direction {
+    /// Returns the index beside `index` in a list of `count`. Past one end comes the other.
+    pub fn wrap(self, index: usize, count: usize) -> usize {
+        if count == 0 {
+            return 0;
+        }
+        match self {
+            Self::Previous => (index + count - 1) % count,
+            Self::Next => (index + 1) % count,
+        }
+    }
+
+    /// Returns the option beside the first that `is_current`. If none is, it goes from the start of the list.
+    pub fn cycle<T>(self, options: &[T], is_current: impl Fn(&T) -> bool) -> Option<&T> {
+        let current = options.iter().position(is_current).unwrap_or(0);
+        options.get(self.wrap(current, options.len()))
+    }
+
+    /// Returns the number one below or one above `number`, if there is one, and otherwise `number` itself.
+    pub fn step(self, number: u64) -> u64 {
+        match self {
+            Self::Previous => number.saturating_sub(1),
+            Self::Next => number.saturating_add(1),
+        }
+    }
+}
+
+/// Marks a value as one that left and right change.
+pub fn adjustable(value: impl Display) -> String {
     format!("‹ {value} ›")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Direction::{Next, Previous};
+
+    #[test]
+    fn a_list_goes_round_at_both_ends() {
+        let options = ['a', 'b', 'c'];
+        assert_eq!(Next.cycle(&options, |&option| option == 'c'), Some(&'a'));
+        assert_eq!(Previous.cycle(&options, |&option| option == 'a'), Some(&'c'));
+        assert_eq!(Next.cycle(&options, |_| false), Some(&'b'));
+    }
+
+    #[test]
+    fn an_empty_list_has_nothing_to_move_to() {
+        assert_eq!(Previous.wrap(0, 0), 0);
+        assert_eq!(Next.cycle::<char>(&[], |_| true), None);
+    }
 }

@@ -1,18 +1,24 @@
 //! The main menu.
 
-use minoline_protocol::commands::{self, Forfeit, Unfinished};
-use minoline_protocol::messages::UnfinishedEntry;
-use minoline_protocol::types::Clock;
+use minoline_protocol::commands::{Continue, Forfeit, Unfinished};
+use minoline_protocol::messages::{Hello, UnfinishedEntry};
+use minoline_protocol::types::{Clock, GameId};
 
-use super::choice::{Choice, adjustable, cycled};
-use super::notice::from_menu;
-use super::solo::{self, Plan};
-use super::{keys, scores, settings, versus};
+use super::choice::{Choice, Direction, adjustable, next_choice};
+use super::keys::keys_menu;
+use super::notice::recover;
+use super::plan::{Plan, nearest_level};
+use super::scores::high_scores;
+use super::settings::settings_menu;
+use super::solo;
+use super::versus::versus_menu;
 use crate::app::App;
 use crate::draw::page::{MENU_WIDTH, Page, hints};
 use crate::draw::text::capitalized;
 use crate::error::Result;
 use crate::terminal::key::Key;
+
+const NAME_AND_VERSION: &str = concat!("Minoline ", env!("CARGO_PKG_VERSION"));
 
 #[derive(Clone, Copy, PartialEq)]
 enum Item {
@@ -28,107 +34,211 @@ enum Item {
     Quit,
 }
 
-use Item::*;
-const ITEMS: [Item; 10] = [Continue, Play, Mode, Rules, Level, Versus, Scores, Settings, Keys, Quit];
+const ITEMS: [Item; 10] = [
+    Item::Continue,
+    Item::Play,
+    Item::Mode,
+    Item::Rules,
+    Item::Level,
+    Item::Versus,
+    Item::Scores,
+    Item::Settings,
+    Item::Keys,
+    Item::Quit,
+];
 
+/// Shows the main menu until the user quits.
 pub fn home(app: &mut App) -> Result<()> {
-    let (mut unfinished, mut selected, mut unusable) = (find_unfinished(app, &[])?, 0, Vec::new());
+    let mut menu = MainMenu::default();
+    menu.find_unfinished(app)?;
     loop {
-        let items = &ITEMS[usize::from(unfinished.is_none())..];
-        let plan = Plan::chosen(app);
-        let rows: Vec<_> = items.iter().map(|&item| describe(item, app, &plan, unfinished.as_ref())).collect();
-        app.show(|canvas, theme, _, _| {
-            let mut page = Page::new(theme);
-            page.logo(canvas.width).blank().text(concat!("Minoline ", env!("CARGO_PKG_VERSION")), theme.muted).blank();
-            for (at, (label, value, _)) in rows.iter().enumerate() {
-                page.item(label, value, at == selected, MENU_WIDTH);
-            }
-            page.blank().text(&rows[selected].2, theme.muted);
-            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "choose"), ("←→", "change"), ("q", "quit")]));
-        })?;
+        let plan = Plan::from_settings(app);
+        menu.draw(app, &plan)?;
 
-        let Some(choice) = app.next_choice(&mut selected, items.len())? else { continue };
-        match (items[selected], choice) {
-            (item, Choice::Change(step)) => change(app, item, &plan, step),
-            (Quit, Choice::Enter) => return Ok(()),
-            (Scores, Choice::Enter) => from_menu(app, |app| scores::scores(app, &plan.rules, &plan.mode))?,
-            (Settings, Choice::Enter) => settings::settings(app)?,
-            (Keys, Choice::Enter) => keys::keys(app, &plan.rules)?,
-            (Versus, Choice::Enter) => versus::menu(app)?,
-            (item, Choice::Enter) | (item @ Continue, Choice::Other(Key::Backspace | Key::Delete)) => {
-                from_menu(app, |app| match unfinished.filter(|_| item == Continue) {
-                    Some(entry) => take_up(app, entry.replay, choice != Choice::Enter, &mut unusable),
-                    None => solo::new_game(app, &plan),
-                })?;
-                (unfinished, selected) = (find_unfinished(app, &unusable)?, 0);
+        let Some(choice) = next_choice(app)? else { continue };
+        let item = menu.selected_item();
+        match choice {
+            Choice::Move(direction) => menu.selected = direction.wrap(menu.selected, menu.items().len()),
+            Choice::Change(direction) => change(app, item, &plan, direction),
+            Choice::Enter if item == Item::Quit => return Ok(()),
+            Choice::Enter => menu.open(app, item, &plan)?,
+            Choice::Other(Key::Backspace | Key::Delete) if item == Item::Continue => {
+                let outcome = menu.give_up_unfinished(app);
+                menu.come_back_from_game(app, outcome)?;
             }
             _ => {}
         }
     }
 }
 
-/// Continues a game, or only gives it up. One that cannot be opened must not hide the others.
-fn take_up(app: &mut App, replay: String, gives_up: bool, unusable: &mut Vec<String>) -> Result<()> {
-    let started = app.client.call(commands::Continue::new(&replay)).inspect_err(|_| unusable.push(replay))?;
-    let game = app.adopt(started);
-    if !gives_up {
-        return solo::resume(app, game);
+#[derive(Default)]
+struct MainMenu {
+    selected: usize,
+    /// The game that Continue offers.
+    unfinished: Option<UnfinishedEntry>,
+    /// The replays that could not be continued. They are skipped, so that they do not hide the others.
+    unusable: Vec<String>,
+}
+
+impl MainMenu {
+    /// Continue is the first item, and is there only if there is a game to continue.
+    fn items(&self) -> &'static [Item] {
+        if self.unfinished.is_some() { &ITEMS } else { &ITEMS[1..] }
     }
-    app.client.send(Some(game), Forfeit::default());
-    app.close(game);
-    Ok(())
+
+    fn selected_item(&self) -> Item {
+        self.items()[self.selected]
+    }
+
+    fn open(&mut self, app: &mut App, item: Item, plan: &Plan) -> Result<()> {
+        match item {
+            Item::Continue => {
+                let outcome = self.play_unfinished(app);
+                self.come_back_from_game(app, outcome)
+            }
+            Item::Play | Item::Mode | Item::Rules | Item::Level => {
+                let outcome = solo::play_new_games(app, plan);
+                self.come_back_from_game(app, outcome)
+            }
+            Item::Versus => versus_menu(app),
+            Item::Scores => {
+                let outcome = high_scores(app, &plan.rules, &plan.mode);
+                recover(app, outcome)
+            }
+            Item::Settings => settings_menu(app),
+            Item::Keys => keys_menu(app, &plan.rules),
+            Item::Quit => Ok(()),
+        }
+    }
+
+    /// Any game may have changed what there is to continue.
+    fn come_back_from_game(&mut self, app: &mut App, outcome: Result<()>) -> Result<()> {
+        recover(app, outcome)?;
+        self.selected = 0;
+        self.find_unfinished(app)
+    }
+
+    fn find_unfinished(&mut self, app: &mut App) -> Result<()> {
+        let entries = app.client.call(Unfinished::default())?.replays;
+        self.unfinished = entries.into_iter().find(|entry| self.can_offer(app, entry));
+        Ok(())
+    }
+
+    /// A game on a manual clock is a script's. On a shared engine, a game under another name is someone else's.
+    fn can_offer(&self, app: &App, entry: &UnfinishedEntry) -> bool {
+        let is_own = !app.remote.is_given() || entry.player == app.ui.settings().name;
+        entry.clock == Clock::Realtime && is_own && !self.unusable.contains(&entry.replay)
+    }
+
+    fn play_unfinished(&mut self, app: &mut App) -> Result<()> {
+        match self.load_unfinished(app)? {
+            Some(game) => solo::resume(app, game),
+            None => Ok(()),
+        }
+    }
+
+    fn give_up_unfinished(&mut self, app: &mut App) -> Result<()> {
+        if let Some(game) = self.load_unfinished(app)? {
+            app.client.send(Some(game), Forfeit::default());
+            app.close(game);
+        }
+        Ok(())
+    }
+
+    fn load_unfinished(&mut self, app: &mut App) -> Result<Option<GameId>> {
+        let Some(entry) = &self.unfinished else { return Ok(None) };
+        match app.client.call(Continue::new(&entry.replay)) {
+            Ok(started) => Ok(Some(app.keep_ticket(started))),
+            Err(error) => {
+                self.unusable.push(entry.replay.clone());
+                Err(error.into())
+            }
+        }
+    }
+
+    fn draw(&self, app: &mut App, plan: &Plan) -> Result<()> {
+        let help = self.selected_item().help(app.client.hello(), plan).to_owned();
+        app.show(|canvas, theme, _, _| {
+            let mut page = Page::new(theme);
+            page.logo(canvas.width).blank();
+            page.text(NAME_AND_VERSION, theme.muted).blank();
+            for (row, &item) in self.items().iter().enumerate() {
+                page.item(item.label(), &self.value(item, plan), row == self.selected, MENU_WIDTH);
+            }
+            page.blank().text(&help, theme.muted);
+            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "choose"), ("←→", "change"), ("q", "quit")]));
+        })
+    }
+
+    /// Returns the text at the right end of an item's row.
+    fn value(&self, item: Item, plan: &Plan) -> String {
+        match (item, &self.unfinished) {
+            (Item::Continue, Some(entry)) => format!("{}, {}", entry.mode, entry.rules),
+            (Item::Mode, _) => adjustable(capitalized(&plan.mode)),
+            (Item::Rules, _) => adjustable(capitalized(&plan.rules)),
+            (Item::Level, _) => adjustable(plan.level.unwrap_or(1)),
+            _ => String::new(),
+        }
+    }
 }
 
-/// On someone else's engine, only a game under the player's own name.
-fn find_unfinished(app: &mut App, unusable: &[String]) -> Result<Option<UnfinishedEntry>> {
-    let replays = app.client.call(Unfinished::default())?.replays;
-    let is_own = |entry: &UnfinishedEntry| !app.remote.is_given() || entry.player == app.ui.settings().name;
-    Ok(replays
-        .into_iter()
-        .find(|entry| entry.clock == Clock::Realtime && is_own(entry) && !unusable.contains(&entry.replay)))
+impl Item {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Continue => "Continue",
+            Self::Play => "Play",
+            Self::Mode => "  Mode",
+            Self::Rules => "  Rules",
+            Self::Level => "  Level",
+            Self::Versus => "Versus",
+            Self::Scores => "High scores",
+            Self::Settings => "Settings",
+            Self::Keys => "Keys",
+            Self::Quit => "Quit",
+        }
+    }
+
+    /// Returns the line below the menu. The engine describes its own modes and rule sets.
+    fn help<'a>(self, hello: &'a Hello, plan: &Plan) -> &'a str {
+        match self {
+            Self::Continue => "Backspace gives this game up",
+            Self::Play | Self::Mode => {
+                let details = hello.mode_details.iter().find(|details| details.name == plan.mode);
+                details.map_or("", |details| &details.summary)
+            }
+            Self::Rules => {
+                let details = hello.rule_details.iter().find(|details| details.name == plan.rules);
+                details.map_or("", |details| &details.summary)
+            }
+            Self::Level => "The level to start at",
+            Self::Versus => "A match against a bot or a friend",
+            Self::Scores => "The best games, and their replays",
+            Self::Settings => "Name, handling and looks",
+            Self::Keys => "See and change the keys",
+            Self::Quit => "",
+        }
+    }
 }
 
-/// The label, the value and a line of help.
-fn describe(
-    item: Item,
-    app: &App,
-    plan: &Plan,
-    unfinished: Option<&UnfinishedEntry>,
-) -> (&'static str, String, String) {
+/// Changes the value of an item, and saves it.
+fn change(app: &mut App, item: Item, plan: &Plan, direction: Direction) {
     let hello = app.client.hello();
-    let mode = hello.mode_details.iter().find(|mode| mode.name == plan.mode).map_or("", |mode| &mode.summary);
-    let rules = hello.rule_details.iter().find(|rules| rules.name == plan.rules).map_or("", |rules| &rules.summary);
-    let (label, value, help) = match item {
-        Continue => (
-            "Continue",
-            unfinished.map(|game| format!("{}, {}", game.mode, game.rules)),
-            "Backspace gives this game up",
-        ),
-        Play => ("Play", None, mode),
-        Mode => ("  Mode", Some(adjustable(capitalized(&plan.mode))), mode),
-        Rules => ("  Rules", Some(adjustable(capitalized(&plan.rules))), rules),
-        Level => ("  Level", Some(adjustable(plan.level.unwrap_or(1))), "The level to start at"),
-        Versus => ("Versus", None, "A match against a bot or a friend"),
-        Scores => ("High scores", None, "The best games, and their replays"),
-        Settings => ("Settings", None, "Name, handling and looks"),
-        Keys => ("Keys", None, "See and change the keys"),
-        Quit => ("Quit", None, ""),
-    };
-    (label, value.unwrap_or_default(), help.into())
-}
-
-fn change(app: &mut App, item: Item, plan: &Plan, step: i64) {
-    let (hello, config) = (app.client.hello(), &mut app.ui.config);
+    let config = &mut app.ui.config;
     match item {
-        Mode => config.set("game.mode", cycled(&hello.modes, step, |mode| *mode == plan.mode)),
-        Rules => {
-            config.set("game.rules", cycled(&hello.rules, step, |rules| *rules == plan.rules));
+        Item::Mode => {
+            let mode = direction.cycle(&hello.modes, |mode| *mode == plan.mode);
+            config.set("game.mode", mode);
+        }
+        Item::Rules => {
+            let rules = direction.cycle(&hello.rules, |rules| *rules == plan.rules);
+            config.set("game.rules", rules);
+            // The level was chosen for the old rule set.
             config.set("game.level", None::<u64>);
         }
-        Level => config.set(
-            "game.level",
-            solo::level_for(hello, &plan.rules, plan.level.map(|level| level.saturating_add_signed(step))),
-        ),
+        Item::Level => {
+            let wanted = direction.step(plan.level.unwrap_or(0));
+            config.set("game.level", nearest_level(hello, &plan.rules, wanted));
+        }
         _ => {}
     }
 }

@@ -1,7 +1,7 @@
-//! The keys of each action: see them, add one, take one away.
+//! The menu of keys: see those of each control, add one, take one away.
 
-use super::choice::Choice;
-use super::settings::not_saved;
+use super::choice::{Choice, next_choice};
+use super::settings::add_not_saved_note;
 use crate::app::App;
 use crate::config::keys::{Control, Keymap, table};
 use crate::draw::page::{Hint, Page, hints};
@@ -9,110 +9,162 @@ use crate::error::Result;
 use crate::terminal::key::{Key, Motion};
 use crate::terminal::style::Style;
 
-struct Screen<'a> {
-    /// Gerbtris has default keys of its own.
-    rules: &'a str,
-    controls: Vec<Control>,
-    /// One past the controls is the row that resets them.
-    selected: usize,
-}
+const MAX_WIDTH: i32 = 46;
+/// A question or a conflict has this many rows below the menu.
+const NOTE_ROWS: usize = 2;
 
-pub fn keys(app: &mut App, rules: &str) -> Result<()> {
-    let mut screen = Screen { rules, controls: Control::all().collect(), selected: 0 };
+/// Shows the keys that `rules` is played with, because a rule set may have keys of its own.
+pub fn keys_menu(app: &mut App, rules: &str) -> Result<()> {
+    let mut menu = KeysMenu { rules, controls: Control::all().collect(), selected: 0 };
+    let key_hints = hints(&[("Enter", "add"), ("Backspace", "remove"), ("↑↓", "move"), ("Esc", "back")]);
     loop {
-        let keys = hints(&[("Enter", "add"), ("Backspace", "remove"), ("↑↓", "move"), ("Esc", "back")]);
-        screen.draw(app, None, &keys)?;
-        let choice = app.next_choice(&mut screen.selected, screen.controls.len() + 1)?;
-        match (choice, screen.controls.get(screen.selected)) {
-            (Some(Choice::Back), _) => return Ok(()),
-            (Some(Choice::Enter), Some(&control)) => screen.add_key(app, control)?,
-            (Some(Choice::Enter), None) => screen.controls.iter().for_each(|&control| screen.bind(app, control, None)),
-            (Some(Choice::Other(Key::Backspace | Key::Delete)), Some(&control)) => {
-                let mut keys: Vec<_> = screen.keymap(app).keys(control).collect();
-                keys.pop();
-                screen.bind(app, control, Some(keys));
-            }
+        menu.draw(app, None, &key_hints)?;
+
+        let Some(choice) = next_choice(app)? else { continue };
+        match (choice, menu.selected_control()) {
+            (Choice::Back, _) => return Ok(()),
+            (Choice::Move(direction), _) => menu.selected = direction.wrap(menu.selected, menu.controls.len() + 1),
+            (Choice::Enter, Some(control)) => menu.add_key(app, control)?,
+            (Choice::Enter, None) => menu.reset(app),
+            (Choice::Other(Key::Backspace | Key::Delete), Some(control)) => menu.remove_last_key(app, control),
             _ => {}
         }
     }
 }
 
-impl Screen<'_> {
-    /// None goes back to the preset's keys.
-    fn bind(&self, app: &mut App, control: Control, keys: Option<Vec<Key>>) {
-        let place = format!("{}.{}", table(app.ui.settings(), self.rules), <&str>::from(control));
-        app.ui.config.set(&place, keys);
+struct KeysMenu<'a> {
+    rules: &'a str,
+    /// Each has a row. After them comes one more row, which resets them all.
+    controls: Vec<Control>,
+    selected: usize,
+}
+
+impl KeysMenu<'_> {
+    /// Returns None on the row that resets the keys.
+    fn selected_control(&self) -> Option<Control> {
+        self.controls.get(self.selected).copied()
     }
 
     fn keymap(&self, app: &App) -> Keymap {
         Keymap::new(app.ui.settings(), self.rules)
     }
 
-    fn ask(&self, app: &mut App, question: &str, keys: &[Hint]) -> Result<Key> {
+    /// Saves the keys of a control. With None it goes back to those of the preset.
+    fn save(&self, app: &mut App, control: Control, keys: Option<Vec<Key>>) {
+        let place = format!("{}.{}", table(app.ui.settings(), self.rules), control.name());
+        app.ui.config.set(&place, keys);
+    }
+
+    fn reset(&self, app: &mut App) {
+        for &control in &self.controls {
+            self.save(app, control, None);
+        }
+    }
+
+    fn remove_last_key(&self, app: &mut App, control: Control) {
+        let mut keys: Vec<Key> = self.keymap(app).keys(control).collect();
+        keys.pop();
+        self.save(app, control, Some(keys));
+    }
+
+    fn add_key(&self, app: &mut App, control: Control) -> Result<()> {
+        let question = format!("Press a key for {}", control.label());
+        let key = self.ask(app, &question, &hints(&[("Esc", "cancel")]))?;
+        // Esc cancels, except that it is a natural key for the pause.
+        if key == Key::Esc && control != Control::Pause {
+            return Ok(());
+        }
+
+        let keymap = self.keymap(app);
+        for other in other_controls(&keymap, key, control) {
+            if !self.confirm_move(app, key, other)? {
+                return Ok(());
+            }
+            self.save(app, other, Some(other_keys(&keymap, other, key)));
+        }
+
+        let mut keys = other_keys(&keymap, control, key);
+        keys.push(key);
+        self.save(app, control, Some(keys));
+        Ok(())
+    }
+
+    /// Asks whether `key` should be taken from the control that has it now.
+    fn confirm_move(&self, app: &mut App, key: Key, from: Control) -> Result<bool> {
+        let label = key.label(app.ui.terminal.abilities.has_unicode);
+        let question = format!("Conflict: {label} is already bound to {}", from.label());
+        let answer = self.ask(app, &question, &hints(&[("Enter", "move it here"), ("Esc", "cancel")]))?;
+        Ok(answer == Key::Enter)
+    }
+
+    /// Shows a question until a key is pressed, and returns that key.
+    fn ask(&self, app: &mut App, question: &str, key_hints: &[Hint]) -> Result<Key> {
         loop {
-            self.draw(app, Some(question), keys)?;
-            if let Some(event) = app.next_key()?.filter(|event| event.motion == Motion::Press) {
+            self.draw(app, Some(question), key_hints)?;
+            if let Some(event) = app.next_key()?
+                && event.motion == Motion::Press
+            {
                 return Ok(event.key);
             }
         }
     }
 
-    /// Esc cancels, so it can be bound only to Pause.
-    fn add_key(&self, app: &mut App, control: Control) -> Result<()> {
-        let key = self.ask(app, &format!("Press a key for {}", control.label()), &hints(&[("Esc", "cancel")]))?;
+    fn draw(&self, app: &mut App, question: Option<&str>, key_hints: &[Hint]) -> Result<()> {
         let keymap = self.keymap(app);
-        if key == Key::Esc && control != Control::Pause {
-            return Ok(());
-        }
-        let without_key = |control| keymap.keys(control).filter(move |&bound| bound != key);
-        for other in keymap.controls(key).filter(|&other| other != control) {
-            let question = format!(
-                "Conflict: {} is already bound to {}",
-                key.label(app.ui.terminal.abilities.has_unicode),
-                other.label()
-            );
-            if self.ask(app, &question, &hints(&[("Enter", "move it here"), ("Esc", "cancel")]))? != Key::Enter {
-                return Ok(());
-            }
-            self.bind(app, other, Some(without_key(other).collect()));
-        }
-        self.bind(app, control, Some(without_key(control).chain([key]).collect()));
-        Ok(())
-    }
+        let title = table(app.ui.settings(), self.rules).replace('_', " ").to_uppercase();
+        let conflict = self.first_conflict(&keymap).unwrap_or_default();
 
-    fn draw(&self, app: &mut App, question: Option<&str>, keys: &[Hint]) -> Result<()> {
-        let keymap = self.keymap(app);
         app.show(|canvas, theme, config, _| {
-            let (mut page, columns) = (
-                Page::titled(theme, &table(&config.settings, self.rules).replace('_', " ").to_uppercase()),
-                (canvas.width - 2).min(46),
-            );
-            let mut conflict = None;
-            for (at, &control) in self.controls.iter().enumerate() {
-                let label = |key: Key| {
-                    let Some(other) = keymap.controls(key).find(|&other| other != control) else {
-                        return key.label(theme.has_unicode);
-                    };
-                    conflict.get_or_insert(format!(
-                        "Conflict: {key} is bound to both {} and {}",
-                        control.label(),
-                        other.label()
-                    ));
-                    format!("{} (!)", key.label(theme.has_unicode))
-                };
-                let bound = keymap.keys(control).map(label).collect::<Vec<_>>().join(", ");
-                page.item(
-                    control.label(),
-                    if bound.is_empty() { "no key" } else { &bound },
-                    at == self.selected,
-                    columns,
-                );
+            let columns = canvas.width - 2;
+            let menu_width = columns.min(MAX_WIDTH);
+            let mut page = Page::titled(theme, &title);
+            for (row, &control) in self.controls.iter().enumerate() {
+                let keys = list_keys(&keymap, control, theme.has_unicode);
+                page.item(control.label(), &keys, row == self.selected, menu_width);
             }
-            page.blank().item("Reset to the preset", "", self.selected == self.controls.len(), columns).blank();
-            let style = if question.is_some() { Style::BOLD } else { theme.bad };
-            page.footnote(question.or(conflict.as_deref()).unwrap_or_default(), canvas.width - 2, 2, style);
-            not_saved(&mut page, config, canvas.width);
-            page.draw(canvas, keys);
+            page.blank().item("Reset to the preset", "", self.selected_control().is_none(), menu_width).blank();
+
+            match question {
+                Some(question) => page.footnote(question, columns, NOTE_ROWS, Style::BOLD),
+                None => page.footnote(&conflict, columns, NOTE_ROWS, theme.bad),
+            };
+            add_not_saved_note(&mut page, config, canvas.width - 1);
+            page.draw(canvas, key_hints);
         })
     }
+
+    /// Describes the first key that has two controls, as it can after the file was edited by hand.
+    fn first_conflict(&self, keymap: &Keymap) -> Option<String> {
+        for &control in &self.controls {
+            for key in keymap.keys(control) {
+                if let Some(other) = other_controls(keymap, key, control).first() {
+                    return Some(format!("Conflict: {key} is bound to both {} and {}", control.label(), other.label()));
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Returns the keys of a control as its row shows them. A key that another control has too is marked.
+fn list_keys(keymap: &Keymap, control: Control, has_unicode: bool) -> String {
+    let mut labels = Vec::new();
+    for key in keymap.keys(control) {
+        let mut label = key.label(has_unicode);
+        if !other_controls(keymap, key, control).is_empty() {
+            label.push_str(" (!)");
+        }
+        labels.push(label);
+    }
+    if labels.is_empty() { "no key".into() } else { labels.join(", ") }
+}
+
+/// Returns the controls that `key` is bound to, apart from `except`.
+fn other_controls(keymap: &Keymap, key: Key, except: Control) -> Vec<Control> {
+    keymap.controls(key).filter(|&control| control != except).collect()
+}
+
+/// Returns the keys of `control`, apart from `except`.
+fn other_keys(keymap: &Keymap, control: Control, except: Key) -> Vec<Key> {
+    keymap.keys(control).filter(|&key| key != except).collect()
 }

@@ -1,16 +1,29 @@
-//! Each screen is a function that draws, waits for an event, and returns when the user leaves it.
+//! The screens. Each one draws, waits for an event, acts on it, and returns when the user leaves it.
+//!
+//! `home` is the main menu. From there, `solo` and `versus` lead from one screen to the next: `play` with
+//! its `pause`, then `results`, then perhaps a `replay`. `watch` is a spectator's only screen.
 
 mod choice;
-pub mod friend;
-pub mod home;
+mod game_over;
+mod home;
 mod keys;
-pub mod notice;
+mod leave;
+mod notice;
 mod pause;
+mod plan;
 mod play;
-pub mod replay;
+mod play_hints;
+mod replay;
 mod results;
+mod results_page;
 mod scores;
+mod setting_rows;
 mod settings;
 pub mod solo;
 pub mod versus;
-pub mod watch;
+mod watch;
+
+pub use home::home;
+pub use notice::notice;
+pub use plan::Plan;
+pub use watch::watch;

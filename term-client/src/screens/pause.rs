@@ -1,18 +1,21 @@
 //! The pause menu. It hides the board.
 
 use minoline_protocol::commands::{Handling, Resume};
-use minoline_protocol::types::GameId;
+use minoline_protocol::types::{GameId, State};
 
-use super::choice::{Choice, choose};
-use super::play::Leave;
-use super::{keys, settings};
+use super::choice::{Choice, choice_for};
+use super::keys::keys_menu;
+use super::leave::Leave;
+use super::settings::settings_menu;
 use crate::app::App;
+use crate::calls::try_call;
 use crate::config::keys::{Control, Keymap};
-use crate::draw::page::{MENU_WIDTH, Page, hints};
+use crate::draw::page::{Page, hints};
 use crate::draw::text::time;
-use crate::engine::try_call;
 use crate::error::{Error, Result};
-use crate::terminal::key::{Key, Motion};
+use crate::terminal::key::{Key, KeyEvent, Motion};
+
+const WIDTH: i32 = 24;
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -24,66 +27,111 @@ enum Item {
     Quit,
 }
 
-const ITEMS: [(Item, &str); 6] = [
-    (Item::Resume, "Resume"),
-    (Item::Restart, "Restart"),
-    (Item::Settings, "Settings"),
-    (Item::Keys, "Keys"),
-    (Item::Menu, "Main menu"),
-    (Item::Quit, "Quit"),
-];
+const ITEMS: [Item; 6] = [Item::Resume, Item::Restart, Item::Settings, Item::Keys, Item::Menu, Item::Quit];
 
-/// Returns None once the game is resumed.
-pub fn pause(app: &mut App, game: GameId) -> Result<Option<Leave>> {
+impl Item {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Resume => "Resume",
+            Self::Restart => "Restart",
+            Self::Settings => "Settings",
+            Self::Keys => "Keys",
+            Self::Menu => "Main menu",
+            Self::Quit => "Quit",
+        }
+    }
+}
+
+/// Shows the menu of a paused game. Returns how the player left the game, or None once it is resumed.
+pub fn pause_menu(app: &mut App, game: GameId) -> Result<Option<Leave>> {
     let Some(state) = app.client.state(game).cloned() else { return Ok(Some(Leave::Menu)) };
-    let mut selected = 0;
+    let mut menu = PauseMenu { game, state, selected: 0 };
     loop {
-        app.show(|canvas, theme, _, mirror| {
-            let mut page = Page::titled(theme, "PAUSED");
-            let summary = format!("Score {}   Lines {}   {}", state.score, state.lines, time(state.time_ms, 0));
-            let watchers =
-                mirror.state(game).and_then(|state| state.watchers).map(|count| format!(", {count} watching"));
-            page.text(&format!("{}, {}{}", state.mode, state.rules, watchers.unwrap_or_default()), theme.muted)
-                .text(&summary, theme.muted)
-                .blank();
-            for (at, (_, label)) in ITEMS.iter().enumerate() {
-                page.item(label, "", at == selected, MENU_WIDTH - 12);
-            }
-            match &state.warning {
-                Some(warning) => page.blank().paragraph(warning, canvas.width - 2, theme.bad),
-                None if state.replay.is_some() && state.r#match.is_none() => {
-                    page.blank().text("If you leave, you can continue later", theme.muted)
-                }
-                None => page.blank().text("If you leave, this game is lost", theme.muted),
-            };
-            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "choose"), ("Esc", "resume")]));
-        })?;
+        menu.draw(app)?;
 
-        let Some(key) = app.next_key()? else { continue };
-        let control = Keymap::new(app.ui.settings(), &state.rules)
-            .control(&key)
-            .filter(|_| key.motion == Motion::Press && key.key != Key::Enter);
-        let item = match control {
-            Some(Control::Pause) => Item::Resume,
-            Some(Control::Restart) => Item::Restart,
-            Some(Control::Quit) => Item::Quit,
-            _ => match choose(&key, &mut selected, ITEMS.len())? {
-                Some(Choice::Enter) => ITEMS[selected].0,
-                Some(Choice::Back) => Item::Resume,
-                _ => continue,
-            },
-        };
+        let Some(item) = menu.next_item(app)? else { continue };
         match item {
-            Item::Resume => {
-                app.client.send(Some(game), Handling::from(app.ui.settings().handling));
-                let is_resumed = try_call(&mut app.client, game, Resume::default())?;
-                return Ok((!is_resumed).then_some(Leave::Menu));
-            }
+            Item::Resume => return resume(app, game),
             Item::Restart => return Ok(Some(Leave::Restart)),
-            Item::Settings => settings::settings(app)?,
-            Item::Keys => keys::keys(app, &state.rules)?,
+            Item::Settings => settings_menu(app)?,
+            Item::Keys => keys_menu(app, &menu.state.rules)?,
             Item::Menu => return Ok(Some(Leave::Menu)),
             Item::Quit => return Err(Error::Quit),
         }
+    }
+}
+
+/// The engine refuses if the game is gone, as when another client has taken it up. The player then leaves.
+fn resume(app: &mut App, game: GameId) -> Result<Option<Leave>> {
+    // The player may have changed the handling during the pause.
+    app.client.send(Some(game), Handling::from(app.ui.settings().handling));
+    let is_resumed = try_call(&mut app.client, game, Resume::default())?;
+    if is_resumed { Ok(None) } else { Ok(Some(Leave::Menu)) }
+}
+
+struct PauseMenu {
+    game: GameId,
+    /// The state as it was when the pause began.
+    state: State,
+    selected: usize,
+}
+
+impl PauseMenu {
+    /// Waits for an event, and returns the item that it chooses, if any.
+    fn next_item(&mut self, app: &mut App) -> Result<Option<Item>> {
+        let Some(key) = app.next_key()? else { return Ok(None) };
+        if let Some(item) = self.shortcut(app, &key) {
+            return Ok(Some(item));
+        }
+
+        match choice_for(&key)? {
+            Some(Choice::Enter) => return Ok(Some(ITEMS[self.selected])),
+            Some(Choice::Back) => return Ok(Some(Item::Resume)),
+            Some(Choice::Move(direction)) => self.selected = direction.wrap(self.selected, ITEMS.len()),
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    /// The game's keys for pause, restart and quit work here too. Enter stays the menu's, whatever it is bound to.
+    fn shortcut(&self, app: &App, event: &KeyEvent) -> Option<Item> {
+        if event.motion != Motion::Press || event.key == Key::Enter {
+            return None;
+        }
+        match Keymap::new(app.ui.settings(), &self.state.rules).control(event)? {
+            Control::Pause => Some(Item::Resume),
+            Control::Restart => Some(Item::Restart),
+            Control::Quit => Some(Item::Quit),
+            Control::Game(_) => None,
+        }
+    }
+
+    fn draw(&self, app: &mut App) -> Result<()> {
+        let state = &self.state;
+        let mut heading = format!("{}, {}", state.mode, state.rules);
+        // Spectators come and go during a pause, so their number is taken from the present state.
+        if let Some(watchers) = app.client.state(self.game).and_then(|present| present.watchers) {
+            heading.push_str(&format!(", {watchers} watching"));
+        }
+        let progress = format!("Score {}   Lines {}   {}", state.score, state.lines, time(state.time_ms, 0));
+        let can_be_continued = state.replay.is_some() && state.r#match.is_none();
+
+        app.show(|canvas, theme, _, _| {
+            let mut page = Page::titled(theme, "PAUSED");
+            page.text(&heading, theme.muted).text(&progress, theme.muted).blank();
+            for (row, item) in ITEMS.iter().enumerate() {
+                page.item(item.label(), "", row == self.selected, WIDTH);
+            }
+
+            page.blank();
+            if let Some(warning) = &state.warning {
+                page.paragraph(warning, canvas.width - 2, theme.bad);
+            } else if can_be_continued {
+                page.text("If you leave, you can continue later", theme.muted);
+            } else {
+                page.text("If you leave, this game is lost", theme.muted);
+            }
+            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "choose"), ("Esc", "resume")]));
+        })
     }
 }

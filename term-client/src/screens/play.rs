@@ -1,163 +1,201 @@
-//! A game under way: keys to the engine, and its state to the screen.
+//! A game under way: keys go to the engine, and its state goes to the screen.
 
 use std::time::Instant;
 
-use minoline_protocol::commands::{self, Command};
+use minoline_protocol::commands::{Command, Pause};
 use minoline_protocol::messages::Message;
-use minoline_protocol::types::{Action, GameId, Status};
+use minoline_protocol::types::{Action, GameId, State, Status};
 
+use super::leave::Leave;
 use super::notice::notice;
-use super::pause;
+use super::pause::pause_menu;
+use super::play_hints::play_hints;
 use crate::app::{App, Event};
+use crate::calls::try_call;
 use crate::config::keys::{Control, Keymap};
-use crate::draw::game::{COUNT_MS, GameView, put_warning, with_opponent};
+use crate::draw::game::{GameView, put_warning, with_opponent};
 use crate::draw::page::{Hint, put_hints};
-use crate::engine::try_call;
 use crate::error::{Error, Result};
 use crate::keyboard::Keyboard;
-use crate::terminal::key::{KeyEvent, Motion};
+use crate::terminal::key::{Key, KeyEvent, Motion};
 
-pub const COUNTDOWN_MS: u64 = 3 * COUNT_MS;
-
-/// How a player leaves a game, short of quitting.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Leave {
-    Restart,
-    Menu,
-}
-
-/// Plays, with pauses, until the game is over or the player leaves it.
+/// Plays a game, with its pauses. Returns how the player left it, or None if it was played to its end.
 pub fn play(app: &mut App, game: GameId) -> Result<Option<Leave>> {
     loop {
-        let left = match app.client.state(game).map(|state| state.status) {
-            Some(Status::Playing) => Steering::new(app, game).run(app)?,
-            Some(Status::Paused) => pause::pause(app, game)?,
-            Some(Status::Over | Status::Waiting) => return Ok(None),
-            None => Some(Leave::Menu),
+        let Some(state) = app.client.state(game) else { return Ok(Some(Leave::Menu)) };
+        let leave = match state.status {
+            Status::Playing => PlayScreen::new(app, game, state).run(app)?,
+            Status::Paused => pause_menu(app, game)?,
+            Status::Over | Status::Waiting => return Ok(None),
         };
-        if left.is_some() {
-            return Ok(left);
+        if leave.is_some() {
+            return Ok(leave);
         }
     }
 }
 
-struct Steering {
+/// The screen of a running game. It is made anew after each pause, in which the keys may have been changed.
+struct PlayScreen {
     game: GameId,
     keymap: Keymap,
+    /// The controls that work in this game.
+    available: Vec<Control>,
     keyboard: Keyboard,
     view: GameView,
     hints: Vec<Hint>,
-    /// A match between two people has no pause and no restart.
-    is_own_clock: bool,
+    /// Whether the last event sent a command. There is then nothing new to draw until its reply comes.
+    awaits_reply: bool,
 }
 
-impl Steering {
-    fn new(app: &App, game: GameId) -> Self {
-        let state = app.client.state(game);
-        let keymap = Keymap::new(app.ui.settings(), state.map_or("", |state| &state.rules));
-        let is_own_clock = app.bot.is_some() || state.is_some_and(|state| state.r#match.is_none());
-        let actions = state.map(|state| state.actions.as_slice()).unwrap_or_default();
-        let hints = hints(&keymap, actions, is_own_clock, app.ui.terminal.abilities.has_unicode);
-        Self { game, keymap, keyboard: Keyboard::default(), view: GameView::default(), hints, is_own_clock }
+impl PlayScreen {
+    fn new(app: &App, game: GameId, state: &State) -> Self {
+        let keymap = Keymap::new(app.ui.settings(), &state.rules);
+        let available = available_controls(app, state);
+        let hints = play_hints(&keymap, &available, app.ui.terminal.abilities.has_unicode);
+        Self {
+            game,
+            keymap,
+            available,
+            keyboard: Keyboard::default(),
+            view: GameView::default(),
+            hints,
+            awaits_reply: false,
+        }
     }
 
-    /// Returns None when the game is no longer running.
+    /// Returns how the player left the game, or None once it is paused or over.
     fn run(mut self, app: &mut App) -> Result<Option<Leave>> {
-        while let Some(state) = app.client.state(self.game).filter(|state| state.status == Status::Playing) {
-            let actions = state.actions.clone();
-            // After a key this shows nothing new, but the engine is still waking, and it warms the
-            // caches for the drawing that counts.
-            self.draw(app)?;
-            let event = if app.ui.terminal.is_too_small() && self.is_own_clock {
-                Event::Away
-            } else {
-                app.next_event(self.keyboard.deadline().into_iter().chain(self.view.deadline()).min())?
-            };
-            let due = self.keyboard.due(Instant::now());
-            self.send(app, due);
-            match event {
-                Event::Key(key) if key.motion == Motion::Release => {
-                    let release = self.keyboard.release(key.key);
-                    self.send(app, release);
-                }
-                Event::Key(key) if key.motion == Motion::Press => match self.keymap.control(&key) {
-                    Some(Control::Game(action)) if actions.contains(&action) => self.act(app, &key, action),
-                    Some(Control::Pause) if self.is_own_clock => self.pause(app)?,
-                    Some(Control::Restart) if self.is_own_clock => return Ok(Some(Leave::Restart)),
-                    Some(Control::Quit) => return Err(Error::Quit),
-                    _ => {}
-                },
-                Event::Away => self.pause(app)?,
-                Event::Message(message) if matches!(&*message, Message::Closed(closed) if closed.game == self.game) => {
-                    notice(app, "The game is gone", &["Another client has taken it up."])?;
-                    return Ok(Some(Leave::Menu));
-                }
-                Event::Message(message) => app.ui.terminal.bell |= self.view.start_effects(&message),
-                Event::Key(_) | Event::Wake => {}
+        while app.client.state(self.game).is_some_and(|state| state.status == Status::Playing) {
+            if !self.awaits_reply {
+                self.draw(app)?;
+            }
+
+            let event = self.next_event(app)?;
+            // This drop belongs to an earlier key, so it goes before whatever the event sends.
+            if let Some(drop) = self.keyboard.take_due_drop(Instant::now()) {
+                self.send(app, drop);
+            }
+
+            self.awaits_reply = false;
+            if let Some(leave) = self.handle_event(app, event)? {
+                return Ok(Some(leave));
             }
         }
         Ok(None)
     }
 
-    fn send(&self, app: &mut App, commands: impl IntoIterator<Item = Command>) {
-        for command in commands {
-            app.client.send(Some(self.game), command);
+    fn next_event(&self, app: &mut App) -> Result<Event> {
+        if app.ui.terminal.is_too_small() && self.can_pause() {
+            return Ok(Event::Away);
+        }
+        let deadlines = [self.keyboard.deadline(), self.view.deadline()];
+        app.next_event(deadlines.into_iter().flatten().min())
+    }
+
+    fn handle_event(&mut self, app: &mut App, event: Event) -> Result<Option<Leave>> {
+        match event {
+            Event::Key(key) => return self.handle_key(app, &key),
+            Event::Message(message) => return self.handle_message(app, &message),
+            Event::Away => self.pause(app)?,
+            Event::Wake => {}
+        }
+        Ok(None)
+    }
+
+    fn handle_key(&mut self, app: &mut App, event: &KeyEvent) -> Result<Option<Leave>> {
+        match event.motion {
+            Motion::Press => return self.handle_press(app, event),
+            Motion::Release => {
+                if let Some(release) = self.keyboard.release(event.key) {
+                    self.send(app, release);
+                }
+            }
+            // The engine repeats a held key by itself, at the rate that the player has set.
+            Motion::Repeat => {}
+        }
+        Ok(None)
+    }
+
+    fn handle_press(&mut self, app: &mut App, event: &KeyEvent) -> Result<Option<Leave>> {
+        let Some(control) = self.keymap.control(event) else { return Ok(None) };
+        if !self.available.contains(&control) {
+            return Ok(None);
+        }
+        match control {
+            Control::Game(action) => self.act(app, event.key, action),
+            Control::Pause => self.pause(app)?,
+            Control::Restart => return Ok(Some(Leave::Restart)),
+            Control::Quit => return Err(Error::Quit),
+        }
+        Ok(None)
+    }
+
+    fn handle_message(&mut self, app: &mut App, message: &Message) -> Result<Option<Leave>> {
+        if let Message::Closed(closed) = message
+            && closed.game == self.game
+        {
+            notice(app, "The game is gone", &["Another client has taken it up."])?;
+            return Ok(Some(Leave::Menu));
+        }
+
+        let rings_bell = self.view.start_effects(message);
+        if rings_bell {
+            app.ui.ring_bell();
+        }
+        Ok(None)
+    }
+
+    fn act(&mut self, app: &mut App, key: Key, action: Action) {
+        if app.ui.terminal.reports_releases {
+            let command = self.keyboard.press(key, action);
+            self.send(app, command);
+        } else {
+            for command in self.keyboard.stroke(action, app.ui.terminal.read_at) {
+                self.send(app, command);
+            }
         }
     }
 
-    fn act(&mut self, app: &mut App, key: &KeyEvent, action: Action) {
-        let commands = match app.ui.terminal.reports_releases {
-            true => vec![self.keyboard.press(key.key, action)],
-            false => self.keyboard.stroke(action, app.ui.terminal.read_at),
-        };
-        self.send(app, commands);
-    }
-
+    /// In a game that cannot be paused, this only lets the keys go.
     fn pause(&mut self, app: &mut App) -> Result<()> {
-        let releases = self.keyboard.release_all();
-        self.send(app, releases);
-        if self.is_own_clock {
-            try_call(&mut app.client, self.game, commands::Pause::default())?;
+        for release in self.keyboard.release_all() {
+            self.send(app, release);
+        }
+        if self.can_pause() {
+            try_call(&mut app.client, self.game, Pause::default())?;
         }
         Ok(())
     }
 
+    fn can_pause(&self) -> bool {
+        self.available.contains(&Control::Pause)
+    }
+
+    fn send(&mut self, app: &mut App, command: Command) {
+        app.client.send(Some(self.game), command);
+        self.awaits_reply = true;
+    }
+
     fn draw(&mut self, app: &mut App) -> Result<()> {
         app.show(|canvas, theme, config, mirror| {
-            let games = with_opponent(mirror, self.game);
-            let area = self.view.draw(canvas, &games, theme, &config.settings.display);
-            let Some(&(_, state)) = games.first() else { return };
-            match &state.warning {
-                Some(warning) => put_warning(canvas, theme, area.bottom() - 1, warning),
-                None => put_hints(canvas, theme, area.bottom() - 1, &self.hints),
+            let area = self.view.draw(canvas, &with_opponent(mirror, self.game), theme, &config.settings.display);
+
+            let last_row = area.bottom() - 1;
+            match mirror.state(self.game).and_then(|state| state.warning.as_ref()) {
+                Some(warning) => put_warning(canvas, theme, last_row, warning),
+                None => put_hints(canvas, theme, last_row, &self.hints),
             }
         })
     }
 }
 
-fn hints(keymap: &Keymap, actions: &[Action], is_own_clock: bool, has_unicode: bool) -> Vec<Hint> {
-    use {Action::*, Control::*};
-    let groups: [(&[Control], _); 10] = [
-        (&[Game(Left), Game(Right)], "move"),
-        (&[Game(RotateCw), Game(RotateCcw)], "turn"),
-        (&[Game(HardDrop)], "drop"),
-        (&[Game(Undo)], "undo"),
-        (&[Game(Hold)], "hold"),
-        (&[Game(SoftDrop)], "soft"),
-        (&[Restart], "restart"),
-        (&[Quit], "quit"),
-        (&[Game(Rotate180)], "180"),
-        (&[Pause], "pause"),
-    ];
-    let applies = |control: &&Control| match **control {
-        Game(action) => actions.contains(&action),
-        Pause | Restart => is_own_clock,
-        Quit => true,
-    };
-    let hint = |(controls, does): (&[Control], _)| {
-        let keys = controls.iter().filter(applies).filter_map(|&control| keymap.keys(control).next());
-        let keys: Vec<_> = keys.map(|key| key.label(has_unicode)).collect();
-        (!keys.is_empty()).then(|| (keys.join("/"), does))
-    };
-    groups.into_iter().filter_map(hint).collect()
+fn available_controls(app: &App, state: &State) -> Vec<Control> {
+    let mut controls: Vec<Control> = state.actions.iter().copied().map(Control::Game).collect();
+    controls.push(Control::Quit);
+
+    let is_against_a_person = state.r#match.is_some() && app.bot.is_none();
+    if !is_against_a_person {
+        controls.extend([Control::Pause, Control::Restart]);
+    }
+    controls
 }

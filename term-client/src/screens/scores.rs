@@ -1,13 +1,11 @@
 //! The high scores of each rule set and mode.
 
-use minoline_protocol::client::Client;
-use minoline_protocol::commands::Scores;
-use minoline_protocol::messages::Score;
+use minoline_protocol::messages::{Hello, Scores};
 
-use super::choice::{Choice, adjustable, cycled};
-use super::notice::from_menu;
-use super::replay;
+use super::choice::{Choice, Direction, adjustable, next_choice};
+use super::solo::view_stored_replay;
 use crate::app::App;
+use crate::calls;
 use crate::draw::page::{Page, hints};
 use crate::draw::tables;
 use crate::draw::text::capitalized;
@@ -15,61 +13,92 @@ use crate::error::Result;
 use crate::terminal::key::Key;
 use crate::terminal::style::Style;
 
-const ROWS: usize = 12;
+const ROWS_PER_PAGE: usize = 12;
+const WARNING_ROWS: usize = 4;
 
-/// A list, and the engine's warning if it has one.
-pub fn fetch(client: &mut Client, rules: &str, mode: &str) -> Result<(Vec<Score>, Option<String>)> {
-    let mut query = Scores::default();
-    query.rules = Some(rules.into());
-    query.mode = Some(mode.into());
-    let reply = client.call(query)?;
-    Ok((reply.scores, reply.warning))
-}
+/// Shows the high scores, starting with those of `rules` and `mode`.
+pub fn high_scores(app: &mut App, rules: &str, mode: &str) -> Result<()> {
+    let all_rules = app.client.hello().rules.clone();
+    let modes = ranked_modes(app.client.hello());
+    let mode = match modes.first() {
+        Some(first) if !modes.iter().any(|ranked| ranked == mode) => first,
+        _ => mode,
+    };
 
-pub fn scores(app: &mut App, rules: &str, mode: &str) -> Result<()> {
-    let hello = app.client.hello().clone();
-    let modes: Vec<&str> =
-        hello.mode_details.iter().filter(|mode| mode.ranks_by.is_some()).map(|mode| &*mode.name).collect();
-    let (mut rules, mut mode) = (rules, cycled(&modes, 0, |known| *known == mode).map_or(mode, |known| known));
+    let mut list = ScoreList::fetch(app, rules, mode)?;
     loop {
-        let (scores, warning) = fetch(&mut app.client, rules, mode)?;
-        let mut selected = 0;
-        loop {
-            let title = format!("{}   {}", adjustable(capitalized(mode)), capitalized(rules));
-            draw(app, &title, &scores, selected, warning.as_deref())?;
-            match app.next_choice(&mut selected, scores.len())? {
-                Some(Choice::Back) => return Ok(()),
-                Some(Choice::Enter) => {
-                    let name = scores.get(selected).and_then(|score| score.replay.as_ref());
-                    name.into_iter().try_for_each(|name| from_menu(app, |app| replay::stored(app, name)))?;
+        list.draw(app)?;
+
+        let Some(choice) = next_choice(app)? else { continue };
+        match choice {
+            Choice::Back => return Ok(()),
+            Choice::Move(direction) => list.selected = direction.wrap(list.selected, list.reply.scores.len()),
+            Choice::Enter => {
+                if let Some(name) = list.selected_replay() {
+                    view_stored_replay(app, name)?;
                 }
-                Some(Choice::Change(step)) => {
-                    break mode = cycled(&modes, step, |known| *known == mode).map_or(mode, |next| next);
-                }
-                Some(Choice::Other(Key::Tab)) => {
-                    break rules = cycled(&hello.rules, 1, |known| known == rules).map_or(rules, |next| next);
-                }
-                _ => {}
             }
+            Choice::Change(direction) => {
+                let mode = direction.cycle(&modes, |mode| *mode == list.mode).unwrap_or(&list.mode);
+                list = ScoreList::fetch(app, &list.rules, mode)?;
+            }
+            Choice::Other(Key::Tab) => {
+                let rules = Direction::Next.cycle(&all_rules, |rules| *rules == list.rules).unwrap_or(&list.rules);
+                list = ScoreList::fetch(app, rules, &list.mode)?;
+            }
+            Choice::Other(_) => {}
         }
     }
 }
 
-fn draw(app: &mut App, title: &str, scores: &[Score], selected: usize, warning: Option<&str>) -> Result<()> {
-    app.show(|canvas, theme, _, _| {
-        let mut page = Page::titled(theme, "HIGH SCORES");
-        let first = selected / ROWS * ROWS;
-        let (header, lines) = tables::scores(scores.iter().skip(first).take(ROWS), canvas.width - 2);
-        page.text(title, Style::BOLD).blank().text(&header, theme.muted);
-        let end = page.lines.len() + ROWS;
-        for (line, at) in lines.iter().zip(first..) {
-            page.text(line, if at == selected { theme.accent.reversed() } else { Style::PLAIN });
-        }
-        if scores.is_empty() {
-            page.blank().text("No scores yet", theme.muted);
-        }
-        page.lines.resize(end, Vec::new());
-        page.footnote(warning.unwrap_or_default(), canvas.width - 2, 4, theme.bad);
-        page.draw(canvas, &hints(&[("←→", "mode"), ("Tab", "rules"), ("Enter", "replay"), ("Esc", "back")]));
-    })
+/// Returns the names of the modes that have high scores.
+fn ranked_modes(hello: &Hello) -> Vec<String> {
+    let ranked = hello.mode_details.iter().filter(|mode| mode.ranks_by.is_some());
+    ranked.map(|mode| mode.name.clone()).collect()
+}
+
+/// The scores of one rule set and mode.
+struct ScoreList {
+    rules: String,
+    mode: String,
+    reply: Scores,
+    selected: usize,
+}
+
+impl ScoreList {
+    fn fetch(app: &mut App, rules: &str, mode: &str) -> Result<Self> {
+        let reply = calls::high_scores(&mut app.client, rules, mode)?;
+        Ok(Self { rules: rules.into(), mode: mode.into(), reply, selected: 0 })
+    }
+
+    fn selected_replay(&self) -> Option<&str> {
+        self.reply.scores.get(self.selected)?.replay.as_deref()
+    }
+
+    fn draw(&self, app: &mut App) -> Result<()> {
+        let scores = &self.reply.scores;
+        let heading = format!("{}   {}", adjustable(capitalized(&self.mode)), capitalized(&self.rules));
+        let selected_on_page = self.selected % ROWS_PER_PAGE;
+        let page_start = self.selected - selected_on_page;
+
+        app.show(|canvas, theme, _, _| {
+            let columns = canvas.width - 2;
+            let (header, lines) = tables::scores(scores.iter().skip(page_start).take(ROWS_PER_PAGE), columns);
+            let mut page = Page::titled(theme, "HIGH SCORES");
+            page.text(&heading, Style::BOLD).blank().text(&header, theme.muted);
+
+            // The table always takes a full page of rows, so that the heading stays where it is.
+            let table_end = page.lines.len() + ROWS_PER_PAGE;
+            for (row, line) in lines.iter().enumerate() {
+                page.text(line, if row == selected_on_page { theme.accent.reversed() } else { Style::PLAIN });
+            }
+            if scores.is_empty() {
+                page.blank().text("No scores yet", theme.muted);
+            }
+            page.lines.resize(table_end, Vec::new());
+
+            page.footnote(self.reply.warning.as_deref().unwrap_or_default(), columns, WARNING_ROWS, theme.bad);
+            page.draw(canvas, &hints(&[("←→", "mode"), ("Tab", "rules"), ("Enter", "replay"), ("Esc", "back")]));
+        })
+    }
 }

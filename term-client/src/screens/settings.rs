@@ -1,9 +1,9 @@
 //! The settings menu. Each change is saved at once.
 
 use minoline_protocol::text::MAX_NAME;
-use serde_json::{Value, json};
 
-use super::choice::{Choice, adjustable, cycled};
+use super::choice::{Choice, Direction, next_choice};
+use super::setting_rows::{Editor, ROWS};
 use crate::app::App;
 use crate::config::Config;
 use crate::draw::page::{Page, hints};
@@ -12,108 +12,23 @@ use crate::terminal::key::Key;
 use crate::terminal::style::Style;
 
 const WIDTH: i32 = 38;
+/// Each note below the menu has this many rows.
+const NOTE_ROWS: usize = 2;
 
-enum Kind {
-    Name,
-    Switch,
-    Milliseconds { step: u64 },
-    SoftDrop,
-    OneOf(&'static [&'static str]),
-}
-
-struct Setting {
-    /// In config.toml.
-    place: &'static str,
-    label: &'static str,
-    kind: Kind,
-    help: &'static str,
-}
-
-const fn setting(place: &'static str, label: &'static str, kind: Kind, help: &'static str) -> Setting {
-    Setting { place, label, kind, help }
-}
-
-const SETTINGS: [Setting; 12] = [
-    setting("name", "Name", Kind::Name, "Shown with your scores and to those who watch"),
-    setting("handling.das_ms", "DAS", Kind::Milliseconds { step: 5 }, "The wait before a held key starts to repeat"),
-    setting(
-        "handling.arr_ms",
-        "ARR",
-        Kind::Milliseconds { step: 1 },
-        "The time between repeats. At 0 the piece goes straight to the wall",
-    ),
-    setting("handling.soft_drop_factor", "Soft drop", Kind::SoftDrop, "How many times faster a held soft drop falls"),
-    setting(
-        "key_preset",
-        "Key preset",
-        Kind::OneOf(&["default", "vim", "wasd"]),
-        "Keys that you have bound yourself stay on top",
-    ),
-    setting(
-        "display.theme",
-        "Theme",
-        Kind::OneOf(&["auto", "dark", "light", "colorblind"]),
-        "Auto asks the terminal for its background",
-    ),
-    setting(
-        "display.color_depth",
-        "Colours",
-        Kind::OneOf(&["auto", "truecolor", "256", "16", "none"]),
-        "Change this if the pieces look wrong",
-    ),
-    setting("display.ghost", "Ghost", Kind::Switch, "Show where the piece will land"),
-    setting("display.effects", "Effects", Kind::Switch, "Flash the rows that clear"),
-    setting("display.bell", "Bell", Kind::Switch, "Gerbtris rings it when lines clear"),
-    setting("game.countdown", "Countdown", Kind::Switch, "Count down before a timed game"),
-    setting("spectators", "Spectators", Kind::Switch, "Let `minoline watch` see your games, from the next start"),
-];
-
-/// The last is instant.
-const SOFT_DROP_FACTORS: [u64; 10] = [1, 2, 4, 6, 10, 15, 20, 30, 40, 0];
-
-impl Setting {
-    fn value(&self, config: &Config) -> Value {
-        self.place.split('.').fold(json!(config.settings), |mut value, name| value[name].take())
-    }
-
-    fn shown(&self, config: &Config) -> String {
-        match (&self.kind, self.value(config)) {
-            (Kind::Name, Value::String(name)) => name,
-            (_, Value::String(name)) => adjustable(name),
-            (_, Value::Bool(is_on)) => adjustable(if is_on { "on" } else { "off" }),
-            (Kind::SoftDrop, factor) if factor == 0 => adjustable("instant"),
-            (Kind::SoftDrop, factor) => adjustable(format!("x{factor}")),
-            (_, ms) => adjustable(format!("{ms} ms")),
-        }
-    }
-
-    fn change(&self, config: &mut Config, step: i64) {
-        let value = self.value(config);
-        let number = value.as_u64().unwrap_or(0);
-        let new = match self.kind {
-            Kind::Name => return,
-            Kind::Switch => json!(value == false),
-            Kind::Milliseconds { step: size } if step > 0 => json!((number / size + 1) * size),
-            Kind::Milliseconds { step: size } => json!(number.saturating_sub(1) / size * size),
-            Kind::SoftDrop => {
-                json!(cycled(&SOFT_DROP_FACTORS, step, |&factor| factor == 0 || (number > 0 && factor >= number)))
-            }
-            Kind::OneOf(names) => json!(cycled(names, step, |name| value == *name)),
-        };
-        config.set(self.place, Some(new));
-    }
-}
-
-pub fn settings(app: &mut App) -> Result<()> {
+pub fn settings_menu(app: &mut App) -> Result<()> {
     let mut selected = 0;
     loop {
         draw(app, selected, None)?;
-        match (app.next_choice(&mut selected, SETTINGS.len())?, &SETTINGS[selected]) {
-            (Some(Choice::Back), _) => return Ok(()),
-            (Some(Choice::Enter), Setting { kind: Kind::Name, .. }) => edit_name(app, selected)?,
-            (Some(Choice::Enter), setting) => setting.change(&mut app.ui.config, 1),
-            (Some(Choice::Change(step)), setting) => setting.change(&mut app.ui.config, step),
-            _ => {}
+
+        let Some(choice) = next_choice(app)? else { continue };
+        let row = &ROWS[selected];
+        match choice {
+            Choice::Back => return Ok(()),
+            Choice::Move(direction) => selected = direction.wrap(selected, ROWS.len()),
+            Choice::Enter if row.editor == Editor::Name => edit_name(app, selected)?,
+            Choice::Enter => row.change(&mut app.ui.config, Direction::Next),
+            Choice::Change(direction) => row.change(&mut app.ui.config, direction),
+            Choice::Other(_) => {}
         }
     }
 }
@@ -122,48 +37,67 @@ fn edit_name(app: &mut App, selected: usize) -> Result<()> {
     let mut name = app.ui.settings().name.clone();
     loop {
         draw(app, selected, Some(&name))?;
-        let Some(key) = app.next_key()? else { continue };
-        match key.key {
+
+        let Some(event) = app.next_key()? else { continue };
+        match event.key {
             Key::Esc => return Ok(()),
             Key::Enter => break,
-            Key::Backspace => drop(name.pop()),
-            _ => name.extend(key.text.filter(|_| name.chars().count() < MAX_NAME)),
+            Key::Backspace => {
+                name.pop();
+            }
+            _ => {
+                if let Some(character) = event.text
+                    && name.chars().count() < MAX_NAME
+                {
+                    name.push(character);
+                }
+            }
         }
     }
-    app.ui.config.set("name", Some(name.trim()).filter(|name| !name.is_empty()));
+
+    // An empty name removes the setting, which brings the default back.
+    let name = name.trim();
+    let value = if name.is_empty() { None } else { Some(name) };
+    app.ui.config.set(ROWS[selected].place, value);
     Ok(())
 }
 
+/// While the name is being edited, `typed_name` is what has been typed so far.
 fn draw(app: &mut App, selected: usize, typed_name: Option<&str>) -> Result<()> {
-    let keyboard = match app.ui.terminal.reports_releases {
-        true => "Keyboard: kitty protocol. Held keys repeat by these settings",
-        false => "Keyboard: basic. Held keys repeat at the system's rate, not by DAS and ARR",
+    let keyboard_note = if app.ui.terminal.reports_releases {
+        "Keyboard: kitty protocol. Held keys repeat by these settings"
+    } else {
+        "Keyboard: basic. Held keys repeat at the system's rate, not by DAS and ARR"
     };
+    let key_hints = match typed_name {
+        Some(_) => hints(&[("Enter", "keep"), ("Esc", "cancel")]),
+        None => hints(&[("↑↓", "move"), ("←→", "change"), ("Enter", "edit"), ("Esc", "back")]),
+    };
+
     app.show(|canvas, theme, config, _| {
         let mut page = Page::titled(theme, "SETTINGS");
-        for (at, setting) in SETTINGS.iter().enumerate() {
-            let value =
-                typed_name.filter(|_| at == selected).map_or_else(|| setting.shown(config), |name| format!("{name}_"));
-            page.item(setting.label, &value, at == selected, WIDTH);
+        for (index, row) in ROWS.iter().enumerate() {
+            let value = match typed_name {
+                Some(name) if index == selected => format!("{name}_"),
+                _ => row.shown(config),
+            };
+            page.item(row.label, &value, index == selected, WIDTH);
         }
         page.blank().swatch().blank();
-        page.footnote(SETTINGS[selected].help, canvas.width - 1, 2, Style::PLAIN).footnote(
-            keyboard,
-            canvas.width - 1,
-            2,
-            theme.muted,
-        );
-        not_saved(&mut page, config, canvas.width);
-        let keys = match typed_name {
-            Some(_) => hints(&[("Enter", "keep"), ("Esc", "cancel")]),
-            None => hints(&[("↑↓", "move"), ("←→", "change"), ("Enter", "edit"), ("Esc", "back")]),
-        };
-        page.draw(canvas, &keys);
+
+        let columns = canvas.width - 1;
+        page.footnote(ROWS[selected].help, columns, NOTE_ROWS, Style::PLAIN);
+        page.footnote(keyboard_note, columns, NOTE_ROWS, theme.muted);
+        add_not_saved_note(&mut page, config, columns);
+        page.draw(canvas, &key_hints);
     })
 }
 
-/// Two lines that say why changes are not saved, if they are not.
-pub fn not_saved(page: &mut Page, config: &Config, columns: i32) {
-    let warning = config.fault.as_ref().map(|fault| format!("Not saved: {fault}"));
-    page.footnote(&warning.unwrap_or_default(), columns - 1, 2, page.theme.bad);
+/// Adds a note that says why changes are not saved. If they are, its rows stay blank.
+pub fn add_not_saved_note(page: &mut Page, config: &Config, columns: i32) {
+    let note = match &config.fault {
+        Some(fault) => format!("Not saved: {fault}"),
+        None => String::new(),
+    };
+    page.footnote(&note, columns, NOTE_ROWS, page.theme.bad);
 }

@@ -1,100 +1,136 @@
-//! Games for one player: starting one, its results, and the next.
+//! The way from screen to screen for one player.
+//!
+//! A game leads to its results, those to its replay, and a replay that is taken over leads to a game again.
+//! The screens do not call each other: each returns what the player asked for, and this module goes there.
 
-use minoline_protocol::commands::{Forfeit, NewGame};
-use minoline_protocol::messages::Hello;
-use minoline_protocol::types::{Clock, GameId};
+use minoline_protocol::commands::{Forfeit, Fork, Handling, OpenReplay, Pause, Playback, Resume};
+use minoline_protocol::types::{Clock, GameId, State, Status};
 
-use super::play::{COUNTDOWN_MS, Leave, play};
-use super::results;
+use super::game_over::Next;
+use super::leave::Leave;
+use super::notice::{notice, recover};
+use super::plan::Plan;
+use super::play::play;
+use super::replay::{Exit, ReplayViewer};
+use super::results::ResultsScreen;
 use crate::app::App;
-use crate::config::Settings;
+use crate::calls;
 use crate::error::{Error, Result};
 
-/// The game that a player has asked for.
-pub struct Plan {
-    pub rules: String,
-    pub mode: String,
-    pub level: Option<u64>,
-    pub seed: Option<u64>,
-}
-
-/// The level nearest to `wanted` that the rule set can start at.
-pub fn level_for(hello: &Hello, rules: &str, wanted: Option<u64>) -> Option<u64> {
-    let rules = hello.rule_details.iter().find(|known| known.name == rules)?;
-    Some(wanted.unwrap_or(0).min(rules.max_level).max(rules.min_level))
-}
-
-impl Plan {
-    /// As the menu stands.
-    pub fn chosen(app: &App) -> Self {
-        let game = &app.ui.settings().game;
-        Self::at_chosen_level(app, &game.rules, &game.mode)
-    }
-
-    /// The menu's level counts only for the rule set that it was chosen for.
-    pub fn at_chosen_level(app: &App, rules: &str, mode: &str) -> Self {
-        let game = &app.ui.settings().game;
-        let level = level_for(app.client.hello(), rules, game.level.filter(|_| game.rules == rules));
-        Self { rules: rules.into(), mode: mode.into(), level, seed: None }
-    }
-
-    pub fn command(&self, hello: &Hello, settings: &Settings) -> NewGame {
-        let is_timed = hello.mode_details.iter().any(|mode| mode.name == self.mode && mode.timed);
-        let mut spec = NewGame::default();
-        spec.rules = Some(self.rules.clone());
-        spec.mode = Some(self.mode.clone());
-        spec.clock = Clock::Realtime;
-        spec.seed = self.seed;
-        spec.level = self.level;
-        spec.player = Some(settings.name.clone());
-        spec.handling = settings.handling.into();
-        spec.record = true;
-        spec.countdown_ms = if is_timed && settings.game.countdown { COUNTDOWN_MS } else { 0 };
-        spec
-    }
-}
+/// A game that is left sooner than this, with nothing placed or scored, is not worth offering again.
+const WORTH_KEEPING_AFTER_MS: u64 = 10_000;
 
 /// Plays games by `plan` until the player goes back to the menu.
-pub fn new_game(app: &mut App, plan: &Plan) -> Result<()> {
+pub fn play_new_games(app: &mut App, plan: &Plan) -> Result<()> {
     loop {
-        let started = app.client.call(plan.command(app.client.hello(), app.ui.settings()))?;
-        let game = app.adopt(started);
+        let command = plan.command(app);
+        let started = app.client.call(command)?;
+        let game = app.keep_ticket(started);
         if play_and_close(app, game)? == Leave::Menu {
             return Ok(());
         }
     }
 }
 
-/// Plays a game from an earlier run, and then more of its kind.
+/// Plays a game that an earlier run began, and after a restart more of its kind.
 pub fn resume(app: &mut App, game: GameId) -> Result<()> {
-    let Some(plan) = app.client.state(game).map(|state| Plan::at_chosen_level(app, &state.rules, &state.mode)) else {
-        return Ok(());
-    };
+    let Some(state) = app.client.state(game) else { return Ok(()) };
+    let plan = Plan::new(app, &state.rules, &state.mode);
     match play_and_close(app, game)? {
-        Leave::Restart => new_game(app, &plan),
+        Leave::Restart => play_new_games(app, &plan),
         Leave::Menu => Ok(()),
     }
 }
 
-/// A game that is left stays unfinished, to be continued. One that is restarted is given up, and so
-/// is one in which nothing has happened yet.
-pub fn play_and_close(app: &mut App, game: GameId) -> Result<Leave> {
-    let left = play_solo(app, game);
-    let is_untouched =
-        app.client.state(game).is_some_and(|state| state.pieces + state.score == 0 && state.time_ms < 10_000);
-    if matches!(left, Ok(Leave::Restart)) || (is_untouched && matches!(left, Ok(_) | Err(Error::Quit))) {
+/// A game that is left stays unfinished, to be continued. One that is restarted is given up,
+/// and so is one in which nothing has happened yet.
+fn play_and_close(app: &mut App, game: GameId) -> Result<Leave> {
+    let outcome = play_with_results(app, game);
+    let is_restart = match outcome {
+        Ok(leave) => leave == Leave::Restart,
+        Err(Error::Quit) => false,
+        // After a failure such as a lost connection, the game and its ticket stay, as the way back.
+        Err(_) => return outcome,
+    };
+
+    if is_restart || app.client.state(game).is_some_and(is_untouched) {
         app.client.send(Some(game), Forfeit::default());
     }
-    // After a lost connection, the ticket is the way back.
-    if matches!(left, Ok(_) | Err(Error::Quit)) {
-        app.close(game);
-    }
-    left
+    app.close(game);
+    outcome
 }
 
-fn play_solo(app: &mut App, game: GameId) -> Result<Leave> {
-    match play(app, game)? {
-        Some(leave) => Ok(leave),
-        None => results::results(app, game),
+fn is_untouched(state: &State) -> bool {
+    state.pieces == 0 && state.score == 0 && state.time_ms < WORTH_KEEPING_AFTER_MS
+}
+
+fn play_with_results(app: &mut App, game: GameId) -> Result<Leave> {
+    if let Some(leave) = play(app, game)? {
+        return Ok(leave);
     }
+
+    let Some(state) = app.client.state(game).cloned() else { return Ok(Leave::Menu) };
+    let results = ResultsScreen::open(app, state)?;
+    loop {
+        match results.run(app)? {
+            Next::Leave(leave) => return Ok(leave),
+            Next::Replay(name) => view_stored_replay(app, &name)?,
+        }
+    }
+}
+
+/// Shows a replay that the engine has stored. If it cannot be opened, a notice says why.
+pub(super) fn view_stored_replay(app: &mut App, name: &str) -> Result<()> {
+    let outcome = open_and_view(app, name);
+    recover(app, outcome)
+}
+
+fn open_and_view(app: &mut App, name: &str) -> Result<()> {
+    let mut open = OpenReplay::default();
+    open.replay = Some(name.into());
+    let replay = calls::opened_game(app.client.call(open)?)?;
+    view_replay(app, replay)
+}
+
+/// Shows a replay that the engine has opened, and closes it when the user goes back.
+pub fn view_replay(app: &mut App, replay: GameId) -> Result<()> {
+    let mut viewer = ReplayViewer::start(app, replay)?;
+    while viewer.run(app)? == Exit::TakeOver {
+        let outcome = take_over(app, replay);
+        recover(app, outcome)?;
+    }
+    calls::close(&mut app.client, replay);
+    Ok(())
+}
+
+/// Plays on from the moment that a replay shows. A restart comes back to the same moment.
+fn take_over(app: &mut App, replay: GameId) -> Result<()> {
+    let mut stop = Playback::default();
+    stop.playing = Some(false);
+    app.client.call_on(replay, stop)?;
+
+    if app.client.state(replay).is_some_and(|state| state.status == Status::Over) {
+        let advice = "Seek or step back to a moment before its end, and take over there.";
+        return notice(app, "The game is over here", &[advice]);
+    }
+    loop {
+        let game = fork_for_practice(app, replay)?;
+        if play_and_close(app, game)? == Leave::Menu {
+            return Ok(());
+        }
+    }
+}
+
+/// Copies a replay's present moment into a running game that has the player's own handling.
+fn fork_for_practice(app: &mut App, replay: GameId) -> Result<GameId> {
+    let mut fork = Fork::default();
+    fork.clock = Clock::Realtime;
+    fork.practice = true;
+    let game = app.client.call_on(replay, fork)?.game;
+
+    // The pause lets go of the keys that the recorded player was holding.
+    app.client.send(Some(game), Pause::default());
+    app.client.send(Some(game), Handling::from(app.ui.settings().handling));
+    app.client.call_on(game, Resume::default())?;
+    Ok(game)
 }

@@ -1,98 +1,159 @@
-//! The spectator's screens: waiting, the list of games, and a game.
+//! The spectator's screen. It shows the watched game, or else the list of games.
 
 use minoline_protocol::types::Status;
 
-use super::choice::{Choice, choose, cycled};
+use super::choice::{Choice, Direction, choice_for};
 use crate::app::Ui;
-use crate::draw::game::GameView;
+use crate::config::Config;
+use crate::draw::game::{GameView, with_opponent};
 use crate::draw::page::{Page, hints, put_hints};
 use crate::draw::text::fit;
 use crate::draw::theme::Theme;
 use crate::error::Result;
-use crate::spectator::Spectator;
+use crate::spectator::{GameKey, ListedGame, Spectator, WatchedGame};
 use crate::terminal::Input;
 use crate::terminal::canvas::Canvas;
 use crate::terminal::key::Key;
 use crate::terminal::style::Style;
 use crate::wait::Wait;
 
-const ROWS: usize = 16;
+const ROWS_PER_PAGE: usize = 16;
+const MAX_LIST_WIDTH: i32 = 66;
 
+/// Shows games until the user quits. A spectator has many engines, so this has a loop of its own and no `App`.
 pub fn watch(ui: &mut Ui, spectator: &mut Spectator) -> Result<()> {
-    let (mut view, mut selected, mut shows_list) = (GameView::default(), 0, false);
+    let mut screen = WatchScreen::default();
     loop {
-        for incoming in spectator.run() {
-            view.start_effects(&incoming.envelope.message);
-        }
-        selected = selected.min(spectator.games().len().saturating_sub(1));
-        let is_listing = shows_list || spectator.states().is_empty();
-        ui.show(|canvas, theme, config| {
-            if is_listing {
-                view = GameView::default();
-                return list(canvas, theme, spectator, selected);
-            }
-            let states = spectator.states();
-            let area = view.draw(canvas, &states, theme, &config.settings.display);
-            let ending =
-                spectator.watched.as_ref().and_then(|watched| watched.ending.as_ref()).map(|ending| ending.cause);
-            let news = ending.or((states[0].1.status == Status::Over).then_some("Game over. Waiting for the next one"));
-            canvas.put_centred(canvas.area(), area.y, news.unwrap_or_default(), Style::BOLD);
-            put_hints(canvas, theme, area.bottom() - 1, &hints(&[("←→", "switch"), ("Esc", "list"), ("q", "quit")]));
-        })?;
+        screen.update(spectator);
+        ui.show(|canvas, theme, config| screen.draw(canvas, theme, config, spectator))?;
 
         let mut wait = Wait::default();
         spectator.add_to(&mut wait);
-        wait.until(view.deadline());
+        wait.until(screen.view.deadline());
         ui.terminal.sleep(wait)?;
+
         while let Some(input) = ui.terminal.take() {
-            let games: Vec<_> = spectator.games().into_iter().map(|(key, _)| key).collect();
-            let choice = match input {
-                Input::Key(key) => choose(&key, &mut selected, games.len())?,
-                Input::Suspend => ui.terminal.suspend().map(|()| None)?,
-                Input::Away => None,
-            };
-            let current = spectator.watched.as_ref().map(|watched| watched.key);
-            let beside = |step| cycled(&games, step, |&key| Some(key) == current);
-            let picked = match choice {
-                Some(Choice::Enter) if is_listing => games.get(selected),
-                Some(Choice::Change(step)) => beside(step),
-                Some(Choice::Other(Key::Tab)) => beside(1),
-                _ => None,
-            };
-            shows_list = picked.is_none() && shows_list != (choice == Some(Choice::Back));
-            picked.into_iter().for_each(|&key| spectator.watch(key));
+            match input {
+                Input::Key(key) => {
+                    if let Some(choice) = choice_for(&key)? {
+                        screen.handle_choice(choice, spectator);
+                    }
+                }
+                Input::Suspend => ui.terminal.suspend()?,
+                Input::Away => {}
+            }
         }
     }
 }
 
-fn list(canvas: &mut Canvas, theme: &Theme, spectator: &Spectator, selected: usize) {
-    let (games, mut page) = (spectator.games(), Page::titled(theme, "WATCH"));
-    for (at, &(key, entry)) in games.iter().enumerate().skip(selected / ROWS * ROWS).take(ROWS) {
-        let status = match entry.status {
-            Status::Playing => "",
-            Status::Paused => ", paused",
-            Status::Over => ", over",
-            Status::Waiting => ", waiting",
-        };
-        page.item(
-            &fit(&spectator.players(key), canvas.width / 2 - 4),
-            &format!("{}, {}{status}  #{}", entry.mode, entry.rules, entry.game),
-            at == selected,
-            (canvas.width - 2).min(66),
-        );
+#[derive(Default)]
+struct WatchScreen {
+    view: GameView,
+    /// The selected row of the list.
+    selected: usize,
+    /// Whether the user has asked for the list. It is also shown while there is no game to show.
+    wants_list: bool,
+    /// Whether the last frame showed the list, and so whether Enter has a row to choose.
+    shows_list: bool,
+}
+
+impl WatchScreen {
+    /// Takes in what the engines have sent.
+    fn update(&mut self, spectator: &mut Spectator) {
+        for incoming in spectator.run() {
+            self.view.start_effects(&incoming.envelope.message);
+        }
+
+        let last_row = spectator.games().len().saturating_sub(1);
+        self.selected = self.selected.min(last_row);
+
+        self.shows_list = self.wants_list || spectator.watched_game().is_none();
+        if self.shows_list {
+            // An effect would wake the loop, and it has nothing to be drawn on.
+            self.view = GameView::default();
+        }
     }
-    match games.len() {
-        0 if spectator.is_finished() => page.text("The engine has ended", Style::PLAIN),
-        0 => page
-            .text("Waiting for a game to start", Style::PLAIN)
-            .blank()
-            .text("Run `minoline` in another terminal", theme.muted),
-        1..=ROWS => &mut page,
-        count => page.blank().text(&format!("{} of {count}", selected + 1), theme.muted),
+
+    fn handle_choice(&mut self, choice: Choice, spectator: &mut Spectator) {
+        let games: Vec<GameKey> = spectator.games().iter().map(|listed| listed.key).collect();
+        let watched = spectator.watched_key();
+        let is_watched = |&key: &GameKey| Some(key) == watched;
+
+        let mut picked = None;
+        match choice {
+            Choice::Move(direction) => self.selected = direction.wrap(self.selected, games.len()),
+            Choice::Back => self.wants_list = !self.wants_list,
+            Choice::Enter if self.shows_list => picked = games.get(self.selected),
+            Choice::Change(direction) => picked = direction.cycle(&games, is_watched),
+            Choice::Other(Key::Tab) => picked = Direction::Next.cycle(&games, is_watched),
+            _ => {}
+        }
+
+        if let Some(&key) = picked {
+            self.wants_list = false;
+            spectator.watch(key);
+        }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, theme: &Theme, config: &Config, spectator: &Spectator) {
+        match spectator.watched_game() {
+            Some(watched) if !self.shows_list => self.draw_game(canvas, theme, config, &watched),
+            _ => self.draw_list(canvas, theme, spectator),
+        }
+    }
+
+    fn draw_game(&mut self, canvas: &mut Canvas, theme: &Theme, config: &Config, watched: &WatchedGame) {
+        let games = with_opponent(watched.mirror, watched.game);
+        let area = self.view.draw(canvas, &games, theme, &config.settings.display);
+
+        if let Some(cause) = watched.why_gone {
+            canvas.put_centred(canvas.area(), area.y, cause, Style::BOLD);
+        } else if watched.state.status == Status::Over {
+            canvas.put_centred(canvas.area(), area.y, "Game over. Waiting for the next one", Style::BOLD);
+        }
+        put_hints(canvas, theme, area.bottom() - 1, &hints(&[("←→", "switch"), ("Esc", "list"), ("q", "quit")]));
+    }
+
+    fn draw_list(&self, canvas: &mut Canvas, theme: &Theme, spectator: &Spectator) {
+        let games = spectator.games();
+        let list_width = MAX_LIST_WIDTH.min(canvas.width - 2);
+        let names_width = canvas.width / 2 - 4;
+        let page_start = self.selected - self.selected % ROWS_PER_PAGE;
+
+        let mut page = Page::titled(theme, "WATCH");
+        for (row, listed) in games.iter().enumerate().skip(page_start).take(ROWS_PER_PAGE) {
+            let names = spectator.players(listed.key).join(" v ");
+            page.item(&fit(&names, names_width), &describe(listed), row == self.selected, list_width);
+        }
+
+        if games.is_empty() && spectator.is_finished() {
+            page.text("The engine has ended", Style::PLAIN);
+        } else if games.is_empty() {
+            page.text("Waiting for a game to start", Style::PLAIN).blank();
+            page.text("Run `minoline` in another terminal", theme.muted);
+        } else if games.len() > ROWS_PER_PAGE {
+            page.blank().text(&format!("{} of {}", self.selected + 1, games.len()), theme.muted);
+        }
+        if let Some(game) = spectator.awaited() {
+            page.blank().text(&format!("There is no game {game} yet"), theme.muted);
+        }
+
+        if games.is_empty() {
+            page.draw(canvas, &hints(&[("q", "quit")]));
+        } else {
+            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "watch"), ("q", "quit")]));
+        }
+    }
+}
+
+/// Returns the text at the right end of a game's row.
+fn describe(listed: &ListedGame) -> String {
+    let entry = listed.entry;
+    let status = match entry.status {
+        Status::Playing => "",
+        Status::Paused => ", paused",
+        Status::Over => ", over",
+        Status::Waiting => ", waiting",
     };
-    if let Some(game) = spectator.wanted.filter(|_| spectator.watched.is_none()) {
-        page.blank().text(&format!("There is no game {game} yet"), theme.muted);
-    }
-    let keys = hints(&[("↑↓", "move"), ("Enter", "watch"), ("q", "quit")]);
-    page.draw(canvas, &keys[if games.is_empty() { 2 } else { 0 }..]);
+    format!("{}, {}{status}  #{}", entry.mode, entry.rules, entry.game)
 }

@@ -1,0 +1,70 @@
+//! The keys that work once a game is over. They are the same after a game alone and after a round of a match.
+
+use std::time::{Duration, Instant};
+
+use minoline_protocol::types::State;
+
+use super::choice::{Choice, choice_for};
+use super::leave::Leave;
+use crate::app::App;
+use crate::config::keys::{Control, Keymap};
+use crate::draw::page::{Hint, hints};
+use crate::error::{Error, Result};
+use crate::terminal::key::{Key, Motion};
+
+/// For this long after the end, the game's own keys do nothing, because the player is still pressing them.
+const SETTLING_TIME: Duration = Duration::from_millis(700);
+
+/// What a player can ask for when a game is over.
+pub enum Next {
+    Leave(Leave),
+    /// The player wants to see the stored replay that has this name.
+    Replay(String),
+}
+
+/// What is on offer, besides leaving.
+pub struct Offer<'a> {
+    /// The word for playing once more. It is None if the opponent has left.
+    pub again: Option<&'static str>,
+    /// The name of the game's replay, if that can be viewed.
+    pub replay: Option<&'a str>,
+}
+
+impl Offer<'_> {
+    pub fn hints(&self) -> Vec<Hint> {
+        let mut keys = Vec::new();
+        if let Some(again) = self.again {
+            keys.push(("Enter", again));
+        }
+        if self.replay.is_some() {
+            keys.push(("v", "replay"));
+        }
+        keys.extend([("q", "quit"), ("Esc", "menu")]);
+        hints(&keys)
+    }
+
+    /// Waits for an event, and returns what it asks for, if anything.
+    pub fn next(&self, app: &mut App, state: &State, ended_at: Instant) -> Result<Option<Next>> {
+        let Some(key) = app.next_key()? else { return Ok(None) };
+        let control = match key.motion {
+            Motion::Press => Keymap::new(app.ui.settings(), &state.rules).control(&key),
+            _ => None,
+        };
+        if matches!(control, Some(Control::Game(_))) && ended_at.elapsed() < SETTLING_TIME {
+            return Ok(None);
+        }
+
+        let choice = choice_for(&key)?;
+        if control == Some(Control::Restart) || choice == Some(Choice::Enter) {
+            return Ok(Some(Next::Leave(Leave::Restart)));
+        }
+        if control == Some(Control::Quit) {
+            return Err(Error::Quit);
+        }
+        match choice {
+            Some(Choice::Back) => Ok(Some(Next::Leave(Leave::Menu))),
+            Some(Choice::Other(Key::Char('v'))) => Ok(self.replay.map(|name| Next::Replay(name.into()))),
+            _ => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The game for one player that has been asked for, in the menu or on the command line.
+
+use minoline_protocol::commands::NewGame;
+use minoline_protocol::messages::Hello;
+use minoline_protocol::types::Clock;
+
+use crate::app::App;
+use crate::draw::game::COUNT_MS;
+
+/// A countdown shows 3, 2 and 1.
+pub const COUNTDOWN_MS: u64 = 3 * COUNT_MS;
+
+/// What stays the same when a game is restarted.
+pub struct Plan {
+    pub rules: String,
+    pub mode: String,
+    pub level: Option<u64>,
+    pub seed: Option<u64>,
+}
+
+impl Plan {
+    /// Returns the game that the main menu is set to.
+    pub fn from_settings(app: &App) -> Self {
+        let chosen = &app.ui.settings().game;
+        Self::new(app, &chosen.rules, &chosen.mode)
+    }
+
+    /// Plans a game of `rules` and `mode`. The menu's level counts only for the rule set that it was chosen for.
+    pub fn new(app: &App, rules: &str, mode: &str) -> Self {
+        let chosen = &app.ui.settings().game;
+        let wanted_level = if chosen.rules == rules { chosen.level } else { None };
+        let level = nearest_level(app.client.hello(), rules, wanted_level.unwrap_or(0));
+        Self { rules: rules.into(), mode: mode.into(), level, seed: None }
+    }
+
+    /// Returns the command that starts the game, with the player's present name and handling.
+    pub(super) fn command(&self, app: &App) -> NewGame {
+        let settings = app.ui.settings();
+        let is_timed = app.client.hello().mode_details.iter().any(|mode| mode.name == self.mode && mode.timed);
+
+        let mut command = NewGame::default();
+        command.rules = Some(self.rules.clone());
+        command.mode = Some(self.mode.clone());
+        command.level = self.level;
+        command.seed = self.seed;
+        command.clock = Clock::Realtime;
+        command.record = true;
+        command.player = Some(settings.name.clone());
+        command.handling = settings.handling.into();
+        if is_timed && settings.game.countdown {
+            command.countdown_ms = COUNTDOWN_MS;
+        }
+        command
+    }
+}
+
+/// Returns the level nearest to `wanted` that the rule set can start at, or None if the engine lacks the rule set.
+pub fn nearest_level(hello: &Hello, rules: &str, wanted: u64) -> Option<u64> {
+    let details = hello.rule_details.iter().find(|details| details.name == rules)?;
+    // `clamp` would panic if an engine gave its limits the wrong way round.
+    Some(wanted.min(details.max_level).max(details.min_level))
+}

@@ -1,0 +1,103 @@
+//! A match against a friend, who joins the same engine from another terminal.
+
+use std::path::{Path, PathBuf};
+
+use minoline_protocol::client::Client;
+use minoline_protocol::commands::List;
+use minoline_protocol::messages::MatchEntry;
+use minoline_protocol::types::{Clock, GameId, Status};
+
+use super::rounds::play_rounds;
+use super::start::{DEFAULT_RULES, Opponent, start_match};
+use super::waiting::{Instruction, Waited, wait_for_opponent};
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::screens::notice::notice;
+use crate::{engine, paths};
+
+/// Plays a friend on the engine that is in use.
+pub fn against_friend(app: &mut App, rules: &str) -> Result<()> {
+    let game = start_match(app, rules, Opponent::Friend)?;
+    wait_and_play(app, game, rules)
+}
+
+/// Plays a friend on the engine at `socket`, or else where `serve` would listen. Whoever comes first hosts it.
+pub fn meet_at(app: &mut App, socket: Option<PathBuf>, rules: &str) -> Result<()> {
+    let socket = match socket {
+        Some(socket) => socket,
+        None => paths::daemon_socket()?,
+    };
+
+    // The screens use the shared engine for this match. The player's own is put back afterwards, come what may.
+    let own_client = std::mem::replace(&mut app.client, engine::open_shared(&socket)?);
+    let mut tally = None;
+    let outcome = match start_match(app, rules, Opponent::Friend) {
+        Ok(game) => {
+            let outcome = wait_and_play(app, game, rules);
+            tally = rounds_won(&app.client, game);
+            outcome
+        }
+        Err(error) => Err(error),
+    };
+    app.client = own_client;
+
+    if let Err(Error::EngineEnded(_)) = outcome {
+        return notice(app, "The match is over", &["Its host has left.", &tally.unwrap_or_default()]);
+    }
+    outcome
+}
+
+fn rounds_won(client: &Client, game: GameId) -> Option<String> {
+    let own = client.state(game)?.r#match.as_ref()?;
+    let theirs = client.state(own.opponent)?.r#match.as_ref()?;
+    Some(format!("Rounds won: you {}, they {}.", own.wins, theirs.wins))
+}
+
+fn wait_and_play(app: &mut App, game: GameId, rules: &str) -> Result<()> {
+    let has_begun = |app: &App| app.client.state(game).is_none_or(|state| state.status != Status::Waiting);
+
+    let mut instructions = Vec::new();
+    if let Some(socket) = &app.client.hello().socket {
+        instructions.extend(how_to_join(socket, rules));
+    }
+    if !has_begun(app) {
+        let matches = app.client.call(List::default())?.matches;
+        instructions.extend(how_to_join_other_rules(&matches, rules));
+    }
+
+    let title = format!("Waiting for an opponent ({rules})");
+    if wait_for_opponent(app, &title, &instructions, has_begun)? == Waited::Cancelled {
+        app.close(game);
+        return Ok(());
+    }
+    play_rounds(app, game)
+}
+
+/// Returns the commands with which a friend reaches the engine at `socket`.
+fn how_to_join(socket: &str, rules: &str) -> [Instruction; 2] {
+    let mut versus = String::from("minoline versus");
+    if rules != DEFAULT_RULES {
+        versus.push_str(&format!(" --rules {rules}"));
+    }
+
+    let is_usual_socket = paths::daemon_socket().is_ok_and(|usual| usual == Path::new(socket));
+    let local = if is_usual_socket { format!("{versus} --friend") } else { format!("{versus} --socket {socket}") };
+    let connect = if is_usual_socket { "connect".into() } else { format!("connect --socket {socket}") };
+    let remote = format!("{versus} --engine 'ssh HOST minoline {connect}'");
+    [
+        Instruction { sentence: "On the engine's machine, they run".into(), to_type: local },
+        Instruction { sentence: "From another machine, they run".into(), to_type: remote },
+    ]
+}
+
+/// Tells of someone who waits with another rule set. Without this, the two would wait for each other for ever.
+fn how_to_join_other_rules(matches: &[MatchEntry], own_rules: &str) -> Option<Instruction> {
+    let other = matches
+        .iter()
+        .find(|entry| entry.status == Status::Waiting && entry.clock == Clock::Realtime && entry.rules != own_rules)?;
+    let player = other.players.first()?;
+    Some(Instruction {
+        sentence: format!("{player} waits for a match of {}. To join, quit and add", other.rules),
+        to_type: format!("--rules {}", other.rules),
+    })
+}
