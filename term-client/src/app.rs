@@ -37,12 +37,12 @@ pub struct Ui {
 
 impl Ui {
     pub fn settings(&self) -> &Settings {
-        &self.config.settings
+        self.config.settings()
     }
 
     /// Shows what `draw` puts on a blank canvas.
     pub fn show(&mut self, draw: impl FnOnce(&mut Canvas, &Theme, &Config)) -> Result<()> {
-        let theme = Theme::new(self.settings(), self.terminal.abilities);
+        let theme = Theme::new(self.settings(), self.terminal.abilities());
         self.terminal.show(|canvas| draw(canvas, &theme, &self.config))?;
         Ok(())
     }
@@ -50,7 +50,7 @@ impl Ui {
     /// Rings the bell with the next frame, unless the player has turned it off.
     pub fn ring_bell(&mut self) {
         if self.settings().display.bell {
-            self.terminal.bell = true;
+            self.terminal.ring_bell();
         }
     }
 }

@@ -10,10 +10,8 @@ pub fn run() -> Result<()> {
     let mut config = Config::load(paths::config_file()?);
     // Only an engine knows which rule sets and modes there are.
     config.check_names(engine::open(&Remote::default(), Listen::No)?.hello());
-    if let Some(fault) = config.fault {
-        return Err(fault.into());
-    }
+    let config = config.into_result()?;
 
-    note(&format!("the settings come from {}", config.path.display()));
+    note(&format!("the settings come from {}", config.path().display()));
     say(config.to_toml().trim_end())
 }

@@ -79,10 +79,10 @@ pub fn open_app(remote: Remote) -> Result<App> {
     let mut config = Config::load(paths::config_file()?);
 
     // The engine comes before the terminal, so that ssh can still ask for a password.
-    let listen = if config.settings.spectators { Listen::WhereWatchLooks } else { Listen::No };
+    let listen = if config.settings().spectators { Listen::WhereWatchLooks } else { Listen::No };
     let client = engine::open(&remote, listen)?;
     config.check_names(client.hello());
-    let fault = config.fault.as_ref().map(ToString::to_string);
+    let fault = config.fault().map(ToString::to_string);
 
     let ui = Ui { terminal: Terminal::open()?, config };
     let mut app = App::new(ui, client, remote);

@@ -38,8 +38,8 @@ fn as_tables(scores: &[Score]) -> String {
     let mut texts = Vec::new();
     for list in scores.chunk_by(|a, b| a.rules == b.rules && a.mode == b.mode) {
         let title = format!("{}, {}", list[0].mode, list[0].rules);
-        let (header, rows) = tables::scores(list, TABLE_COLUMNS);
-        texts.push(format!("{title}\n{header}\n{}", rows.join("\n")));
+        let table = tables::scores(list, TABLE_COLUMNS);
+        texts.push(format!("{title}\n{}\n{}", table.header, table.rows.join("\n")));
     }
     texts.join("\n\n")
 }

@@ -24,7 +24,7 @@ fn show_on_screen(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
     terminal::require()?;
     let mut spectator = Spectator::new(remote, wanted)?;
     let config = Config::load(paths::config_file()?);
-    if let Some(fault) = &config.fault {
+    if let Some(fault) = config.fault() {
         note(&fault.to_string());
     }
 

@@ -11,7 +11,7 @@ fn uses_gerbtris_keys(settings: &Settings, rules: &str) -> bool {
 }
 
 /// Returns the name of the table in config.toml that holds the player's keys for a rule set.
-pub fn table(settings: &Settings, rules: &str) -> &'static str {
+pub fn table_name(settings: &Settings, rules: &str) -> &'static str {
     if uses_gerbtris_keys(settings, rules) { "gerbtris_keys" } else { "keys" }
 }
 

@@ -1,6 +1,6 @@
 //! The settings in force, kept in step with the file that they come from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use minoline_protocol::messages::Hello;
 use serde::Serialize;
@@ -12,10 +12,9 @@ use super::v1::Settings;
 use super::{edit, file};
 
 pub struct Config {
-    pub settings: Settings,
-    pub path: PathBuf,
-    /// Why the file is not in use. It is then never written, and changes last only for this run.
-    pub fault: Option<ConfigError>,
+    settings: Settings,
+    path: PathBuf,
+    fault: Option<ConfigError>,
     /// The TOML that `settings` was read from.
     text: String,
 }
@@ -26,6 +25,27 @@ impl Config {
         let mut config = Self { settings: Settings::default(), path, fault: None, text: String::new() };
         config.fault = config.read_file().err();
         config
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Returns why the file is not in use. It is then never written, and changes last only for this run.
+    pub fn fault(&self) -> Option<&ConfigError> {
+        self.fault.as_ref()
+    }
+
+    /// Turns a fault into an error, for a caller that has no use for the defaults.
+    pub fn into_result(self) -> Result<Self, ConfigError> {
+        match self.fault {
+            Some(fault) => Err(fault),
+            None => Ok(self),
+        }
     }
 
     /// Goes back to the defaults, with a `fault`, if the file names a rule set or a mode that the engine lacks.

@@ -20,7 +20,7 @@ fn load(contents: &[u8]) -> (TempDir, Config) {
 }
 
 fn assert_fault(config: &Config, expected: &str) {
-    let fault = config.fault.as_ref().unwrap().to_string();
+    let fault = config.fault().unwrap().to_string();
     assert!(fault.contains(expected), "{fault}");
 }
 
@@ -28,12 +28,12 @@ fn assert_fault(config: &Config, expected: &str) {
 fn saving_keeps_comments_line_endings_and_edits_made_meanwhile() {
     let before = "\u{feff}# mine\r\nversion = 1\r\n\r\n[handling]\r\n# quick\r\ndas_ms = 100 # tuned\r\n";
     let (_folder, mut config) = load(b"");
-    fs::write(&config.path, before).unwrap();
+    fs::write(config.path(), before).unwrap();
 
     config.set("handling.das_ms", Some(90));
 
-    assert_eq!(fs::read_to_string(&config.path).unwrap(), before.replace("100", "90"));
-    assert_eq!(config.settings.handling.das_ms, 90);
+    assert_eq!(fs::read_to_string(config.path()).unwrap(), before.replace("100", "90"));
+    assert_eq!(config.settings().handling.das_ms, 90);
 }
 
 #[test]
@@ -54,8 +54,8 @@ fn a_mistake_gets_its_line_and_cause_and_the_file_is_left_alone() {
         config.set("display.ghost", Some(false));
 
         assert_fault(&config, expected);
-        assert!(!config.settings.display.ghost);
-        assert_eq!(fs::read(&config.path).unwrap(), contents);
+        assert!(!config.settings().display.ghost);
+        assert_eq!(fs::read(config.path()).unwrap(), contents);
     }
 }
 
@@ -66,9 +66,9 @@ fn a_value_past_its_limit_changes_nothing() {
 
     config.set("handling.das_ms", Some(10_005));
 
-    assert!(config.fault.is_none());
-    assert_eq!(config.settings.handling.das_ms, 10_000);
-    assert_eq!(fs::read(&config.path).unwrap(), contents);
+    assert!(config.fault().is_none());
+    assert_eq!(config.settings().handling.das_ms, 10_000);
+    assert_eq!(fs::read(config.path()).unwrap(), contents);
 }
 
 #[test]
@@ -80,14 +80,14 @@ fn a_mode_that_the_engine_lacks_brings_the_defaults_back() {
     config.check_names(&hello);
 
     assert_fault(&config, "line 3: unknown mode `zem`; expected one of zen, dig");
-    assert!(config.settings.spectators);
+    assert!(config.settings().spectators);
 }
 
 #[test]
 fn a_key_that_the_player_binds_leaves_the_preset() {
     let (_folder, config) = load(b"[keys]\nhold = 'x'");
     let keys = |rules, action| {
-        let keymap = Keymap::new(&config.settings, rules);
+        let keymap = Keymap::new(config.settings(), rules);
         keymap.keys(Control::Game(action)).collect::<Vec<_>>()
     };
 

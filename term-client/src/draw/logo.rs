@@ -3,7 +3,7 @@
 use minoline_protocol::types::Kind;
 
 use super::grid::COLUMNS_PER_SQUARE;
-use super::page::{Line, Page};
+use super::page::{Line, Page, Span};
 use super::theme::{Look, Theme};
 use crate::terminal::style::Style;
 
@@ -37,8 +37,8 @@ impl Page<'_> {
         let mut line = Line::new();
         for kind in Kind::ALL {
             let look = self.theme.piece(kind);
-            line.push((look.text.into(), look.style));
-            line.push((" ".into(), Style::PLAIN));
+            line.push(Span::new(look.text, look.style));
+            line.push(Span::new(" ", Style::PLAIN));
         }
         self.line(line)
     }
@@ -48,7 +48,7 @@ fn squares(theme: &Theme, picture: &str) -> Line {
     let mut line = Line::new();
     for letter in picture.chars() {
         let look = Kind::from_letter(letter).map_or(Look::EMPTY, |kind| theme.piece(kind));
-        line.push((look.text.into(), look.style));
+        line.push(Span::new(look.text, look.style));
     }
     line
 }
@@ -57,13 +57,13 @@ fn half_squares(theme: &Theme, picture: &str) -> Line {
     let mut line = Line::new();
     for letter in picture.chars() {
         let Some(kind) = Kind::from_letter(letter) else {
-            line.push((" ".into(), Style::PLAIN));
+            line.push(Span::new(" ", Style::PLAIN));
             continue;
         };
         // Without colours a square is `[]`, which cannot be halved.
         let style = theme.piece(kind).style;
         let text = if style.shows_on_a_space() { " " } else { "█" };
-        line.push((text.into(), style));
+        line.push(Span::new(text, style));
     }
     line
 }

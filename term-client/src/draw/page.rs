@@ -13,13 +13,26 @@ pub const MENU_WIDTH: i32 = 36;
 const SELECTED_MARK: &str = " › ";
 const UNSELECTED_MARK: &str = "   ";
 
-/// Pieces of text that stand side by side, each with its style.
-pub type Line = Vec<(String, Style)>;
+/// A stretch of text in one style.
+#[derive(Clone)]
+pub struct Span {
+    text: String,
+    style: Style,
+}
+
+impl Span {
+    pub fn new(text: impl Into<String>, style: Style) -> Self {
+        Self { text: text.into(), style }
+    }
+}
+
+/// Spans that stand side by side.
+pub type Line = Vec<Span>;
 
 /// Lines that are added from the top down and then drawn, each centred by itself.
 pub struct Page<'a> {
     pub theme: &'a Theme,
-    pub lines: Vec<Line>,
+    lines: Vec<Line>,
 }
 
 impl<'a> Page<'a> {
@@ -43,7 +56,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn text(&mut self, text: &str, style: Style) -> &mut Self {
-        self.line(vec![(text.into(), style)])
+        self.line(vec![Span::new(text, style)])
     }
 
     /// Adds `text` in as many lines of at most `columns` as it takes.
@@ -56,9 +69,18 @@ impl<'a> Page<'a> {
 
     /// Adds a paragraph that is cut or filled to exactly `rows` lines, so that the page does not jump.
     pub fn footnote(&mut self, text: &str, columns: i32, rows: usize, style: Style) -> &mut Self {
-        let height_after = self.lines.len() + rows;
-        self.paragraph(text, columns, style);
-        self.lines.resize(height_after, Line::new());
+        let height_after = self.height() + rows;
+        self.paragraph(text, columns, style).set_height(height_after)
+    }
+
+    /// Returns how many lines have been added.
+    pub fn height(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Drops the last lines, or adds blank ones, until there are `height`.
+    pub fn set_height(&mut self, height: usize) -> &mut Self {
+        self.lines.resize(height, Line::new());
         self
     }
 
@@ -73,9 +95,9 @@ impl<'a> Page<'a> {
 
         if is_selected {
             let bar = self.theme.accent.reversed();
-            self.line(vec![(label, bar), (value, bar)])
+            self.line(vec![Span::new(label, bar), Span::new(value, bar)])
         } else {
-            self.line(vec![(label, Style::PLAIN), (value, self.theme.muted)])
+            self.line(vec![Span::new(label, Style::PLAIN), Span::new(value, self.theme.muted)])
         }
     }
 
@@ -98,20 +120,23 @@ impl<'a> Page<'a> {
 }
 
 /// Puts `line` on row `y`, midway between the sides of `area`.
-pub fn put_line(canvas: &mut Canvas, area: Rect, y: i32, line: &[(String, Style)]) {
-    let line_width = line.iter().map(|(text, _)| width(text)).sum();
+pub fn put_line(canvas: &mut Canvas, area: Rect, y: i32, line: &[Span]) {
+    let line_width = line.iter().map(|span| width(&span.text)).sum();
     let mut x = area.centred(line_width, 1).x;
-    for (text, style) in line {
-        x = canvas.put(x, y, text, *style);
+    for span in line {
+        x = canvas.put(x, y, &span.text, span.style);
     }
 }
 
 /// A key and what it does.
-pub type Hint = (String, &'static str);
+pub struct Hint {
+    pub key: String,
+    pub meaning: &'static str,
+}
 
 /// Makes a hint of each pair of a key and what it does.
 pub fn hints(pairs: &[(&str, &'static str)]) -> Vec<Hint> {
-    pairs.iter().map(|&(key, meaning)| (key.into(), meaning)).collect()
+    pairs.iter().map(|&(key, meaning)| Hint { key: key.into(), meaning }).collect()
 }
 
 /// Puts as many of the first hints on row `y` as fit, and always the last, which is the way out.
@@ -133,15 +158,13 @@ pub fn put_hints(canvas: &mut Canvas, theme: &Theme, y: i32, hints: &[Hint]) {
 
     let mut x = (canvas.width - used) / 2;
     for hint in shown {
-        let (key, meaning) = hint;
-        let after_key = canvas.put(x + 1, y, key, Style::PLAIN);
-        canvas.put(after_key + 1, y, meaning, theme.muted);
+        let after_key = canvas.put(x + 1, y, &hint.key, Style::PLAIN);
+        canvas.put(after_key + 1, y, hint.meaning, theme.muted);
         x += hint_width(hint);
     }
 }
 
 /// A hint has a space before, between and after its two parts.
 fn hint_width(hint: &Hint) -> i32 {
-    let (key, meaning) = hint;
-    width(key) + width(meaning) + 3
+    width(&hint.key) + width(hint.meaning) + 3
 }

@@ -12,11 +12,17 @@ const MAX_NAME_WIDTH: i32 = 20;
 const HOUR_MS: u64 = 60 * 60 * 1000;
 const DATE_LENGTH: usize = "2000-12-31".len();
 
-/// Returns the header, and a line for each score, for a screen that is `columns` wide.
-pub fn scores<'a>(scores: impl IntoIterator<Item = &'a Score>, columns: i32) -> (String, Vec<String>) {
+/// Lines of text whose columns are aligned.
+pub struct Table {
+    pub header: String,
+    pub rows: Vec<String>,
+}
+
+/// Returns a table with a row for each score, for a screen that is `columns` wide.
+pub fn scores<'a>(scores: impl IntoIterator<Item = &'a Score>, columns: i32) -> Table {
     let header = Row::header().to_line(columns);
-    let lines = scores.into_iter().map(|score| Row::of(score).to_line(columns)).collect();
-    (header, lines)
+    let rows = scores.into_iter().map(|score| Row::of(score).to_line(columns)).collect();
+    Table { header, rows }
 }
 
 struct Row {

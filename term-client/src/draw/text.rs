@@ -18,17 +18,15 @@ pub fn capitalized(word: &str) -> String {
     }
 }
 
-impl Key {
-    /// Returns the key as hints show it, such as `x`, `←` or `Page up`.
-    pub fn label(self, has_unicode: bool) -> String {
-        match self {
-            Self::Left if has_unicode => "←".into(),
-            Self::Right if has_unicode => "→".into(),
-            Self::Up if has_unicode => "↑".into(),
-            Self::Down if has_unicode => "↓".into(),
-            Self::Char(character) if character != ' ' => character.into(),
-            _ => capitalized(&self.to_string().replace('_', " ")),
-        }
+/// Returns the key as hints show it, such as `x`, `←` or `Page up`.
+pub fn key_label(key: Key, has_unicode: bool) -> String {
+    match key {
+        Key::Left if has_unicode => "←".into(),
+        Key::Right if has_unicode => "→".into(),
+        Key::Up if has_unicode => "↑".into(),
+        Key::Down if has_unicode => "↓".into(),
+        Key::Char(character) if character != ' ' => character.into(),
+        _ => capitalized(&key.to_string().replace('_', " ")),
     }
 }
 

@@ -3,8 +3,9 @@
 use super::choice::{Choice, next_choice};
 use super::settings::add_not_saved_note;
 use crate::app::App;
-use crate::config::keys::{Control, Keymap, table};
+use crate::config::keys::{Control, Keymap, table_name};
 use crate::draw::page::{Hint, Page, hints};
+use crate::draw::text::key_label;
 use crate::error::Result;
 use crate::terminal::key::{Key, Motion};
 use crate::terminal::style::Style;
@@ -51,7 +52,7 @@ impl KeysMenu<'_> {
 
     /// Saves the keys of a control. With None it goes back to those of the preset.
     fn save(&self, app: &mut App, control: Control, keys: Option<Vec<Key>>) {
-        let place = format!("{}.{}", table(app.ui.settings(), self.rules), control.name());
+        let place = format!("{}.{}", table_name(app.ui.settings(), self.rules), control.name());
         app.ui.config.set(&place, keys);
     }
 
@@ -91,7 +92,7 @@ impl KeysMenu<'_> {
 
     /// Asks whether `key` should be taken from the control that has it now.
     fn confirm_move(&self, app: &mut App, key: Key, from: Control) -> Result<bool> {
-        let label = key.label(app.ui.terminal.abilities.has_unicode);
+        let label = key_label(key, app.ui.terminal.abilities().has_unicode);
         let question = format!("Conflict: {label} is already bound to {}", from.label());
         let answer = self.ask(app, &question, &hints(&[("Enter", "move it here"), ("Esc", "cancel")]))?;
         Ok(answer == Key::Enter)
@@ -111,7 +112,7 @@ impl KeysMenu<'_> {
 
     fn draw(&self, app: &mut App, question: Option<&str>, key_hints: &[Hint]) -> Result<()> {
         let keymap = self.keymap(app);
-        let title = table(app.ui.settings(), self.rules).replace('_', " ").to_uppercase();
+        let title = table_name(app.ui.settings(), self.rules).replace('_', " ").to_uppercase();
         let conflict = self.first_conflict(&keymap).unwrap_or_default();
 
         app.show(|canvas, theme, config, _| {
@@ -150,7 +151,7 @@ impl KeysMenu<'_> {
 fn list_keys(keymap: &Keymap, control: Control, has_unicode: bool) -> String {
     let mut labels = Vec::new();
     for key in keymap.keys(control) {
-        let mut label = key.label(has_unicode);
+        let mut label = key_label(key, has_unicode);
         if !other_controls(keymap, key, control).is_empty() {
             label.push_str(" (!)");
         }

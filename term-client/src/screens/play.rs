@@ -51,7 +51,7 @@ impl PlayScreen {
     fn new(app: &App, game: GameId, state: &State) -> Self {
         let keymap = Keymap::new(app.ui.settings(), &state.rules);
         let available = available_controls(app, state);
-        let hints = play_hints(&keymap, &available, app.ui.terminal.abilities.has_unicode);
+        let hints = play_hints(&keymap, &available, app.ui.terminal.abilities().has_unicode);
         Self {
             game,
             keymap,
@@ -146,11 +146,11 @@ impl PlayScreen {
     }
 
     fn act(&mut self, app: &mut App, key: Key, action: Action) {
-        if app.ui.terminal.reports_releases {
+        if app.ui.terminal.reports_releases() {
             let command = self.keyboard.press(key, action);
             self.send(app, command);
         } else {
-            for command in self.keyboard.stroke(action, app.ui.terminal.read_at) {
+            for command in self.keyboard.stroke(action, app.ui.terminal.read_at()) {
                 self.send(app, command);
             }
         }
@@ -178,7 +178,7 @@ impl PlayScreen {
 
     fn draw(&mut self, app: &mut App) -> Result<()> {
         app.show(|canvas, theme, config, mirror| {
-            let area = self.view.draw(canvas, &with_opponent(mirror, self.game), theme, &config.settings.display);
+            let area = self.view.draw(canvas, &with_opponent(mirror, self.game), theme, &config.settings().display);
 
             let last_row = area.bottom() - 1;
             match mirror.state(self.game).and_then(|state| state.warning.as_ref()) {

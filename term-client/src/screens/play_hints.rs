@@ -4,6 +4,7 @@ use minoline_protocol::types::Action;
 
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::Hint;
+use crate::draw::text::key_label;
 
 /// Each row has the controls that share a hint, and its word. The most useful come first, because a narrow
 /// terminal shows only as many as fit. It always shows the last, and the pause menu leads to all the others.
@@ -29,11 +30,11 @@ pub fn play_hints(keymap: &Keymap, available: &[Control], has_unicode: bool) -> 
             if available.contains(control)
                 && let Some(key) = keymap.keys(*control).next()
             {
-                labels.push(key.label(has_unicode));
+                labels.push(key_label(key, has_unicode));
             }
         }
         if !labels.is_empty() {
-            hints.push((labels.join("/"), word));
+            hints.push(Hint { key: labels.join("/"), meaning: word });
         }
     }
     hints

@@ -7,7 +7,7 @@ use super::notice::notice;
 use crate::app::{App, Event};
 use crate::calls::try_call;
 use crate::draw::game::{GameView, with_opponent};
-use crate::draw::page::{hints, put_hints, put_line};
+use crate::draw::page::{Span, hints, put_hints, put_line};
 use crate::draw::text::time;
 use crate::draw::theme::Theme;
 use crate::error::{Error, Result};
@@ -87,7 +87,7 @@ impl ReplayViewer {
 
     fn draw(&mut self, app: &mut App, playback: &Playback) -> Result<()> {
         app.show(|canvas, theme, config, mirror| {
-            let area = self.view.draw(canvas, &with_opponent(mirror, self.game), theme, &config.settings.display);
+            let area = self.view.draw(canvas, &with_opponent(mirror, self.game), theme, &config.settings().display);
             let row_above = (area.y - 1).max(0);
             put_hints(canvas, theme, row_above, &hints(&HINTS));
             put_progress(canvas, theme, area.bottom() - 1, playback);
@@ -141,10 +141,10 @@ fn put_progress(canvas: &mut Canvas, theme: &Theme, y: i32, playback: &Playback)
     let played_width = bar_width.min(played as usize);
 
     let line = [
-        (before_bar, Style::PLAIN),
-        ("━".repeat(played_width), theme.accent),
-        ("─".repeat(bar_width - played_width), theme.faint),
-        (after_bar, theme.muted),
+        Span::new(before_bar, Style::PLAIN),
+        Span::new("━".repeat(played_width), theme.accent),
+        Span::new("─".repeat(bar_width - played_width), theme.faint),
+        Span::new(after_bar, theme.muted),
     ];
     put_line(canvas, canvas.area(), y, &line);
 }

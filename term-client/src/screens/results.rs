@@ -56,7 +56,7 @@ impl ResultsScreen {
             area.height -= 1;
 
             if area.width == FULL_WIDTH {
-                let field = draw_field(canvas, area.x, area.y, &self.state, theme, &config.settings.display);
+                let field = draw_field(canvas, area.x, area.y, &self.state, theme, &config.settings().display);
                 area = Rect { x: field.right(), width: area.right() - field.right(), ..area };
             }
             self.page(theme, area).draw_in(canvas, area);
@@ -73,7 +73,7 @@ impl ResultsScreen {
         }
 
         // The table's header takes one row, and one more stays free above the hints.
-        let rows_left = (area.height as usize).saturating_sub(page.lines.len() + 2);
+        let rows_left = (area.height as usize).saturating_sub(page.height() + 2);
         add_nearby_scores(&mut page, &self.scores, self.state.rank, rows_left.min(MAX_SCORE_ROWS), columns);
         page
     }

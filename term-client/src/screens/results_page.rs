@@ -3,7 +3,7 @@
 use minoline_protocol::messages::{Hello, Score};
 use minoline_protocol::types::State;
 
-use crate::draw::page::{Line, Page};
+use crate::draw::page::{Line, Page, Span};
 use crate::draw::tables;
 use crate::draw::text::{time, time_gap, verdict};
 use crate::terminal::style::Style;
@@ -113,7 +113,7 @@ pub fn add_breakdown(page: &mut Page, state: &State) {
 /// Returns a label with its value aligned to the right, `width` columns in all.
 fn labelled(label: &str, value: &str, width: usize, label_style: Style) -> Line {
     let room = width - label.len();
-    vec![(label.into(), label_style), (format!("{value:>room$}"), Style::PLAIN)]
+    vec![Span::new(label, label_style), Span::new(format!("{value:>room$}"), Style::PLAIN)]
 }
 
 /// Adds up to `rows` of the high scores, with the one at `own_rank` marked and as near the middle as can be.
@@ -122,13 +122,13 @@ pub fn add_nearby_scores(page: &mut Page, scores: &[Score], own_rank: Option<u64
     let latest_start = scores.len().saturating_sub(rows);
     let start = centred_start.min(latest_start);
 
-    let (header, lines) = tables::scores(scores.iter().skip(start).take(rows), columns);
-    if lines.is_empty() {
+    let table = tables::scores(scores.iter().skip(start).take(rows), columns);
+    if table.rows.is_empty() {
         return;
     }
     let theme = page.theme;
-    page.text(&header, theme.muted);
-    for (offset, line) in lines.iter().enumerate() {
+    page.text(&table.header, theme.muted);
+    for (offset, line) in table.rows.iter().enumerate() {
         let rank = (start + offset + 1) as u64;
         page.text(line, if Some(rank) == own_rank { theme.accent.reversed() } else { Style::PLAIN });
     }

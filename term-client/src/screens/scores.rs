@@ -83,19 +83,19 @@ impl ScoreList {
 
         app.show(|canvas, theme, _, _| {
             let columns = canvas.width - 2;
-            let (header, lines) = tables::scores(scores.iter().skip(page_start).take(ROWS_PER_PAGE), columns);
+            let table = tables::scores(scores.iter().skip(page_start).take(ROWS_PER_PAGE), columns);
             let mut page = Page::titled(theme, "HIGH SCORES");
-            page.text(&heading, Style::BOLD).blank().text(&header, theme.muted);
+            page.text(&heading, Style::BOLD).blank().text(&table.header, theme.muted);
 
             // The table always takes a full page of rows, so that the heading stays where it is.
-            let table_end = page.lines.len() + ROWS_PER_PAGE;
-            for (row, line) in lines.iter().enumerate() {
+            let table_end = page.height() + ROWS_PER_PAGE;
+            for (row, line) in table.rows.iter().enumerate() {
                 page.text(line, if row == selected_on_page { theme.accent.reversed() } else { Style::PLAIN });
             }
             if scores.is_empty() {
                 page.blank().text("No scores yet", theme.muted);
             }
-            page.lines.resize(table_end, Vec::new());
+            page.set_height(table_end);
 
             page.footnote(self.reply.warning.as_deref().unwrap_or_default(), columns, WARNING_ROWS, theme.bad);
             page.draw(canvas, &hints(&[("←→", "mode"), ("Tab", "rules"), ("Enter", "replay"), ("Esc", "back")]));

@@ -112,7 +112,7 @@ impl Row {
 
     /// Settings have many types, so they are looked up by name in their serialized form.
     fn value(&self, config: &Config) -> Value {
-        let mut value = json!(config.settings);
+        let mut value = json!(config.settings());
         for name in self.place.split('.') {
             value = value[name].take();
         }

@@ -64,7 +64,7 @@ fn edit_name(app: &mut App, selected: usize) -> Result<()> {
 
 /// While the name is being edited, `typed_name` is what has been typed so far.
 fn draw(app: &mut App, selected: usize, typed_name: Option<&str>) -> Result<()> {
-    let keyboard_note = if app.ui.terminal.reports_releases {
+    let keyboard_note = if app.ui.terminal.reports_releases() {
         "Keyboard: kitty protocol. Held keys repeat by these settings"
     } else {
         "Keyboard: basic. Held keys repeat at the system's rate, not by DAS and ARR"
@@ -95,7 +95,7 @@ fn draw(app: &mut App, selected: usize, typed_name: Option<&str>) -> Result<()> 
 
 /// Adds a note that says why changes are not saved. If they are, its rows stay blank.
 pub fn add_not_saved_note(page: &mut Page, config: &Config, columns: i32) {
-    let note = match &config.fault {
+    let note = match config.fault() {
         Some(fault) => format!("Not saved: {fault}"),
         None => String::new(),
     };

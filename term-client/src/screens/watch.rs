@@ -104,7 +104,7 @@ impl WatchScreen {
 
     fn draw_game(&mut self, canvas: &mut Canvas, theme: &Theme, config: &Config, watched: &WatchedGame) {
         let games = with_opponent(watched.mirror, watched.game);
-        let area = self.view.draw(canvas, &games, theme, &config.settings.display);
+        let area = self.view.draw(canvas, &games, theme, &config.settings().display);
 
         if let Some(cause) = watched.why_gone {
             canvas.put_centred(canvas.area(), area.y, cause, Style::BOLD);

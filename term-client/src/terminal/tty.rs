@@ -35,13 +35,9 @@ pub enum Input {
 
 /// The user's terminal, set up for the game. Dropping this restores it.
 pub struct Terminal {
-    pub abilities: Abilities,
-    /// Whether the terminal tells when a key comes up.
-    pub reports_releases: bool,
-    /// When the keys that `take` returns were read, however long they have waited since.
-    pub read_at: Instant,
-    /// Whether the next `show` rings the bell.
-    pub bell: bool,
+    abilities: Abilities,
+    reports_releases: bool,
+    read_at: Instant,
     screen: Screen,
     decoder: Decoder,
     /// When to stop waiting for the rest of a sequence, if the decoder has the start of one.
@@ -67,7 +63,6 @@ impl Terminal {
             abilities,
             reports_releases: false,
             read_at: Instant::now(),
-            bell: false,
             screen: Screen::new(charset),
             decoder: Decoder::default(),
             escape_deadline: None,
@@ -82,18 +77,33 @@ impl Terminal {
         Ok(terminal)
     }
 
+    pub fn abilities(&self) -> Abilities {
+        self.abilities
+    }
+
+    /// Returns whether the terminal tells when a key comes up.
+    pub fn reports_releases(&self) -> bool {
+        self.reports_releases
+    }
+
+    /// Returns when the keys that `take` returns were read, however long they have waited since.
+    pub fn read_at(&self) -> Instant {
+        self.read_at
+    }
+
     pub fn is_too_small(&self) -> bool {
         self.screen.is_too_small()
     }
 
     /// Shows what `draw` puts on a blank canvas. A terminal that is too small shows a notice instead.
     pub fn show(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<(), TerminalError> {
-        if self.bell {
-            self.screen.ring_bell();
-            self.bell = false;
-        }
         // A write fails when the terminal has hung up.
         self.screen.show(draw).map_err(|_| TerminalError::Quit)
+    }
+
+    /// Makes the next `show` ring the bell.
+    pub fn ring_bell(&mut self) {
+        self.screen.ring_bell();
     }
 
     pub fn has_input(&self) -> bool {

@@ -51,7 +51,7 @@ fn play_match(app: &mut App, item: Item) -> Result<()> {
 
 fn draw(app: &mut App, selected: Item) -> Result<()> {
     app.show(|canvas, theme, config, _| {
-        let level = config.settings.game.bot_level;
+        let level = config.settings().game.bot_level;
         let help = match selected {
             Item::Bot => format!("It places {} pieces a second", Level::numbered(level).pieces_per_second),
             Item::Friend => "They join with one command".into(),
@@ -59,7 +59,7 @@ fn draw(app: &mut App, selected: Item) -> Result<()> {
 
         let mut page = Page::titled(theme, "VERSUS");
         page.item("Play the bot", &adjustable(format!("level {level}")), selected == Item::Bot, MENU_WIDTH);
-        page.item("Play a friend", &config.settings.game.rules, selected == Item::Friend, MENU_WIDTH);
+        page.item("Play a friend", &config.settings().game.rules, selected == Item::Friend, MENU_WIDTH);
         page.blank().text(&help, theme.muted);
         page.draw(canvas, &hints(&[("←→", "level"), ("Enter", "play"), ("↑↓", "move"), ("Esc", "back")]));
     })

@@ -103,7 +103,7 @@ fn wants_rematch(state: &State) -> bool {
 
 fn draw(app: &mut App, game: GameId, offer: &Offer, news: Option<&str>) -> Result<()> {
     app.show(|canvas, theme, config, mirror| {
-        let area = GameView::default().draw(canvas, &with_opponent(mirror, game), theme, &config.settings.display);
+        let area = GameView::default().draw(canvas, &with_opponent(mirror, game), theme, &config.settings().display);
         put_hints(canvas, theme, area.bottom() - 1, &offer.hints());
 
         let warning = mirror.state(game).and_then(|state| state.warning.as_ref());
