@@ -31,7 +31,9 @@ def exchange_garbage(players: list[Player], pieces: int) -> None:
 def bury_second_player(peer: Peer, rules: str) -> Player:
     """Tries seeds until garbage pushes the second player's stack off the board, and returns that player."""
     for seed in range(20):
-        first, second = start_both_seats(peer, rules=rules, seed=seed, piece_limit=300)
+        first, second = start_both_seats(peer, rules=rules, seed=seed, piece_limit=2000)
+        # Plain keys take no time, so the second player's piece never locks and the garbage piles up.
+        first.uses_place = False
         second.send("placements", paths=True, results=True)
         while second.state["match"]["pending"] < BOARD_ROWS[rules] and not first.is_over():
             first.play_piece()

@@ -96,10 +96,10 @@ class Transcript:
             env={"MINOLINE_HOME": str(self.home)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
         )
-        while not self.on_stdio and not self.socket_path().exists():
-            time.sleep(0.01)
+        if not self.on_stdio:
+            assert self.process.stderr and b"listening" in self.process.stderr.readline()
 
     def __enter__(self) -> "Transcript":
         return self
