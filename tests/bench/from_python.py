@@ -1,51 +1,57 @@
 #!/usr/bin/env python3
-"""Minoline from Python, beside `cat` and Tetris-Gymnasium. docs/performance.md has the command."""
+"""Measures how many steps a second a Python script gets from Minoline. docs/performance.md has the figures.
+
+It runs the `minoline` on the PATH, unless MINOLINE_BINARY names another.
+"""
 
 import json
+import os
 import random
 import statistics
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
+from contextlib import closing
 from functools import partial
 from typing import Any
 
-import gymnasium
-import tetris_gymnasium.envs  # noqa: F401  (registers the peer)
-from tetris_gymnasium.wrappers.grouped import GroupedActionsObservations
-
-from minoline import Engine
+from minoline import Engine, Json
 from minoline.gym import KeysVectorEnv
 
+ENGINE = [os.environ.get("MINOLINE_BINARY", "minoline"), "engine"]
 RUNS = 21
-SECONDS = 0.5
+SECONDS_IN_A_RUN = 0.5
 KEYS = ["left", "right", "rotate_cw", "rotate_ccw", "soft_drop", "left", "right", "hard_drop"]
 
-Work = Iterator[int]
-"""Does a little work at each turn, and says how many steps that was."""
+Work = Generator[int, None, None]
+"""A generator that does a little work at each turn, and yields how many steps that was."""
 
 
-def lockstep(*command: str) -> Work:
+def lockstep(command: list[str], *, says_hello: bool) -> Work:
+    """Sends one input at a time and waits for its reply. With `cat`, this shows what the pipe and Python cost."""
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        writer, reader = process.stdin, process.stdout
-        assert writer and reader
+        assert process.stdin and process.stdout
+        writer = process.stdin
+        reader = process.stdout
 
-        def exchange(message: dict[str, str]) -> Any:
+        def exchange(message: Json) -> Any:
             writer.write(json.dumps(message).encode() + b"\n")
             writer.flush()
             return json.loads(reader.readline())
 
-        if command != ("cat",):
+        if says_hello:
             reader.readline()
         exchange({"type": "new_game"})
         while True:
-            if "outcome" in exchange({"type": "input", "action": random.choice(KEYS)}).get("patch", ()):
+            reply = exchange({"type": "input", "action": random.choice(KEYS)})
+            if "outcome" in reply.get("patch", ()):
                 exchange({"type": "new_game"})
             yield 1
 
 
-def list_and_place(hold: bool) -> Work:
-    with Engine.spawn() as engine:
+def list_and_place(*, hold: bool) -> Work:
+    with Engine.spawn(ENGINE) as engine:
         while True:
             game = engine.new_game(overrides={"hold": hold})
             moves = game.placements()
@@ -54,78 +60,68 @@ def list_and_place(hold: bool) -> Work:
                 yield 1
 
 
+def place_at_random(listing: Json) -> Json:
+    """Returns the command that plays one of the listed moves and lists the next ones."""
+    index = random.randrange(len(listing["moves"]))
+    return {"type": "place", "game": listing["game"], "index": index, "placements": True}
+
+
 def list_and_place_together(count: int) -> Work:
-    """Several games with one write, so that they share each round trip."""
-    with Engine.spawn() as engine:
+    """Plays several games with one write, so that they share each round trip."""
+    with Engine.spawn(ENGINE) as engine:
         while True:
-            started = engine.request_many([{"type": "new_game", "overrides": {"hold": False}}] * count)
-            replies = engine.request_many({"type": "placements", "game": reply["game"]} for reply in started)
-            while live := [reply for reply in replies if reply["moves"]]:
-                choices = [(reply["game"], random.randrange(len(reply["moves"]))) for reply in live]
-                replies = engine.request_many(
-                    {"type": "place", "game": game, "index": index, "placements": True} for game, index in choices
-                )
+            snapshots = engine.request_many([{"type": "new_game", "overrides": {"hold": False}}] * count)
+            games = [snapshot["game"] for snapshot in snapshots]
+            listings = engine.request_many({"type": "placements", "game": game} for game in games)
+            while listings:
+                replies = engine.request_many(place_at_random(listing) for listing in listings)
                 yield len(replies)
-            engine.request_many({"type": "close", "game": reply["game"]} for reply in started)
+                listings = [reply for reply in replies if reply["moves"]]
+            engine.request_many({"type": "close", "game": game} for game in games)
 
 
-def vector() -> Work:
-    env = KeysVectorEnv(256, watchable=False)
-    try:
+def vector_environment(count: int) -> Work:
+    with closing(KeysVectorEnv(count, command=ENGINE, watchable=False)) as env:
         env.reset()
         while True:
             env.step(env.action_space.sample())
-            yield env.num_envs
-    finally:
-        env.close()
+            yield count
 
 
-def peer(grouped: bool) -> Work:
-    env = gymnasium.make("tetris_gymnasium/Tetris")
-    if grouped:
-        env = GroupedActionsObservations(env)
-    while True:
-        _, info = env.reset()
-        over = False
-        while not over:
-            mask = info["action_mask"].astype("int8") if grouped else None
-            _, _, over, _, info = env.step(env.action_space.sample(mask))
-            yield 1
-
-
-def rate(work: Work) -> float:
-    next(work)
-    started, steps = time.perf_counter(), 0
-    while (elapsed := time.perf_counter() - started) < SECONDS:
-        steps += next(work)
+def steps_a_second(work: Work) -> float:
+    with closing(work):
+        # The first turn starts the program, which is not what is measured.
+        next(work)
+        started = time.perf_counter()
+        steps = 0
+        elapsed = 0.0
+        while elapsed < SECONDS_IN_A_RUN:
+            steps += next(work)
+            elapsed = time.perf_counter() - started
     return steps / elapsed
 
 
 def main() -> None:
-    works: dict[str, Callable[[], Work]] = {
-        "cat": partial(lockstep, "cat"),
-        "lockstep input": partial(lockstep, "minoline", "engine"),
+    benchmarks: dict[str, Callable[[], Work]] = {
+        "cat": partial(lockstep, ["cat"], says_hello=False),
+        "lockstep input": partial(lockstep, ENGINE, says_hello=True),
         "list and place": partial(list_and_place, hold=False),
         "list and place, with hold": partial(list_and_place, hold=True),
         "list and place, 16 games at a time": partial(list_and_place_together, 16),
-        "vector of 256": vector,
-        "Tetris-Gymnasium steps": partial(peer, grouped=False),
-        "Tetris-Gymnasium placements": partial(peer, grouped=True),
+        "vector of 256": partial(vector_environment, 256),
     }
-    runs = [{name: rate(work()) for name, work in works.items()} for _ in range(RUNS)]
-    for name in works:
+    runs = []
+    for _ in range(RUNS):
+        runs.append({name: steps_a_second(start()) for name, start in benchmarks.items()})
+
+    for name in benchmarks:
         print(f"{name}: {statistics.median(run[name] for run in runs):.0f} a second")
-    for ours, theirs in [
-        ("lockstep input", "cat"),
-        ("lockstep input", "Tetris-Gymnasium steps"),
-        ("list and place", "Tetris-Gymnasium placements"),
-        ("list and place, with hold", "Tetris-Gymnasium placements"),
-        ("list and place, 16 games at a time", "Tetris-Gymnasium placements"),
-        ("vector of 256", "Tetris-Gymnasium steps"),
-    ]:
-        # Each run beside its own peer's, because the machine's speed drifts.
-        print(f"{ours} / {theirs}: {statistics.median(run[ours] / run[theirs] for run in runs):.2f}")
+    # The machine's speed drifts, so each run is compared with the one next to it.
+    ratio = statistics.median(run["lockstep input"] / run["cat"] for run in runs)
+    print(f"lockstep input / cat: {ratio:.2f}")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["MINOLINE_HOME"] = home
+        main()

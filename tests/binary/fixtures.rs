@@ -1,5 +1,5 @@
-//! Files that format version 1 wrote. Every release must open them to the same result, so they
-//! are never regenerated.
+//! Tests of files that format version 1 wrote. Every release must open them to the same result, so
+//! they are never regenerated.
 
 use serde_json::{Value, json};
 
@@ -9,6 +9,10 @@ fn home_of_version_1() -> Home {
     let home = Home::new();
     home.run(&format!("cp -R '{}'/tests/fixtures/v1/. .", env!("CARGO_MANIFEST_DIR")));
     home
+}
+
+fn read_json(home: &Home, name: &str) -> Value {
+    serde_json::from_str(&home.read(name)).unwrap()
 }
 
 #[test]
@@ -22,18 +26,24 @@ fn its_replays_verify() {
 }
 
 #[test]
-fn its_scores_and_its_config_are_read_whole() {
+fn its_scores_are_read_whole() {
     let home = home_of_version_1();
-    let stored: Value = serde_json::from_str(&home.read("scores.json")).unwrap();
-    let scores = home.scores();
-    for entry in stored["scores"].as_array().unwrap() {
-        assert!(
-            scores.iter().any(|score| entry.as_object().unwrap().iter().all(|(field, value)| score[field] == *value)),
-            "{entry}"
-        );
+    let file = read_json(&home, "scores.json");
+    let printed = home.scores();
+    for stored in list(&file["scores"]) {
+        let fields = stored.as_object().unwrap();
+        let has_every_field = |score: &Value| fields.iter().all(|(name, value)| score[name] == *value);
+        assert!(printed.iter().any(has_every_field), "{stored}");
     }
+}
+
+#[test]
+fn its_config_is_read_whole() {
+    let home = home_of_version_1();
     let settings = home.run("minoline config");
-    home.read("expected/config.toml").lines().for_each(|line| assert_has(&settings, line));
+    for line in home.read("expected/config.toml").lines() {
+        assert_has(&settings, line);
+    }
 }
 
 #[test]
@@ -41,10 +51,13 @@ fn its_saves_go_on_to_the_same_end() {
     let home = home_of_version_1();
     let mut engine = home.engine();
     assert_eq!(home.list("saves").len(), 4);
-    for name in home.list("saves") {
-        let save: Value = serde_json::from_str(&home.read(&format!("saves/{name}"))).unwrap();
-        engine.call(json!({"type": "load", "save": save}));
-        for line in home.read(&format!("expected/{name}l")).lines() {
+
+    for file in home.list("saves") {
+        engine.call(json!({"type": "load", "save": read_json(&home, &format!("saves/{file}"))}));
+
+        // The last of these commands is a `verify`, which fails if the game has ended differently.
+        let name = file.trim_end_matches(".json");
+        for line in home.read(&format!("expected/{name}.jsonl")).lines() {
             engine.call(serde_json::from_str(line).unwrap());
         }
     }

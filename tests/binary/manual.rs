@@ -1,84 +1,125 @@
-//! The manual and the schema say what the engine does.
+//! Tests that the manual and the schema say what the engine does.
 
-use minoline_protocol::wire;
+use std::collections::BTreeSet;
+
+use minoline_protocol::wire::schema;
 use serde_json::Value;
 
 use crate::support::*;
 
 const PROTOCOL: &str = include_str!("../../docs/protocol.md");
+const README: &str = include_str!("../../README.md");
+const SCHEMA_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/protocol.schema.json");
 
-fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+/// Returns the contents of a Markdown page's code blocks in one language.
+fn code_blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let mut blocks = Vec::new();
+    for from_opening in page.split(&format!("```{language}\n")).skip(1) {
+        let (block, _) = from_opening.split_once("```").unwrap();
+        blocks.push(block);
+    }
+    blocks
 }
 
-/// An example may leave out fields and the ends of lists. What it shows as empty is empty.
-fn shows(example: &Value, real: &Value) -> bool {
-    match (example, real) {
-        (Value::Object(fields), _) if !fields.is_empty() => {
-            fields.iter().all(|(name, value)| shows(value, &real[name]))
+/// An example may leave out fields and the ends of lists, but what it shows as empty must be empty.
+fn is_excerpt(example: &Value, real: &Value) -> bool {
+    match example {
+        Value::Object(fields) if !fields.is_empty() => {
+            fields.iter().all(|(name, field)| is_excerpt(field, &real[name]))
         }
-        (Value::Array(items), _) if !items.is_empty() => {
-            items.iter().enumerate().all(|(at, item)| shows(item, &real[at]))
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().enumerate().all(|(index, item)| is_excerpt(item, &real[index]))
         }
         _ => example == real,
     }
 }
 
+/// Plays an example in which a line with `> ` is a command and a line with `< ` is a message.
+fn check_dialogue(dialogue: &str) {
+    let home = Home::new();
+    let mut engine = Peer::spawn(home.command("exec minoline engine"));
+    let leaves_out_hello = dialogue.starts_with('>');
+    if leaves_out_hello {
+        engine = engine.greeted();
+    }
+
+    for line in dialogue.lines() {
+        let (direction, text) = line.split_at(2);
+        if direction == "> " {
+            engine.write(format!("{text}\n"));
+        } else {
+            let real = engine.read();
+            assert!(is_excerpt(&serde_json::from_str(text).unwrap(), &real), "{text}\nis not\n{real}");
+        }
+    }
+    engine.finish();
+}
+
 #[test]
 fn the_protocols_examples_are_true() {
-    assert!(blocks(PROTOCOL, "jsonl").count() >= 7);
-    for block in blocks(PROTOCOL, "jsonl") {
-        let engine = Peer::spawn(Home::new().command("exec minoline engine"));
-        let mut engine = if block.starts_with('>') { engine.greeted() } else { engine };
-        for line in block.lines() {
-            match line.split_at(2) {
-                ("> ", command) => engine.write(format!("{command}\n")),
-                (_, example) => {
-                    let real = engine.read();
-                    assert!(shows(&serde_json::from_str(example).unwrap(), &real), "{example}\nis not\n{real}");
-                }
-            }
-        }
-        assert_eq!(engine.finish(), [] as [Value; 0]);
+    let dialogues = code_blocks(PROTOCOL, "jsonl");
+    assert!(dialogues.len() >= 7);
+    for dialogue in dialogues {
+        check_dialogue(dialogue);
     }
 }
 
 #[test]
 fn the_scripts_to_paste_run() {
-    for page in [PROTOCOL, include_str!("../../README.md")] {
-        let script = blocks(page, "sh").find(|block| block.contains("| minoline engine")).unwrap();
-        assert_eq!(Home::new().run_json(script).last().unwrap()["events"][0]["type"], "lock");
+    for page in [PROTOCOL, README] {
+        let scripts = code_blocks(page, "sh");
+        let script = scripts.iter().find(|script| script.contains("| minoline engine")).unwrap();
+        let messages = Home::new().run_json(script);
+        assert_eq!(messages.last().unwrap()["events"][0]["type"], "lock");
     }
 }
 
 #[test]
 fn the_schema_is_current() {
-    let (path, current) =
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/docs/protocol.schema.json"), format!("{:#}\n", wire::schema()));
+    let current = format!("{:#}\n", schema());
     if std::env::var_os("UPDATE_SCHEMA").is_some() {
-        std::fs::write(path, &current).unwrap();
+        std::fs::write(SCHEMA_PATH, &current).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == current, "run `UPDATE_SCHEMA=1 cargo test schema`");
+    let committed = std::fs::read_to_string(SCHEMA_PATH).unwrap();
+    assert!(committed == current, "run `UPDATE_SCHEMA=1 cargo test schema`");
 }
 
-fn names<'a>(schema: &'a Value, found: &mut Vec<&'a str>) {
-    found.extend(schema["properties"].as_object().into_iter().flatten().map(|(name, _)| name.as_str()));
-    found.extend(schema["enum"].as_array().into_iter().flatten().chain([&schema["const"]]).filter_map(Value::as_str));
-    let children = schema
-        .as_object()
-        .into_iter()
-        .flat_map(|fields| fields.values())
-        .chain(schema.as_array().into_iter().flatten());
-    children.for_each(|child| names(child, found));
+/// Adds the name of every field and of every allowed string, at any depth of `schema`.
+fn collect_names<'a>(schema: &'a Value, names: &mut BTreeSet<&'a str>) {
+    if let Some(properties) = schema["properties"].as_object() {
+        names.extend(properties.keys().map(String::as_str));
+    }
+    if let Some(choices) = schema["enum"].as_array() {
+        names.extend(choices.iter().filter_map(Value::as_str));
+    }
+    if let Some(name) = schema["const"].as_str() {
+        names.insert(name);
+    }
+
+    let children: Vec<&Value> = match schema {
+        Value::Object(fields) => fields.values().collect(),
+        Value::Array(items) => items.iter().collect(),
+        _ => Vec::new(),
+    };
+    for child in children {
+        collect_names(child, names);
+    }
 }
 
 #[test]
 fn the_manual_has_every_name_in_the_schema() {
-    let (schema, mut all) = (wire::schema(), Vec::new());
-    names(&schema, &mut all);
-    assert!(all.len() > 200);
-    all.retain(|name| {
-        name.len() > 1 && !PROTOCOL.contains(&format!("`{name}`")) && !PROTOCOL.contains(&format!("\"{name}\""))
-    });
-    assert_eq!(all, [] as [&str; 0]);
+    let schema = schema();
+    let mut names = BTreeSet::new();
+    collect_names(&schema, &mut names);
+    assert!(names.len() > 150, "only {} names were found", names.len());
+
+    let mut missing = Vec::new();
+    for name in names {
+        let is_letter = name.len() == 1;
+        let is_documented = PROTOCOL.contains(&format!("`{name}`")) || PROTOCOL.contains(&format!("\"{name}\""));
+        if !is_letter && !is_documented {
+            missing.push(name);
+        }
+    }
+    assert!(missing.is_empty(), "docs/protocol.md lacks {missing:?}");
 }

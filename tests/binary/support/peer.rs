@@ -1,46 +1,67 @@
-//! A protocol client that keeps each game's state by applying patches.
+//! A protocol client that works on plain JSON, so that it sees exactly what a script sees.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use minoline_protocol::merge_patch;
-use rustix::event::{PollFd, PollFlags};
 use serde_json::{Value, json};
 
-use super::{PATIENCE, Running};
+use super::assertions::string;
+use super::process::Running;
+use super::wait::{PATIENCE, has_input_within};
 
 pub struct Peer {
-    pub writer: Option<std::fs::File>,
-    reader: BufReader<std::fs::File>,
-    pub process: Option<Running>,
-    states: HashMap<u64, (u64, Value)>,
+    /// It is None once the input has been ended.
+    writer: Option<File>,
+    reader: BufReader<File>,
+    /// It is None if the peer is on a socket.
+    process: Option<Running>,
+    games: HashMap<u64, Mirror>,
     /// The game of the last snapshot that was a reply.
-    pub game: u64,
+    current_game: u64,
+}
+
+/// A game's last snapshot, with every later patch applied.
+struct Mirror {
+    seq: u64,
+    state: Value,
 }
 
 #[derive(Debug)]
 pub struct TimedOut;
 
-fn file(stream: impl Into<std::os::fd::OwnedFd>) -> std::fs::File {
-    stream.into().into()
-}
-
 impl Peer {
+    /// Talks to a program on its stdin and stdout.
     pub fn spawn(mut command: Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let (writer, reader) = (child.stdin.take().map(file), BufReader::new(file(child.stdout.take().unwrap())));
-        Self { writer, reader, process: Some(Running(child)), states: HashMap::new(), game: 0 }
+        let reader = child.stdout.take().unwrap();
+        let writer = child.stdin.take().unwrap();
+        Self::new(reader.into(), writer.into(), Some(Running::new(child)))
     }
 
-    pub fn connect(path: &Path) -> Self {
-        let stream = UnixStream::connect(path).unwrap();
-        let (writer, reader) = (Some(file(stream.try_clone().unwrap())), BufReader::new(file(stream)));
-        Self { writer, reader, process: None, states: HashMap::new(), game: 0 }
+    pub fn connect(socket: &Path) -> Self {
+        let reader = UnixStream::connect(socket).unwrap();
+        let writer = reader.try_clone().unwrap();
+        Self::new(reader.into(), writer.into(), None)
     }
 
+    fn new(reader: OwnedFd, writer: OwnedFd, process: Option<Running>) -> Self {
+        Self {
+            writer: Some(writer.into()),
+            reader: BufReader::new(reader.into()),
+            process,
+            games: HashMap::new(),
+            current_game: 0,
+        }
+    }
+
+    /// Reads the engine's `hello`.
     #[track_caller]
     pub fn greeted(mut self) -> Self {
         assert_eq!(self.read()["type"], "hello");
@@ -51,75 +72,89 @@ impl Peer {
         self.writer.as_mut().unwrap().write_all(bytes.as_ref()).unwrap();
     }
 
+    /// Sends a command, and does not wait for its reply.
+    pub fn send(&mut self, command: &Value) {
+        self.write(format!("{command}\n"));
+    }
+
+    /// Hands over the writing end, so that another thread can write while this one reads.
+    pub fn take_writer(&mut self) -> File {
+        self.writer.take().unwrap()
+    }
+
     /// Lets the engine see the end of the input, while its messages can still be read.
     pub fn end_input(&mut self) {
         let Some(writer) = self.writer.take() else { return };
         if self.process.is_none() {
             // The engine may have closed the socket first.
-            let _ = UnixStream::from(std::os::fd::OwnedFd::from(writer)).shutdown(std::net::Shutdown::Write);
+            let _ = UnixStream::from(OwnedFd::from(writer)).shutdown(Shutdown::Write);
         }
     }
 
-    /// Returns the next message as it is, or null once the connection has closed.
+    /// Returns the next message without following it, or null once the connection has closed.
     pub fn next_message(&mut self) -> Result<Value, TimedOut> {
-        if self.reader.buffer().is_empty() {
-            let ready = rustix::event::poll(
-                &mut [PollFd::new(self.reader.get_ref(), PollFlags::IN)],
-                Some(&PATIENCE.try_into().unwrap()),
-            );
-            if ready == Ok(0) {
-                return Err(TimedOut);
-            }
+        if self.reader.buffer().is_empty() && !has_input_within(self.reader.get_ref(), PATIENCE) {
+            return Err(TimedOut);
         }
         let mut line = String::new();
-        if matches!(self.reader.by_ref().read_line(&mut line), Ok(0) | Err(_)) {
-            return Ok(Value::Null);
+        match self.reader.read_line(&mut line) {
+            Ok(0) | Err(_) => Ok(Value::Null),
+            Ok(_) => Ok(serde_json::from_str(&line).unwrap()),
         }
-        Ok(serde_json::from_str(&line).unwrap())
     }
 
-    /// The next message, or null at the end. A delta must follow on from the one before.
+    /// Returns the next message, or null once the connection has closed, and keeps the states current.
     #[track_caller]
     pub fn read(&mut self) -> Value {
         let message = self.next_message().expect("no message came");
-        if let (Some(game), Some(seq)) = (message["game"].as_u64(), message["seq"].as_u64()) {
-            if message["type"] == "snapshot" {
-                self.states.insert(game, (seq, message["state"].clone()));
-                self.game = if message["push"] == true { self.game } else { game };
-            } else {
-                let (last, state) = self.states.get_mut(&game).unwrap();
-                assert_eq!(std::mem::replace(last, seq) + 1, seq);
-                merge_patch(state, &message["patch"]);
-            }
-        }
+        self.follow(&message);
         message
     }
 
     #[track_caller]
-    pub fn read_until(&mut self, is_it: impl Fn(&Value) -> bool) -> Value {
+    fn follow(&mut self, message: &Value) {
+        let Some(game) = message["game"].as_u64() else { return };
+        let Some(seq) = message["seq"].as_u64() else { return };
+
+        if message["type"] == "snapshot" {
+            self.games.insert(game, Mirror { seq, state: message["state"].clone() });
+            if message["push"] != true {
+                self.current_game = game;
+            }
+        } else {
+            let mirror = self.games.get_mut(&game).expect("a delta came before any snapshot");
+            assert_eq!(seq, mirror.seq + 1, "a delta must follow on from the one before");
+            mirror.seq = seq;
+            merge_patch(&mut mirror.state, &message["patch"]);
+        }
+    }
+
+    #[track_caller]
+    pub fn read_until(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
             let message = self.read();
             assert!(!message.is_null(), "the connection closed");
-            if is_it(&message) {
+            if is_wanted(&message) {
                 return message;
             }
         }
     }
 
-    /// Reads until the game's state is as wanted.
+    /// Reads until the current game's state is as wanted.
     #[track_caller]
     pub fn await_state(&mut self, is_wanted: impl Fn(&Value) -> bool) {
         while !is_wanted(self.state()) {
-            self.read_until(|_| true);
+            assert!(!self.read().is_null(), "the connection closed");
         }
     }
 
     #[track_caller]
     fn exchange(&mut self, command: &Value) -> Value {
-        self.write(format!("{command}\n"));
+        self.send(command);
         self.read_until(|message| message["push"] != true)
     }
 
+    /// Sends a command that must succeed, and returns its reply.
     #[track_caller]
     pub fn call(&mut self, command: Value) -> Value {
         let reply = self.exchange(&command);
@@ -127,32 +162,33 @@ impl Peer {
         reply
     }
 
-    /// The message of the error that `command` must get.
+    /// Sends a command that must fail with `code`, and returns the error's message.
     #[track_caller]
     pub fn refused(&mut self, command: Value, code: &str) -> String {
         let reply = self.exchange(&command);
         assert_eq!(reply["code"], code, "{command} gave {reply}");
-        reply["message"].as_str().unwrap().into()
-    }
-
-    pub fn state(&self) -> &Value {
-        self.state_of(self.game)
-    }
-
-    pub fn state_of(&self, game: u64) -> &Value {
-        &self.states[&game].1
+        string(&reply["message"]).into()
     }
 
     pub fn watch(&mut self, game: u64) {
         self.call(json!({"type": "watch", "game": game}));
     }
 
-    /// Ends the input, and returns what was still to come. A process must then exit with 0.
+    pub fn state(&self) -> &Value {
+        self.state_of(self.current_game)
+    }
+
+    pub fn state_of(&self, game: u64) -> &Value {
+        &self.games[&game].state
+    }
+
+    /// Ends the input, and checks that no message was still to come and that the program exits with 0.
     #[track_caller]
-    pub fn finish(mut self) -> Vec<Value> {
-        self.writer = None;
-        let rest = std::iter::from_fn(|| Some(self.read()).filter(|message| !message.is_null())).collect();
-        assert!(self.process.iter_mut().all(|process| process.wait().success()));
-        rest
+    pub fn finish(mut self) {
+        self.end_input();
+        assert_eq!(self.read(), Value::Null, "a message was left over");
+        if let Some(process) = &mut self.process {
+            assert!(process.wait().success());
+        }
     }
 }

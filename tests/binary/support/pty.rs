@@ -3,151 +3,224 @@
 use std::io::{Read, Write};
 use std::num::NonZeroU16;
 use std::process::ExitStatus;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pty_process::Size;
-use rustix::event::{PollFd, PollFlags};
 use rustix::termios::{LocalModes, tcgetattr};
 
-use super::{Home, PATIENCE, Running};
+use super::key;
+use super::process::Running;
+use super::wait::{PATIENCE, has_input_within};
 
+const COLUMNS: u16 = 80;
+const ROWS: u16 = 24;
+
+const BEGIN_UPDATE: &[u8] = b"\x1b[?2026h";
+const END_UPDATE: &[u8] = b"\x1b[?2026l";
+const PUSH_KITTY_FLAGS: &str = "\x1b[>15u";
+const POP_KITTY_FLAGS: &str = "\x1b[<1u";
+
+/// Most methods return the terminal, so that a test reads as a script: `pty.keys("p").see("Resume")`.
 pub struct Pty {
-    pub master: pty_process::blocking::Pty,
-    pub process: Running,
-    parser: vt100::Parser,
-    /// All that the program has written.
-    pub output: Vec<u8>,
+    master: pty_process::blocking::Pty,
+    process: Running,
+    emulator: vt100::Parser,
+    output: Vec<u8>,
 }
 
-fn side(cells: u16) -> NonZeroU16 {
+fn non_zero(cells: u16) -> NonZeroU16 {
     cells.try_into().unwrap()
 }
 
-impl Home {
-    /// Runs a shell command line on an 80x24 terminal.
-    pub fn terminal(&self, line: &str) -> Pty {
-        let (master, slave) = pty_process::blocking::open().unwrap();
-        master.resize(Size::new(24, 80)).unwrap();
-        let shell = pty_process::blocking::Command::new("sh").args(["-c", line]);
-        let child = shell.env_clear().envs(self.environment()).current_dir(self.path("")).spawn(slave).unwrap();
-        Pty { master, process: Running(child), parser: vt100::Parser::new(side(24), side(80), 0), output: Vec::new() }
-    }
-
-    /// Starts `minoline play`, and waits for the game.
-    pub fn play(&self, options: &str) -> Pty {
-        let mut pty = self.terminal(&format!("exec minoline play {options}"));
-        pty.see("NEXT");
-        pty
-    }
-
-    /// The process number of the one client's own engine, which is in its socket's name.
-    pub fn engine_pid(&self) -> u32 {
-        self.list("run")[0].trim_end_matches(".sock").parse().unwrap()
-    }
-
-    /// Watches the game of the one client's own engine.
-    pub fn spy(&self) -> super::Peer {
-        let mut peer = super::Peer::connect(&self.path(&format!("run/{}.sock", self.engine_pid()))).greeted();
-        let games = peer.call(super::command("list"));
-        peer.watch(games["games"][0]["game"].as_u64().unwrap());
-        peer
-    }
-}
-
 impl Pty {
+    /// Runs a command on an 80x24 terminal.
+    pub fn spawn(command: pty_process::blocking::Command) -> Self {
+        let (master, slave) = pty_process::blocking::open().unwrap();
+        master.resize(Size::new(ROWS, COLUMNS)).unwrap();
+        let process = Running::new(command.spawn(slave).unwrap());
+        let emulator = vt100::Parser::new(non_zero(ROWS), non_zero(COLUMNS), 0);
+        Self { master, process, emulator, output: Vec::new() }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.pid()
+    }
+
     pub fn keys(&mut self, keys: &str) -> &mut Self {
         self.master.write_all(keys.as_bytes()).unwrap();
         self
     }
 
+    /// Types enough hard drops to lose any game.
+    pub fn top_out(&mut self) -> &mut Self {
+        self.keys(&key::SPACE.repeat(30))
+    }
+
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
-        self.parser.screen_mut().set_size(side(rows), side(columns));
+        self.emulator.screen_mut().set_size(non_zero(rows), non_zero(columns));
         self.master.resize(Size::new(rows, columns)).unwrap();
         self
     }
 
+    /// Returns all that the program has written so far.
+    pub fn output(&self) -> &[u8] {
+        &self.output
+    }
+
+    pub fn has_written(&self, part: &str) -> bool {
+        String::from_utf8_lossy(&self.output).contains(part)
+    }
+
     pub fn screen(&self) -> &vt100::Screen {
-        self.parser.screen()
+        self.emulator.screen()
     }
 
-    /// The screen, with `#` for a coloured space.
+    /// Returns one row of the screen, with `#` for each cell that has a background colour.
+    pub fn row(&self, row: u16) -> String {
+        let (_, columns) = self.screen().size();
+        let mut text = String::new();
+        for column in 0..columns.get() {
+            let cell = self.screen().cell(row, column).unwrap();
+            if cell.bgcolor() != vt100::Color::Default {
+                text.push('#');
+            } else if cell.has_contents() || cell.is_wide_continuation() {
+                text.push_str(cell.contents());
+            } else {
+                text.push(' ');
+            }
+        }
+        text
+    }
+
+    /// Returns every row of the screen, each with a line end.
     pub fn text(&self) -> String {
-        let (rows, columns) = self.screen().size();
-        let cell = |row, column| match self.screen().cell(row, column).unwrap() {
-            cell if cell.bgcolor() != vt100::Color::Default => "#",
-            cell if cell.has_contents() || cell.is_wide_continuation() => cell.contents(),
-            _ => " ",
-        };
-        (0..rows.get())
-            .map(|row| (0..columns.get()).map(|column| cell(row, column)).collect::<String>() + "\n")
-            .collect()
+        let (rows, _) = self.screen().size();
+        (0..rows.get()).map(|row| self.row(row) + "\n").collect()
     }
 
-    /// Returns false once the program has closed the terminal.
-    #[track_caller]
-    fn pump(&mut self, give_up: Instant) -> bool {
-        let left = give_up.saturating_duration_since(Instant::now());
-        let ready =
-            rustix::event::poll(&mut [PollFd::new(&self.master, PollFlags::IN)], Some(&left.try_into().unwrap()));
-        assert!(ready != Ok(0) && !left.is_zero(), "gave up at this screen:\n{}", self.text());
-        let mut buffer = [0; 65536];
+    /// Returns the next bytes of output without showing them, or None if the time runs out.
+    /// They are empty once the program has closed the terminal.
+    pub fn read_within(&mut self, limit: Duration) -> Option<Vec<u8>> {
+        if !has_input_within(&self.master, limit) {
+            return None;
+        }
+        let mut buffer = [0; 16384];
+        // Linux reports a closed terminal as an error.
         let count = self.master.read(&mut buffer).unwrap_or(0);
-        self.parser.process(&buffer[..count]);
-        self.output.extend_from_slice(&buffer[..count]);
-        count > 0
+        Some(buffer[..count].to_vec())
     }
 
-    fn is_in_an_update(&self) -> bool {
-        self.output.windows(8).rfind(|bytes| bytes.starts_with(b"\x1b[?2026")).is_some_and(|mark| mark.ends_with(b"h"))
+    /// Puts output on the screen.
+    pub fn show(&mut self, bytes: &[u8]) {
+        self.emulator.process(bytes);
+        self.output.extend_from_slice(bytes);
     }
 
+    /// Shows the next bytes of output. Returns false once the program has closed the terminal.
+    #[track_caller]
+    fn show_more(&mut self, deadline: Instant) -> bool {
+        let time_left = deadline.saturating_duration_since(Instant::now());
+        assert!(!time_left.is_zero(), "gave up at this screen:\n{}", self.text());
+        let Some(bytes) = self.read_within(time_left) else { panic!("gave up at this screen:\n{}", self.text()) };
+        self.show(&bytes);
+        !bytes.is_empty()
+    }
+
+    /// A frame is half drawn if a synchronized update has begun and has not ended.
+    fn is_half_drawn(&self) -> bool {
+        let mut windows = self.output.windows(BEGIN_UPDATE.len());
+        let last_mark = windows.rfind(|&bytes| bytes == BEGIN_UPDATE || bytes == END_UPDATE);
+        last_mark == Some(BEGIN_UPDATE)
+    }
+
+    /// Waits for a whole frame on which `is_done` holds.
     #[track_caller]
     pub fn until(&mut self, is_done: impl Fn(&Self) -> bool) -> &mut Self {
-        let give_up = Instant::now() + PATIENCE;
-        while self.is_in_an_update() || !is_done(self) {
-            assert!(self.pump(give_up), "the program ended at this screen:\n{}", self.text());
+        let deadline = Instant::now() + PATIENCE;
+        while self.is_half_drawn() || !is_done(self) {
+            assert!(self.show_more(deadline), "the program ended at this screen:\n{}", self.text());
         }
         self
     }
 
-    /// Waits for `text`, with any run of spaces and line ends counting as one space.
+    /// Waits for `text`. Any run of spaces and line ends on the screen counts as one space.
     #[track_caller]
     pub fn see(&mut self, text: &str) -> &mut Self {
-        self.until(|pty| pty.text().split_whitespace().collect::<Vec<_>>().join(" ").contains(text))
+        self.until(|pty| {
+            let screen = pty.text();
+            let words: Vec<&str> = screen.split_whitespace().collect();
+            words.join(" ").contains(text)
+        })
     }
 
-    /// Picks the menu row that has `label`.
+    /// Waits until `text` is no longer on the screen.
+    #[track_caller]
+    pub fn see_no(&mut self, text: &str) -> &mut Self {
+        self.until(|pty| !pty.text().contains(text))
+    }
+
+    /// Moves a menu's highlight down to the row that has `label`.
     #[track_caller]
     pub fn select(&mut self, label: &str) -> &mut Self {
-        let row_of =
-            |pty: &Self, part: &str| pty.text().lines().position(|line| line.contains(part) && !line.contains("Esc"));
-        self.until(|pty| row_of(pty, label).is_some() && pty.selected_row().is_some());
-        while self.selected_row() != row_of(self, label) {
+        self.until(|pty| pty.menu_row(label).is_some() && pty.selected_row().is_some());
+        while self.selected_row() != self.menu_row(label) {
             let before = self.selected_row();
-            self.keys("\x1b[B").until(|pty| pty.selected_row().is_some() && pty.selected_row() != before);
+            self.keys(key::DOWN);
+            self.until(|pty| pty.selected_row().is_some() && pty.selected_row() != before);
         }
         self
     }
 
-    pub fn selected_row(&self) -> Option<usize> {
-        let (rows, columns) = self.screen().size();
-        (0..rows.get()).position(|row| self.screen().cell(row, columns.get() / 2).unwrap().inverse())
+    /// Selects the menu row that has `label`, and presses Enter.
+    #[track_caller]
+    pub fn choose(&mut self, label: &str) -> &mut Self {
+        self.select(label).keys(key::ENTER)
     }
 
+    fn menu_row(&self, label: &str) -> Option<u16> {
+        let (rows, _) = self.screen().size();
+        // The line of hints, which always names Esc, may repeat a label.
+        (0..rows.get()).find(|&row| self.row(row).contains(label) && !self.row(row).contains("Esc"))
+    }
+
+    /// Returns the row whose middle is in inverse video.
+    pub fn selected_row(&self) -> Option<u16> {
+        let (rows, columns) = self.screen().size();
+        let middle = columns.get() / 2;
+        (0..rows.get()).find(|&row| self.screen().cell(row, middle).unwrap().inverse())
+    }
+
+    /// Checks that the terminal is as a shell expects it.
     #[track_caller]
     pub fn assert_restored(&self) {
-        assert!(!self.screen().alternate_screen() && !self.screen().hide_cursor());
-        assert!(tcgetattr(&self.master).unwrap().local_modes.contains(LocalModes::ICANON | LocalModes::ECHO));
+        assert!(!self.screen().alternate_screen());
+        assert!(!self.screen().hide_cursor());
+
+        let modes = tcgetattr(&self.master).unwrap().local_modes;
+        assert!(modes.contains(LocalModes::ICANON | LocalModes::ECHO));
+
         let output = String::from_utf8_lossy(&self.output);
-        assert_eq!(output.matches("\x1b[>15u").count(), output.matches("\x1b[<1u").count());
+        assert_eq!(output.matches(PUSH_KITTY_FLAGS).count(), output.matches(POP_KITTY_FLAGS).count());
     }
 
     /// Waits for the program to end, and checks that it gave the terminal back.
     #[track_caller]
     pub fn end(&mut self) -> ExitStatus {
-        let give_up = Instant::now() + PATIENCE;
-        while self.pump(give_up) {}
+        let deadline = Instant::now() + PATIENCE;
+        while self.show_more(deadline) {}
         self.assert_restored();
+        self.process.wait()
+    }
+
+    /// Presses the key that quits, and checks that the program ends well.
+    #[track_caller]
+    pub fn quit(&mut self) {
+        assert!(self.keys("q").end().success());
+    }
+
+    /// Closes the terminal, as closing its window does, and waits for the program to end.
+    pub fn hang_up(mut self) -> ExitStatus {
+        drop(self.master);
         self.process.wait()
     }
 }

@@ -28,6 +28,23 @@ pub fn as_released(mut actual: Value, expected: &Value, header: &Header) -> Valu
     actual
 }
 
+/// Describes the first place at which two values differ, such as `message.patch.score`.
+pub fn first_difference(path: &str, actual: &Value, expected: &Value) -> Option<String> {
+    if actual == expected {
+        return None;
+    }
+    if let Some(fields) = actual.as_object()
+        && let Some(recorded) = expected.as_object()
+    {
+        for name in recorded.keys().chain(fields.keys()) {
+            if let Some(difference) = first_difference(&format!("{path}.{name}"), &actual[name], &expected[name]) {
+                return Some(difference);
+            }
+        }
+    }
+    Some(format!("{path} is {actual}, and the release sent {expected}"))
+}
+
 /// Does to a message what the recorder did before it wrote one down.
 fn mask(value: &mut Value, header: &Header) {
     match value {

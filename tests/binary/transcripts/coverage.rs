@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::file::{Step, TRANSCRIPTS, fixture};
+use super::file::{RULE_SETS, Step, TRANSCRIPTS, fixture};
 
-pub const RULE_SETS: [&str; 4] = ["modern", "jetris", "gerbtris", "classic"];
 const RULE_SETS_WITH_MATCHES: [&str; 3] = ["modern", "jetris", "gerbtris"];
 const MODES: [&str; 6] = ["endless", "marathon", "sprint", "ultra", "dig", "practice"];
 
@@ -28,10 +27,16 @@ fn all_steps() -> impl Iterator<Item = &'static Step> {
 
 /// Returns the types of the commands that succeed in the named transcripts.
 fn accepted_commands(names: &[String]) -> BTreeSet<&'static str> {
-    let transcripts = TRANSCRIPTS.iter().filter(|transcript| names.contains(&transcript.name));
-    let steps = transcripts.flat_map(|transcript| &transcript.steps);
-    let accepted = steps.filter(|step| step.expect.iter().all(|message| message["type"] != "error"));
-    accepted.filter_map(|step| step.command["type"].as_str()).collect()
+    let mut accepted = BTreeSet::new();
+    for transcript in TRANSCRIPTS.iter().filter(|transcript| names.contains(&transcript.name)) {
+        for step in &transcript.steps {
+            let has_failed = step.expect.iter().any(|message| message["type"] == "error");
+            if !has_failed && let Some(name) = step.command["type"].as_str() {
+                accepted.insert(name);
+            }
+        }
+    }
+    accepted
 }
 
 fn values_of<'a>(field: &str, objects: &[&'a Value]) -> BTreeSet<&'a str> {

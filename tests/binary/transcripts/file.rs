@@ -9,6 +9,8 @@ use flate2::read::GzDecoder;
 use serde::Deserialize;
 use serde_json::Value;
 
+pub const RULE_SETS: [&str; 4] = ["modern", "jetris", "gerbtris", "classic"];
+
 pub static TRANSCRIPTS: LazyLock<Vec<Transcript>> = LazyLock::new(read_all);
 
 pub struct Transcript {

@@ -8,9 +8,8 @@ use std::time::{Duration, SystemTime};
 use rustix::process::Signal;
 use serde_json::Value;
 
-use super::compare::as_released;
-use super::coverage::RULE_SETS;
-use super::file::{Step, StepKind, TRANSCRIPTS, Transcript, fixture};
+use super::compare::{as_released, first_difference};
+use super::file::{RULE_SETS, Step, StepKind, TRANSCRIPTS, Transcript, fixture};
 use crate::support::{Home, Peer, Running, signal};
 
 /// The fields whose values differ from run to run, and which later commands send back.
@@ -33,10 +32,10 @@ impl<'a> Run<'a> {
         for folder in &header.folders {
             fs::create_dir(home.path(folder)).unwrap();
         }
-        for (seconds, replay) in (0..).zip(&header.replays) {
+        for (index, replay) in header.replays.iter().enumerate() {
             let copy = home.path("replays").join(Path::new(replay).file_name().unwrap());
             fs::write(&copy, fs::read(fixture(replay)).unwrap()).unwrap();
-            let last_played = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds);
+            let last_played = SystemTime::UNIX_EPOCH + Duration::from_secs(index as u64);
             File::open(copy).unwrap().set_modified(last_played).unwrap();
         }
         let mut daemon = None;
@@ -62,12 +61,12 @@ impl<'a> Run<'a> {
             }
             StepKind::Send => {
                 let command = self.command(step);
-                self.peer(step).write(format!("{command}\n"));
+                self.peer(step).send(&command);
             }
             StepKind::Write => self.peer(step).write(&step.text),
             StepKind::Receive => {}
             StepKind::Disconnect => self.peer(step).end_input(),
-            StepKind::Terminate => signal(self.daemon.as_ref().unwrap().0.id(), Signal::TERM),
+            StepKind::Terminate => signal(self.daemon.as_ref().unwrap().pid(), Signal::TERM),
             StepKind::ReadReplay => return self.check_replay(step),
         }
         for expected in &step.expect {
@@ -105,7 +104,10 @@ impl<'a> Run<'a> {
 
     fn check(&self, actual: Value, expected: &Value) -> Result<(), String> {
         let actual = as_released(actual, expected, &self.transcript.header);
-        if actual == *expected { Ok(()) } else { Err(format!("expected: {expected}\n     got: {actual}")) }
+        match first_difference("message", &actual, expected) {
+            None => Ok(()),
+            Some(difference) => Err(format!("{difference}\nexpected: {expected}\n     got: {actual}")),
+        }
     }
 
     /// The game has just ended, and its replay is whole before its player hears of that.
@@ -124,9 +126,10 @@ impl<'a> Run<'a> {
 
 fn play(transcript: &Transcript) {
     let mut run = Run::start(transcript);
-    // The header is line 1.
-    for (line, step) in (2..).zip(&transcript.steps) {
+    for (index, step) in transcript.steps.iter().enumerate() {
         if let Err(difference) = run.take(step) {
+            // The header is line 1.
+            let line = index + 2;
             let Step { kind, peer, command, text, .. } = step;
             let sent = if command.is_null() { format!("{text:.200}") } else { command.to_string() };
             panic!("{}.jsonl.gz, line {line}: {kind:?} by `{peer}` {sent}\n{difference}", transcript.name);

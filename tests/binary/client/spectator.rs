@@ -1,7 +1,8 @@
-//! `minoline watch`.
+//! Tests of `minoline watch`.
 
 use serde_json::json;
 
+use crate::support::key::{ENTER, RIGHT, SPACE};
 use crate::support::*;
 
 #[test]
@@ -9,18 +10,27 @@ fn it_waits_finds_the_player_follows_them_and_says_when_they_go() {
     let home = Home::new();
     let mut watcher = home.terminal("exec minoline watch");
     watcher.see("Waiting for a game");
+
     let mut player = home.play("--seed 0 --mode practice");
-    player.see("1 watching").keys(" ");
+    player.see("1 watching").keys(SPACE);
     watcher.see("tester").see("38");
-    // The turn tells these drops from the repeats of a held key.
-    player.keys("x").keys(&" ".repeat(30)).see("GAME OVER");
+
+    // Without a turn between them, these drops would count as repeats of the last one.
+    player.keys("x").top_out().see("GAME OVER");
     watcher.see("Game over");
-    player.keys("\r").see("1 watching");
-    watcher.until(|pty| !pty.text().contains("Game over"));
-    player.keys("q").end();
+
+    player.keys(ENTER).see("1 watching");
+    watcher.see_no("Game over");
+
+    player.quit();
     watcher.see("The engine has ended");
-    let _next = home.play("--rules jetris");
-    assert!(watcher.see("jetris").keys("q").end().success());
+
+    let _next_player = home.play("--rules jetris");
+    watcher.see("jetris").quit();
+}
+
+fn rows_below_the_name(pty: &Pty) -> String {
+    pty.text().lines().skip(2).collect()
 }
 
 #[test]
@@ -30,10 +40,13 @@ fn it_lists_several_games_and_a_wide_name_disturbs_nothing() {
     let mut script = home.connect();
     script.call(json!({"type": "new_game", "player": "narrow", "seed": 1}));
     script.call(json!({"type": "new_game", "player": "広".repeat(32), "seed": 1}));
+
     let mut watcher = home.terminal("exec minoline watch");
-    let below_the_name = |pty: &Pty| pty.text().lines().skip(2).collect::<String>();
-    let narrow = below_the_name(watcher.see("narrow").see("広広").keys("\r").see("switch"));
-    assert_eq!(below_the_name(watcher.keys("\x1b[C").see("… ##").see("switch")), narrow);
+    watcher.see("narrow").see("広広").keys(ENTER).see("switch");
+    let with_the_narrow_name = rows_below_the_name(&watcher);
+    watcher.keys(RIGHT).see("… ##").see("switch");
+    assert_eq!(rows_below_the_name(&watcher), with_the_narrow_name);
+
     script.call(command("close"));
     watcher.see("The game was closed");
 }
@@ -45,9 +58,11 @@ fn as_json_it_prints_a_stream_that_adds_up_to_the_game() {
     script.call(command("new_game"));
     let mut watcher = Peer::spawn(home.command("exec minoline watch --json"));
     assert_eq!(watcher.read()["type"], "snapshot");
+
     script.call(top_out());
     watcher.await_state(|state| state["status"] == "over");
     assert_eq!(watcher.state(), script.state());
+
     script.call(command("new_game"));
     watcher.read_until(|message| message["type"] == "snapshot" && message["game"] == 2);
 }
@@ -66,8 +81,9 @@ fn any_game_can_be_named_and_a_missing_one_is_said_to_be() {
     let _daemon = home.serve();
     let mut watcher = home.terminal("exec minoline watch --game 2");
     watcher.see("There is no game 2 yet");
+
     let mut script = home.connect();
     script.call(json!({"type": "new_match", "player": "one", "opponent": "two"}));
-    watcher.see("two").see("switch");
-    assert!(watcher.text().find("two") < watcher.text().find("one"));
+    let text = watcher.see("two").see("switch").text();
+    assert!(text.find("two") < text.find("one"), "the named game must be on the left:\n{text}");
 }

@@ -1,0 +1,76 @@
+//! Tests of matches against a bot, and between two terminals.
+
+use crate::support::key::ENTER;
+use crate::support::*;
+
+fn opponent_has_locked_a_piece(pty: &Pty) -> bool {
+    let right_half_of_the_bottom_row: String = pty.row(21).chars().skip(40).collect();
+    right_half_of_the_bottom_row.contains('#')
+}
+
+#[test]
+fn a_player_meets_the_bot_with_no_set_up_and_can_pause_and_play_again() {
+    let home = Home::new();
+    home.write("config.toml", "spectators = false\n[game]\ncountdown = false\n");
+    let mut pty = home.terminal("exec minoline versus --level 8");
+    pty.see("tester Bot 8").until(opponent_has_locked_a_piece);
+
+    pty.keys("p").see("Resume");
+    pty.keys("p").see("WINS");
+    pty.top_out().see("WINNER");
+    pty.keys(ENTER).see_no("WINNER").until(opponent_has_locked_a_piece);
+
+    assert!(home.list("run").is_empty(), "a match against a bot needs no socket");
+    pty.quit();
+}
+
+#[test]
+fn a_player_is_told_why_the_bot_forfeits() {
+    let home = Home::new();
+    write_rogue_bot(&home, "echo oops");
+    home.terminal("exec minoline versus --bot 'sh rogue' --level 10").see("Forfeit: the bot printed nonsense");
+}
+
+#[test]
+fn two_people_meet_with_one_command_each_and_a_watcher_sees_both() {
+    let home = Home::new();
+    let mut host = home.terminal("USER=left exec minoline versus --friend");
+    host.see("Waiting for an opponent");
+    let mut guest = home.terminal("USER=right exec minoline versus --engine 'minoline connect'");
+    host.see("left right");
+    // The ghost shows that the countdown is over.
+    guest.see("right left").see("░");
+    home.terminal("exec minoline watch").see("left right 1 watching");
+
+    guest.top_out().see("GAME OVER").keys(ENTER);
+    host.see("WINNER").see("right wants a rematch").keys(ENTER);
+    guest.see_no("GAME OVER").keys("q");
+    host.see("right has left");
+}
+
+fn look_for_a_friend_from_the_menu(home: &Home) -> Pty {
+    let mut pty = home.terminal("exec minoline");
+    pty.choose("Versus").choose("Play a friend");
+    pty
+}
+
+#[test]
+fn two_menus_meet_and_the_guest_is_told_when_the_host_leaves() {
+    let home = Home::new();
+    let mut host = look_for_a_friend_from_the_menu(&home);
+    host.see("minoline versus --friend");
+    let mut guest = look_for_a_friend_from_the_menu(&home);
+    guest.see("tester tester");
+
+    host.see("tester tester").quit();
+    guest.see("Its host has left").see("you 1, they 0");
+    guest.keys(ENTER).see("Play the bot");
+}
+
+#[test]
+fn a_friend_who_asks_for_other_rules_is_told_who_waits() {
+    let home = Home::new();
+    let mut first = home.terminal("exec minoline versus --friend --rules jetris");
+    first.see("Waiting for an opponent");
+    home.terminal("exec minoline versus --friend").see("tester waits for a match of jetris");
+}

@@ -1,0 +1,5 @@
+//! Tests of an engine that listens on a socket.
+
+mod load;
+mod socket;
+mod watching;

@@ -1,0 +1,11 @@
+//! Tests of the protocol's commands, as a script sends them.
+
+mod continuing;
+mod games;
+mod matches;
+mod placements;
+mod pruning;
+mod replays;
+mod saves;
+mod scores;
+mod stdio;
