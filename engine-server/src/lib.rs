@@ -1,55 +1,44 @@
-//! The engine of Minoline. It owns every rule and the clock, and is reached by its JSON protocol.
-//! This crate exports the entry points that the `minoline` binary calls, and nothing else.
+//! The engine of the Minoline falling-block game. It owns every rule and the clock, and is reached
+//! only through the commands of its [`protocol`].
+//!
+//! [`Engine`] takes those commands inside your own program:
+//!
+//! ```
+//! use minoline_engine::Engine;
+//! use minoline_engine::protocol::commands::{Input, NewGame};
+//! use minoline_engine::protocol::types::Action;
+//!
+//! let mut engine = Engine::new("minoline-data");
+//! let game = engine.call(NewGame::default())?.game;
+//! engine.call(Input::tap(Action::HardDrop))?;
+//! assert_eq!(engine.state(game).map(|state| state.pieces), Some(1));
+//! # Ok::<(), minoline_engine::protocol::messages::Refusal>(())
+//! ```
+//!
+//! [`serve`] takes them as JSON lines from stdio and a Unix socket, as the `minoline` binary does.
+
+#![warn(missing_docs)]
 
 // The arena is for Minoline's own client. It may change in any release.
 #[doc(hidden)]
 pub mod arena;
 mod bot;
+mod config;
 mod formats;
 mod game;
+mod in_process;
+mod jobs;
+mod log;
 mod session;
 mod store;
 mod transport;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-/// What an engine serves, and within which limits.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Config {
-    /// The folder for scores and replays. It is created when first needed.
-    pub data_dir: PathBuf,
-    /// Serve stdin and stdout, and end when stdin ends.
-    pub stdio: bool,
-    /// Listen here.
-    pub socket: Option<PathBuf>,
-    /// Go on without the socket if it cannot be opened.
-    pub socket_is_optional: bool,
-    /// A group that may use the socket, besides its owner.
-    pub group: Option<u32>,
-    pub max_connections: usize,
-    pub max_games: usize,
-    /// How long a real-time game waits for its player to come back.
-    pub abandon_after: Duration,
-}
-
-impl Config {
-    /// An engine on stdio alone, with the default limits.
-    pub fn new(data_dir: PathBuf) -> Self {
-        Self {
-            data_dir,
-            stdio: true,
-            socket: None,
-            socket_is_optional: false,
-            group: None,
-            max_connections: 4096,
-            max_games: 50_000,
-            abandon_after: Duration::from_secs(3600),
-        }
-    }
-}
+pub use config::Config;
+pub use in_process::Engine;
+/// The commands, replies and types that an [`Engine`] works with.
+pub use minoline_protocol as protocol;
 
 /// Why an entry point failed. Its message is for the user.
 #[derive(Debug, thiserror::Error)]
@@ -99,7 +88,7 @@ pub fn read_replay(path: &Path) -> Result<String, Error> {
     store::read_replay(path).map_err(|error| Error(Cause::ReplayText(error)))
 }
 
-/// One line on stderr, if it can be written.
-fn log(message: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stderr(), "minoline: {message}");
-}
+/// This makes `cargo test` run the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct RustPage;

@@ -10,6 +10,11 @@ pub fn is_control(c: char) -> bool {
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Whether a player may be called `name`.
+pub fn is_valid_name(name: &str) -> bool {
+    name.chars().nth(MAX_NAME).is_none() && !name.contains(is_control)
+}
+
 /// Returns `text` with its control characters replaced, cut to `limit` characters.
 pub fn printable(text: &str, limit: usize) -> String {
     let is_too_long = text.chars().nth(limit).is_some();

@@ -1,3 +1,6 @@
-//! The formats in which things are stored. Each has types of its own, so the engine's types are free to change.
+//! The formats in which things are stored. Each is converted to and from the engine's types, which are
+//! therefore free to change.
 
+pub mod replay;
 pub mod save;
+pub mod scores;

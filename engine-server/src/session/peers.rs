@@ -1,120 +1,202 @@
-//! The connections as the session knows them: what each follows, and what waits to be sent to it.
+//! The connections as the session knows them: what each follows, and what is on its way to it.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use minoline_protocol::wire::{Envelope, Message, write_line};
+use minoline_protocol::messages::{self, Envelope, GamesChanged, Message};
+use minoline_protocol::types::{GameId, PeerId};
 
-use super::timeline::Loader;
+use super::ids::{ReplyTo, RoomId};
+use super::output::{Broadcast, Output};
+use super::refusal::Refusal;
+use super::replay::Loader;
 
-pub type PeerId = u64;
-
-/// With this much unsent, a connection is not read from, and misses pushes until it catches up.
-const OUTBOX_LIMIT: usize = 256 << 10;
-
-#[derive(Default)]
-pub struct Peer {
-    pub outbox: Vec<u8>,
-    /// Whether it could come back by another connection.
-    pub on_socket: bool,
-    /// The game that its commands are for by default.
-    pub current: Option<u64>,
-    /// The tables that it plays at or watches.
-    pub tables: BTreeSet<u64>,
-    /// Those of them whose pushes it has missed, and of which it is owed snapshots.
-    pub behind: BTreeSet<u64>,
-    /// A replay that it is part way through sending.
-    pub upload: Option<Box<Loader>>,
-    is_queued: bool,
+/// How a peer is connected.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Link {
+    /// The peer can come back through another connection.
+    Socket,
+    /// The engine is the peer's own, and ends with it.
+    Private,
 }
 
-impl Peer {
-    pub fn has_room(&self) -> bool {
-        self.outbox.len() < OUTBOX_LIMIT
-    }
+struct Peer {
+    link: Link,
+    /// The game that its commands are for by default.
+    current_game: Option<GameId>,
+    /// The rooms that it plays in or watches.
+    rooms: BTreeSet<RoomId>,
+    awaits_reply: bool,
+    /// Whether it has so much left to read that it gets no more deltas.
+    is_congested: bool,
+    /// The rooms whose deltas it has missed, and of which it is therefore owed snapshots.
+    missed: BTreeSet<RoomId>,
+    /// A replay that it is part way through sending.
+    upload: Option<Box<Loader>>,
 }
 
 #[derive(Default)]
 pub struct Peers {
     all: BTreeMap<PeerId, Peer>,
-    last_id: PeerId,
-    /// Those with new output, players ahead of watchers.
-    to_flush: VecDeque<PeerId>,
+    last_id: u64,
     /// Those that asked to hear of the next change to the list of games.
-    pub listening: BTreeSet<PeerId>,
+    list_followers: BTreeSet<PeerId>,
+    output: VecDeque<Output>,
 }
 
+/// Who is there, and what each follows.
 impl Peers {
-    pub fn add(&mut self, on_socket: bool) -> PeerId {
+    pub fn add(&mut self, link: Link) -> PeerId {
         self.last_id += 1;
-        self.all.insert(self.last_id, Peer { on_socket, ..Peer::default() });
-        self.last_id
+        let id = PeerId(self.last_id);
+        let peer = Peer {
+            link,
+            current_game: None,
+            rooms: BTreeSet::new(),
+            awaits_reply: false,
+            is_congested: false,
+            missed: BTreeSet::new(),
+            upload: None,
+        };
+        self.all.insert(id, peer);
+        id
     }
 
-    pub fn remove(&mut self, id: PeerId) -> Option<Peer> {
-        self.listening.remove(&id);
-        self.all.remove(&id)
+    pub fn remove(&mut self, id: PeerId) {
+        self.list_followers.remove(&id);
+        self.all.remove(&id);
     }
 
     pub fn ids(&self) -> Vec<PeerId> {
         self.all.keys().copied().collect()
     }
 
-    pub fn get(&mut self, id: PeerId) -> Option<&mut Peer> {
-        self.all.get_mut(&id)
+    pub fn is_on_socket(&self, id: PeerId) -> bool {
+        self.all.get(&id).is_some_and(|peer| peer.link == Link::Socket)
     }
 
-    /// Queues a message whatever the limit. For replies, and for pushes that cannot pile up.
-    pub fn send(&mut self, id: PeerId, envelope: &Envelope) {
-        self.write(id, |outbox| write_line(outbox, envelope));
+    pub fn current_game(&self, id: PeerId) -> Option<GameId> {
+        self.all.get(&id)?.current_game
     }
 
-    pub fn write(&mut self, id: PeerId, write: impl FnOnce(&mut Vec<u8>)) {
+    pub fn set_current_game(&mut self, id: PeerId, game: GameId) {
         if let Some(peer) = self.all.get_mut(&id) {
-            write(&mut peer.outbox);
-            if !std::mem::replace(&mut peer.is_queued, true) {
-                self.to_flush.push_back(id);
-            }
+            peer.current_game = Some(game);
         }
     }
 
+    pub fn rooms(&self, id: PeerId) -> Vec<RoomId> {
+        match self.all.get(&id) {
+            Some(peer) => peer.rooms.iter().copied().collect(),
+            None => Vec::new(),
+        }
+    }
+
+    pub fn enter_room(&mut self, id: PeerId, room: RoomId) {
+        if let Some(peer) = self.all.get_mut(&id) {
+            peer.rooms.insert(room);
+        }
+    }
+
+    pub fn leave_room(&mut self, id: PeerId, room: RoomId) {
+        if let Some(peer) = self.all.get_mut(&id) {
+            peer.rooms.remove(&room);
+            peer.missed.remove(&room);
+        }
+    }
+
+    pub fn take_upload(&mut self, id: PeerId) -> Option<Box<Loader>> {
+        self.all.get_mut(&id)?.upload.take()
+    }
+
+    pub fn keep_upload(&mut self, id: PeerId, upload: Box<Loader>) {
+        if let Some(peer) = self.all.get_mut(&id) {
+            peer.upload = Some(upload);
+        }
+    }
+
+    pub fn follow_list(&mut self, id: PeerId) {
+        self.list_followers.insert(id);
+    }
+}
+
+/// Replies and pushes.
+impl Peers {
+    pub fn expect_reply(&mut self, id: PeerId) {
+        if let Some(peer) = self.all.get_mut(&id) {
+            peer.awaits_reply = true;
+        }
+    }
+
+    pub fn awaits_reply(&self, id: PeerId) -> bool {
+        self.all.get(&id).is_some_and(|peer| peer.awaits_reply)
+    }
+
+    pub fn reply(&mut self, reply_to: &ReplyTo, message: Message) {
+        if let Some(peer) = self.all.get_mut(&reply_to.peer) {
+            peer.awaits_reply = false;
+        }
+        self.send(reply_to.peer, Envelope::reply(message, reply_to.id.clone()));
+    }
+
+    pub fn refuse(&mut self, reply_to: &ReplyTo, refusal: &Refusal) {
+        let mut error = messages::Refusal::default();
+        error.code = refusal.code().into();
+        error.message = format!("line {}: {refusal}", reply_to.line);
+        self.reply(reply_to, Message::Error(error));
+    }
+
+    /// Sends a push even to a congested peer, so it is only for those that cannot pile up.
     pub fn push(&mut self, id: PeerId, message: Message) {
-        self.send(id, &Envelope::push(message));
+        self.send(id, Envelope::push(message));
     }
 
-    /// Queues a table's deltas, unless the peer is too far behind to take them.
-    pub fn push_deltas(&mut self, id: PeerId, table: u64, lines: &[u8], is_player: bool) {
-        let Some(peer) = self.all.get_mut(&id) else { return };
-        if peer.outbox.len() + lines.len() > OUTBOX_LIMIT || peer.behind.contains(&table) {
-            peer.behind.insert(table);
-        } else {
-            peer.outbox.extend_from_slice(lines);
-        }
-        match std::mem::replace(&mut peer.is_queued, true) {
-            true => {}
-            false if is_player => self.to_flush.push_front(id),
-            false => self.to_flush.push_back(id),
-        }
+    pub fn send(&mut self, id: PeerId, envelope: Envelope) {
+        self.output.push_back(Output::Direct(id, envelope));
     }
 
-    pub fn games_changed(&mut self) {
-        while let Some(id) = self.listening.pop_first() {
-            self.push(id, Message::GamesChanged);
+    pub fn broadcast(&mut self, watchers: Vec<PeerId>, message: Message) {
+        self.output.push_back(Output::Broadcast(Broadcast { watchers, envelope: Envelope::push(message) }));
+    }
+
+    pub fn announce_list_change(&mut self) {
+        while let Some(id) = self.list_followers.pop_first() {
+            self.push(id, Message::GamesChanged(GamesChanged::default()));
         }
     }
 
-    pub fn has_output(&self) -> bool {
-        !self.to_flush.is_empty()
+    pub fn log(&mut self, line: String) {
+        self.output.push_back(Output::Log(line));
     }
 
-    pub fn next_to_flush(&mut self) -> Option<PeerId> {
-        loop {
-            let id = self.to_flush.pop_front()?;
-            let Some(peer) = self.all.get_mut(&id) else { continue };
-            peer.is_queued = false;
-            // A reply is written at the end of its peer's turn, which leaves nothing to do here.
-            if !peer.outbox.is_empty() || !peer.behind.is_empty() {
-                return Some(id);
-            }
+    pub fn next_output(&mut self) -> Option<Output> {
+        self.output.pop_front()
+    }
+}
+
+/// Peers that read too slowly.
+impl Peers {
+    pub fn set_congested(&mut self, id: PeerId, is_congested: bool) {
+        if let Some(peer) = self.all.get_mut(&id) {
+            peer.is_congested = is_congested;
         }
+    }
+
+    /// Returns whether the peer can take a delta of `room`. If it cannot, it is noted as having missed one.
+    pub fn offer_delta(&mut self, id: PeerId, room: RoomId) -> bool {
+        let Some(peer) = self.all.get_mut(&id) else { return false };
+        if peer.is_congested {
+            peer.missed.insert(room);
+        }
+        !peer.is_congested
+    }
+
+    /// Returns whether the peer has missed deltas of `room`. The caller then owes it snapshots.
+    pub fn take_missed(&mut self, id: PeerId, room: RoomId) -> bool {
+        self.all.get_mut(&id).is_some_and(|peer| peer.missed.remove(&room))
+    }
+
+    /// Returns any room whose deltas the peer has missed. The caller then owes it snapshots.
+    pub fn take_next_missed(&mut self, id: PeerId) -> Option<RoomId> {
+        self.all.get_mut(&id)?.missed.pop_first()
     }
 }

@@ -1,6 +1,9 @@
 //! Why a command was refused. The codes are part of the protocol; the messages are not.
 
-use minoline_protocol::wire::ParseError;
+use std::ops::RangeInclusive;
+
+use minoline_protocol::codec::ParseError;
+use minoline_protocol::types::{GameId, MatchId};
 
 use crate::formats::save::SaveError;
 use crate::store::StoreError;
@@ -24,11 +27,11 @@ pub enum Refusal {
     #[error("this connection has no game; send `new_game` first, or name a `game`")]
     NoCurrentGame,
     #[error("there is no game {0}; `list` shows those there are")]
-    NoGame(u64),
+    NoGame(GameId),
     #[error("there is no match {0} with a free seat; `list` shows those there are")]
-    NoMatch(u64),
+    NoMatch(MatchId),
     #[error("game {0} belongs to another connection, and only that one can steer, pause or close it")]
-    NotOwner(u64),
+    NotOwner(GameId),
     #[error("the secret is not the one that was given for this game")]
     BadSecret,
     #[error("the game is over; send `new_game` for another")]
@@ -52,7 +55,7 @@ pub enum Refusal {
     #[error("the engine is at its limit of {0} games; `close` some first")]
     TooManyGames(usize),
     #[error("the system gave no random numbers: {0}")]
-    NoRandomness(getrandom::Error),
+    NoRandomness(#[from] getrandom::Error),
     #[error(transparent)]
     Store(#[from] StoreError),
 }
@@ -86,12 +89,12 @@ impl Refusal {
     }
 }
 
-/// `value`, if it lies in `range`.
-pub fn within(field: &'static str, value: u64, range: std::ops::RangeInclusive<u64>) -> Result<u64, Refusal> {
-    let expected = match (range.start(), range.end()) {
-        _ if range.contains(&value) => return Ok(value),
-        (least, most) if least == most => least.to_string(),
-        (least, most) => format!("{least} to {most}"),
-    };
+/// Returns `value` if it lies in `range`, or else a refusal that names the field.
+pub fn within(field: &'static str, value: u64, range: RangeInclusive<u64>) -> Result<u64, Refusal> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    let (least, most) = range.into_inner();
+    let expected = if least == most { least.to_string() } else { format!("{least} to {most}") };
     Err(Refusal::OutOfRange { field, found: value.to_string(), expected })
 }

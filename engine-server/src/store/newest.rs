@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::replays::replays_in;
+
 /// A file that is longer than this holds a played game, and need not be read to find that out.
 const MAX_BLANK_BYTES: u64 = 4096;
 /// This stands in the result at the end of a replay in which no piece was locked.
@@ -18,13 +20,6 @@ pub struct NoReplays(PathBuf);
 pub fn newest_replay(replay_dir: &Path) -> Result<PathBuf, NoReplays> {
     let newest = replays_in(replay_dir).into_iter().max_by_key(|path| rank(path));
     newest.ok_or_else(|| NoReplays(replay_dir.into()))
-}
-
-/// A folder that cannot be read has no replays.
-fn replays_in(dir: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = fs::read_dir(dir) else { return Vec::new() };
-    let paths = entries.flatten().map(|entry| entry.path());
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "jsonl")).collect()
 }
 
 /// Ranks compare by their fields in this order.

@@ -1,10 +1,12 @@
 //! Reads a replay file that the user has named, as the text that `open_replay` takes.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
+
+use super::replay_file::read_contents;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReplayTextError {
@@ -18,9 +20,8 @@ pub enum ReplayTextError {
 
 /// Returns the text of the file. Whether that is a replay is for the engine that opens it to find out.
 pub fn read_replay(path: &Path) -> Result<String, ReplayTextError> {
-    // One byte more than the limit shows that a file is too large, even if it never ends.
-    let bytes = read_at_most(path, MAX_REPLAY_BYTES + 1)
-        .map_err(|source| ReplayTextError::Read { path: path.into(), source })?;
+    let contents = File::open(path).and_then(|file| read_contents(&file));
+    let bytes = contents.map_err(|source| ReplayTextError::Read { path: path.into(), source })?;
     if bytes.len() > MAX_REPLAY_BYTES {
         return Err(ReplayTextError::TooLarge { path: path.into() });
     }
@@ -30,10 +31,4 @@ pub fn read_replay(path: &Path) -> Result<String, ReplayTextError> {
         let lines_before = valid.iter().filter(|&&byte| byte == b'\n').count();
         ReplayTextError::NotUtf8 { path: path.into(), line: lines_before + 1 }
     })
-}
-
-fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -1,6 +1,6 @@
 //! What every version of a save has around the game: the version, the checksum and the player.
 
-use minoline_protocol::text::{MAX_NAME, is_control};
+use minoline_protocol::text::is_valid_name;
 use minoline_protocol::types::MAX_EXACT;
 use serde_json::{Value, json};
 
@@ -27,7 +27,7 @@ pub fn read(save: &Value) -> Result<(Game, String), SaveError> {
     let v1::Contents { player, game, .. } = serde_json::from_value(contents)?;
     let game = v1::to_game(game)?;
 
-    if player.chars().count() > MAX_NAME || player.contains(is_control) {
+    if !is_valid_name(&player) {
         return Err(SaveError::Player(player));
     }
     Ok((game, player))

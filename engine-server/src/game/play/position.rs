@@ -5,7 +5,7 @@ use minoline_protocol::types::{Kind, Spin};
 use crate::game::board::Board;
 use crate::game::clear::{Clear, Streak};
 use crate::game::queue::Queue;
-use crate::game::time::Ticks;
+use crate::game::time::{MILLISECOND, Ticks};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Position {
@@ -41,6 +41,10 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn splits_ms(&self) -> Vec<u64> {
+        self.splits.iter().map(|time| time / MILLISECOND).collect()
+    }
+
     pub(super) fn count_clear(&mut self, clear: &Clear) {
         if clear.lines > 0 {
             self.lines += clear.lines as u64;

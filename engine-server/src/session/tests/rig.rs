@@ -1,84 +1,216 @@
 //! A session with three peers and a virtual clock, which checks all that the peers are sent.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
+use minoline_protocol::codec::Requests;
 use minoline_protocol::merge_patch;
-use minoline_protocol::wire::Requests;
-use serde_json::Value;
+use minoline_protocol::messages::Envelope;
+use minoline_protocol::types::PeerId;
+use serde_json::{Value, json};
 
-use crate::Config;
-use crate::session::{PeerId, Session};
+use crate::config::Config;
+use crate::jobs::JobRunner;
+use crate::session::{Job, Link, Output, Session};
 
+pub const PEERS: usize = 3;
+
+/// What a peer holds of one game.
+struct Mirrored {
+    seq: u64,
+    state: Value,
+}
+
+struct Client {
+    peer: PeerId,
+    unread: Vec<Value>,
+    games: HashMap<u64, Mirrored>,
+}
+
+/// A test names a peer by its index, `who`.
 pub struct Rig {
     pub session: Session,
-    peers: [PeerId; 3],
+    clients: Vec<Client>,
     now: Duration,
-    /// What each peer holds of each game: the last `seq`, and the state as patched.
-    pub mirrors: HashMap<(usize, u64), (u64, Value)>,
-    pub home: tempfile::TempDir,
+    runner: JobRunner,
+    /// While this is set, jobs are done only when the test says so.
+    pub is_disk_slow: bool,
+    jobs: VecDeque<Job>,
+    data_dir: tempfile::TempDir,
 }
 
 impl Rig {
     pub fn new() -> Self {
-        let home = tempfile::tempdir().unwrap();
-        let mut session = Session::new(&Config::new(home.path().into()), None);
-        let peers = [(); 3].map(|()| session.connect(true));
-        let mut rig = Self { session, peers, now: Duration::ZERO, mirrors: HashMap::new(), home };
-        (0..3).for_each(|who| assert_eq!(rig.read(who).len(), 1));
+        Self::with_config(|_| {})
+    }
+
+    pub fn with_config(adjust: impl FnOnce(&mut Config)) -> Self {
+        let data_dir = tempfile::tempdir().unwrap();
+        let mut config = Config::new(data_dir.path().into());
+        adjust(&mut config);
+        let mut rig = Self {
+            session: Session::new(config.session_settings(None)),
+            clients: Vec::new(),
+            now: Duration::ZERO,
+            runner: JobRunner::new(data_dir.path()),
+            is_disk_slow: false,
+            jobs: VecDeque::new(),
+            data_dir,
+        };
+        for who in 0..PEERS {
+            let client = rig.connect();
+            rig.clients.push(client);
+            rig.poll();
+            assert_eq!(rig.read(who)[0]["type"], "hello");
+        }
         rig
     }
 
-    /// Checks that every delta follows on, and that every snapshot is what the deltas led to.
-    fn read(&mut self, who: usize) -> Vec<Value> {
-        self.session.fan_out();
-        let bytes = self.session.outbox(self.peers[who]).to_vec();
-        self.session.sent(self.peers[who], bytes.len());
-        let messages: Vec<Value> =
-            serde_json::Deserializer::from_slice(&bytes).into_iter().map(Result::unwrap).collect();
-        for message in &messages {
-            let (key, seq) = ((who, message["game"].as_u64().unwrap_or(0)), message["seq"].as_u64().unwrap_or(0));
-            if message["type"] == "snapshot" {
-                assert!(!has_null(&message["state"]), "{message}");
-                let old = self.mirrors.insert(key, (seq, message["state"].clone()));
-                assert!(old.is_none_or(|(old_seq, state)| old_seq != seq || state == message["state"]), "{message}");
-            } else if message["type"] == "delta" {
-                let (last, state) = self.mirrors.get_mut(&key).unwrap();
-                assert_eq!(std::mem::replace(last, seq) + 1, seq);
-                merge_patch(state, &message["patch"]);
-            }
-        }
-        messages
+    fn connect(&mut self) -> Client {
+        Client { peer: self.session.handle_connect(Link::Socket), unread: Vec::new(), games: HashMap::new() }
     }
 
-    /// Returns the last reply, after checking that each command had exactly one.
-    pub fn send(&mut self, who: usize, line: impl AsRef<[u8]>) -> Value {
-        let mut requests = Requests::default();
-        requests.lines.push(line.as_ref());
-        requests.lines.end();
-        let mut reply = Value::Null;
+    pub fn peer(&self, who: usize) -> PeerId {
+        self.clients[who].peer
+    }
+
+    /// The games of which a peer has had a snapshot.
+    pub fn known_games(&self, who: usize) -> Vec<u64> {
+        self.clients[who].games.keys().copied().collect()
+    }
+
+    /// Returns the last reply, after checking that each command had exactly one and that nobody else had any.
+    pub fn send(&mut self, who: usize, lines: impl AsRef<[u8]>) -> Value {
+        let mut requests = requests_in(lines.as_ref());
+        let mut last_reply = Value::Null;
         while let Some(received) = requests.next_request() {
-            self.session.handle(self.peers[who], received);
-            let mut replies: Vec<_> = self.read(who).into_iter().filter(|message| message["push"] != true).collect();
+            self.session.handle_request(self.now, self.peer(who), received);
+            self.poll();
+            let mut replies = self.read_replies(who);
             assert_eq!(replies.len(), 1);
-            reply = replies.remove(0);
-            (0..3).for_each(|other| assert!(self.read(other).iter().all(|message| message["push"] == true)));
+            last_reply = replies.remove(0);
+            for other in 0..PEERS {
+                assert!(self.read_replies(other).is_empty());
+            }
         }
-        reply
+        last_reply
+    }
+
+    /// Sends the first command in `line`, whose reply may take a while. Returns false if there is none.
+    pub fn send_without_waiting(&mut self, who: usize, line: impl AsRef<[u8]>) -> bool {
+        let Some(received) = requests_in(line.as_ref()).next_request() else { return false };
+        self.session.handle_request(self.now, self.peer(who), received);
+        self.poll();
+        true
+    }
+
+    /// Takes all that a peer has been sent since it last read.
+    pub fn read(&mut self, who: usize) -> Vec<Value> {
+        std::mem::take(&mut self.clients[who].unread)
+    }
+
+    pub fn read_replies(&mut self, who: usize) -> Vec<Value> {
+        let mut messages = self.read(who);
+        messages.retain(|message| message["push"] != true);
+        messages
     }
 
     pub fn pass(&mut self, ms: u64) {
         self.now += Duration::from_millis(ms);
-        self.session.set_time(self.now);
-        self.session.run_timers();
+        while self.session.poll_deadline().is_some_and(|deadline| deadline <= self.now) {
+            self.session.handle_timeout(self.now);
+            self.poll();
+        }
     }
 
     pub fn reconnect(&mut self, who: usize) {
-        self.session.disconnect(self.peers[who]);
-        self.peers[who] = self.session.connect(true);
-        self.mirrors.retain(|key, _| key.0 != who);
+        self.session.handle_disconnect(self.now, self.peer(who));
+        self.clients[who] = self.connect();
+        self.poll();
         self.read(who);
     }
+
+    pub fn shut_down(&mut self) {
+        self.session.handle_shutdown(self.now, "the test is over");
+        self.poll();
+    }
+
+    /// Does the oldest job that waits. Returns false if there is none.
+    pub fn finish_one_job(&mut self) -> bool {
+        let Some(job) = self.jobs.pop_front() else { return false };
+        self.session.handle_finished_job(self.now, self.runner.run(job));
+        self.poll();
+        true
+    }
+
+    pub fn finish_all_jobs(&mut self) {
+        while self.finish_one_job() {}
+    }
+
+    /// The text of the only replay that has been stored.
+    pub fn replay_on_disk(&self) -> String {
+        let mut files = std::fs::read_dir(self.data_dir.path().join("replays")).unwrap();
+        let text = std::fs::read_to_string(files.next().unwrap().unwrap().path()).unwrap();
+        assert!(files.next().is_none());
+        text
+    }
+
+    /// Does what a driver must do after each event.
+    pub fn poll(&mut self) {
+        while let Some(output) = self.session.poll_output() {
+            match output {
+                Output::Direct(peer, envelope) => self.deliver(peer, &envelope),
+                Output::Broadcast(broadcast) => {
+                    for watcher in broadcast.watchers {
+                        self.deliver(watcher, &broadcast.envelope);
+                    }
+                }
+                Output::Log(line) => panic!("the session logged: {line}"),
+            }
+        }
+        while let Some(job) = self.session.poll_job() {
+            self.jobs.push_back(job);
+        }
+        if !self.is_disk_slow {
+            self.finish_all_jobs();
+        }
+    }
+
+    fn deliver(&mut self, peer: PeerId, envelope: &Envelope) {
+        if let Some(client) = self.clients.iter_mut().find(|client| client.peer == peer) {
+            client.receive(json!(envelope));
+        }
+    }
+}
+
+impl Client {
+    /// Checks that every delta follows on, and that every snapshot is what the deltas led to.
+    fn receive(&mut self, message: Value) {
+        let game = message["game"].as_u64().unwrap_or(0);
+        let seq = message["seq"].as_u64().unwrap_or(0);
+        if message["type"] == "snapshot" {
+            let state = message["state"].clone();
+            assert!(!has_null(&state), "{message}");
+            if let Some(old) = self.games.insert(game, Mirrored { seq, state })
+                && old.seq == seq
+            {
+                assert_eq!(old.state, message["state"]);
+            }
+        } else if message["type"] == "delta" {
+            let mirrored = self.games.get_mut(&game).expect("a delta came before any snapshot");
+            assert_eq!(seq, mirrored.seq + 1);
+            mirrored.seq = seq;
+            merge_patch(&mut mirrored.state, &message["patch"]);
+        }
+        self.unread.push(message);
+    }
+}
+
+fn requests_in(bytes: &[u8]) -> Requests {
+    let mut requests = Requests::default();
+    requests.push(bytes);
+    requests.end();
+    requests
 }
 
 fn has_null(value: &Value) -> bool {
@@ -87,4 +219,9 @@ fn has_null(value: &Value) -> bool {
         Value::Array(items) => items.iter().any(has_null),
         other => other.is_null(),
     }
+}
+
+/// The `type` of each message.
+pub fn types(messages: &[Value]) -> Vec<&str> {
+    messages.iter().map(|message| message["type"].as_str().unwrap()).collect()
 }

@@ -1,0 +1,49 @@
+//! How an engine is set up.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::session::Settings;
+
+/// What an engine serves, and within which limits.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// The folder for scores and replays. It is created when first needed.
+    pub data_dir: PathBuf,
+    /// Serve stdin and stdout, and end when stdin ends.
+    pub stdio: bool,
+    /// Listen here.
+    pub socket: Option<PathBuf>,
+    /// Go on without the socket if it cannot be opened.
+    pub socket_is_optional: bool,
+    /// A group that may use the socket, besides its owner.
+    pub group: Option<u32>,
+    /// How many connections the socket takes at once.
+    pub max_connections: usize,
+    /// How many games there may be at once.
+    pub max_games: usize,
+    /// How long a real-time game waits for its player to come back.
+    pub abandon_after: Duration,
+}
+
+impl Config {
+    /// An engine on stdio alone, with the default limits.
+    pub fn new(data_dir: PathBuf) -> Self {
+        Self {
+            data_dir,
+            stdio: true,
+            socket: None,
+            socket_is_optional: false,
+            group: None,
+            max_connections: 4096,
+            max_games: 50_000,
+            abandon_after: Duration::from_secs(3600),
+        }
+    }
+
+    /// `socket` is where the engine does listen, which may be nowhere although a path was given.
+    pub(crate) fn session_settings(&self, socket: Option<String>) -> Settings {
+        Settings { socket, max_games: self.max_games, abandon_after: self.abandon_after, random: getrandom::u64 }
+    }
+}

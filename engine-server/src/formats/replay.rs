@@ -1,0 +1,139 @@
+//! Version 1 of a replay: protocol commands, one to a line, that play a round again on a manual clock.
+//!
+//! The first line starts the round and carries the version. Steps and `advance` follow. A finished
+//! round ends with a `verify` for each game. The protocol's commands never change, so they serve as
+//! this format's structs, and a replay can be piped into any engine.
+
+use minoline_protocol::codec::{REPLAY_VERSION, Requests};
+use minoline_protocol::commands::{
+    self, Command, Forfeit, Input, NewGame, NewMatch, Pause, Place, Press, Release, Request, Resume, Verify,
+};
+use minoline_protocol::types::{Clock, GameId, Move};
+
+use crate::game::{Description, Game, Handling, Outcome, Step};
+
+/// The first line is no longer than this, even with the longest `setup`.
+pub const LONGEST_FIRST_LINE: usize = 16 << 10;
+/// The last line is no longer than this, even with a board of forty rows.
+pub const LONGEST_LAST_LINE: usize = 1200;
+
+/// What the name of a replay says about its game.
+pub fn label(description: &Description) -> String {
+    format!("{}-{}", description.rules.name, description.mode.name)
+}
+
+/// A replay numbers its games as a fresh engine does.
+pub fn game_in_replay(seat: usize) -> GameId {
+    GameId(seat as u64 + 1)
+}
+
+/// The command that started `game`, with all that was drawn or left to a default written out.
+pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
+    let description = game.description();
+    let mut line = asked.clone();
+    line.version = Some(REPLAY_VERSION);
+    line.rules = Some(description.rules.name.to_string());
+    line.mode = Some(description.mode.name.to_string());
+    line.seed = Some(description.seed);
+    line.level = Some(description.start_level);
+    line.player = Some(player.into());
+    line.handling = handling_fields(game.handling());
+
+    // Playing a replay must neither wait for real time nor make another replay.
+    line.recorded_clock = Some(asked.clock);
+    line.clock = Clock::Manual;
+    line.record = false;
+    Request::new(None, line)
+}
+
+pub fn match_first_line(game: &Game, player: &str, opponent: &str) -> Request {
+    let description = game.description();
+    let mut line = NewMatch::default();
+    line.version = Some(REPLAY_VERSION);
+    line.rules = Some(description.rules.name.to_string());
+    line.seed = Some(description.seed);
+    line.level = Some(description.start_level);
+    line.player = Some(player.into());
+    line.opponent = Some(opponent.into());
+    line.piece_limit = description.piece_limit;
+    line.countdown_ms = description.countdown_ms;
+    Request::new(None, line)
+}
+
+/// The command that takes `step` again.
+pub fn step_line(step: Step) -> Command {
+    match step {
+        Step::Tap(action) => Input::tap(action).into(),
+        Step::Press(action) => Press::new(action).into(),
+        Step::Release(action) => Release::new(action).into(),
+        Step::Place(placement) => {
+            let mut played = Move::new(placement.piece.location(), placement.spin);
+            played.hold = placement.hold;
+            Place::new(played).into()
+        }
+        Step::Pause => Pause::default().into(),
+        Step::Resume => Resume::default().into(),
+        Step::SetHandling(handling) => handling_fields(handling).into(),
+        Step::Forfeit(reason) => {
+            let mut forfeit = Forfeit::default();
+            forfeit.reason = reason;
+            forfeit.into()
+        }
+    }
+}
+
+fn handling_fields(handling: Handling) -> commands::Handling {
+    let mut fields = commands::Handling::default();
+    fields.das_ms = Some(handling.das_ms.into());
+    fields.arr_ms = Some(handling.arr_ms.into());
+    fields.soft_drop_factor = Some(handling.soft_drop_factor.into());
+    fields
+}
+
+/// The result of a game, for whoever plays the replay to check.
+pub fn claim_line(game: &Game) -> Verify {
+    let mut claim = Verify::default();
+    claim.outcome = game.outcome().map(|outcome| outcome.name().into());
+    claim.score = Some(game.tally().score);
+    claim.lines = Some(game.tally().lines);
+    claim.level = Some(game.level());
+    claim.pieces = Some(game.tally().pieces);
+    claim.time_ms = Some(game.time_ms());
+    claim.board = Some(game.board().to_rows());
+    claim
+}
+
+/// Reads the first line from the start of a replay. Returns None unless it starts a game for one player.
+pub fn read_solo_first_line(start: &[u8]) -> Option<NewGame> {
+    match requests_in(start).next_request()?.request.ok()?.command {
+        Command::NewGame(first_line) => Some(first_line),
+        _ => None,
+    }
+}
+
+/// How a finished replay ends.
+#[derive(Clone, Copy)]
+pub enum Ending {
+    PlayedOut,
+    /// A player alone gave up, most likely to start again.
+    GivenUp,
+}
+
+/// Reads the last line from the end of a replay. Returns None unless it claims an outcome.
+pub fn read_ending(end: &[u8]) -> Option<Ending> {
+    let mut requests = requests_in(end);
+    let last_line = std::iter::from_fn(|| requests.next_request()).last()?.request.ok()?;
+    let Command::Verify(claim) = last_line.command else { return None };
+
+    let is_forfeit = claim.outcome? == Outcome::Forfeit.name();
+    // Only the lines of a match name their game.
+    let is_solo = last_line.game.is_none();
+    Some(if is_forfeit && is_solo { Ending::GivenUp } else { Ending::PlayedOut })
+}
+
+fn requests_in(bytes: &[u8]) -> Requests {
+    let mut requests = Requests::default();
+    requests.push(bytes);
+    requests.end();
+    requests
+}

@@ -1,0 +1,156 @@
+//! An engine inside the calling program, with no JSON and no pipe.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use minoline_protocol::codec::Received;
+use minoline_protocol::commands::{Call, Request};
+use minoline_protocol::messages::{Envelope, Hello, Message, Refusal};
+use minoline_protocol::types::{GameId, PeerId, State};
+
+use crate::config::Config;
+use crate::jobs::JobRunner;
+use crate::session::{Link, Output, Session};
+
+/// A program that never takes its pushes must not run out of memory for that.
+const PUSHES_KEPT: usize = 10_000;
+
+/// An engine that takes the protocol's commands as Rust values, and returns their replies.
+///
+/// It starts no thread: all work happens inside its methods. For many games in parallel, make one
+/// engine for each thread. Dropping it stores what is left of its recorded games.
+pub struct Engine {
+    session: Session,
+    jobs: JobRunner,
+    /// The calling program, which is the session's only peer.
+    peer: PeerId,
+    started: Instant,
+    commands_sent: u64,
+    reply: Option<Message>,
+    pushes: VecDeque<Envelope>,
+}
+
+impl Engine {
+    /// Scores and replays are kept in `data_dir`. It is not touched unless a command needs it, as
+    /// `scores` or a game with `record` does.
+    pub fn new(data_dir: impl Into<PathBuf>) -> Self {
+        let config = Config::new(data_dir.into());
+        let mut session = Session::new(config.session_settings(None));
+        let peer = session.handle_connect(Link::Private);
+        let mut engine = Self {
+            session,
+            jobs: JobRunner::new(&config.data_dir),
+            peer,
+            started: Instant::now(),
+            commands_sent: 0,
+            reply: None,
+            pushes: VecDeque::new(),
+        };
+        engine.poll_session();
+        engine
+    }
+
+    /// What the engine says about itself.
+    pub fn hello(&self) -> &Hello {
+        self.session.hello()
+    }
+
+    /// The state of `game` after the last call. A game that has been closed has none.
+    pub fn state(&self, game: GameId) -> Option<&State> {
+        self.session.state(game)
+    }
+
+    /// Carries a command out and returns its reply. If it needs a game, it is for the one that was
+    /// last started, loaded, joined or watched.
+    pub fn call<C: Call>(&mut self, command: C) -> Result<C::Reply, Refusal> {
+        self.call_with(None, command)
+    }
+
+    /// Carries a command out on `game` and returns its reply.
+    pub fn call_on<C: Call>(&mut self, game: GameId, command: C) -> Result<C::Reply, Refusal> {
+        self.call_with(Some(game), command)
+    }
+
+    fn call_with<C: Call>(&mut self, game: Option<GameId>, command: C) -> Result<C::Reply, Refusal> {
+        self.run_timers();
+        self.commands_sent += 1;
+        let request = Ok(Request::new(game, command));
+        let received = Received { line: self.commands_sent, id: None, request, complete: true };
+        self.session.handle_request(self.started.elapsed(), self.peer, received);
+        self.poll_session();
+
+        match self.reply.take() {
+            Some(Message::Error(refusal)) => Err(refusal),
+            reply => reply.and_then(C::reply).ok_or_else(wrong_reply),
+        }
+    }
+
+    /// Returns the next push, such as a delta of a real-time game or of the opponent in a match. Up
+    /// to the latest 10,000 are kept; the states are complete without them.
+    ///
+    /// Returns None if none has come within `timeout`. With no timeout it waits as long as it takes,
+    /// unless no game is running in real time, for then none can come.
+    pub fn next_message(&mut self, timeout: Option<Duration>) -> Option<Envelope> {
+        let give_up = timeout.and_then(|timeout| self.started.elapsed().checked_add(timeout));
+        loop {
+            self.run_timers();
+            if let Some(push) = self.pushes.pop_front() {
+                return Some(push);
+            }
+            let now = self.started.elapsed();
+            if give_up.is_some_and(|give_up| give_up <= now) {
+                return None;
+            }
+            let wake = [give_up, self.session.poll_deadline()].into_iter().flatten().min()?;
+            std::thread::sleep(wake.saturating_sub(now));
+        }
+    }
+
+    fn run_timers(&mut self) {
+        let now = self.started.elapsed();
+        while self.session.poll_deadline().is_some_and(|deadline| deadline <= now) {
+            self.session.handle_timeout(now);
+            self.poll_session();
+        }
+    }
+
+    /// Does the session's jobs on the spot, since its only peer has to wait for them anyway.
+    fn poll_session(&mut self) {
+        while let Some(job) = self.session.poll_job() {
+            let finished = self.jobs.run(job);
+            self.session.handle_finished_job(self.started.elapsed(), finished);
+        }
+        while let Some(output) = self.session.poll_output() {
+            match output {
+                Output::Direct(_, envelope) if envelope.push => self.keep_push(envelope),
+                Output::Direct(_, envelope) => self.reply = Some(envelope.message),
+                Output::Broadcast(broadcast) => self.keep_push(broadcast.envelope),
+                // All that is logged is also the `warning` of a state, and stderr is the caller's.
+                Output::Log(_) => {}
+            }
+        }
+    }
+
+    fn keep_push(&mut self, push: Envelope) {
+        if self.pushes.len() == PUSHES_KEPT {
+            self.pushes.pop_front();
+        }
+        self.pushes.push_back(push);
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.session.handle_disconnect(self.started.elapsed(), self.peer);
+        self.poll_session();
+    }
+}
+
+/// Only a `Call` that is implemented outside the protocol crate can expect the wrong reply.
+fn wrong_reply() -> Refusal {
+    let mut refusal = Refusal::default();
+    refusal.code = "bad_command".into();
+    refusal.message = "the command's reply has another type than its `Call` expects".into();
+    refusal
+}

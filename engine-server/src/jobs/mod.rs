@@ -1,0 +1,9 @@
+//! The slow work that the session hands out: storing, and loading replays.
+
+mod fetch;
+mod persist;
+mod runner;
+mod workers;
+
+pub use runner::JobRunner;
+pub use workers::Workers;

@@ -1,0 +1,30 @@
+//! Does one job, on whichever thread asks.
+
+use std::path::Path;
+
+use super::fetch::fetch;
+use super::persist::persist;
+use crate::session::{FinishedJob, Job};
+use crate::store::{ReplayFolder, ScoreStore};
+
+#[derive(Clone)]
+pub struct JobRunner {
+    replays: ReplayFolder,
+    scores: ScoreStore,
+}
+
+impl JobRunner {
+    pub fn new(data_dir: &Path) -> Self {
+        Self { replays: ReplayFolder::new(data_dir), scores: ScoreStore::new(data_dir) }
+    }
+
+    /// Blocks until the job is done.
+    pub fn run(&self, job: Job) -> FinishedJob {
+        match job {
+            Job::Persist(room, work) => {
+                FinishedJob::Persisted(room, Box::new(persist(*work, &self.replays, &self.scores)))
+            }
+            Job::Fetch(reply_to, wanted) => FinishedJob::Fetched(reply_to, fetch(wanted, &self.replays, &self.scores)),
+        }
+    }
+}

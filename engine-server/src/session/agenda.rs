@@ -1,0 +1,95 @@
+//! What each room has to do next, in order.
+//!
+//! A change to a room is stored before it is published, and storing is a job that takes time. While
+//! that job is out the room is *held*: its tasks wait here, and every other room goes on.
+
+use std::collections::BTreeMap;
+
+use minoline_protocol::commands::Command;
+use minoline_protocol::messages::Placement;
+use minoline_protocol::types::PeerId;
+
+use super::ids::{ReplyTo, RoomId};
+
+/// One thing for a room to do.
+pub enum Task {
+    /// Carry out a peer's command on the game in `seat`.
+    Command { reply_to: ReplyTo, seat: usize, command: Box<Command> },
+    /// Bring a real-time room up to the present.
+    Tick,
+    /// Take a player out of the room. In a live match, the game in `seat` is forfeited.
+    Leave { peer: PeerId, seat: usize },
+    /// Deal with the loss of a player's or a watcher's connection.
+    Disconnect(PeerId),
+    /// Store what must be on disk before anyone sees it.
+    Persist,
+    /// Send what has changed to the players and the watchers.
+    Publish(Answer),
+    /// Store all that is recorded, because the room is about to go.
+    WriteOut,
+    /// Remove the room, and tell those who are still in it.
+    Remove,
+    /// Answer `ok`, now that the tasks before this one are done.
+    Acknowledge(ReplyTo),
+}
+
+/// How a publication answers the command that caused it.
+pub enum Answer {
+    /// No command is waiting.
+    None,
+    /// The reply is the delta of the game in `seat`, even if that is empty.
+    Delta { reply_to: ReplyTo, seat: usize, moves: Option<Vec<Placement>> },
+    /// The peer has only just arrived, so it gets snapshots in place of deltas.
+    Welcome { reply_to: ReplyTo, seat: usize },
+}
+
+#[derive(Default)]
+pub struct Agenda {
+    /// The tasks that can run, with the next one on top.
+    stack: Vec<(RoomId, Task)>,
+    /// The tasks that were added since the last call of `next`, in their order.
+    added: Vec<(RoomId, Task)>,
+    /// The held rooms, each with the tasks that wait for it.
+    held: BTreeMap<RoomId, Vec<Task>>,
+}
+
+impl Agenda {
+    /// What a task adds runs straight after it, so nothing comes between a change and its publication.
+    pub fn add(&mut self, room: RoomId, task: Task) {
+        self.added.push((room, task));
+    }
+
+    /// Adds what follows every change to a room.
+    pub fn persist_and_publish(&mut self, room: RoomId, answer: Answer) {
+        self.add(room, Task::Persist);
+        self.add(room, Task::Publish(answer));
+    }
+
+    /// Adds what ends a room.
+    pub fn close(&mut self, room: RoomId) {
+        self.add(room, Task::WriteOut);
+        self.add(room, Task::Remove);
+    }
+
+    /// Returns the next task of a room that is not held.
+    pub fn next(&mut self) -> Option<(RoomId, Task)> {
+        self.stack.extend(self.added.drain(..).rev());
+        loop {
+            let (room, task) = self.stack.pop()?;
+            match self.held.get_mut(&room) {
+                Some(waiting) => waiting.push(task),
+                None => return Some((room, task)),
+            }
+        }
+    }
+
+    pub fn hold(&mut self, room: RoomId) {
+        self.held.entry(room).or_default();
+    }
+
+    pub fn release(&mut self, room: RoomId) {
+        for task in self.held.remove(&room).unwrap_or_default() {
+            self.add(room, task);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The ways in which a game for one player starts.
+
+use minoline_protocol::commands::{Fork, Load, NewGame};
+use minoline_protocol::types::{Clock, PeerId};
+
+use super::lifecycle::{make_space, open_room};
+use crate::formats::{replay, save};
+use crate::game::{Round, Step};
+use crate::session::convert;
+use crate::session::ids::{ReplyTo, SeatRef};
+use crate::session::job::Continued;
+use crate::session::parts::Parts;
+use crate::session::refusal::Refusal;
+use crate::session::room::{NewRoom, Persistence, Role, Seat, Solo};
+
+pub fn new_game(parts: &mut Parts, reply_to: &ReplyTo, asked: NewGame) -> Result<(), Refusal> {
+    let player = convert::player(asked.player.as_deref())?;
+    let round = convert::solo_round(&asked, parts.random.seed_unless_given(asked.seed)?)?;
+
+    let mut persistence = Persistence::default();
+    if asked.record {
+        persistence = Persistence::recording(&round);
+        if may_rank(&asked, asked.clock) {
+            persistence.enter_for_ranking(&player);
+        }
+        persistence.start_file(&round, &replay::solo_first_line(&asked, &round.games()[0], &player));
+    }
+
+    let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, asked.clock)? };
+    make_space(parts, reply_to.peer, 1)?;
+    open_room(parts, reply_to, new_room);
+    Ok(())
+}
+
+/// Takes a recorded game up where it stopped, paused.
+pub fn continue_loaded(parts: &mut Parts, reply_to: &ReplyTo, continued: Continued) -> Result<(), Refusal> {
+    let Continued { file, first_line, player, mut round, used_place } = continued;
+    let clock = first_line.recorded_clock.unwrap_or_default();
+
+    let mut persistence = Persistence::continuing(&round, file);
+    if may_rank(&first_line, clock) && !used_place {
+        persistence.enter_for_ranking(&player);
+    }
+    if !round.is_over() {
+        round.apply(0, &Step::Pause);
+        persistence.record(round.clock_ms(), 0, Step::Pause);
+    }
+
+    let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, clock)? };
+    make_space(parts, reply_to.peer, 1)?;
+    open_room(parts, reply_to, new_room);
+    Ok(())
+}
+
+pub fn load(parts: &mut Parts, reply_to: &ReplyTo, asked: &Load) -> Result<(), Refusal> {
+    let (game, player) = save::read(&asked.save)?;
+    let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, asked.clock)?;
+    parts.rooms.check_limit(1, 0)?;
+    open_room(parts, reply_to, new_room);
+    Ok(())
+}
+
+pub fn fork(parts: &mut Parts, reply_to: &ReplyTo, from: SeatRef, asked: &Fork) -> Result<(), Refusal> {
+    let original = parts.rooms.room_of(from)?;
+    let player = original.seats().player(from.seat).to_string();
+    let mut game = original.game(from.seat).clone();
+    if let Some(seed) = asked.seed {
+        game.reseed(convert::seed(seed)?);
+    }
+    if asked.practice {
+        game.practise();
+    }
+
+    let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, asked.clock)?;
+    parts.rooms.check_limit(1, 0)?;
+    let current_game = parts.peers.current_game(reply_to.peer);
+    open_room(parts, reply_to, new_room);
+
+    // A search comes back to the game that it forked, so that stays the current one.
+    if let Some(current_game) = current_game {
+        parts.peers.set_current_game(reply_to.peer, current_game);
+    }
+    Ok(())
+}
+
+/// A room of which nothing is stored.
+fn solo_room(parts: &Parts, peer: PeerId, round: Round, player: String, clock: Clock) -> Result<NewRoom, Refusal> {
+    let can_be_reclaimed = clock == Clock::Realtime && parts.peers.is_on_socket(peer);
+    let secret = if can_be_reclaimed { Some(parts.random.secret()?) } else { None };
+    Ok(NewRoom {
+        round,
+        seats: vec![Seat { player, owner: Some(peer) }],
+        role: Role::Solo(Solo { secret, expires: None }),
+        clock,
+        persistence: Persistence::default(),
+        now: parts.now,
+    })
+}
+
+/// A recorded game ranks if it is played in real time and by the plain rules.
+fn may_rank(asked: &NewGame, clock: Clock) -> bool {
+    clock == Clock::Realtime && asked.setup.is_none() && asked.overrides.is_none()
+}

@@ -1,0 +1,117 @@
+//! The commands that need the store. Each becomes a job, and is answered when that is finished.
+
+use minoline_protocol::commands::{Continue, OpenReplay, Scores};
+use minoline_protocol::types::Clock;
+
+use super::lifecycle::{acknowledge, open_room};
+use super::solo;
+use crate::game::{Mode, Rules};
+use crate::session::convert;
+use crate::session::ids::ReplyTo;
+use crate::session::job::{Fetch, Fetched, FinishedJob, Job, ScoreList};
+use crate::session::parts::Parts;
+use crate::session::refusal::Refusal;
+use crate::session::replay::{LoadedReplay, Playback};
+use crate::session::room::{NewRoom, Persistence, Role, Seat};
+
+pub fn scores(parts: &mut Parts, reply_to: &ReplyTo, asked: &Scores) -> Result<(), Refusal> {
+    let rule_sets = match &asked.rules {
+        Some(name) => vec![convert::rules(Some(name))?],
+        None => Rules::built_in(),
+    };
+    let modes = match &asked.mode {
+        Some(name) => vec![convert::mode(Some(name))?],
+        None => Mode::built_in(),
+    };
+
+    let mut lists = Vec::new();
+    for rules in &rule_sets {
+        for mode in &modes {
+            lists.push(ScoreList { rules: rules.name.to_string(), mode: mode.name.to_string() });
+        }
+    }
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Scores(lists)));
+    Ok(())
+}
+
+pub fn unfinished(parts: &mut Parts, reply_to: &ReplyTo) {
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Unfinished));
+}
+
+pub fn continue_game(parts: &mut Parts, reply_to: &ReplyTo, asked: Continue) {
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Continue(asked.replay)));
+}
+
+pub fn open_replay(parts: &mut Parts, reply_to: &ReplyTo, asked: OpenReplay) -> Result<(), Refusal> {
+    // Whatever does not carry an upload on ends it, an error included.
+    let upload = parts.peers.take_upload(reply_to.peer);
+    let fetch = match (asked.replay, asked.text) {
+        (Some(name), None) if !asked.more => Fetch::StoredReplay(name),
+        (None, Some(text)) => Fetch::SentReplay { loader: upload.unwrap_or_default(), text, is_last: !asked.more },
+        _ => return Err(Refusal::BadFields("`open_replay` takes either `replay`, or `text` and maybe `more`")),
+    };
+    parts.jobs.add(Job::Fetch(reply_to.clone(), fetch));
+    Ok(())
+}
+
+pub fn finish_job(parts: &mut Parts, job: FinishedJob) {
+    match job {
+        FinishedJob::Persisted(id, persisted) => {
+            if let Some(room) = parts.rooms.get_mut(id) {
+                for warning in room.finish_job(*persisted) {
+                    parts.peers.log(format!("game {}: {warning}", id.game(0)));
+                }
+            }
+            parts.agenda.release(id);
+        }
+        FinishedJob::Fetched(reply_to, fetched) => {
+            let answered = fetched.and_then(|fetched| answer(parts, &reply_to, fetched));
+            if let Err(refusal) = answered {
+                parts.peers.refuse(&reply_to, &refusal);
+            }
+        }
+    }
+}
+
+fn answer(parts: &mut Parts, reply_to: &ReplyTo, fetched: Fetched) -> Result<(), Refusal> {
+    match fetched {
+        Fetched::Reply(message) => parts.peers.reply(reply_to, message),
+        Fetched::Continued(continued) => solo::continue_loaded(parts, reply_to, *continued)?,
+        Fetched::Replay(replay, name) => show_replay(parts, reply_to, *replay, name)?,
+        Fetched::PartOfReplay(loader) => {
+            parts.peers.keep_upload(reply_to.peer, loader);
+            acknowledge(&mut parts.peers, reply_to);
+        }
+    }
+    Ok(())
+}
+
+fn show_replay(
+    parts: &mut Parts,
+    reply_to: &ReplyTo,
+    replay: LoadedReplay,
+    name: Option<String>,
+) -> Result<(), Refusal> {
+    let peer = reply_to.peer;
+    parts.rooms.check_limit(replay.players.len(), 0)?;
+
+    // A replay can take much memory, so a connection has one open at a time.
+    for id in parts.peers.rooms(peer) {
+        if parts.rooms.get(id).is_some_and(|room| room.is_replay() && room.seats().is_player(peer)) {
+            parts.agenda.close(id);
+        }
+    }
+
+    let warning = replay.torn_line.map(|line| format!("replay line {line} is cut short and was left out"));
+    let playback = Playback::new(replay.timeline, replay.is_verified);
+    let new_room = NewRoom {
+        round: playback.round(),
+        seats: replay.players.into_iter().map(|player| Seat { player, owner: Some(peer) }).collect(),
+        role: Role::Replay(Box::new(playback)),
+        clock: Clock::Realtime,
+        persistence: Persistence::of_playback(name, warning),
+        now: parts.now,
+    };
+    open_room(parts, reply_to, new_room);
+    Ok(())
+}

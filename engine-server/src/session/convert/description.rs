@@ -1,0 +1,98 @@
+//! From `new_game` and `new_match` to the description of a game, and so to a round.
+
+use minoline_protocol::codec::{ParseError, REPLAY_VERSION};
+use minoline_protocol::commands::{self, NewGame, NewMatch, Overrides};
+use minoline_protocol::types::MAX_EXACT;
+
+use super::fields;
+use crate::game::{Board, Description, Game, Handling, Mode, Randomizer, Round, Rules, Setup};
+use crate::session::refusal::{Refusal, within};
+
+const MAX_PREVIEWS: u64 = 28;
+const MAX_COUNTDOWN_MS: u64 = 60_000;
+
+/// The caller passes the command's `seed`, or a drawn one if it has none.
+pub fn solo_round(asked: &NewGame, seed: u64) -> Result<Round, Refusal> {
+    let mode = fields::mode(asked.mode.as_deref())?;
+    let description = describe(asked, mode, seed)?;
+    let handling = fields::handling(Handling::default(), &asked.handling)?;
+    Ok(Round::new(vec![Game::new(description, handling)]))
+}
+
+/// Two games with the same pieces and the default handling.
+pub fn match_round(asked: &NewMatch, seed: u64) -> Result<Round, Refusal> {
+    let mut each_game = NewGame::default();
+    each_game.version = asked.version;
+    each_game.rules = asked.rules.clone();
+    each_game.level = asked.level;
+    each_game.piece_limit = asked.piece_limit;
+    each_game.countdown_ms = asked.countdown_ms;
+
+    let description = describe(&each_game, Mode::versus(), seed)?;
+    if description.rules.randomizer == Randomizer::Nes {
+        return Err(Refusal::NotAllowed(
+            "this rule set deals its pieces by the player's timing, so two players cannot get the same ones; choose another",
+        ));
+    }
+    let game = Game::new(description, Handling::default());
+    Ok(Round::new(vec![game.clone(), game]))
+}
+
+fn describe(asked: &NewGame, mode: Mode, seed: u64) -> Result<Description, Refusal> {
+    // The parser checks this too, but a command from the same process has not been parsed.
+    if let Some(version) = asked.version
+        && version != REPLAY_VERSION
+    {
+        return Err(ParseError::ReplayVersion(version).into());
+    }
+
+    let rules = fields::rules(asked.rules.as_deref())?;
+    let mut description = Description::new(rules, mode, fields::seed(seed)?);
+    if let Some(level) = asked.level {
+        description.start_level = within("level", level, description.rules.start_levels.clone())?;
+    }
+    if let Some(limit) = asked.piece_limit {
+        description.piece_limit = Some(within("piece_limit", limit, 1..=MAX_EXACT)?);
+    }
+    if let Some(overrides) = &asked.overrides {
+        apply_overrides(&mut description, overrides)?;
+    }
+    if let Some(asked_setup) = &asked.setup {
+        description.setup = setup(asked_setup, &description.rules)?;
+    }
+    description.countdown_ms = within("countdown_ms", asked.countdown_ms, 0..=MAX_COUNTDOWN_MS)?;
+    Ok(description)
+}
+
+fn apply_overrides(description: &mut Description, overrides: &Overrides) -> Result<(), Refusal> {
+    let rules = &mut description.rules;
+    if let Some(hold) = overrides.hold {
+        rules.hold = hold;
+    }
+    if let Some(half_turns) = overrides.half_turns {
+        rules.half_turns = half_turns;
+    }
+    if let Some(previews) = overrides.previews {
+        rules.previews = within("previews", previews, 0..=MAX_PREVIEWS)? as u8;
+    }
+    match overrides.randomizer {
+        None => {}
+        Some(commands::Randomizer::Bag) => rules.randomizer = Randomizer::Bag,
+        Some(commands::Randomizer::Uniform) => rules.randomizer = Randomizer::Uniform,
+        Some(_) => return Err(Refusal::BadFields("this engine does not have that `randomizer`")),
+    }
+    if let Some(gravity) = overrides.gravity {
+        description.mode.gravity = gravity;
+    }
+    description.ghost = overrides.ghost;
+    Ok(())
+}
+
+fn setup(asked: &commands::Setup, rules: &Rules) -> Result<Setup, Refusal> {
+    let board = Board::new(&asked.board, rules).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
+    let queue = fields::parse_queue(&asked.queue).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
+    if asked.hold.is_some() && !rules.hold {
+        return Err(Refusal::BadSetup(format!("it fills `hold`, and this game of `{}` has none", rules.name)));
+    }
+    Ok(Setup { board, queue, hold: asked.hold })
+}

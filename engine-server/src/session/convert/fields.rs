@@ -1,0 +1,68 @@
+//! The fields that several commands have.
+
+use minoline_protocol::commands;
+use minoline_protocol::text::{MAX_NAME, is_valid_name, quoted};
+use minoline_protocol::types::{Kind, MAX_EXACT};
+
+use crate::game::{Handling, Mode, Rules};
+use crate::session::refusal::{Refusal, within};
+
+const MAX_QUEUE: usize = 10_000;
+
+/// The rule set of that name. The first one is the default.
+pub fn rules(name: Option<&str>) -> Result<Rules, Refusal> {
+    choose("rules", Rules::built_in(), |rules| &rules.name, name)
+}
+
+/// The mode of that name. The first one is the default.
+pub fn mode(name: Option<&str>) -> Result<Mode, Refusal> {
+    choose("mode", Mode::built_in(), |mode| &mode.name, name)
+}
+
+fn choose<T>(what: &'static str, mut all: Vec<T>, name_of: fn(&T) -> &str, name: Option<&str>) -> Result<T, Refusal> {
+    let Some(name) = name else { return Ok(all.swap_remove(0)) };
+    if let Some(index) = all.iter().position(|known| name_of(known) == name) {
+        return Ok(all.swap_remove(index));
+    }
+    let known: Vec<_> = all.iter().map(name_of).collect();
+    Err(Refusal::UnknownName { what, found: quoted(name), known: known.join(", ") })
+}
+
+pub fn player(name: Option<&str>) -> Result<String, Refusal> {
+    let name = name.unwrap_or("player");
+    if !is_valid_name(name) {
+        let expected = format!("at most {MAX_NAME} characters, none a control or text-direction character");
+        return Err(Refusal::OutOfRange { field: "player", found: quoted(name), expected });
+    }
+    Ok(name.into())
+}
+
+pub fn seed(seed: u64) -> Result<u64, Refusal> {
+    within("seed", seed, 0..=MAX_EXACT)
+}
+
+/// Returns `old` with the fields that `asked` has.
+pub fn handling(old: Handling, asked: &commands::Handling) -> Result<Handling, Refusal> {
+    Ok(Handling {
+        das_ms: handling_field("das_ms", asked.das_ms, old.das_ms)?,
+        arr_ms: handling_field("arr_ms", asked.arr_ms, old.arr_ms)?,
+        soft_drop_factor: handling_field("soft_drop_factor", asked.soft_drop_factor, old.soft_drop_factor)?,
+    })
+}
+
+fn handling_field(field: &'static str, asked: Option<u64>, old: u16) -> Result<u16, Refusal> {
+    match asked {
+        Some(new) => Ok(within(field, new, 0..=commands::Handling::MAX)? as u16),
+        None => Ok(old),
+    }
+}
+
+pub fn parse_queue(letters: &str) -> Result<Vec<Kind>, Refusal> {
+    if letters.len() <= MAX_QUEUE
+        && let Some(queue) = letters.chars().map(Kind::from_letter).collect()
+    {
+        return Ok(queue);
+    }
+    let expected = format!("at most {MAX_QUEUE} of the letters IOTJLSZ");
+    Err(Refusal::OutOfRange { field: "queue", found: quoted(letters), expected })
+}

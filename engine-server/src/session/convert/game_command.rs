@@ -1,0 +1,146 @@
+//! The one conversion of a command that plays a game, into the steps and the time that it stands for.
+
+use minoline_protocol::commands::{Command, Input};
+use minoline_protocol::text::printable;
+use minoline_protocol::types::{Action, Clock};
+
+use super::{fields, placement};
+use crate::game::{Game, MAX_CLOCK_MS, Round, Step};
+use crate::session::output::MoveDetails;
+use crate::session::refusal::{Refusal, within};
+
+/// The longest reason for a forfeit, in characters.
+const MAX_REASON: usize = 200;
+
+/// What a command is checked against.
+pub struct Situation<'a> {
+    pub game: &'a Game,
+    pub clock: Clock,
+    /// The time from which the command would advance the clock.
+    pub clock_ms: u64,
+    /// Whether another connection plays in the same round.
+    pub is_shared: bool,
+}
+
+/// A command that has passed every check, so that applying it cannot fail.
+#[derive(Default)]
+pub struct GameCommand {
+    steps: Vec<Step>,
+    /// Where the command asks a manual clock to go after the steps.
+    pub until_ms: Option<u64>,
+    /// Whether the reply lists the next placements, and with which details.
+    pub moves: Option<MoveDetails>,
+}
+
+impl GameCommand {
+    pub fn new(command: Command, situation: &Situation) -> Result<Self, Refusal> {
+        let game = situation.game;
+        let mut converted = Self::default();
+        match command {
+            Command::Advance(advance) => {
+                converted.until_ms = Some(situation.time_after("ms", advance.ms)?);
+                // Time may pass in a game that is over; it only changes nothing.
+                return Ok(converted);
+            }
+            Command::Input(input) => {
+                if let Some(ms) = input.advance_ms {
+                    converted.until_ms = Some(situation.time_after("advance_ms", ms)?);
+                }
+                converted.steps = taps(game, input)?;
+            }
+            Command::Press(press) => {
+                check_running(game)?;
+                converted.steps.push(Step::Press(known_action(game, press.action)?));
+            }
+            Command::Release(release) => {
+                check_not_over(game)?;
+                converted.steps.push(Step::Release(known_action(game, release.action)?));
+            }
+            Command::Place(place) => {
+                check_running(game)?;
+                converted.steps.push(Step::Place(placement::resolve(game, &place)?));
+                if place.placements || place.paths || place.results {
+                    converted.moves = Some(MoveDetails { paths: place.paths, results: place.results });
+                }
+            }
+            Command::Pause(_) if situation.is_shared => {
+                return Err(Refusal::NotAllowed("a match between two connections cannot be paused"));
+            }
+            Command::Pause(_) => converted.steps.push(Step::Pause),
+            Command::Resume(_) => converted.steps.push(Step::Resume),
+            Command::SetHandling(asked) => {
+                check_not_over(game)?;
+                converted.steps.push(Step::SetHandling(fields::handling(game.handling(), &asked)?));
+            }
+            Command::Forfeit(forfeit) => {
+                let reason = forfeit.reason.map(|text| printable(&text, MAX_REASON));
+                converted.steps.push(Step::Forfeit(reason));
+            }
+            _ => {
+                check_not_over(game)?;
+                return Err(Refusal::NotAllowed("a replay holds only the commands that play a game"));
+            }
+        }
+        check_not_over(game)?;
+        Ok(converted)
+    }
+
+    /// Applies the steps to the game in `seat`, and returns those that were taken before the round
+    /// ended. Moving the time is left to the caller, who knows the clock.
+    pub fn apply(self, round: &mut Round, seat: usize) -> Vec<Step> {
+        let mut steps = self.steps;
+        let mut taken = 0;
+        while taken < steps.len() && !round.is_over() {
+            round.apply(seat, &steps[taken]);
+            taken += 1;
+        }
+        steps.truncate(taken);
+        steps
+    }
+}
+
+impl Situation<'_> {
+    fn time_after(&self, field: &'static str, ms: u64) -> Result<u64, Refusal> {
+        within(field, ms, 0..=MAX_CLOCK_MS - self.clock_ms)?;
+        if self.clock != Clock::Manual {
+            return Err(Refusal::WrongClock);
+        }
+        Ok(self.clock_ms + ms)
+    }
+}
+
+fn taps(game: &Game, input: Input) -> Result<Vec<Step>, Refusal> {
+    check_not_over(game)?;
+    let actions = match (&input.action, &input.actions) {
+        (Some(action), None) => std::slice::from_ref(action),
+        (None, Some(actions)) => actions,
+        _ => return Err(Refusal::BadFields("`input` takes either `action` or `actions`")),
+    };
+    let mut steps = Vec::with_capacity(actions.len());
+    for &action in actions {
+        check_running(game)?;
+        steps.push(Step::Tap(known_action(game, action)?));
+    }
+    Ok(steps)
+}
+
+fn check_not_over(game: &Game) -> Result<(), Refusal> {
+    if game.outcome().is_some() { Err(Refusal::GameOver) } else { Ok(()) }
+}
+
+fn check_running(game: &Game) -> Result<(), Refusal> {
+    check_not_over(game)?;
+    if game.is_paused() { Err(Refusal::Paused) } else { Ok(()) }
+}
+
+fn known_action(game: &Game, action: Action) -> Result<Action, Refusal> {
+    let description = game.description();
+    if description.allows(action) {
+        return Ok(action);
+    }
+    Err(Refusal::NoSuchAction {
+        action: action.name(),
+        rules: description.rules.name.to_string(),
+        mode: description.mode.name.to_string(),
+    })
+}

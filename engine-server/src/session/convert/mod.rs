@@ -1,0 +1,13 @@
+//! Turns what a command asks for into the game's own terms, and refuses what makes no sense there.
+//! Live games and replays share all of it.
+
+mod claim;
+mod description;
+mod fields;
+mod game_command;
+mod placement;
+
+pub use claim::verify;
+pub use description::{match_round, solo_round};
+pub use fields::{handling, mode, parse_queue, player, rules, seed};
+pub use game_command::{GameCommand, Situation};

@@ -1,0 +1,144 @@
+//! The slow work that the session hands out, and the results that it takes back. This is plain
+//! data; the `jobs` module does the work.
+
+use std::collections::VecDeque;
+
+use minoline_protocol::commands::NewGame;
+use minoline_protocol::messages::Message;
+use minoline_protocol::types::Best;
+
+use super::ids::{ReplyTo, RoomId};
+use super::refusal::Refusal;
+use super::replay::{LoadedReplay, Loader};
+use crate::game::{Game, Measure, Round};
+use crate::store::ReplayFile;
+
+pub enum Job {
+    /// The room is held until this is done.
+    Persist(RoomId, Box<Persist>),
+    /// The peer's next command waits until this is done.
+    Fetch(ReplyTo, Fetch),
+}
+
+pub enum FinishedJob {
+    Persisted(RoomId, Box<Persisted>),
+    Fetched(ReplyTo, Result<Fetched, Refusal>),
+}
+
+/// What a room needs from the store before it can publish.
+pub struct Persist {
+    /// Look up the best game of this player in this list.
+    pub best_of: Option<(String, ScoreList)>,
+    pub replay: Option<ReplayWrite>,
+    pub stage: Stage,
+}
+
+/// Each rule set has one list of scores for each mode.
+pub struct ScoreList {
+    pub rules: String,
+    pub mode: String,
+}
+
+/// Lines for a replay file.
+pub struct ReplayWrite {
+    pub target: ReplayTarget,
+    pub lines: Vec<u8>,
+}
+
+pub enum ReplayTarget {
+    /// The file is yet to be created, with this label in its name.
+    New(String),
+    Open(ReplayFile),
+}
+
+/// How far a round has come.
+pub enum Stage {
+    /// The round goes on, so its replay stays open.
+    Running,
+    /// The round is left unfinished.
+    Abandoned,
+    /// The round is over. `claim` holds the last lines of its replay.
+    Over { ranked: Option<Box<RankedGame>>, claim: Vec<u8> },
+}
+
+/// A finished game that may enter a score list.
+pub struct RankedGame {
+    pub game: Game,
+    pub player: String,
+    pub replay: Option<String>,
+    pub measure: Measure,
+}
+
+/// The result of [`Persist`]. A failure is only a warning, because the game goes on without the store.
+#[derive(Default)]
+pub struct Persisted {
+    pub best: Option<Best>,
+    pub rank: Option<u64>,
+    /// The name of the replay, if its file was created.
+    pub replay_name: Option<String>,
+    /// The replay if it is still open, with any lines that could not be written.
+    pub replay: Option<ReplayWrite>,
+    pub warnings: Vec<String>,
+}
+
+/// What a command needs before it can be answered.
+pub enum Fetch {
+    Scores(Vec<ScoreList>),
+    Unfinished,
+    /// Take over the stored replay of this name, to play on from its end.
+    Continue(String),
+    /// Load the stored replay of this name.
+    StoredReplay(String),
+    /// Load the next part of a replay that a peer is sending.
+    SentReplay {
+        loader: Box<Loader>,
+        text: String,
+        is_last: bool,
+    },
+}
+
+pub enum Fetched {
+    /// The reply itself.
+    Reply(Message),
+    Continued(Box<Continued>),
+    /// A whole replay, with its name if it is a stored one.
+    Replay(Box<LoadedReplay>, Option<String>),
+    /// A replay of which more is to come.
+    PartOfReplay(Box<Loader>),
+}
+
+/// An unfinished game as its replay leaves it.
+pub struct Continued {
+    pub file: ReplayFile,
+    pub first_line: NewGame,
+    pub player: String,
+    pub round: Round,
+    pub used_place: bool,
+}
+
+/// The jobs that have not been finished.
+#[derive(Default)]
+pub struct JobQueue {
+    waiting: VecDeque<Job>,
+    /// This counts those that wait and those that have been handed out.
+    unfinished: usize,
+}
+
+impl JobQueue {
+    pub fn add(&mut self, job: Job) {
+        self.waiting.push_back(job);
+        self.unfinished += 1;
+    }
+
+    pub fn hand_out(&mut self) -> Option<Job> {
+        self.waiting.pop_front()
+    }
+
+    pub fn note_finished(&mut self) {
+        self.unfinished -= 1;
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.unfinished == 0
+    }
+}

@@ -1,0 +1,52 @@
+//! A game's events as the protocol has them.
+
+use minoline_protocol::messages::{self, Attack, Bell, Blocked, Clear, GameOver, Garbage, LevelUp, Lock};
+
+use crate::game::{Event, set_bits};
+
+pub fn describe_event(event: &Event) -> messages::Event {
+    match *event {
+        Event::Lock { piece, spin, finesse_fault } => {
+            let mut lock = Lock::default();
+            lock.location = piece.location();
+            lock.cells = piece.cells();
+            lock.spin = spin;
+            lock.finesse_fault = finesse_fault;
+            messages::Event::Lock(lock)
+        }
+        Event::Clear { clear, rows, points } => {
+            let mut described = Clear::default();
+            described.lines = clear.lines as u64;
+            described.rows = set_bits(rows).map(|row| row as u8).collect();
+            described.spin = clear.spin;
+            described.combo = clear.combo;
+            described.back_to_back = clear.back_to_back;
+            described.perfect = clear.perfect;
+            described.points = points;
+            messages::Event::Clear(described)
+        }
+        Event::LevelUp(level) => {
+            let mut level_up = LevelUp::default();
+            level_up.level = level;
+            messages::Event::LevelUp(level_up)
+        }
+        Event::Blocked(action) => messages::Event::Blocked(Blocked::new(action)),
+        Event::Bell => messages::Event::Bell(Bell::default()),
+        Event::Attack { cancelled, sent } => {
+            let mut attack = Attack::default();
+            attack.cancelled = cancelled;
+            attack.sent = sent;
+            messages::Event::Attack(attack)
+        }
+        Event::Garbage(lines) => {
+            let mut garbage = Garbage::default();
+            garbage.lines = lines;
+            messages::Event::Garbage(garbage)
+        }
+        Event::Over(outcome) => {
+            let mut game_over = GameOver::default();
+            game_over.outcome = outcome.name().into();
+            messages::Event::GameOver(game_over)
+        }
+    }
+}

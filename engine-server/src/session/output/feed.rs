@@ -1,0 +1,78 @@
+//! What has been published of a room's games. A delta is the difference between that and a new state.
+
+use minoline_protocol::messages::{Delta, Message, Snapshot};
+use minoline_protocol::types::{Patch, State};
+
+use super::delivery::OUTPUT_LIMIT;
+use super::events::describe_event;
+use crate::game::Event;
+use crate::session::ids::RoomId;
+
+/// A delta with no more events than this is far below the limit on output, and need not be measured.
+const FEW_EVENTS: usize = 1000;
+
+pub struct Feed {
+    room: RoomId,
+    /// One for each seat, once the room has been published for the first time.
+    games: Vec<Published>,
+}
+
+struct Published {
+    /// The number of the last delta.
+    seq: u64,
+    state: State,
+}
+
+impl Feed {
+    pub fn new(room: RoomId) -> Self {
+        Self { room, games: Vec::new() }
+    }
+
+    pub fn has_started(&self) -> bool {
+        !self.games.is_empty()
+    }
+
+    /// Sets the states that the first snapshots show.
+    pub fn start(&mut self, states: Vec<State>) {
+        self.games = states.into_iter().map(|state| Published { seq: 0, state }).collect();
+    }
+
+    pub fn state(&self, seat: usize) -> Option<&State> {
+        self.games.get(seat).map(|published| &published.state)
+    }
+
+    pub fn snapshot(&self, seat: usize) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        snapshot.game = self.room.game(seat);
+        snapshot.seq = self.games[seat].seq;
+        snapshot.state.as_mut().clone_from(&self.games[seat].state);
+        snapshot
+    }
+
+    /// The latest delta of a game, for those who did not ask for it. A very long list of actions can
+    /// make a delta that would congest them by itself, and then they get a snapshot.
+    pub fn as_push(&self, seat: usize, delta: &Delta) -> Message {
+        let is_too_long =
+            delta.events.len() > FEW_EVENTS && serde_json::to_vec(delta).is_ok_and(|json| json.len() > OUTPUT_LIMIT);
+        if is_too_long { Message::Snapshot(self.snapshot(seat)) } else { Message::Delta(delta.clone()) }
+    }
+
+    /// Whether a delta to `state` would be empty.
+    pub fn shows(&self, seat: usize, state: &State) -> bool {
+        self.state(seat) == Some(state)
+    }
+
+    /// Moves on to `state`, and returns the delta that leads there.
+    pub fn publish(&mut self, seat: usize, state: State, events: &[Event]) -> Delta {
+        let published = &mut self.games[seat];
+        let mut delta = Delta::default();
+        delta.game = self.room.game(seat);
+        delta.seq = published.seq + 1;
+        delta.patch = Patch::between(&published.state, &state);
+        delta.events = events.iter().map(describe_event).collect();
+
+        published.seq = delta.seq;
+        published.state = state;
+        delta
+    }
+}

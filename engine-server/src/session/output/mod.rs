@@ -1,0 +1,14 @@
+//! What peers are shown. Everything here is a function of a game, and changes nothing.
+
+mod delivery;
+mod events;
+mod feed;
+mod hello;
+mod placements;
+mod state;
+
+pub use delivery::{Broadcast, OUTPUT_LIMIT, Output};
+pub use feed::Feed;
+pub use hello::hello;
+pub use placements::{MoveDetails, list_placements};
+pub use state::game_state;

@@ -1,0 +1,10 @@
+//! Recording a round, and playing a recording again.
+
+mod loader;
+mod playback;
+mod recorder;
+mod timeline;
+
+pub use loader::{LoadedReplay, Loader};
+pub use playback::Playback;
+pub use recorder::Recorder;

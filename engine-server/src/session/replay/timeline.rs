@@ -1,0 +1,138 @@
+//! A replay as steps and times, with what is needed to return to any moment of it.
+
+use crate::game::{Round, Step};
+use crate::session::convert::GameCommand;
+
+/// A seek plays at most this many steps from a stored round.
+const STEPS_BETWEEN_CHECKPOINTS: usize = 1024;
+
+/// A moment of a replay. Several steps can share a millisecond.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cursor {
+    pub clock_ms: u64,
+    /// How many steps have been taken.
+    steps: usize,
+}
+
+struct TimedStep {
+    clock_ms: u64,
+    seat: usize,
+    step: Step,
+}
+
+struct Checkpoint {
+    at: Cursor,
+    round: Round,
+}
+
+pub struct Timeline {
+    steps: Vec<TimedStep>,
+    /// The moments at which a piece locked.
+    locks: Vec<Cursor>,
+    checkpoints: Vec<Checkpoint>,
+    last_round: Round,
+}
+
+impl Timeline {
+    pub fn new(start: Round) -> Self {
+        let checkpoints = vec![Checkpoint { at: Cursor::default(), round: start.clone() }];
+        Self { steps: Vec::new(), locks: Vec::new(), checkpoints, last_round: start }
+    }
+
+    /// Plays a command at the end, and notes what it did.
+    pub fn extend(&mut self, seat: usize, command: GameCommand) {
+        let clock_ms = self.last_round.clock_ms();
+        let until_ms = command.until_ms.unwrap_or(clock_ms);
+
+        let pieces_before = self.last_round.pieces();
+        for step in command.apply(&mut self.last_round, seat) {
+            self.steps.push(TimedStep { clock_ms, seat, step });
+        }
+        self.note_lock(pieces_before);
+        self.advance_to(until_ms);
+        self.last_round.forget_events();
+
+        if self.steps.len() >= self.checkpoints.len() * STEPS_BETWEEN_CHECKPOINTS {
+            self.checkpoints.push(Checkpoint { at: self.end(), round: self.last_round.clone() });
+        }
+    }
+
+    /// Stops at every deadline on the way, because gravity can lock a piece at any of them.
+    fn advance_to(&mut self, until_ms: u64) {
+        while self.last_round.is_running() && self.last_round.clock_ms() < until_ms {
+            let left_ms = until_ms - self.last_round.clock_ms();
+            let until_deadline_ms = self.last_round.until_deadline_ms().unwrap_or(left_ms);
+            let pieces_before = self.last_round.pieces();
+            self.last_round.advance(until_deadline_ms.clamp(1, left_ms));
+            self.note_lock(pieces_before);
+        }
+    }
+
+    fn note_lock(&mut self, pieces_before: u64) {
+        if self.last_round.pieces() != pieces_before {
+            self.locks.push(self.end());
+        }
+    }
+
+    /// The round after the last line.
+    pub fn last_round(&self) -> &Round {
+        &self.last_round
+    }
+
+    pub fn uses_place(&self) -> bool {
+        self.steps.iter().any(|timed| matches!(timed.step, Step::Place(_)))
+    }
+
+    pub fn end(&self) -> Cursor {
+        Cursor { clock_ms: self.last_round.clock_ms(), steps: self.steps.len() }
+    }
+
+    /// The last moment of a millisecond.
+    pub fn cursor_at(&self, clock_ms: u64) -> Cursor {
+        let steps = self.steps.partition_point(|timed| timed.clock_ms <= clock_ms);
+        Cursor { clock_ms, steps }.min(self.end())
+    }
+
+    /// The lock that lies `pieces` locks after `from`, or before it if that is negative.
+    pub fn cursor_pieces_from(&self, from: Cursor, pieces: i64) -> Cursor {
+        if pieces == 0 {
+            return from;
+        }
+        let skipped = pieces.unsigned_abs() as usize - 1;
+        if pieces > 0 {
+            let mut later = self.locks.iter().copied().filter(|&lock| lock > from);
+            later.nth(skipped).unwrap_or(self.end())
+        } else {
+            let mut earlier = self.locks.iter().copied().filter(|&lock| lock < from);
+            earlier.nth_back(skipped).unwrap_or_default()
+        }
+    }
+
+    /// The time of the next step after `cursor`, or else of the end.
+    pub fn next_step_ms(&self, cursor: Cursor) -> u64 {
+        match self.steps.get(cursor.steps) {
+            Some(timed) => timed.clock_ms,
+            None => self.end().clock_ms,
+        }
+    }
+
+    /// Takes `round` from one moment to a later one.
+    pub fn play(&self, round: &mut Round, from: Cursor, to: Cursor) {
+        for timed in &self.steps[from.steps..to.steps] {
+            round.advance(timed.clock_ms - round.clock_ms());
+            round.apply(timed.seat, &timed.step);
+        }
+        round.advance(to.clock_ms - round.clock_ms());
+    }
+
+    pub fn round_at(&self, cursor: Cursor) -> Round {
+        // The first checkpoint is at the very start, so there is always one at or before the cursor.
+        let after = self.checkpoints.partition_point(|checkpoint| checkpoint.at <= cursor);
+        let checkpoint = &self.checkpoints[after - 1];
+
+        let mut round = checkpoint.round.clone();
+        self.play(&mut round, checkpoint.at, cursor);
+        round.forget_events();
+        round
+    }
+}

@@ -1,0 +1,291 @@
+//! The room itself, which keeps its parts in step.
+
+use std::time::Duration;
+
+use minoline_protocol::commands::Command;
+use minoline_protocol::messages::Delta;
+use minoline_protocol::types::{Clock, PeerId, State};
+
+use super::clock::{RoomClock, until_change_ms};
+use super::persistence::Persistence;
+use super::role::{Role, Solo, Versus};
+use super::seats::{Seat, Seats};
+use super::view::RoomView;
+use crate::formats::replay;
+use crate::game::{Game, Handling, Round, Step};
+use crate::session::convert::{GameCommand, Situation};
+use crate::session::ids::RoomId;
+use crate::session::job::{Persist, Persisted};
+use crate::session::output::{Feed, MoveDetails};
+use crate::session::refusal::Refusal;
+
+/// All that a room needs but its number.
+pub struct NewRoom {
+    pub round: Round,
+    pub seats: Vec<Seat>,
+    pub role: Role,
+    pub clock: Clock,
+    pub persistence: Persistence,
+    pub now: Duration,
+}
+
+pub struct Room {
+    id: RoomId,
+    round: Round,
+    seats: Seats,
+    role: Role,
+    clock: RoomClock,
+    persistence: Persistence,
+    feed: Feed,
+}
+
+/// What a room is.
+impl Room {
+    pub fn new(id: RoomId, new_room: NewRoom) -> Self {
+        let NewRoom { round, seats, role, clock, persistence, now } = new_room;
+        let clock = RoomClock::new(clock, seats.len(), now);
+        Self { id, round, seats: Seats::new(seats), role, clock, persistence, feed: Feed::new(id) }
+    }
+
+    pub fn id(&self) -> RoomId {
+        self.id
+    }
+
+    pub fn game(&self, seat: usize) -> &Game {
+        &self.round.games()[seat]
+    }
+
+    pub fn seats(&self) -> &Seats {
+        &self.seats
+    }
+
+    pub fn seats_mut(&mut self) -> &mut Seats {
+        &mut self.seats
+    }
+
+    pub fn feed(&self) -> &Feed {
+        &self.feed
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.clock.kind()
+    }
+
+    pub fn solo(&self) -> Option<&Solo> {
+        if let Role::Solo(solo) = &self.role { Some(solo) } else { None }
+    }
+
+    pub fn versus(&self) -> Option<&Versus> {
+        self.role.versus()
+    }
+
+    pub fn is_replay(&self) -> bool {
+        matches!(self.role, Role::Replay(_))
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.role.is_waiting()
+    }
+
+    pub fn is_live_match(&self) -> bool {
+        self.versus().is_some() && !self.round.is_over()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.round.is_over()
+    }
+
+    /// Whether the round was played to its end here, and that end has been dealt with.
+    pub fn is_concluded(&self) -> bool {
+        self.persistence.is_concluded()
+    }
+}
+
+/// Playing, and the passing of time.
+impl Room {
+    /// Applies a command of the player in `seat`. Returns the details of the placements that it asks for.
+    pub fn apply(&mut self, peer: PeerId, seat: usize, command: Command) -> Result<Option<MoveDetails>, Refusal> {
+        match (&mut self.role, command) {
+            (Role::Replay(playback), Command::Playback(command)) => {
+                playback.apply(&mut self.round, &command)?;
+                Ok(None)
+            }
+            (Role::Replay(_), _) => {
+                Err(Refusal::NotAllowed("this game is a replay; steer it with `playback`, or `fork` it to play on"))
+            }
+            (_, Command::Playback(_)) => {
+                Err(Refusal::NotAllowed("this game is no replay; open one with `open_replay`"))
+            }
+            (Role::Match(versus), _) if versus.is_waiting() => Err(Refusal::Waiting),
+            (_, command) => self.play(peer, seat, command),
+        }
+    }
+
+    fn play(&mut self, peer: PeerId, seat: usize, command: Command) -> Result<Option<MoveDetails>, Refusal> {
+        let situation = Situation {
+            game: self.game(seat),
+            clock: self.clock.kind(),
+            clock_ms: self.clock.time_of_seat_ms(&self.round, seat),
+            is_shared: self.seats.is_shared(),
+        };
+        let command = GameCommand::new(command, &situation)?;
+        let until_ms = command.until_ms;
+        let moves = command.moves;
+
+        for step in command.apply(&mut self.round, seat) {
+            self.persistence.record(self.round.clock_ms(), seat, step);
+        }
+        if let Some(until_ms) = until_ms
+            && self.round.is_running()
+        {
+            self.clock.allow(&mut self.round, self.seats.owned_by(peer), until_ms);
+        }
+        Ok(moves)
+    }
+
+    /// Takes a step on a player's behalf, unless the round is over.
+    pub fn impose(&mut self, seat: usize, step: Step) {
+        if !self.round.is_over() {
+            self.round.apply(seat, &step);
+            self.persistence.record(self.round.clock_ms(), seat, step);
+        }
+    }
+
+    /// Brings a real-time round up to `now`.
+    pub fn catch_up(&mut self, now: Duration) {
+        let Some(elapsed_ms) = self.clock.take_elapsed_ms(now) else { return };
+        match &mut self.role {
+            Role::Replay(playback) => playback.pass(&mut self.round, elapsed_ms),
+            Role::Match(versus) if versus.is_waiting() => {}
+            Role::Match(_) | Role::Solo(_) => self.round.advance(elapsed_ms),
+        }
+    }
+
+    /// When the room next needs a tick, if no command comes first.
+    pub fn next_deadline(&self) -> Option<Duration> {
+        if self.clock() == Clock::Manual || self.is_waiting() {
+            return None;
+        }
+        let wait_ms = match &self.role {
+            Role::Solo(Solo { expires: Some(expires), .. }) => return Some(*expires),
+            Role::Replay(playback) => playback.wait_ms(until_change_ms(&self.round))?,
+            _ if self.round.is_running() => until_change_ms(&self.round),
+            _ => return None,
+        };
+        self.clock.deadline_after(wait_ms)
+    }
+
+    /// Sets when a game for one player is given up. None keeps it for good.
+    pub fn set_expiry(&mut self, expires: Option<Duration>) {
+        if let Role::Solo(solo) = &mut self.role {
+            solo.expires = expires;
+        }
+    }
+}
+
+/// The rounds of a match.
+impl Room {
+    /// Fills the second seat, which starts the clock.
+    pub fn join(&mut self, peer: PeerId, player: String, handling: Handling, now: Duration) {
+        if let Role::Match(versus) = &mut self.role {
+            versus.stop_waiting();
+        }
+        self.clock = RoomClock::new(self.clock(), self.seats.count(), now);
+        self.seats.sit(1, peer);
+        self.seats.rename(1, player);
+        self.impose(1, Step::SetHandling(handling));
+    }
+
+    /// Notes a player's wish for a rematch. Once all players have it, `next_round` takes over.
+    pub fn ask_for_rematch(&mut self, peer: PeerId, next_round: Round, now: Duration) {
+        let Role::Match(versus) = &mut self.role else { return };
+        if !versus.ask_for_rematch(self.seats.owned_by(peer)) {
+            return;
+        }
+        versus.start_next_round();
+        self.persistence = Persistence::of_match(&next_round, versus.terms());
+        self.clock = RoomClock::new(self.clock(), self.seats.count(), now);
+
+        let last_round = std::mem::replace(&mut self.round, next_round);
+        for (seat, last_game) in last_round.games().iter().enumerate() {
+            self.impose(seat, Step::SetHandling(last_game.handling()));
+        }
+    }
+}
+
+/// Storing.
+impl Room {
+    /// What must be stored before the room is next published.
+    pub fn job_before_publishing(&mut self) -> Option<Persist> {
+        if self.is_replay() || self.is_concluded() {
+            return None;
+        }
+        if !self.round.is_over() {
+            return self.persistence.job_for_progress(&self.round);
+        }
+        if let Role::Match(versus) = &mut self.role {
+            versus.count_win(&self.round);
+        }
+        self.start_match_file();
+        self.persistence.job_for_concluding(&self.round)
+    }
+
+    /// What must be stored before the room is removed.
+    pub fn job_before_removing(&mut self) -> Option<Persist> {
+        self.start_match_file();
+        self.persistence.job_for_abandoning(&self.round)
+    }
+
+    /// A match has no file until its round ends, because the first line gives its seed away.
+    fn start_match_file(&mut self) {
+        if let Role::Match(versus) = &self.role
+            && !versus.is_waiting()
+        {
+            let first_line = replay::match_first_line(self.game(0), self.seats.player(0), self.seats.player(1));
+            self.persistence.start_file(&self.round, &first_line);
+        }
+    }
+
+    /// Returns the warnings that are new.
+    pub fn finish_job(&mut self, persisted: Persisted) -> Vec<String> {
+        self.persistence.finish_job(persisted)
+    }
+}
+
+/// Publishing.
+impl Room {
+    /// Publishes the room for the first time. What happened before that is in the states alone.
+    pub fn start_feed(&mut self) {
+        self.round.forget_events();
+        let states = (0..self.seats.count()).map(|seat| self.state(seat)).collect();
+        self.feed.start(states);
+    }
+
+    /// Publishes what has changed in a game, even if that is nothing.
+    pub fn publish(&mut self, seat: usize) -> Delta {
+        let events = self.round.take_events(seat);
+        self.feed.publish(seat, self.state(seat), &events)
+    }
+
+    /// Publishes what has changed in a game, unless nothing has.
+    pub fn publish_if_changed(&mut self, seat: usize) -> Option<Delta> {
+        let events = self.round.take_events(seat);
+        let state = self.state(seat);
+        if events.is_empty() && self.feed.shows(seat, &state) {
+            return None;
+        }
+        Some(self.feed.publish(seat, state, &events))
+    }
+
+    fn state(&self, seat: usize) -> State {
+        let view = RoomView {
+            id: self.id,
+            round: &self.round,
+            seats: &self.seats,
+            role: &self.role,
+            clock: self.clock(),
+            persistence: &self.persistence,
+        };
+        view.state(seat)
+    }
+}

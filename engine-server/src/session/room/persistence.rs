@@ -1,0 +1,195 @@
+//! What a round leaves in the store: its replay as it goes, and its score when it ends. This part
+//! decides what is due and keeps the results. A job does the storing.
+
+use minoline_protocol::commands::{NewMatch, Request};
+use minoline_protocol::types::{Best, State};
+
+use crate::formats::replay;
+use crate::game::{Game, Measure, Outcome, Round, Step};
+use crate::session::job::{Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList, Stage};
+use crate::session::replay::Recorder;
+use crate::store::ReplayFile;
+
+/// The default stores nothing.
+#[derive(Default)]
+pub struct Persistence {
+    recorder: Option<Recorder>,
+    /// Where the recorder's lines go. There is none while a job has it, or while a match is live.
+    target: Option<ReplayTarget>,
+    /// The player under whose name the game may enter a score list.
+    ranked_player: Option<String>,
+    must_look_up_best: bool,
+    /// Whether the end of the round has been dealt with.
+    is_concluded: bool,
+
+    // These four are shown in the state.
+    best: Option<Best>,
+    rank: Option<u64>,
+    replay_name: Option<String>,
+    warning: Option<String>,
+}
+
+/// Setting up.
+impl Persistence {
+    /// Records a round in memory alone, until [`Self::start_file`] is called.
+    pub fn recording(round: &Round) -> Self {
+        Self { recorder: Some(Recorder::new(round)), ..Self::default() }
+    }
+
+    pub fn of_match(round: &Round, terms: &NewMatch) -> Self {
+        if terms.record { Self::recording(round) } else { Self::default() }
+    }
+
+    /// Records a round at the end of the replay that led to it.
+    pub fn continuing(round: &Round, file: ReplayFile) -> Self {
+        Self { replay_name: Some(file.name()), target: Some(ReplayTarget::Open(file)), ..Self::recording(round) }
+    }
+
+    /// For a replay that is being shown, and of which there is nothing to store.
+    pub fn of_playback(replay_name: Option<String>, warning: Option<String>) -> Self {
+        Self { replay_name, warning, ..Self::default() }
+    }
+
+    /// Lets what is recorded go to a new file that starts with `first_line`.
+    pub fn start_file(&mut self, round: &Round, first_line: &Request) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.put_first(first_line);
+            self.target = Some(ReplayTarget::New(replay::label(round.games()[0].description())));
+        }
+    }
+
+    pub fn enter_for_ranking(&mut self, player: &str) {
+        self.ranked_player = Some(player.into());
+        self.must_look_up_best = true;
+    }
+}
+
+/// While the round runs.
+impl Persistence {
+    pub fn record(&mut self, clock_ms: u64, seat: usize, step: Step) {
+        // A score list is for games that were played with keys.
+        if matches!(step, Step::Place(_)) {
+            self.ranked_player = None;
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(clock_ms, seat, step);
+        }
+    }
+
+    pub fn is_concluded(&self) -> bool {
+        self.is_concluded
+    }
+
+    pub fn show(&self, state: &mut State) {
+        state.best = self.best.clone();
+        state.rank = self.rank;
+        state.replay = self.replay_name.clone();
+        state.warning = self.warning.clone();
+    }
+}
+
+/// Jobs and their results. Each method returns None if there is nothing for a job to do.
+impl Persistence {
+    /// What must be stored before the present state of a round that goes on is published.
+    pub fn job_for_progress(&mut self, round: &Round) -> Option<Persist> {
+        let recorder = self.recorder.as_mut()?;
+        if !recorder.is_due(round) {
+            return None;
+        }
+        recorder.mark(round);
+
+        // Without a file the lines stay in memory, so the limit on their length is upheld here.
+        if self.target.is_none() && recorder.is_too_long() {
+            self.target = Some(ReplayTarget::New(replay::label(round.games()[0].description())));
+        }
+        self.job(round, Stage::Running)
+    }
+
+    /// What is left to store of a round that will not go on in this engine.
+    pub fn job_for_abandoning(&mut self, round: &Round) -> Option<Persist> {
+        self.recorder.as_mut()?.mark(round);
+        self.job(round, Stage::Abandoned)
+    }
+
+    /// What must be stored before the end of a round is published.
+    pub fn job_for_concluding(&mut self, round: &Round) -> Option<Persist> {
+        self.is_concluded = true;
+        let mut claim = Vec::new();
+        if let Some(recorder) = &mut self.recorder {
+            recorder.mark(round);
+            claim = recorder.claim(round);
+        }
+        let ranked = self.ranked_game(&round.games()[0]);
+        self.job(round, Stage::Over { ranked, claim })
+    }
+
+    fn job(&mut self, round: &Round, stage: Stage) -> Option<Persist> {
+        let best_of = self.take_best_lookup(&round.games()[0]);
+        let replay = self.take_replay_write();
+        let has_score = matches!(stage, Stage::Over { ranked: Some(_), .. });
+        if best_of.is_none() && replay.is_none() && !has_score {
+            return None;
+        }
+        Some(Persist { best_of, replay, stage })
+    }
+
+    fn take_best_lookup(&mut self, game: &Game) -> Option<(String, ScoreList)> {
+        if !std::mem::take(&mut self.must_look_up_best) {
+            return None;
+        }
+        let description = game.description();
+        let list = ScoreList { rules: description.rules.name.to_string(), mode: description.mode.name.to_string() };
+        Some((self.ranked_player.clone()?, list))
+    }
+
+    fn take_replay_write(&mut self) -> Option<ReplayWrite> {
+        let recorder = self.recorder.as_mut()?;
+        let target = self.target.take()?;
+        Some(ReplayWrite { target, lines: recorder.take_lines() })
+    }
+
+    fn ranked_game(&self, game: &Game) -> Option<Box<RankedGame>> {
+        let player = self.ranked_player.clone()?;
+        let measure = game.description().mode.ranks_by?;
+        let counts = match measure {
+            Measure::Time => game.outcome() == Some(Outcome::Goal),
+            // A restart before the first line is a false start.
+            Measure::Score => game.outcome() != Some(Outcome::Forfeit) || game.tally().lines > 0,
+        };
+        if !counts {
+            return None;
+        }
+        Some(Box::new(RankedGame { game: game.clone(), player, replay: self.replay_name.clone(), measure }))
+    }
+
+    /// Takes the result of a job in. Returns the warnings that are new.
+    pub fn finish_job(&mut self, persisted: Persisted) -> Vec<String> {
+        if persisted.best.is_some() {
+            self.best = persisted.best;
+        }
+        if persisted.rank.is_some() {
+            self.rank = persisted.rank;
+        }
+        if persisted.replay_name.is_some() {
+            self.replay_name = persisted.replay_name;
+        }
+
+        if let Some(write) = persisted.replay
+            && let Some(recorder) = &mut self.recorder
+        {
+            recorder.put_back(write.lines);
+            self.target = Some(write.target);
+        } else {
+            self.recorder = None;
+        }
+
+        let mut new_warnings = Vec::new();
+        for warning in persisted.warnings {
+            if self.warning.as_ref() != Some(&warning) {
+                new_warnings.push(warning.clone());
+                self.warning = Some(warning);
+            }
+        }
+        new_warnings
+    }
+}

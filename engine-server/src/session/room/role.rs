@@ -1,0 +1,101 @@
+//! What a room is for, and what it keeps for that purpose.
+
+use std::time::Duration;
+
+use minoline_protocol::commands::NewMatch;
+use minoline_protocol::types::MAX_EXACT;
+
+use crate::game::{Outcome, Round};
+use crate::session::replay::Playback;
+
+pub enum Role {
+    Solo(Solo),
+    Match(Box<Versus>),
+    Replay(Box<Playback>),
+}
+
+impl Role {
+    pub fn versus(&self) -> Option<&Versus> {
+        if let Self::Match(versus) = self { Some(versus) } else { None }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.versus().is_some_and(Versus::is_waiting)
+    }
+}
+
+/// A game for one player.
+pub struct Solo {
+    /// With a secret, the game outlives its connection.
+    pub secret: Option<String>,
+    /// When the game is given up, once its connection has gone.
+    pub expires: Option<Duration>,
+}
+
+/// The rounds of a match.
+pub struct Versus {
+    /// The command that opened the match, from which each round is made.
+    terms: NewMatch,
+    is_waiting: bool,
+    round_number: u64,
+    wins: [u64; 2],
+    wants_rematch: [bool; 2],
+}
+
+impl Versus {
+    pub fn new(terms: NewMatch) -> Self {
+        let is_waiting = terms.opponent.is_none();
+        Self { terms, is_waiting, round_number: 1, wins: [0; 2], wants_rematch: [false; 2] }
+    }
+
+    pub fn terms(&self) -> &NewMatch {
+        &self.terms
+    }
+
+    /// Whether the second seat has yet to be taken.
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting
+    }
+
+    pub fn stop_waiting(&mut self) {
+        self.is_waiting = false;
+    }
+
+    pub fn round_number(&self) -> u64 {
+        self.round_number
+    }
+
+    pub fn wins(&self, seat: usize) -> u64 {
+        self.wins[seat]
+    }
+
+    pub fn count_win(&mut self, round: &Round) {
+        for (seat, game) in round.games().iter().enumerate() {
+            if game.outcome() == Some(Outcome::Won) {
+                self.wins[seat] += 1;
+            }
+        }
+    }
+
+    pub fn wants_rematch(&self, seat: usize) -> bool {
+        self.wants_rematch[seat]
+    }
+
+    /// Notes the wish of the player of `seats`. Returns whether all players now want a rematch.
+    pub fn ask_for_rematch(&mut self, seats: impl Iterator<Item = usize>) -> bool {
+        for seat in seats {
+            self.wants_rematch[seat] = true;
+        }
+        self.wants_rematch == [true; 2]
+    }
+
+    /// A match with a chosen seed takes the following number for each rematch.
+    pub fn seed_of_next_round(&self) -> Option<u64> {
+        self.terms.seed.map(|seed| (seed + self.round_number) & MAX_EXACT)
+    }
+
+    pub fn start_next_round(&mut self) {
+        self.round_number += 1;
+        self.wants_rematch = [false; 2];
+    }
+}

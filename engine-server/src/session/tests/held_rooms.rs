@@ -1,0 +1,112 @@
+//! What happens while the disk is slow.
+
+use super::lines::SNAPSHOT;
+use super::rig::{Rig, types};
+
+const RECORDED: &str = r#"{"type":"new_game","seed":1,"record":true,"clock":"realtime"}"#;
+const HARD_DROP: &str = r#"{"type":"input","action":"hard_drop"}"#;
+const LEFT: &str = r#"{"type":"input","action":"left"}"#;
+const WATCH: &str = r#"{"type":"watch","game":1}"#;
+
+/// Peer 0 plays a recorded game and peer 1 watches it. The player's hard drop is on its way to the disk.
+fn lock_under_way() -> Rig {
+    let mut rig = Rig::new();
+    rig.send(0, RECORDED);
+    rig.send(1, WATCH);
+    rig.is_disk_slow = true;
+    rig.send_without_waiting(0, HARD_DROP);
+    rig
+}
+
+#[test]
+fn a_lock_is_in_the_file_before_anyone_sees_it() {
+    let mut rig = lock_under_way();
+    rig.pass(3000);
+    rig.send_without_waiting(2, r#"{"type":"snapshot","game":1}"#);
+    for who in 0..3 {
+        assert!(rig.read(who).is_empty());
+    }
+    assert!(!rig.replay_on_disk().contains("hard_drop"));
+
+    rig.finish_all_jobs();
+    assert!(rig.replay_on_disk().contains("hard_drop"));
+    assert_eq!(rig.read(0)[0]["patch"]["pieces"], 1);
+    assert_eq!(rig.read(1)[0]["patch"]["pieces"], 1);
+    assert_eq!(rig.read(2)[0]["state"]["pieces"], 1);
+}
+
+#[test]
+fn a_move_between_locks_does_not_wait_for_the_disk() {
+    let mut rig = Rig::new();
+    rig.send(0, RECORDED);
+    rig.is_disk_slow = true;
+    assert_eq!(rig.send(0, LEFT)["patch"]["piece"]["x"], 3);
+}
+
+#[test]
+fn other_games_go_on_while_one_is_being_stored() {
+    let mut rig = lock_under_way();
+    rig.send(2, r#"{"type":"new_game"}"#);
+    assert_eq!(rig.send(2, HARD_DROP)["patch"]["pieces"], 1);
+    assert_eq!(rig.send(2, r#"{"type":"list"}"#)["games"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_game_loses_no_time_while_it_is_being_stored() {
+    let mut rig = lock_under_way();
+    rig.pass(2500);
+    rig.finish_all_jobs();
+    rig.read(0);
+    assert_eq!(rig.send(0, SNAPSHOT)["state"]["time_ms"], 2500);
+}
+
+#[test]
+fn close_is_answered_once_the_replay_is_whole_and_free() {
+    let mut rig = Rig::new();
+    let replay = rig.send(0, RECORDED)["state"]["replay"].take();
+    rig.send(0, LEFT);
+    rig.is_disk_slow = true;
+    rig.send_without_waiting(0, r#"{"type":"close"}"#);
+    rig.send_without_waiting(1, WATCH);
+    assert!(rig.read(0).is_empty());
+
+    rig.is_disk_slow = false;
+    rig.poll();
+    assert_eq!(types(&rig.read(0)), ["ok"]);
+    assert_eq!(rig.read(1)[0]["code"], "no_game");
+    assert!(rig.replay_on_disk().contains("left"));
+    assert_eq!(rig.send(0, r#"{"type":"unfinished"}"#)["replays"][0]["replay"], replay);
+}
+
+#[test]
+fn a_player_who_drops_out_during_a_write_leaves_a_paused_game_with_that_lock() {
+    let mut rig = lock_under_way();
+    rig.reconnect(0);
+    rig.finish_all_jobs();
+    let state = &rig.send(1, SNAPSHOT)["state"];
+    assert_eq!(state["status"], "paused");
+    assert_eq!(state["pieces"], 1);
+}
+
+#[test]
+fn the_engine_says_goodbye_only_when_all_is_stored() {
+    let mut rig = lock_under_way();
+    rig.shut_down();
+    assert!(!rig.session.has_shut_down());
+    assert!(rig.read(1).is_empty());
+
+    rig.finish_all_jobs();
+    assert!(rig.session.has_shut_down());
+    assert_eq!(types(&rig.read(0)), ["delta", "bye"]);
+    assert!(rig.replay_on_disk().contains("hard_drop"));
+}
+
+#[test]
+fn a_finished_game_gives_way_only_to_a_command_that_succeeds() {
+    let mut rig = Rig::with_config(|config| config.max_games = 1);
+    rig.send(0, r#"{"type":"new_game"}"#);
+    rig.send(0, r#"{"type":"forfeit"}"#);
+    assert_eq!(rig.send(0, r#"{"type":"new_match"}"#)["code"], "limit");
+    assert_eq!(rig.send(0, SNAPSHOT)["game"], 1);
+    assert_eq!(rig.send(0, r#"{"type":"new_game"}"#)["game"], 2);
+}

@@ -1,0 +1,156 @@
+//! One peer's descriptors, and what is known of their readiness.
+//!
+//! Readiness is edge-triggered: an event comes once, and is remembered here until it is used up.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use mio::event::Event;
+use mio::unix::SourceFd;
+use mio::{Interest, Registry, Token};
+use rustix::fs::{OFlags, fcntl_setfl};
+
+pub struct Stream {
+    input: File,
+    /// None if output goes to `input`, as on a socket.
+    output: Option<File>,
+    /// False for a regular file, which is always ready and cannot be polled.
+    polls_input: bool,
+    is_readable: bool,
+    /// Whether the peer has stopped writing. No further event will say so.
+    has_hung_up: bool,
+    /// This is asked for only while output waits. Otherwise every read by the peer would wake the engine.
+    wants_writable: bool,
+    _original_flags: Vec<OriginalFlags>,
+}
+
+/// The flags of a file that other processes share. They are put back when this is dropped.
+pub struct OriginalFlags {
+    pub file: File,
+    pub flags: OFlags,
+}
+
+impl Drop for OriginalFlags {
+    fn drop(&mut self) {
+        let _ = fcntl_setfl(&self.file, self.flags);
+    }
+}
+
+pub enum ReadResult {
+    Bytes(usize),
+    NothingYet,
+    Ended,
+}
+
+impl Stream {
+    pub fn on_socket(socket: UnixStream) -> Self {
+        Self {
+            input: OwnedFd::from(socket).into(),
+            output: None,
+            polls_input: true,
+            is_readable: true,
+            has_hung_up: false,
+            wants_writable: false,
+            _original_flags: Vec::new(),
+        }
+    }
+
+    pub fn on_stdio(input: File, polls_input: bool, output: File, original_flags: Vec<OriginalFlags>) -> Self {
+        Self {
+            input,
+            output: Some(output),
+            polls_input,
+            is_readable: true,
+            has_hung_up: false,
+            wants_writable: false,
+            _original_flags: original_flags,
+        }
+    }
+
+    pub fn register(&self, registry: &Registry, token: Token) -> io::Result<()> {
+        if self.polls_input {
+            registry.register(&mut SourceFd(&self.input.as_raw_fd()), token, Interest::READABLE)?;
+        }
+        Ok(())
+    }
+
+    /// Closing is not enough for a copy of stdin or stdout, which would stay registered.
+    pub fn deregister(&self, registry: &Registry) {
+        // Either may not be registered at the moment.
+        let _ = registry.deregister(&mut SourceFd(&self.input.as_raw_fd()));
+        if let Some(output) = &self.output {
+            let _ = registry.deregister(&mut SourceFd(&output.as_raw_fd()));
+        }
+    }
+
+    pub fn note_event(&mut self, event: &Event) {
+        if event.is_read_closed() {
+            self.has_hung_up = true;
+        }
+        if event.is_readable() || event.is_read_closed() || event.is_error() {
+            self.is_readable = true;
+        }
+    }
+
+    pub fn is_readable(&self) -> bool {
+        self.is_readable
+    }
+
+    pub fn read(&mut self, buffer: &mut [u8]) -> io::Result<ReadResult> {
+        match self.input.read(buffer) {
+            Ok(0) => {
+                self.is_readable = false;
+                Ok(ReadResult::Ended)
+            }
+            Ok(count) => {
+                // A short read has emptied a pipe or a socket, which saves the read that would say so.
+                self.is_readable = count == buffer.len() || self.has_hung_up || !self.polls_input;
+                Ok(ReadResult::Bytes(count))
+            }
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                self.is_readable = false;
+                Ok(ReadResult::NothingYet)
+            }
+            Err(error) if error.kind() == ErrorKind::Interrupted => Ok(ReadResult::NothingYet),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Writes as much as the peer takes without waiting, and returns how much that was. If some is
+    /// left, an event for `token` will come when the peer can take more.
+    pub fn write(&mut self, bytes: &[u8], registry: &Registry, token: Token) -> io::Result<usize> {
+        let mut output = self.output.as_ref().unwrap_or(&self.input);
+        let mut written = 0;
+        while written < bytes.len() {
+            match output.write(&bytes[written..]) {
+                Ok(0) => return Err(ErrorKind::WriteZero.into()),
+                Ok(count) => written += count,
+                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+
+        let is_blocked = written < bytes.len();
+        if is_blocked != self.wants_writable {
+            self.wants_writable = is_blocked;
+            self.update_interest(registry, token)?;
+        }
+        Ok(written)
+    }
+
+    fn update_interest(&self, registry: &Registry, token: Token) -> io::Result<()> {
+        let Some(output) = &self.output else {
+            let both = Interest::READABLE | Interest::WRITABLE;
+            let interest = if self.wants_writable { both } else { Interest::READABLE };
+            return registry.reregister(&mut SourceFd(&self.input.as_raw_fd()), token, interest);
+        };
+        if self.wants_writable {
+            registry.register(&mut SourceFd(&output.as_raw_fd()), token, Interest::WRITABLE)
+        } else {
+            registry.deregister(&mut SourceFd(&output.as_raw_fd()))
+        }
+    }
+}
