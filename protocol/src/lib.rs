@@ -36,10 +36,6 @@ pub mod process;
 pub mod tbp;
 #[doc(hidden)]
 pub mod text;
-#[doc(hidden)]
-pub mod wire;
-#[doc(hidden)]
-pub use codec::lines;
 
 pub use types::VERSION;
 pub use types::merge::merge_patch;

@@ -7,5 +7,6 @@ mod daemon;
 mod engine;
 mod fixtures;
 mod manual;
+mod rust_api;
 mod support;
 mod transcripts;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use minoline_protocol::wire::schema;
+use minoline_protocol::codec::schema;
 use serde_json::Value;
 
 use crate::support::*;

@@ -219,6 +219,8 @@ impl<'de> Deserialize<'de> for BoardPatch {
                 Err(error) => return Err(D::Error::custom(format!("row {number} is {}; {error}", quoted(&text)))),
             }
         }
+        // As text, row 10 came before row 2.
+        changes.sort_by_key(|&(y, _)| y);
         Ok(Self(changes))
     }
 }

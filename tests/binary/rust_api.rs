@@ -1,0 +1,139 @@
+//! Tests of what a Rust author uses: the client with the real binary, and the engine in process.
+
+use std::time::Duration;
+
+use minoline_engine::Engine;
+use minoline_protocol::client::{Client, ClientError, Connection};
+use minoline_protocol::commands::{
+    Advance, Close, Command, Continue, Fork, Input, Load, NewGame, NewMatch, Place, Placements, Save, Setup, Unfinished,
+};
+use minoline_protocol::messages::{Envelope, Message};
+use minoline_protocol::types::{Action, Clock, GameId, Row, Status};
+
+use crate::support::Home;
+
+fn client(home: &Home) -> Client {
+    Client::new(Connection::spawn(home.command("exec minoline engine")).unwrap()).unwrap()
+}
+
+fn seeded_game() -> NewGame {
+    let mut new_game = NewGame::default();
+    new_game.seed = Some(7);
+    new_game
+}
+
+/// A short game that ends in an error, and then a match in which each command causes a push.
+fn script() -> Vec<Command> {
+    let mut list = Placements::default();
+    list.paths = true;
+    list.results = true;
+    let mut place = Place::default();
+    place.index = Some(3);
+    let mut new_match = NewMatch::default();
+    new_match.seed = Some(2);
+    new_match.opponent = Some("other".into());
+
+    vec![
+        seeded_game().into(),
+        Input::taps([Action::Hold, Action::Left, Action::HardDrop]).into(),
+        list.into(),
+        place.into(),
+        Advance::new(5000).into(),
+        Fork::default().into(),
+        Save::default().into(),
+        Input::taps([Action::HardDrop; 30]).into(),
+        Input::tap(Action::Left).into(),
+        new_match.into(),
+        Advance::new(3000).into(),
+        Input::taps([Action::HardDrop; 30]).into(),
+    ]
+}
+
+#[test]
+fn the_engine_in_process_answers_as_the_binary_does() {
+    let home = Home::new();
+    let mut client = client(&home);
+    let mut engine = Engine::new(home.path("in-process"));
+    assert_eq!(engine.hello().rule_details, client.hello().rule_details);
+
+    let mut refusals = 0;
+    for command in script() {
+        match (engine.call(command.clone()), client.call(command)) {
+            (Ok(in_process), Ok(piped)) => assert_eq!(in_process, piped),
+            (Err(in_process), Err(ClientError::Refused(piped))) => {
+                assert_eq!(in_process, piped);
+                refusals += 1;
+            }
+            (in_process, piped) => panic!("{in_process:?} is not {piped:?}"),
+        }
+    }
+    assert_eq!(refusals, 1);
+
+    let in_process: Vec<Envelope> = std::iter::from_fn(|| engine.next_message(None)).collect();
+    let piped: Vec<Envelope> = std::iter::from_fn(|| client.take_message()).collect();
+    assert_eq!(in_process.len(), 3);
+    assert_eq!(in_process, piped);
+    for game in [GameId(2), GameId(3), GameId(4)] {
+        assert_eq!(engine.state(game).unwrap(), client.state(game).unwrap());
+    }
+    assert!(!home.path("in-process").exists());
+}
+
+#[test]
+fn a_real_time_game_moves_on_while_its_program_waits() {
+    let mut engine = Engine::new(Home::new().path("data"));
+    let mut new_game = seeded_game();
+    new_game.clock = Clock::Realtime;
+    new_game.level = Some(15);
+    let start = engine.call(new_game).unwrap();
+
+    let push = engine.next_message(None).unwrap();
+    assert!(matches!(push.message, Message::Delta(_)));
+    assert!(engine.state(start.game).unwrap().time_ms > 0);
+
+    engine.call(Close::default()).unwrap();
+    while engine.next_message(Some(Duration::ZERO)).is_some() {}
+    assert_eq!(engine.next_message(None), None);
+    assert_eq!(engine.state(start.game), None);
+}
+
+#[test]
+fn a_recorded_game_outlives_its_engine_and_goes_on_in_another_thread() {
+    let home = Home::new();
+    let mut engine = Engine::new(home.path("data"));
+    let mut new_game = seeded_game();
+    new_game.record = true;
+    let game = engine.call(new_game).unwrap().game;
+    engine.call(Input::taps([Action::HardDrop, Action::Left])).unwrap();
+    engine.call(Input::tap(Action::Left)).unwrap();
+    let before = engine.state(game).unwrap().clone();
+    drop(engine);
+
+    let mut engine = Engine::new(home.path("data"));
+    let worker = std::thread::spawn(move || {
+        let unfinished = engine.call(Unfinished::default()).unwrap();
+        engine.call(Continue::new(&unfinished.replays[0].replay)).unwrap().state
+    });
+    let after = worker.join().unwrap();
+    assert_eq!(after.status, Status::Paused);
+    assert_eq!(after.board, before.board);
+    assert_eq!(after.piece, before.piece);
+}
+
+/// No parser stands before the engine in process, so it can be given values that no line could hold.
+#[test]
+fn values_that_json_would_refuse_are_refused_in_process_too() {
+    let mut engine = Engine::new(Home::new().path("data"));
+
+    let mut from_the_future = seeded_game();
+    from_the_future.version = Some(2);
+    assert_eq!(engine.call(from_the_future).unwrap_err().code, "bad_replay");
+
+    let mut setup = Setup::default();
+    setup.board = std::iter::repeat_n("G.........".parse::<Row>().unwrap(), 300).collect();
+    let mut too_high = seeded_game();
+    too_high.setup = Some(setup);
+    assert_eq!(engine.call(too_high).unwrap_err().code, "bad_setup");
+
+    assert_eq!(engine.call(Load::new(7.into())).unwrap_err().code, "bad_save");
+}
