@@ -10,20 +10,25 @@ from minoline import Engine, Json
 
 
 def cost(move: Json) -> float:
-    """Low and flat is good, and a hole is very bad."""
+    """Returns how bad a move is. A low, flat stack is good, and a hole is very bad."""
     result = move["result"]
     heights = result["heights"]
-    bumps = sum(abs(left - right) for left, right in pairwise(heights))
-    return float(1e6 * result["tops_out"] + 8 * result["holes"] + bumps + 2 * move["location"]["y"] + sum(heights) / 2)
+    bumpiness = sum(abs(left - right) for left, right in pairwise(heights))
+
+    total: float = 8 * result["holes"] + 2 * move["location"]["y"] + bumpiness + sum(heights) / 2
+    if result["tops_out"]:
+        total += 1_000_000
+    return total
 
 
 def main() -> None:
     with Engine.spawn(watchable=True) as engine:
-        # Without gravity, the piece does not fall at once from level 19 on.
+        # From level 19 on, gravity drops a piece at once, which would leave it fewer places to go.
         game = engine.new_game(seed=1, player="bot.py", overrides={"gravity": False})
         moves = game.placements(results=True)
         while moves and game.state["lines"] < 1000:
-            moves = game.place_and_list(min(moves, key=cost), results=True)
+            best = min(moves, key=cost)
+            moves = game.place_and_list(best, results=True)
         print(f"{game.state['lines']} lines with {game.state['pieces']} pieces")
 
 

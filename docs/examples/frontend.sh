@@ -15,6 +15,7 @@ def merge($patch):
     if $patch[$key] == null then del(.[$key]) else .[$key] |= merge($patch[$key]) end)
   end;
 
+# A letter becomes two spaces with its ANSI background colour.
 def cell:
   {I: 46, O: 43, T: 45, S: 42, Z: 41, J: 44, L: 47, G: 100}[.] as $colour
   | if $colour then "\u001b[\($colour)m  \u001b[m" else "  " end;
@@ -24,6 +25,7 @@ def preview:
   {I: ["....", "IIII"], O: ["OO", "OO"], T: [".T.", "TTT"], S: [".SS", "SS."],
    Z: ["ZZ.", ".ZZ"], J: ["J..", "JJJ"], L: ["..L", "LLL"]}[.][] | split("") | map(cell) | add;
 
+# A row is its locked cells, with the falling piece drawn over them.
 def row($y):
   .piece as $piece
   | (if $y < .height then "|" else " " end) as $wall
@@ -37,11 +39,12 @@ def panel:
   "z x, Left Right  move", "Space, Up        turn", "m, Down          down a row",
   (select(any(.actions[]; . == "hard_drop")) | "Enter            drop"), "q                quit";
 
-# A new piece can reach two rows above the field.
+# The panel stands beside the field. A new piece can reach two rows above the field.
 def frame:
   [[range(.height + 1; -1; -1) as $y | row($y)] + ["+" + "--" * .width + "+"], [panel]]
   | transpose | map(join("  ")) | "\u001b[H" + join("\u001b[K\n") + "\u001b[J";
 
+# Each message first updates the state, and then the state is drawn.
 foreach inputs as $message (null;
   if $message.type == "snapshot" then $message.state else merge($message.patch // {}) end;
   if .status then frame, ($message.events[]? | select(.type == "bell") | "\u0007")
@@ -49,7 +52,11 @@ foreach inputs as $message (null;
   elif $message.type == "error" then $message.message | halt_error(1)
   else empty end)'
 
-fail() { echo "frontend.sh: $1" >&2; exit 1; }
+fail() {
+  echo "frontend.sh: $1" >&2
+  exit 1
+}
+
 for program in minoline jq; do
   command -v "$program" >/dev/null || fail "$program is not on PATH"
 done
@@ -68,19 +75,21 @@ trap 'exit 1' TERM HUP USR1 PIPE
 stty -echo -icanon
 printf '\e[?25l'
 
-# If the engine or jq stops first, USR1 ends our wait for a key.
+# What we write to descriptor 3 goes to the engine. If the engine or jq stops first, USR1 ends
+# our wait for a key.
 exec 3> >(minoline engine | { jq --null-input --unbuffered --join-output "$draw"; kill -USR1 $$; })
 jq -nc --arg rules "${1:-gerbtris}" '{type: "new_game", rules: $rules, clock: "realtime"}' >&3
 
 while IFS= read -rsn1 key; do
   # An arrow is Escape and two more characters. The timeout is for Escape alone.
   if [[ $key == $'\e' ]]; then read -rsn2 -t 0.05 key || continue; fi
+  # `[[O]D` matches both forms of the left arrow, `[D` and `OD`.
   case $key in
     z | [[O]D) action=left ;;
     x | [[O]C) action=right ;;
     ' ' | [[O]A) action=rotate_cw ;;
     m | [[O]B) action=soft_drop ;;
-    '') action=hard_drop ;; # Enter. The engine refuses it where `actions` lacks it.
+    '') action=hard_drop ;; # This is Enter. The engine refuses it where `actions` lacks it.
     q) exit 0 ;;
     *) continue ;;
   esac

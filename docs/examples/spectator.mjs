@@ -24,7 +24,9 @@ function draw({ player, rules, status, score, lines, width, height, board, piece
   const frame = [`${player}: ${rules}, ${status}`];
   for (let y = height + SPAWN_ROWS - 1; y >= 0; y--) {
     const row = [...(board[y] ?? ".".repeat(width))];
-    for (const [x, cellY] of piece?.cells ?? []) if (cellY === y) row[x] = piece.type;
+    for (const [x, cellY] of piece?.cells ?? []) {
+      if (cellY === y) row[x] = piece.type;
+    }
     const cells = row.join(" ");
     frame.push(y < height ? `|${cells}|` : ` ${cells.replaceAll(".", " ")}`);
   }
@@ -40,7 +42,9 @@ function fail(message) {
   process.exit(1);
 }
 
-const path = process.argv[2] ?? fail("Usage: node spectator.mjs SOCKET");
+const path = process.argv[2];
+if (path === undefined) fail("Usage: node spectator.mjs SOCKET");
+
 const socket = connect({ path });
 const send = (command) => socket.write(`${JSON.stringify(command)}\n`);
 const findGame = () => send({ type: "list", notify: true });
@@ -54,31 +58,56 @@ function finish(why) {
   socket.destroy();
 }
 
+function watchOneOf(games) {
+  // A game with no owner is an empty seat, or one whose player has dropped out.
+  game = games.find((entry) => "owner" in entry && entry.status !== "over")?.game;
+  if (game === undefined) console.error("Waiting for a game...");
+  else send({ type: "watch", game });
+}
+
+function show(newState) {
+  state = newState;
+  draw(state);
+  if (state.status === "over") finish(`Game over (${state.outcome})`);
+}
+
 function handle(message) {
-  if (message.type === "hello" || (message.type === "games_changed" && game === undefined)) {
-    findGame();
-  } else if (message.type === "games" && game === undefined) {
-    // A game with no owner is an empty seat, or one whose player has dropped out.
-    game = message.games.find((entry) => "owner" in entry && entry.status !== "over")?.game;
-    if (game === undefined) console.error("Waiting for a game...");
-    else send({ type: "watch", game });
-  } else if (message.type === "error") {
-    if (message.code !== "no_game") fail(message.message);
-    game = undefined; // It was closed between our `list` and our `watch`.
-    findGame();
-  } else if (message.game !== game) {
-    // A match also sends the opponent's game, which we do not draw.
-  } else if (message.type === "closed") {
-    finish("The game was closed");
-  } else if (message.type === "snapshot" || message.type === "delta") {
-    // A snapshot can come at any time: it stands in for the deltas that a slow reader missed.
-    state = message.type === "snapshot" ? message.state : mergePatch(state, message.patch);
-    draw(state);
-    if (state.status === "over") finish(`Game over (${state.outcome})`);
+  const isSearching = game === undefined;
+  // A match also sends the opponent's game, which we do not draw.
+  const isOurGame = message.game === game;
+
+  switch (message.type) {
+    case "hello":
+      findGame();
+      break;
+    case "games_changed":
+      if (isSearching) findGame();
+      break;
+    case "games":
+      if (isSearching) watchOneOf(message.games);
+      break;
+    case "snapshot":
+      // A snapshot can come at any time: it stands in for the deltas that a slow reader missed.
+      if (isOurGame) show(message.state);
+      break;
+    case "delta":
+      if (isOurGame) show(mergePatch(state, message.patch));
+      break;
+    case "closed":
+      if (isOurGame) finish("The game was closed");
+      break;
+    case "error":
+      if (message.code !== "no_game") fail(message.message);
+      // The game was closed between our `list` and our `watch`.
+      game = undefined;
+      findGame();
+      break;
   }
 }
 
-socket.on("connect", () => (connected = true));
+socket.on("connect", () => {
+  connected = true;
+});
 socket.on("close", () => {
   console.log(printable(state ? `${ending}: score ${state.score}, lines ${state.lines}` : ending));
 });

@@ -1,28 +1,18 @@
-"""A connection to an engine, and the games on it."""
+"""The public client: an engine, and the games on it."""
 
 from __future__ import annotations
 
-import json
 import os
 import socket
 import subprocess
-import uuid
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
-from copy import deepcopy
 from typing import IO, Any
-from weakref import ref
 
-from ._wire import EngineError, Json, encode, merge_patch
+from ._connection import Connection
+from ._wire import EngineError, Json, encode, raise_if_error
 
-_decode = json.JSONDecoder().raw_decode
-
-# The engine stops reading from a peer that does not read. A write that fits a pipe cannot deadlock.
-_BATCH_BYTES = 60_000
-_PUSHES_KEPT = 10_000
-_GRACE_SECONDS = 0.2
-_GONE = "the connection is closed, or the other side does not speak JSON"
+_SECONDS_TO_EXIT = 0.2
 
 
 class Engine:
@@ -32,14 +22,11 @@ class Engine:
     """The engine's first message."""
 
     def __init__(self, reader: IO[bytes], writer: IO[bytes], resources: ExitStack) -> None:
-        self._reader, self._writer, self._resources = reader, writer, resources
-        # Weak, so that a loop of episodes does not grow here either.
-        self._games: dict[int, ref[Game]] = {}
-        self._pushes: deque[Json] = deque(maxlen=_PUSHES_KEPT)
-        # Still set after a call that an exception such as Ctrl-C has cut short.
-        self._is_mid_call = False
+        self._connection: Connection[Game] = Connection(reader, writer)
+        self._resources = resources
         try:
-            self.hello = _checked(self._read())
+            self.hello = self._connection.read()
+            raise_if_error(self.hello)
         except EngineError:
             self.close()
             raise
@@ -49,15 +36,20 @@ class Engine:
         """Start an engine. If it is `watchable`, `minoline watch` finds its games."""
         if isinstance(command, str):
             raise TypeError(f"the command is a list of words, such as {command.split()}")
-        arguments = [*command, "--socket"] if watchable else list(command)
+        arguments = list(command)
+        if watchable:
+            arguments.append("--socket")
+
         try:
-            # In its own session, Ctrl-C interrupts the script and leaves the engine to be closed.
+            # The engine gets its own session, so that Ctrl-C interrupts only the script, which then closes it.
             process = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
         except FileNotFoundError as error:
             raise FileNotFoundError(f"cannot find {arguments[0]!r}; install Minoline, or give its path") from error
         assert process.stdout and process.stdin
+
+        # The stack unwinds in reverse, so the pipes are closed before the wait for the process.
         resources = ExitStack()
-        resources.callback(_reap, process)
+        resources.callback(_wait_or_terminate, process)
         resources.enter_context(process.stdin)
         resources.enter_context(process.stdout)
         return cls(process.stdout, process.stdin, resources)
@@ -65,13 +57,12 @@ class Engine:
     @classmethod
     def connect(cls, path: str | os.PathLike[str]) -> Engine:
         """Connect to the socket of a running engine."""
+        resources = ExitStack()
+        # A socket stays open until the files that were made from it are closed too.
         with socket.socket(socket.AF_UNIX) as stream:
             stream.connect(os.fspath(path))
-            resources = ExitStack()
-            reader, writer = (
-                resources.enter_context(stream.makefile("rb")),
-                resources.enter_context(stream.makefile("wb")),
-            )
+            reader = resources.enter_context(stream.makefile("rb"))
+            writer = resources.enter_context(stream.makefile("wb"))
         return cls(reader, writer, resources)
 
     def close(self) -> None:
@@ -100,97 +91,40 @@ class Engine:
     def start(self, command: Json) -> Game:
         """Send any command that is answered with a snapshot, such as `new_match`."""
         snapshot = self.request(command)
-        number, games = snapshot["game"], self._games
-        game = (games[number]() if number in games else None) or Game(self, number)
-        games[number] = ref(game, lambda _: games.pop(number, None))
+        number = snapshot["game"]
+        game = self._connection.games.get(number)
+        if game is None:
+            game = Game(self, number)
+            self._connection.games[number] = game
         game.state = snapshot["state"]
         return game
 
     def request(self, command: Json) -> Json:
         """Send a command and return its reply. An error is raised as `EngineError`."""
-        [reply] = self._replies([encode(command)])
-        return _checked(reply)
+        [reply] = self._connection.exchange([encode(command)])
+        raise_if_error(reply)
+        return reply
 
     def request_many(self, commands: Iterable[Json]) -> list[Json]:
         """Send commands in one write. All are carried out, and then the first error is raised."""
-        replies = list(self._replies([encode(command) for command in commands]))
-        return [_checked(reply) for reply in replies]
+        lines = [encode(command) for command in commands]
+        replies = list(self._connection.exchange(lines))
+        for reply in replies:
+            raise_if_error(reply)
+        return replies
 
     def next_push(self) -> Json:
         """Wait for a message that answers no command. The last 10,000 unread ones are kept."""
-        self._recover()
-        if not self._pushes:
-            self._is_mid_call = True
-            self._pushes.append(self._read())
-            self._is_mid_call = False
-        return self._pushes.popleft()
-
-    def _replies(self, lines: list[str]) -> Iterator[Json]:
-        """Send lines, and yield the reply to each."""
-        self._recover()
-        self._is_mid_call = True
-        yield from self._exchange(lines)
-        self._is_mid_call = False
-
-    def _exchange(self, lines: list[str]) -> Iterator[Json]:
-        data = ("\n".join(lines) + "\n").encode()
-        if len(data) > _BATCH_BYTES and len(lines) > 1:
-            yield from self._exchange(lines[: len(lines) // 2])
-            yield from self._exchange(lines[len(lines) // 2 :])
-            return
-        self._write(data)
-        for _ in lines:
-            while "push" in (message := self._read()):
-                self._pushes.append(message)
-            yield message
-
-    def _recover(self) -> None:
-        """After a call that was cut short, skip what it left unread, and fetch the states anew."""
-        if not self._is_mid_call:
-            return
-        mark = uuid.uuid4().hex
-        # Half a line may have been written, and half a line read.
-        self._write(f'\n{{"type":"hello","id":"{mark}"}}\n'.encode())
-        while mark.encode() not in (line := self._reader.readline()):
-            if not line:
-                raise EngineError("disconnected", _GONE)
-        list(self._exchange([encode({"type": "snapshot", "game": number}) for number in list(self._games)]))
-        self._is_mid_call = False
-
-    def _write(self, data: bytes) -> None:
-        try:
-            self._writer.write(data)
-            self._writer.flush()
-        except (ConnectionError, ValueError) as error:
-            raise EngineError("disconnected", _GONE) from error
-
-    def _read(self) -> Json:
-        try:
-            message: Json = _decode(self._reader.readline().decode())[0]
-        except (ConnectionError, ValueError) as error:
-            raise EngineError("disconnected", _GONE) from error
-        if self._games and (followed := self._games.get(message.get("game", 0))) and (game := followed()):
-            if "patch" in message:
-                merge_patch(game.state, message["patch"])
-            elif "state" in message:
-                # A copy, so that later patches leave the caller's message as it was.
-                game.state = deepcopy(message["state"])
-        return message
+        return self._connection.next_push()
 
 
-def _reap(process: subprocess.Popen[bytes]) -> None:
+def _wait_or_terminate(process: subprocess.Popen[bytes]) -> None:
     """An engine ends with its stdin, but a forked child of this process can hold that open."""
     try:
-        process.wait(_GRACE_SECONDS)
+        process.wait(_SECONDS_TO_EXIT)
     except subprocess.TimeoutExpired:
         process.terminate()
         process.wait()
-
-
-def _checked(reply: Json) -> Json:
-    if reply["type"] == "error":
-        raise EngineError(reply["code"], reply["message"])
-    return reply
 
 
 class Game:
@@ -201,7 +135,9 @@ class Game:
     """The state as of the last message read. It changes in place, so copy what you keep."""
 
     def __init__(self, engine: Engine, number: int) -> None:
-        self._engine, self.id, self.state = engine, number, {}
+        self._engine = engine
+        self.id = number
+        self.state = {}
 
     @property
     def over(self) -> bool:
@@ -211,44 +147,47 @@ class Game:
         """Send any command for this game, and return its reply."""
         return self._engine.request({"type": kind, "game": self.id, **fields})
 
-    def _change(self, kind: str, **fields: Any) -> list[Json]:
+    def _request_events(self, kind: str, **fields: Any) -> list[Json]:
         events: list[Json] = self.request(kind, **fields)["events"]
         return events
 
     def input(self, *actions: str, advance_ms: int | None = None) -> list[Json]:
         """Tap keys, such as "left" and "hard_drop", and then let `advance_ms` pass."""
-        return self._change("input", actions=actions, advance_ms=advance_ms)
+        return self._request_events("input", actions=actions, advance_ms=advance_ms)
 
     def press(self, action: str) -> list[Json]:
-        return self._change("press", action=action)
+        """Hold a key down. A sideways move or a soft drop repeats as time passes."""
+        return self._request_events("press", action=action)
 
     def release(self, action: str) -> list[Json]:
-        return self._change("release", action=action)
+        """Let go of a key that `press` holds down."""
+        return self._request_events("release", action=action)
 
     def advance(self, ms: int) -> list[Json]:
         """Let time pass on a manual clock."""
-        return self._change("advance", ms=ms)
+        return self._request_events("advance", ms=ms)
 
     def placements(self, *, paths: bool = False, results: bool = False) -> list[Json]:
-        """Every place where the piece can come to rest."""
+        """Return every place where the piece can come to rest."""
         moves: list[Json] = self.request("placements", paths=paths, results=results)["moves"]
         return moves
 
     def place(self, move: Json | int) -> list[Json]:
         """Lock the piece in a move from `placements`, or in the one with that index."""
-        return self._change("place", **_naming(move))
+        return self._request_events("place", **_move_fields(move))
 
     def place_and_list(self, move: Json | int, *, paths: bool = False, results: bool = False) -> list[Json]:
         """As `place`, but return the next piece's placements, in the same round trip."""
-        reply = self.request("place", **_naming(move), placements=True, paths=paths, results=results)
+        reply = self.request("place", **_move_fields(move), placements=True, paths=paths, results=results)
         moves: list[Json] = reply["moves"]
         return moves
 
     def fork(self, seed: int | None = None) -> Game:
-        """A copy. With a `seed`, its unseen pieces differ from this game's."""
+        """Return a copy. With a `seed`, its unseen pieces differ from this game's."""
         return self._engine.start({"type": "fork", "game": self.id, "seed": seed})
 
     def save(self) -> Json:
+        """Return the whole game as JSON, which `Engine.load` accepts."""
         save: Json = self.request("save")["save"]
         return save
 
@@ -261,7 +200,8 @@ class Game:
                 raise
 
 
-def _naming(move: Json | int) -> Json:
+def _move_fields(move: Json | int) -> Json:
+    """Return the fields of `place` that name a move. A listed move's path and result are not sent back."""
     if isinstance(move, dict):
         return {"move": {name: move[name] for name in ("location", "spin", "hold") if name in move}}
     return {"index": int(move)}

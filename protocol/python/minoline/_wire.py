@@ -1,4 +1,4 @@
-"""What every message has in common."""
+"""The protocol's JSON: encoding commands, applying patches, and errors."""
 
 import json
 from typing import Any
@@ -7,14 +7,14 @@ Json = dict[str, Any]
 """A command, a message, or an object in one."""
 
 
-def _plain(value: Any) -> Any:
-    """NumPy's numbers and arrays as Python's own."""
+def _from_numpy(value: Any) -> Any:
+    """Convert NumPy's numbers and arrays, which `json` does not know, to Python's own."""
     if not hasattr(value, "tolist"):
         raise TypeError(f"a command cannot hold {value!r}, which is not JSON")
     return value.tolist()
 
 
-encode = json.JSONEncoder(separators=(",", ":"), default=_plain).encode
+encode = json.JSONEncoder(separators=(",", ":"), default=_from_numpy).encode
 
 
 class EngineError(Exception):
@@ -27,6 +27,11 @@ class EngineError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message} ({self.code})"
+
+
+def raise_if_error(message: Json) -> None:
+    if message["type"] == "error":
+        raise EngineError(message["code"], message["message"])
 
 
 def merge_patch(state: Json, patch: Json) -> None:

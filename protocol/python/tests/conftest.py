@@ -1,3 +1,5 @@
+"""The fixtures that the tests share. `minoline` must be on the PATH."""
+
 import itertools
 import subprocess
 import tempfile
@@ -10,28 +12,29 @@ from minoline import Engine
 
 @pytest.fixture(autouse=True)
 def home(monkeypatch):
-    # Not pytest's own folder, whose path is too long for a socket.
+    # The path of pytest's own `tmp_path` is too long for a socket.
     with tempfile.TemporaryDirectory() as folder:
         monkeypatch.setenv("MINOLINE_HOME", folder)
         yield folder
 
 
 @pytest.fixture
-def interrupt(monkeypatch):
-    """Makes the nth message that is read from now on raise KeyboardInterrupt, and be lost."""
+def interrupted_at(monkeypatch):
+    """In `with interrupted_at(3):`, the third message that is read is lost to a KeyboardInterrupt."""
 
-    def at(nth):
-        decode, counter = minoline._engine._decode, itertools.count(1)
+    def expect_interrupt(message_number):
+        decode = minoline._connection._decode
+        counter = itertools.count(1)
 
         def decode_or_raise(text):
-            if next(counter) == nth:
+            if next(counter) == message_number:
                 raise KeyboardInterrupt
             return decode(text)
 
-        monkeypatch.setattr(minoline._engine, "_decode", decode_or_raise)
+        monkeypatch.setattr(minoline._connection, "_decode", decode_or_raise)
         return pytest.raises(KeyboardInterrupt)
 
-    return at
+    return expect_interrupt
 
 
 @pytest.fixture
@@ -42,7 +45,7 @@ def engine():
 
 @pytest.fixture
 def daemon(home):
-    """The path of a running daemon's socket."""
+    """Starts a daemon, and gives the path of its socket."""
     with subprocess.Popen(["minoline", "serve"], stderr=subprocess.PIPE, text=True) as process:
         assert "listening" in process.stderr.readline()
         yield f"{home}/run/serve.sock"

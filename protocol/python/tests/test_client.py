@@ -1,3 +1,5 @@
+"""Tests of `Engine` and `Game`, against the real engine."""
+
 import doctest
 import multiprocessing
 
@@ -9,7 +11,9 @@ from minoline import Engine, EngineError
 
 
 def test_the_example_in_the_docstring():
-    assert doctest.testmod(minoline) == (0, 1)
+    results = doctest.testmod(minoline)
+    assert results.attempted == 1
+    assert results.failed == 0
 
 
 def test_the_state_follows_every_kind_of_change(engine):
@@ -20,7 +24,9 @@ def test_the_state_follows_every_kind_of_change(engine):
     game.release("left")
     game.input("right", advance_ms=500)
     assert game.state["time_ms"] == 2500
-    game.place(game.place_and_list(0, results=True)[-1])
+    moves = game.place_and_list(0, results=True)
+    game.place(moves[-1])
+
     patched = game.state
     assert patched == game.request("snapshot")["state"]
     assert patched["pieces"] == 3
@@ -30,8 +36,12 @@ def test_forks_and_saves(engine):
     game = engine.new_game(seed=1)
     copy = game.fork()
     copy.input("hard_drop")
+    assert copy.state["board"] != game.state["board"]
+
     with Engine.spawn() as other:
-        assert other.load(copy.save()).state["board"] == copy.state["board"] != game.state["board"]
+        loaded = other.load(copy.save())
+        assert loaded.state["board"] == copy.state["board"]
+
     copy.close()
     assert len(engine.request({"type": "list"})["games"]) == 1
 
@@ -68,9 +78,9 @@ def test_a_missing_or_a_dead_engine():
         Engine.spawn("minoline engine")
 
 
-def test_a_call_after_ctrl_c_gets_its_own_reply_and_a_true_state(engine, interrupt):
+def test_a_call_after_ctrl_c_gets_its_own_reply_and_a_true_state(engine, interrupted_at):
     game = engine.new_game()
-    with interrupt(2):
+    with interrupted_at(2):
         engine.request_many([{"type": "input", "action": "hard_drop"}] * 5)
     assert engine.request({"type": "list"})["type"] == "games"
     assert game.state["pieces"] == 5

@@ -1,7 +1,8 @@
-"""The programs in docs/examples, and the Python in the manual, against the real engine."""
+"""Tests of the programs in docs/examples, and the Python in the manual, against the real engine."""
 
 import os
 import pty
+import re
 import select
 import subprocess
 import sys
@@ -12,6 +13,8 @@ import pytest
 from minoline import Engine
 
 DOCS = Path(__file__).parents[3] / "docs"
+PATIENCE_SECONDS = 30
+SHOW_CURSOR = b"\x1b[?25h"
 
 
 def test_the_bot_clears_a_thousand_lines():
@@ -26,36 +29,38 @@ def test_the_node_spectator_ends_on_the_players_board(daemon):
             while "watchers" not in game.state:
                 engine.next_push()
             game.input(*["hard_drop"] * 30)
-            output = spectator.communicate(timeout=30)[0].decode()
+            output = spectator.communicate(timeout=PATIENCE_SECONDS)[0].decode()
     assert spectator.returncode == 0
     assert game.state["board"]["5"] in output.replace(" ", "")
     assert str(game.state["score"]) in output.splitlines()[-1]
+
+
+def wait_for_output(terminal, text):
+    """Reads from a pseudo-terminal until `text` appears, in upper or lower case."""
+    output = b""
+    while text not in output.lower():
+        readable, _, _ = select.select([terminal], [], [], PATIENCE_SECONDS)
+        assert readable, output
+        output += os.read(terminal, 65536)
 
 
 def test_the_bash_frontend_plays_to_game_over():
     master, slave = pty.openpty()
     command = [DOCS / "examples/frontend.sh", "modern"]
     with subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, start_new_session=True) as frontend:
-
-        def see(text):
-            seen = b""
-            while text not in seen.lower():
-                assert select.select([master], [], [], 30)[0], seen
-                seen += os.read(master, 65536)
-
         try:
-            see(b"score")
+            wait_for_output(master, b"score")
             os.write(master, b"\n" * 30)
-            see(b"game over")
+            wait_for_output(master, b"game over")
             os.write(master, b"q")
-            see(b"\x1b[?25h")
-            assert frontend.wait(30) == 0
+            wait_for_output(master, SHOW_CURSOR)
+            assert frontend.wait(PATIENCE_SECONDS) == 0
         finally:
             frontend.terminate()
             os.close(master)
             os.close(slave)
 
 
-@pytest.mark.parametrize("block", (DOCS / "python.md").read_text().split("```python\n")[1:])
-def test_the_manuals_python_runs(block):
-    assert subprocess.run([sys.executable, "-c", block.split("```")[0]], capture_output=True, check=True).stdout
+@pytest.mark.parametrize("script", re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text(), re.DOTALL))
+def test_the_manuals_python_runs(script):
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout

@@ -1,3 +1,5 @@
+"""Tests of the Gymnasium environments, against the real engine."""
+
 import json
 import subprocess
 from contextlib import closing
@@ -20,45 +22,64 @@ def test_check_env(name, rules):
 
 
 def test_a_key_shows_in_the_observation():
-    with KeysEnv(setup={"queue": "IT", "board": {"0": "GGG....GGG", "1": "G........."}}, render_mode="ansi") as env:
+    setup = {"queue": "IT", "board": {"1": "G.........", "0": "GGG....GGG"}}
+    with KeysEnv(setup=setup, render_mode="ansi") as env:
         before, _ = env.reset(seed=1)
         assert before["board"][4].tolist() == [0, 0, 0, 2, 2, 2, 2, 0, 0, 0]
+
         after, reward, terminated, _, info = env.step(env.actions.index("hard_drop"))
-        assert (reward, terminated, info["lines"], after["piece"]) == (1, False, 1, 3)
-        assert after["board"][-1].tolist() == [1] + [0] * 9
+        assert reward == 1
+        assert not terminated
+        assert info["lines"] == 1
+        assert after["piece"] == 3  # That is the T.
+        assert after["board"][-1].tolist() == [1, 0, 0, 0, 0, 0, 0, 0, 0, 0]
         assert env.render().endswith("G.........")
 
 
 def test_the_mask_and_the_piece_limit():
     with PlacementsEnv(piece_limit=2, setup={"queue": "TOI"}, results=True) as env:
         observation, _ = env.reset(seed=1)
-        assert observation["action_mask"].sum() == env.action_masks().sum() == 34 + 9
-        assert env.step(int(np.argmin(observation["action_mask"])))[4]["pieces"] == 0
-        action, move = max(env.moves.items())
-        assert env.step(action)[2:4] == (False, False)
-        assert env.state["board"] == move["result"]["board"]
-        assert env.step(min(env.moves))[2:4] == (False, True)
+        # The T has 34 places on an empty board, and the O that a hold would bring has 9.
+        assert observation["action_mask"].sum() == 34 + 9
+        assert env.action_masks().sum() == 34 + 9
+
+        illegal = int(np.argmin(observation["action_mask"]))
+        *_, info = env.step(illegal)
+        assert info["pieces"] == 0
+
+        action = max(env.moves)
+        promised_board = env.moves[action]["result"]["board"]
+        _, _, terminated, truncated, _ = env.step(action)
+        assert not terminated and not truncated
+        assert env.state["board"] == promised_board
+
+        _, _, terminated, truncated, _ = env.step(min(env.moves))
+        assert truncated and not terminated
 
 
-@pytest.mark.parametrize("name", ["Keys", "Placements"])
-def test_a_vector_resets_finished_games_and_repeats_by_its_seed(name):
-    def run():
-        env = gymnasium.make_vec(f"Minoline/{name}-v0", num_envs=16)
+def play_sixteen_games(name):
+    """Returns how many episodes ended, and the last boards."""
+    with closing(gymnasium.make_vec(f"Minoline/{name}-v0", num_envs=16)) as env:
         env.action_space.seed(1)
         observation, _ = env.reset(seed=1)
-        was_over, episodes = np.zeros(16, bool), 0
+        was_over = np.zeros(16, bool)
+        episodes = 0
         for _ in range(300):
             masks = observation.get("action_mask")
             actions = env.action_space.sample() if masks is None else masks.argmax(axis=1)
             observation, _, terminated, _, info = env.step(actions)
             assert observation in env.observation_space
             assert not info["pieces"][was_over].any()
-            was_over, episodes = terminated, episodes + terminated.sum()
-        env.close()
-        return episodes, observation["board"].tolist()
+            was_over = terminated
+            episodes += terminated.sum()
+    return episodes, observation["board"].tolist()
 
-    first = run()
-    assert first[0] > 16 and first == run()
+
+@pytest.mark.parametrize("name", ["Keys", "Placements"])
+def test_a_vector_resets_finished_games_and_repeats_by_its_seed(name):
+    episodes, boards = play_sixteen_games(name)
+    assert episodes > 16
+    assert play_sixteen_games(name) == (episodes, boards)
 
 
 def test_a_training_run_can_be_watched():
@@ -69,25 +90,29 @@ def test_a_training_run_can_be_watched():
             watcher.terminate()
 
 
+def play_three_games(vectorization_mode):
+    """Returns all that the environment showed on the way, apart from the infos."""
+    options = {"num_envs": 3, "vectorization_mode": vectorization_mode, "max_episode_steps": 25, "render_mode": "ansi"}
+    with closing(gymnasium.make_vec("Minoline/Keys-v0", **options)) as env:
+        env.action_space.seed(1)
+        observation, _ = env.reset(seed=4)
+        shown = [observation]
+        for _ in range(60):
+            *results, _ = env.step(env.action_space.sample())
+            shown.append(results)
+
+        observation, _ = env.reset(seed=[7, 8, 9], options={"reset_mask": np.array([True, False, True])})
+        return [*shown, observation, env.render()]
+
+
 def test_a_vector_plays_as_single_environments_do():
-    def run(mode):
-        options = {"num_envs": 3, "vectorization_mode": mode, "max_episode_steps": 25, "render_mode": "ansi"}
-        with closing(gymnasium.make_vec("Minoline/Keys-v0", **options)) as env:
-            env.action_space.seed(1)
-            seen = [env.reset(seed=4)[0]] + [env.step(env.action_space.sample())[:4] for _ in range(60)]
-            return [
-                *seen,
-                env.reset(seed=[7, 8, 9], options={"reset_mask": np.array([1, 0, 1], bool)})[0],
-                env.render(),
-            ]
-
-    assert data_equivalence(run("vector_entry_point"), run("sync"))
+    assert data_equivalence(play_three_games("vector_entry_point"), play_three_games("sync"))
 
 
-def test_after_ctrl_c_a_step_is_refused_and_a_reset_mends_it(interrupt):
+def test_after_ctrl_c_a_step_is_refused_and_a_reset_mends_it(interrupted_at):
     with closing(KeysVectorEnv(8)) as env:
         first, _ = env.reset(seed=1)
-        with interrupt(11):
+        with interrupted_at(11):
             env.reset(seed=2)
         with pytest.raises(ResetNeeded):
             env.step(env.action_space.sample())

@@ -1,6 +1,7 @@
-"""Real traffic validates against the committed schema."""
+"""Tests that real traffic validates against the committed schema."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -15,28 +16,44 @@ def validator(name):
     return Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": SCHEMA["$defs"]})
 
 
-def traffic():
-    for block in (ROOT / "docs/protocol.md").read_text().split("```jsonl\n")[1:]:
-        yield [line[2:] for line in block.split("```")[0].splitlines() if line.startswith("> ") and "lft" not in line]
-    for replay in sorted((ROOT / "tests/fixtures/v1/replays").iterdir()):
-        yield replay.read_text().splitlines()
-    yield [
-        '{"type":"new_game","clock":"realtime","record":true,"seed":1}',
-        '{"type":"close"}',
-        '{"type":"unfinished"}',
-        '{"type":"new_game","clock":"realtime","record":true,"seed":1}',
-        json.dumps({"type": "input", "actions": ["hard_drop"] * 30, "id": "last"}),
-        '{"type":"scores"}',
-    ]
+def scripts_in_the_manual():
+    scripts = []
+    for dialogue in re.findall(r"```jsonl\n(.*?)```", (ROOT / "docs/protocol.md").read_text(), re.DOTALL):
+        commands = [line.removeprefix("> ") for line in dialogue.splitlines() if line.startswith("> ")]
+        # One example misspells an action on purpose.
+        scripts.append([command for command in commands if "lft" not in command])
+    return scripts
 
 
-@pytest.mark.parametrize("commands", list(traffic()))
+def released_replays():
+    return [path.read_text().splitlines() for path in sorted((ROOT / "tests/fixtures/v1/replays").iterdir())]
+
+
+STORING_GAMES = [
+    '{"type":"new_game","clock":"realtime","record":true,"seed":1}',
+    '{"type":"close"}',
+    '{"type":"unfinished"}',
+    '{"type":"new_game","clock":"realtime","record":true,"seed":1}',
+    json.dumps({"type": "input", "actions": ["hard_drop"] * 30, "id": "last"}),
+    '{"type":"scores"}',
+]
+
+
+def validate(name, lines):
+    # Validation is slow, so the middle of a long game is left out.
+    if len(lines) > 180:
+        lines = lines[:150] + lines[-30:]
+    for line in lines:
+        validator(name).validate(json.loads(line))
+
+
+@pytest.mark.parametrize("commands", [*scripts_in_the_manual(), *released_replays(), STORING_GAMES])
 def test_commands_and_messages_are_valid(commands):
-    output = subprocess.run(["minoline", "engine"], input="\n".join(commands), capture_output=True, text=True).stdout
-    assert len(output.splitlines()) > len(commands)
-    for name, lines in (("Command", commands), ("Message", output.splitlines())):
-        for line in lines[:150] + lines[150:][-30:]:
-            validator(name).validate(json.loads(line))
+    engine = subprocess.run(["minoline", "engine"], input="\n".join(commands), capture_output=True, text=True)
+    messages = engine.stdout.splitlines()
+    assert len(messages) > len(commands)
+    validate("Command", commands)
+    validate("Message", messages)
 
 
 def test_the_schema_rejects_what_the_engine_rejects():

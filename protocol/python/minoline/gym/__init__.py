@@ -5,13 +5,18 @@ Importing this module registers `Minoline/Keys-v0` and `Minoline/Placements-v0`.
 
 import gymnasium
 
-from ._envs import KeysEnv, KeysVectorEnv, PlacementsEnv, PlacementsVectorEnv
+from ._single import KeysEnv, PlacementsEnv
+from ._vector import KeysVectorEnv, PlacementsVectorEnv
 
 __all__ = ["KeysEnv", "KeysVectorEnv", "PlacementsEnv", "PlacementsVectorEnv"]
 
-for _name in ("Keys", "Placements"):
-    gymnasium.register(
-        f"Minoline/{_name}-v0",
-        entry_point=f"{__name__}:{_name}Env",
-        vector_entry_point=f"{__name__}:{_name}VectorEnv",
-    )
+gymnasium.register(
+    "Minoline/Keys-v0",
+    entry_point=f"{__name__}:KeysEnv",
+    vector_entry_point=f"{__name__}:KeysVectorEnv",
+)
+gymnasium.register(
+    "Minoline/Placements-v0",
+    entry_point=f"{__name__}:PlacementsEnv",
+    vector_entry_point=f"{__name__}:PlacementsVectorEnv",
+)

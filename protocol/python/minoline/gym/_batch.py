@@ -1,9 +1,10 @@
-"""Many games in one engine, stepped with one write. A single environment is a batch of one."""
+"""Runs many games in one engine, and steps them with one write. A single environment is a batch of one.
 
-import operator
+A game is known by its index in the batch. The engine's number for it changes with every episode.
+"""
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -12,12 +13,11 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from .._engine import Engine
-from .._wire import EngineError, Json, encode
+from .._wire import Json, encode, raise_if_error
 from ._observer import COLUMNS, ROWS, Arrays, Observer
 
-ORIENTATIONS = {name: number for number, name in enumerate(("north", "east", "south", "west"))}
-
-_NOT_FOR_AN_ENVIRONMENT = {
+# These options of `new_game` make no sense in an environment, each for the reason given.
+_REFUSED_OPTIONS = {
     "seed": "give it to `reset`",
     "clock": "time passes with the steps",
     "countdown_ms": "an episode starts at once",
@@ -25,6 +25,8 @@ _NOT_FOR_AN_ENVIRONMENT = {
 
 
 class Batch(ABC):
+    """A subclass says what an action is, by turning actions into commands."""
+
     action_space: spaces.Discrete[np.int64]
 
     def __init__(
@@ -40,84 +42,107 @@ class Batch(ABC):
             raise ValueError(f"num_envs is {count}; expected 1 or more")
         if reward not in ("lines", "score"):
             raise ValueError(f'reward is {reward!r}; expected "lines" or "score"')
-        for name in options.keys() & _NOT_FOR_AN_ENVIRONMENT:
-            raise ValueError(f"an environment takes no `{name}`: {_NOT_FOR_AN_ENVIRONMENT[name]}")
+        for name, reason in _REFUSED_OPTIONS.items():
+            if name in options:
+                raise ValueError(f"an environment takes no `{name}`: {reason}")
+
+        self.count = count
+        self._reward = reward
+        self._command = command
+        self._watchable = watchable
+
         # No observation has the ghost, and it is a quarter of a delta.
-        overrides = {"ghost": False, **(options.pop("overrides", None) or {})}
-        self._options = {"type": "new_game", "player": "gymnasium", "overrides": overrides, **options}
-        self._spawn = partial(Engine.spawn, command, watchable=watchable)
-        self.count, self._reward = count, reward
-        self.first_state = self._start()
-        self.observer = Observer(count, len(self.first_state["next"]))
+        overrides = {"ghost": False}
+        overrides.update(options.pop("overrides", None) or {})
+        self._new_game = {"type": "new_game", "player": "gymnasium", "overrides": overrides, **options}
+
+        self.first_state = self._start_engine()
+        self.observer = Observer(count, previews=len(self.first_state["next"]))
         self.spaces = self.observer.spaces
 
-    def _start(self) -> Json:
-        """Start an engine with its games. Returns the state of one."""
-        self.engine = self._spawn()
+    def _start_engine(self) -> Json:
+        """Start an engine with games that stand in until the first reset. Return the state of one."""
+        self._engine = Engine.spawn(self._command, watchable=self._watchable)
         try:
-            snapshots = self.engine.request_many([{**self._options, "record": False}] * self.count)
+            snapshots = self._engine.request_many([{**self._new_game, "record": False}] * self.count)
             state: Json = snapshots[0]["state"]
             if state["status"] == "over":
                 raise ValueError("with these options the game is over as it starts")
         except BaseException:
-            self.engine.close()
+            self._engine.close()
             raise
-        self.games: list[int] = [snapshot["game"] for snapshot in snapshots]
-        self._indices = {game: index for index, game in enumerate(self.games)}
-        # Still set after a step that an exception such as Ctrl-C has cut short.
+
+        self._game_numbers: list[int] = [snapshot["game"] for snapshot in snapshots]
+        self._index_of_game = {game: index for index, game in enumerate(self._game_numbers)}
+        # This stays set after a step that an exception, such as Ctrl-C, has cut short.
         self._is_mid_step = False
         return state
 
-    @abstractmethod
-    def commands(self, actions: dict[int, int]) -> list[str]:
-        """The lines that carry out an action in each of these games."""
+    def close(self) -> None:
+        self._engine.close()
 
-    def commands_after_start(self) -> list[str]:
+    @abstractmethod
+    def _commands_for(self, actions: dict[int, int]) -> list[str]:
+        """Return the encoded commands that carry out the action at each index."""
+
+    def _commands_after_start(self) -> list[str]:
+        """Return the encoded commands that follow each `new_game`."""
         return []
 
-    def note_moves(self, index: int, moves: list[Json]) -> None:  # noqa: B027
-        """Called with the placements in a reply."""
-
     def step(self, actions: dict[int, int], seeds: dict[int, int]) -> NDArray[np.float64]:
-        """Start the games in `seeds` afresh, and act in the others. Returns each game's reward."""
-        if actions and not 0 <= min(actions.values()) <= max(actions.values()) < self.action_space.n:
+        """Act in the games in `actions`, and start those in `seeds` afresh. Return each game's reward."""
+        if actions and (min(actions.values()) < 0 or max(actions.values()) >= self.action_space.n):
             raise ValueError(f"an action is not in {self.action_space}")
         if self._is_mid_step:
             if len(seeds) < self.count:
                 raise ResetNeeded("the last step was cut short; call `reset`")
-            self.engine.close()
-            self._start()
+            self._engine.close()
+            self._start_engine()
+
         self._is_mid_step = True
-        lines = self._restart(seeds) + self.commands(actions)
+        lines = self._restart(seeds) + self._commands_for(actions)
         before = self.observer.counts[self._reward].copy()
-        indices, note = self._indices, self.observer.note
         # Each reply is dropped before the next is read, which keeps the garbage collector idle.
-        for reply in self.engine._replies(lines):
-            if "patch" in reply:
-                note(indices[reply["game"]], reply["patch"])
-            elif "state" in reply:
-                self.games[reply["id"]], indices[reply["game"]] = reply["game"], reply["id"]
-                note(reply["id"], reply["state"])
-            elif "code" in reply:
-                raise EngineError(reply["code"], reply["message"])
-            if "moves" in reply:
-                self.note_moves(indices[reply["game"]], reply["moves"])
+        for reply in self._engine._connection.exchange(lines):
+            self._take_reply(reply)
         rewards: NDArray[np.float64] = (self.observer.counts[self._reward] - before).astype(np.float64)
         self._is_mid_step = False
         return rewards
 
+    def _take_reply(self, reply: Json) -> None:
+        if reply["type"] == "delta":
+            self.observer.update(self._index_of_game[reply["game"]], reply["patch"])
+        elif reply["type"] == "snapshot":
+            # `_restart` gave each `new_game` its index as its id.
+            index = reply["id"]
+            self._game_numbers[index] = reply["game"]
+            self._index_of_game[reply["game"]] = index
+            self.observer.update(index, reply["state"])
+        else:
+            raise_if_error(reply)
+
     def _restart(self, seeds: dict[int, int]) -> list[str]:
-        """Forget these games. Returns the lines that replace them."""
-        if seeds and self._options.get("record"):
-            # Otherwise the recording of a game that is not over would be kept for ever, as unfinished.
-            list(self.engine._replies([f'{{"type":"forfeit","game":{self.games[index]}}}' for index in seeds]))
+        """Forget the games at these indices. Return the encoded commands that replace them."""
+        old_games = [self._game_numbers[index] for index in seeds]
+        if old_games and self._new_game.get("record"):
+            self._end_recordings(old_games)
+
         # The closes come first, because starting a game would close a finished one by itself.
-        lines = [f'{{"type":"close","game":{self.games[index]}}}' for index in seeds]
+        lines = []
+        for game in old_games:
+            lines.append(encode({"type": "close", "game": game}))
+            del self._index_of_game[game]
         for index, seed in seeds.items():
-            lines += [encode({**self._options, "seed": seed, "id": index}), *self.commands_after_start()]
-            del self._indices[self.games[index]]
+            lines.append(encode({**self._new_game, "seed": seed, "id": index}))
+            lines.extend(self._commands_after_start())
             self.observer.clear(index)
         return lines
+
+    def _end_recordings(self, games: list[int]) -> None:
+        """Forfeit these games, because the engine keeps the recording of an unfinished game for ever."""
+        forfeits = [encode({"type": "forfeit", "game": game}) for game in games]
+        # The replies are not checked, because a game that is over already answers with an error.
+        list(self._engine._connection.exchange(forfeits))
 
     def observe(self) -> Arrays:
         return self.observer.observe()
@@ -125,56 +150,17 @@ class Batch(ABC):
     def info(self) -> Arrays:
         return {name: array.copy() for name, array in self.observer.counts.items()}
 
+    def state(self, index: int) -> Json:
+        """Fetch the whole state of one game."""
+        state: Json = self._engine.request({"type": "snapshot", "game": self._game_numbers[index]})["state"]
+        return state
 
-class KeysBatch(Batch):
-    def __init__(self, count: int, *, step_ms: int = 100, **options: Any) -> None:
-        if operator.index(step_ms) < 0:
-            raise ValueError(f"step_ms is {step_ms}; expected 0 or more")
-        super().__init__(count, **options)
-        self.actions: list[str] = ["nothing", *(name for name in self.first_state["actions"] if name != "undo")]
-        self.action_space = spaces.Discrete(len(self.actions))
-        keys = (f'"type":"input","action":"{name}","advance_ms":{step_ms}' for name in self.actions[1:])
-        self._fields = [f'"type":"advance","ms":{step_ms}', *keys]
-
-    def commands(self, actions: dict[int, int]) -> list[str]:
-        games, fields = self.games, self._fields
-        return [f'{{{fields[key]},"game":{games[at]}}}' for at, key in actions.items()]
-
-
-class PlacementsBatch(Batch):
-    ACTIONS = 2 * len(ORIENTATIONS) * COLUMNS * ROWS
-
-    def __init__(self, count: int, *, results: bool = False, **options: Any) -> None:
-        super().__init__(count, **options)
-        self._results = f'"results":{encode(results)}'
-        self.action_space = spaces.Discrete(self.ACTIONS)
-        self.spaces["action_mask"] = spaces.MultiBinary(self.ACTIONS)
-        # For each game, by action: the move's index in the engine's list, and the move.
-        self.legal: list[dict[int, tuple[int, Json]]] = [{} for _ in range(count)]
-        self.masks = np.zeros((count, self.ACTIONS), np.int8)
-
-    def commands_after_start(self) -> list[str]:
-        return [f'{{"type":"placements",{self._results}}}']
-
-    def commands(self, actions: dict[int, int]) -> list[str]:
-        return [
-            f'{{"type":"place","game":{self.games[at]},"index":{legal[0]},"placements":true,{self._results}}}'
-            for at, action in actions.items()
-            if (legal := self.legal[at].get(action))
-        ]
-
-    def note_moves(self, index: int, moves: list[Json]) -> None:
-        # Where one location has several spins the best comes last, and so it is the one that stays.
-        self.legal[index] = {
-            ((move["hold"] * 4 + ORIENTATIONS[at["orientation"]]) * COLUMNS + at["x"]) * ROWS + at["y"]: (number, move)
-            for number, move in enumerate(moves)
-            if (at := move["location"])["y"] < ROWS
-        }
-        self.masks[index] = 0
-        self.masks[index, list(self.legal[index])] = 1
-
-    def observe(self) -> Arrays:
-        return {**super().observe(), "action_mask": self.masks.copy()}
-
-    def info(self) -> Arrays:
-        return {**super().info(), "action_mask": self.masks.copy()}
+    def render(self, index: int) -> str:
+        """Return one game's board as text, with the falling piece in lower case."""
+        state = self.state(index)
+        rows = [list(state["board"].get(str(y), "." * COLUMNS)) for y in range(ROWS)]
+        if "piece" in state:
+            for x, y in state["piece"]["cells"]:
+                if y < ROWS:
+                    rows[y][x] = state["piece"]["type"].lower()
+        return "\n".join("".join(row) for row in reversed(rows))

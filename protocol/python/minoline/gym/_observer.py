@@ -1,9 +1,8 @@
-"""Observations as arrays, changed straight from the patches.
+"""Keeps the observations of many games as arrays, and changes them straight from the patches.
 
 Keeping each game's whole state current would cost more than all the rest of a step.
 """
 
-import struct
 from typing import Any
 
 import numpy as np
@@ -12,79 +11,113 @@ from numpy.typing import NDArray
 
 from .._wire import Json
 
-ROWS, COLUMNS = 24, 10
-PIECES = {letter: number for number, letter in enumerate("IOTJLSZ", 1)}
-COUNTS = ("score", "lines", "pieces")
-
-_FILLED = bytes.maketrans(b".IOTJLSZG", bytes([0] + [1] * 8))
-# The engine's forty rows, and one more to which the cells of an absent piece are sent.
-_ALL_ROWS = 41
-_NO_PIECE = bytes([0, _ALL_ROWS - 1] * 4)
-_put_cells = struct.Struct("8B").pack_into
-# A patch with nothing else in it only moves the piece.
-_MOVEMENT = frozenset(("piece", "ghost", "time_ms"))
-
 Arrays = dict[str, NDArray[Any]]
+"""Named arrays, each with one entry for each game."""
+
+ROWS = 24
+COLUMNS = 10
+
+# These are the values of a cell in the observed board.
+_EMPTY = 0
+_LOCKED = 1
+_FALLING = 2
+_LETTERS_TO_CELLS = bytes.maketrans(b".IOTJLSZG", bytes([_EMPTY] + [_LOCKED] * 8))
+
+_NO_PIECE = 0
+_PIECE_NUMBERS = {"I": 1, "O": 2, "T": 3, "J": 4, "L": 5, "S": 6, "Z": 7}
+
+_COUNTS = ("score", "lines", "pieces")
+_TRUNCATING_OUTCOMES = ("piece_limit", "time_up")
+# Most patches have no field but these, and take a short cut.
+_FIELDS_OF_A_MOVE = frozenset(("piece", "ghost", "time_ms"))
 
 
 class Observer:
     def __init__(self, count: int, previews: int) -> None:
-        self.terminated, self.truncated = np.zeros(count, bool), np.zeros(count, bool)
-        self.counts = {name: np.zeros(count, np.int64) for name in COUNTS}
-        self._locked = bytearray(count * _ALL_ROWS * COLUMNS)
-        self._cells = bytearray(_NO_PIECE * count)
-        self._pieces, self._holds = np.zeros(count, np.int64), np.zeros(count, np.int64)
+        self.terminated = np.zeros(count, bool)
+        self.truncated = np.zeros(count, bool)
+        self.counts = {name: np.zeros(count, np.int64) for name in _COUNTS}
+
+        # Row 0 is the bottom one here, as it is in the protocol.
+        self._locked = np.zeros((count, ROWS, COLUMNS), np.uint8)
+        self._pieces = np.zeros(count, np.int64)
+        # Each game's falling piece is a list of [x, y], which is empty if there is none.
+        self._falling_cells: list[list[list[int]]] = [[] for _ in range(count)]
+        self._holds = np.zeros(count, np.int64)
         self._next = np.zeros((count, previews), np.uint8)
+
         self.spaces: dict[str, spaces.Space[Any]] = {
-            "board": spaces.Box(0, 2, (ROWS, COLUMNS), np.uint8),
-            "piece": spaces.Discrete(8),
-            "hold": spaces.Discrete(8),
-            "next": spaces.Box(0, 7, (previews,), np.uint8),
+            "board": spaces.Box(_EMPTY, _FALLING, (ROWS, COLUMNS), np.uint8),
+            "piece": spaces.Discrete(1 + len(_PIECE_NUMBERS)),
+            "hold": spaces.Discrete(1 + len(_PIECE_NUMBERS)),
+            "next": spaces.Box(_NO_PIECE, len(_PIECE_NUMBERS), (previews,), np.uint8),
         }
 
     def clear(self, index: int) -> None:
-        size = _ALL_ROWS * COLUMNS
-        self._locked[index * size : (index + 1) * size] = bytes(size)
-        self.note(index, {"piece": None})
-        for array in (self._holds, self.terminated, self.truncated, *self.counts.values()):
-            array[index] = 0
+        self._locked[index] = _EMPTY
+        self._update_piece(index, None)
+        self._holds[index] = _NO_PIECE
+        self.terminated[index] = False
+        self.truncated[index] = False
+        for count in self.counts.values():
+            count[index] = 0
 
-    def note(self, index: int, patch: Json) -> None:
-        """After `clear`, a whole state serves as a patch."""
-        if piece := patch.get("piece"):
-            if "cells" in piece:
-                a, b, c, d = piece["cells"]
-                _put_cells(self._cells, 8 * index, *a, *b, *c, *d)
-            if "type" in piece:
-                self._pieces[index] = PIECES[piece["type"]]
-        elif "piece" in patch:
-            _put_cells(self._cells, 8 * index, *_NO_PIECE)
-            self._pieces[index] = 0
-        if not _MOVEMENT.issuperset(patch):
-            self._note_rest(index, patch)
+    def update(self, index: int, patch: Json) -> None:
+        """Apply a patch to one game. After `clear`, a whole state serves as a patch."""
+        if "piece" in patch:
+            self._update_piece(index, patch["piece"])
+        if _FIELDS_OF_A_MOVE.issuperset(patch):
+            return
 
-    def _note_rest(self, index: int, patch: Json) -> None:
         if "board" in patch:
-            for y, row in patch["board"].items():
-                start = (index * _ALL_ROWS + int(y)) * COLUMNS
-                self._locked[start : start + COLUMNS] = row.encode().translate(_FILLED) if row else bytes(COLUMNS)
-        for name in COUNTS:
+            self._update_rows(index, patch["board"])
+        for name in _COUNTS:
             if name in patch:
                 self.counts[name][index] = patch[name]
         if "next" in patch:
-            self._next[index] = [PIECES[letter] for letter in patch["next"]]
+            self._next[index] = [_PIECE_NUMBERS[letter] for letter in patch["next"]]
         if "hold" in patch:
-            self._holds[index] = PIECES[patch["hold"]]
+            self._holds[index] = _PIECE_NUMBERS[patch["hold"]]
         if "outcome" in patch:
-            (self.truncated if patch["outcome"] in ("piece_limit", "time_up") else self.terminated)[index] = True
+            if patch["outcome"] in _TRUNCATING_OUTCOMES:
+                self.truncated[index] = True
+            else:
+                self.terminated[index] = True
+
+    def _update_piece(self, index: int, piece: Json | None) -> None:
+        if piece is None:
+            self._pieces[index] = _NO_PIECE
+            self._falling_cells[index] = []
+            return
+        if "type" in piece:
+            self._pieces[index] = _PIECE_NUMBERS[piece["type"]]
+        if "cells" in piece:
+            self._falling_cells[index] = piece["cells"]
+
+    def _update_rows(self, index: int, rows: Json) -> None:
+        for number, letters in rows.items():
+            y = int(number)
+            if y >= ROWS:
+                continue
+            if letters is None:
+                self._locked[index, y] = _EMPTY
+            else:
+                self._locked[index, y] = np.frombuffer(letters.encode().translate(_LETTERS_TO_CELLS), np.uint8)
 
     def observe(self) -> Arrays:
-        count = len(self._pieces)
-        boards = np.frombuffer(self._locked, np.uint8).reshape(count, _ALL_ROWS, COLUMNS).copy()
-        cells = np.frombuffer(self._cells, np.uint8)
-        boards[np.arange(count).repeat(4), cells[1::2], cells[::2]] = 2
+        """Return every game's observation, in arrays that later steps leave alone."""
+        # One assignment by flat positions is faster than one assignment for each cell.
+        falling = []
+        for index, cells in enumerate(self._falling_cells):
+            for x, y in cells:
+                if y < ROWS:
+                    falling.append((index * ROWS + y) * COLUMNS + x)
+        boards = self._locked.copy()
+        boards.put(falling, _FALLING)
+
+        top_row_first = np.flip(boards, axis=1)
         return {
-            "board": boards[:, ROWS - 1 :: -1].copy(),
+            "board": top_row_first.copy(),
             "piece": self._pieces.copy(),
             "hold": self._holds.copy(),
             "next": self._next.copy(),
