@@ -6,9 +6,9 @@
 use std::error::Error;
 
 use minoline_engine::Engine;
-use minoline_protocol::client::Client;
-use minoline_protocol::commands::{Call, NewGame, Overrides, Place, Placements, Snapshot};
-use minoline_protocol::messages::{Event, Placement};
+use minoline_engine::protocol::client::Client;
+use minoline_engine::protocol::commands::{Call, NewGame, Overrides, Place, Placements, Snapshot};
+use minoline_engine::protocol::messages::{Event, Placement};
 
 const LINES: u64 = 1000;
 

@@ -1,6 +1,7 @@
 //! An engine inside the calling program, with no JSON and no pipe.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -82,7 +83,7 @@ impl Engine {
 
         match self.reply.take() {
             Some(Message::Error(refusal)) => Err(refusal),
-            reply => reply.and_then(C::reply).ok_or_else(wrong_reply),
+            reply => Ok(reply.and_then(C::reply).expect("a command gets the reply that the protocol names for it")),
         }
     }
 
@@ -140,17 +141,15 @@ impl Engine {
     }
 }
 
+impl fmt::Debug for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Engine").finish_non_exhaustive()
+    }
+}
+
 impl Drop for Engine {
     fn drop(&mut self) {
         self.session.handle_disconnect(self.started.elapsed(), self.peer);
         self.poll_session();
     }
-}
-
-/// Only a `Call` that is implemented outside the protocol crate can expect the wrong reply.
-fn wrong_reply() -> Refusal {
-    let mut refusal = Refusal::default();
-    refusal.code = "bad_command".into();
-    refusal.message = "the command's reply has another type than its `Call` expects".into();
-    refusal
 }

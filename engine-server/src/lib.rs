@@ -59,7 +59,8 @@ enum Cause {
     ReplayText(store::ReplayTextError),
 }
 
-/// Serves the protocol until stdin ends or a signal asks it to stop.
+/// Serves the protocol until stdin ends or a signal asks it to stop. For that it installs handlers of
+/// SIGINT, SIGTERM, SIGHUP and SIGXFSZ, which stay for the rest of the process.
 pub fn serve(config: &Config) -> Result<(), Error> {
     transport::serve(config).map_err(|error| Error(Cause::Transport(error)))
 }

@@ -137,3 +137,34 @@ fn values_that_json_would_refuse_are_refused_in_process_too() {
 
     assert_eq!(engine.call(Load::new(7.into())).unwrap_err().code, "bad_save");
 }
+
+#[test]
+fn neither_keeps_the_state_of_a_game_that_its_own_commands_have_closed() {
+    let home = Home::new();
+    let mut client = client(&home);
+    let mut engine = Engine::new(home.path("data"));
+
+    // Game 2 is a fork that is closed by name, game 1 ends and gives way, and game 3 is closed as the current one.
+    let script: [(Option<u64>, Command, &[u64]); 7] = [
+        (None, seeded_game().into(), &[1]),
+        (None, Fork::default().into(), &[1, 2]),
+        (Some(2), Close::default().into(), &[1]),
+        (None, Input::taps([Action::HardDrop; 30]).into(), &[1]),
+        (None, seeded_game().into(), &[3]),
+        (None, Close::default().into(), &[]),
+        (None, seeded_game().into(), &[4]),
+    ];
+    for (game, command, open) in script {
+        if let Some(game) = game {
+            engine.call_on(GameId(game), command.clone()).unwrap();
+            client.call_on(GameId(game), command).unwrap();
+        } else {
+            engine.call(command.clone()).unwrap();
+            client.call(command).unwrap();
+        }
+        for game in 1..=4 {
+            assert_eq!(engine.state(GameId(game)).is_some(), open.contains(&game));
+            assert_eq!(client.state(GameId(game)).is_some(), open.contains(&game));
+        }
+    }
+}

@@ -8,7 +8,7 @@ use crate::session::{Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, 
 use crate::store::{ReplayFolder, ScoreStore, StoreError, prune_replays};
 
 pub fn persist(work: Persist, replays: &ReplayFolder, scores: &ScoreStore) -> Persisted {
-    let mut job = Persisting { replays, scores, result: Persisted::default() };
+    let mut job = Persisting { replays, scores, result: Persisted::default(), notices: Vec::new() };
     if let Some((player, list)) = &work.best_of {
         job.look_up_best(player, list);
     }
@@ -20,6 +20,8 @@ pub fn persist(work: Persist, replays: &ReplayFolder, scores: &ScoreStore) -> Pe
         Stage::Abandoned => {}
         Stage::Over { ranked, claim } => job.conclude(still_open, ranked, claim),
     }
+    // The state shows the last warning, and where the player's old scores went is told only once.
+    job.result.warnings.append(&mut job.notices);
     job.result
 }
 
@@ -27,11 +29,13 @@ struct Persisting<'a> {
     replays: &'a ReplayFolder,
     scores: &'a ScoreStore,
     result: Persisted,
+    /// What the score store has to tell.
+    notices: Vec<String>,
 }
 
 impl Persisting<'_> {
     fn look_up_best(&mut self, player: &str, list: &ScoreList) {
-        let all = match self.scores.all(&mut self.result.warnings) {
+        let all = match self.scores.all(&mut self.notices) {
             Ok(all) => all,
             Err(error) => return self.result.warnings.push(error.to_string()),
         };
@@ -95,7 +99,7 @@ impl Persisting<'_> {
     fn rank(&mut self, ranked: RankedGame) -> Result<(), StoreError> {
         let date = chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
         let entry = Entry::new(&ranked.game, ranked.player, date, ranked.replay);
-        self.result.rank = self.scores.add(entry, ranked.measure, &mut self.result.warnings)?;
+        self.result.rank = self.scores.add(entry, ranked.measure, &mut self.notices)?;
         Ok(())
     }
 }

@@ -1,51 +1,42 @@
 //! The threads that do jobs, so that the event loop never waits for one.
 
-use std::io;
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SendError, Sender, channel};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use super::runner::JobRunner;
-use crate::session::{Fetch, FinishedJob, Job};
+use crate::session::{FinishedJob, Job};
 
-/// Playing a long replay through takes seconds, and no player's lock may wait behind that. So there
-/// are two workers. Each does its jobs in order, and starts only when it is first needed.
+/// There are two workers, and each starts when it is first needed.
+///
+/// Every job goes to the storing worker, so a job that reads finds all that earlier jobs wrote.
+/// Reading can take seconds, and no player's lock may wait behind it. So when the turn of such a job
+/// comes, it is passed on to the fetching worker.
 pub struct Workers {
-    storing: Option<Sender<Job>>,
-    loading: Option<Sender<Job>>,
-    worker: Worker,
+    storing: Lane,
     finished: Receiver<FinishedJob>,
-}
-
-/// All that a worker's thread needs.
-#[derive(Clone)]
-struct Worker {
-    runner: JobRunner,
-    finished: Sender<FinishedJob>,
-    wake_loop: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Workers {
     /// A worker calls `wake_loop` whenever it has finished a job.
     pub fn new(runner: JobRunner, wake_loop: impl Fn() + Send + Sync + 'static) -> Self {
-        let (sender, finished) = channel();
-        let worker = Worker { runner, finished: sender, wake_loop: Arc::new(wake_loop) };
-        Self { storing: None, loading: None, worker, finished }
+        let (results, finished) = channel();
+        let run = Arc::new(move |job| {
+            // Sending fails only if the loop has ended, and then nobody waits for the result.
+            let _ = results.send(runner.run(job));
+            wake_loop();
+        });
+
+        let fetching = Lane::new(run.clone());
+        let storing = Lane::new(Arc::new(move |job| match job {
+            Job::Persist(..) => run(job),
+            Job::Fetch(..) => fetching.start(job),
+        }));
+        Self { storing, finished }
     }
 
-    pub fn start(&mut self, job: Job) {
-        let queue = if loads_a_replay(&job) { &mut self.loading } else { &mut self.storing };
-        if queue.is_none() {
-            *queue = self.worker.clone().spawn().ok();
-        }
-        let sent = match queue {
-            Some(queue) => queue.send(job),
-            None => Err(SendError(job)),
-        };
-        // If the system has no thread to spare, holding the loop up is better than losing a game.
-        if let Err(SendError(job)) = sent {
-            self.worker.run(job);
-        }
+    pub fn start(&self, job: Job) {
+        self.storing.start(job);
     }
 
     pub fn take_finished(&self) -> Option<FinishedJob> {
@@ -53,25 +44,33 @@ impl Workers {
     }
 }
 
-fn loads_a_replay(job: &Job) -> bool {
-    matches!(job, Job::Fetch(_, Fetch::Continue(_) | Fetch::StoredReplay(_) | Fetch::SentReplay { .. }))
+/// One thread that does jobs in order. It ends when this is dropped.
+struct Lane {
+    run: Arc<dyn Fn(Job) + Send + Sync>,
+    queue: OnceLock<Sender<Job>>,
 }
 
-impl Worker {
-    /// The thread ends when the returned queue is dropped.
-    fn spawn(self) -> io::Result<Sender<Job>> {
-        let (queue, jobs) = channel();
-        thread::Builder::new().name("minoline-jobs".into()).spawn(move || {
-            for job in jobs {
-                self.run(job);
-            }
-        })?;
-        Ok(queue)
+impl Lane {
+    fn new(run: Arc<dyn Fn(Job) + Send + Sync>) -> Self {
+        Self { run, queue: OnceLock::new() }
     }
 
-    fn run(&self, job: Job) {
-        // Sending fails only if the loop has ended, and then nobody waits for the result.
-        let _ = self.finished.send(self.runner.run(job));
-        (self.wake_loop)();
+    fn start(&self, job: Job) {
+        // If the system had no thread to spare, holding the caller up is better than losing a game.
+        if let Err(SendError(job)) = self.queue.get_or_init(|| self.spawn()).send(job) {
+            (self.run)(job);
+        }
+    }
+
+    /// If the thread cannot be started, nothing receives from the queue, and sending to it fails.
+    fn spawn(&self) -> Sender<Job> {
+        let (queue, jobs) = channel();
+        let run = self.run.clone();
+        let _ = thread::Builder::new().name("minoline-jobs".into()).spawn(move || {
+            for job in jobs {
+                run(job);
+            }
+        });
+        queue
     }
 }

@@ -21,6 +21,8 @@ pub enum Task {
     Leave { peer: PeerId, seat: usize },
     /// Deal with the loss of a player's or a watcher's connection.
     Disconnect(PeerId),
+    /// End the room, whoever is in it.
+    Close,
     /// Store what must be on disk before anyone sees it.
     Persist,
     /// Send what has changed to the players and the watchers.
@@ -63,12 +65,6 @@ impl Agenda {
     pub fn persist_and_publish(&mut self, room: RoomId, answer: Answer) {
         self.add(room, Task::Persist);
         self.add(room, Task::Publish(answer));
-    }
-
-    /// Adds what ends a room.
-    pub fn close(&mut self, room: RoomId) {
-        self.add(room, Task::WriteOut);
-        self.add(room, Task::Remove);
     }
 
     /// Returns the next task of a room that is not held.

@@ -147,7 +147,16 @@ impl Session {
     pub fn handle_shutdown(&mut self, now: Duration, reason: &str) {
         self.parts.now = now;
         self.phase = Phase::ShuttingDown { reason: reason.into() };
+        self.close_all_rooms();
         self.go_on_shutting_down();
+    }
+
+    /// Ends a shutdown without the jobs that are still out.
+    pub fn handle_shutdown_timeout(&mut self) {
+        self.parts
+            .peers
+            .log("a file does not answer, so the engine ends without it; a recording may be cut short".into());
+        self.say_goodbye();
     }
 
     pub fn poll_output(&mut self) -> Option<Output> {
@@ -191,6 +200,7 @@ impl Session {
                 Task::Tick => commands::tick(parts, room),
                 Task::Leave { peer, seat } => commands::leave(parts, room, seat, peer),
                 Task::Disconnect(peer) => commands::disconnect(parts, room, peer, self.abandon_after),
+                Task::Close => commands::close(parts, room),
                 Task::Persist => commands::persist(parts, room),
                 Task::Publish(answer) => commands::publish(parts, room, answer),
                 Task::WriteOut => commands::write_out(parts, room),
@@ -202,26 +212,31 @@ impl Session {
         }
     }
 
-    /// Each stage waits for the jobs of the one before, because a job can still open a room.
-    fn go_on_shutting_down(&mut self) {
-        let Phase::ShuttingDown { reason } = &self.phase else { return };
-        if !self.parts.jobs.is_idle() {
-            return;
-        }
-        let mut bye = Bye::default();
-        bye.reason = reason.clone();
-
+    fn close_all_rooms(&mut self) {
         for room in self.parts.rooms.iter() {
             self.parts.agenda.add(room.id(), Task::Tick);
-            self.parts.agenda.close(room.id());
+            self.parts.agenda.add(room.id(), Task::Close);
         }
         self.run_tasks();
+    }
 
+    fn go_on_shutting_down(&mut self) {
+        if !matches!(self.phase, Phase::ShuttingDown { .. }) || !self.parts.jobs.is_idle() {
+            return;
+        }
+        // A job that was out when the shutdown began may have opened another room.
+        self.close_all_rooms();
         if self.parts.jobs.is_idle() {
-            for peer in self.parts.peers.ids() {
-                self.parts.peers.push(peer, Message::Bye(bye.clone()));
-            }
-            self.phase = Phase::ShutDown;
+            self.say_goodbye();
+        }
+    }
+
+    fn say_goodbye(&mut self) {
+        let Phase::ShuttingDown { reason } = std::mem::replace(&mut self.phase, Phase::ShutDown) else { return };
+        let mut bye = Bye::default();
+        bye.reason = reason;
+        for peer in self.parts.peers.ids() {
+            self.parts.peers.push(peer, Message::Bye(bye.clone()));
         }
     }
 }

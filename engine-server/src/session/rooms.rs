@@ -1,6 +1,6 @@
 //! All the rooms, their numbers, and the limit on games.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use minoline_protocol::types::GameId;
 
@@ -12,13 +12,15 @@ pub struct Rooms {
     all: BTreeMap<RoomId, Box<Room>>,
     /// A game's number is never used again.
     last_game: u64,
+    /// The rooms that only wait for their last write. Their games no longer count towards the limit.
+    closing: BTreeSet<RoomId>,
     game_count: usize,
     max_games: usize,
 }
 
 impl Rooms {
     pub fn new(max_games: usize) -> Self {
-        Self { all: BTreeMap::new(), last_game: 0, game_count: 0, max_games }
+        Self { all: BTreeMap::new(), last_game: 0, closing: BTreeSet::new(), game_count: 0, max_games }
     }
 
     /// Checks that `coming` more games fit, once `going` others have gone.
@@ -38,10 +40,20 @@ impl Rooms {
         id
     }
 
+    /// Returns false if the room is closing already, or is gone.
+    pub fn start_closing(&mut self, id: RoomId) -> bool {
+        let Some(room) = self.all.get(&id) else { return false };
+        let is_news = self.closing.insert(id);
+        if is_news {
+            self.game_count -= room.seats().count();
+        }
+        is_news
+    }
+
+    /// Removes a room that is closing.
     pub fn remove(&mut self, id: RoomId) -> Option<Box<Room>> {
-        let room = self.all.remove(&id)?;
-        self.game_count -= room.seats().count();
-        Some(room)
+        self.closing.remove(&id);
+        self.all.remove(&id)
     }
 
     pub fn get(&self, id: RoomId) -> Option<&Room> {

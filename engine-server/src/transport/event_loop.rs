@@ -302,10 +302,13 @@ impl EventLoop {
         self.poll_session();
 
         let mut give_up = Instant::now() + JOB_PATIENCE;
-        while !self.session.has_shut_down() && Instant::now() < give_up {
+        while !self.session.has_shut_down() {
             self.wait(Some(give_up))?;
             if self.finish_jobs() {
                 give_up = Instant::now() + JOB_PATIENCE;
+            } else if Instant::now() >= give_up {
+                self.session.handle_shutdown_timeout();
+                self.poll_session();
             }
         }
 

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::connection::Connection;
 use super::error::ClientError;
 use super::mirror::Mirror;
+use super::open_games::OpenGames;
 use crate::commands::{Call, Command, Request};
 use crate::messages::{Envelope, Hello, Message};
 use crate::types::{GameId, RequestId, State};
@@ -19,10 +20,12 @@ const MESSAGES_KEPT: usize = 10_000;
 ///
 /// [`call`](Self::call) waits for a command's reply. Every other message waits for
 /// [`next_message`](Self::next_message), up to the latest 10,000; the states are complete without them.
+#[derive(Debug)]
 pub struct Client {
     connection: Connection,
     hello: Hello,
     mirror: Mirror,
+    open_games: OpenGames,
     /// The messages that have arrived and have not been taken.
     inbox: VecDeque<Envelope>,
     /// How many commands have been sent, and how many replies have come. They come in order.
@@ -51,6 +54,7 @@ impl Client {
             connection,
             hello,
             mirror: Mirror::default(),
+            open_games: OpenGames::default(),
             inbox: VecDeque::new(),
             commands_sent: 0,
             replies_received: 0,
@@ -69,7 +73,8 @@ impl Client {
         &self.hello
     }
 
-    /// The state of `game` after the last message that has arrived.
+    /// The state of `game` after the last message that has arrived. A game that this client has closed
+    /// has none. Any other keeps its last state until you [`forget`](Self::forget) it.
     pub fn state(&self, game: GameId) -> Option<&State> {
         self.mirror.state(game)
     }
@@ -131,6 +136,7 @@ impl Client {
         let id = RequestId::Number(self.commands_sent.into());
         let mut request = Request::new(game, command);
         request.id = Some(id.clone());
+        self.open_games.note_command(game, &request.command);
         self.connection.send(&request);
         id
     }
@@ -157,6 +163,9 @@ impl Client {
             self.mirror.apply(&envelope.message);
             if !envelope.push {
                 self.replies_received += 1;
+                if let Some(closed) = self.open_games.note_reply(&envelope.message, &self.mirror) {
+                    self.mirror.forget(closed);
+                }
             }
             if self.inbox.len() == MESSAGES_KEPT {
                 self.inbox.pop_front();

@@ -1,5 +1,6 @@
 //! Requests out and messages in, on a socket or the stdio of a child.
 
+use std::fmt;
 use std::os::fd::BorrowedFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
@@ -39,6 +40,12 @@ pub struct Connection {
     channel: Channel,
     /// The reason in the engine's `bye`.
     farewell: Option<String>,
+}
+
+impl fmt::Debug for Connection {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Connection").finish_non_exhaustive()
+    }
 }
 
 impl Connection {

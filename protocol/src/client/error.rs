@@ -48,6 +48,7 @@ fn advice(error: &io::Error) -> &'static str {
 
 impl ClientError {
     /// The error for a path at which no engine can be reached.
+    #[doc(hidden)]
     pub fn connect(path: impl Into<PathBuf>, source: io::Error) -> Self {
         Self::Connect { path: path.into(), source }
     }

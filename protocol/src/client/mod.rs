@@ -7,6 +7,7 @@ mod blocking;
 mod connection;
 mod error;
 mod mirror;
+mod open_games;
 
 pub use blocking::Client;
 pub use connection::{Connection, Incoming};

@@ -9,13 +9,20 @@ use super::start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Reclaim, Rem
 use crate::messages::{self, Message};
 use crate::types::{GameId, RequestId};
 
-/// A command, with the type of its reply.
-pub trait Call: Into<Command> {
+/// A command, with the type of its reply. Only this crate can implement it.
+pub trait Call: Into<Command> + sealed::Sealed {
     /// What the engine answers, unless it refuses the command.
     type Reply;
 
     /// Takes the reply out of `message`. Returns None if that is a message of another type.
     fn reply(message: Message) -> Option<Self::Reply>;
+}
+
+mod sealed {
+    /// No other crate can name this trait, so `Call` is free to grow.
+    pub trait Sealed {}
+
+    impl Sealed for super::Command {}
 }
 
 /// Makes [`Command`] from a table, whose rows read `"name" => Variant(Fields) -> Variant(Reply)`.
@@ -52,6 +59,8 @@ macro_rules! commands {
                 vec![$(($name, <$fields as schemars::JsonSchema>::json_schema(generator))),*]
             }
         }
+
+        $(impl sealed::Sealed for $fields {})*
 
         $(impl From<$fields> for Command {
             fn from(fields: $fields) -> Self {

@@ -57,7 +57,8 @@ pub struct Row([Cell; WIDTH]);
 pub struct RowError;
 
 impl Row {
-    /// A row with nothing in it.
+    /// A row of the usual width with nothing in it. It is no promise, since other widths may come.
+    #[doc(hidden)]
     pub const EMPTY: Self = Self([Cell::Empty; WIDTH]);
 
     /// The cells, from the left.
@@ -130,7 +131,8 @@ impl Board {
         &self.rows
     }
 
-    /// Row `y`, counted from 0 at the bottom.
+    /// Row `y`, counted from 0 at the bottom. It is no promise, since an empty board knows no width.
+    #[doc(hidden)]
     pub fn row(&self, y: usize) -> Row {
         self.rows.get(y).copied().unwrap_or(Row::EMPTY)
     }

@@ -52,7 +52,7 @@ pub fn tick(parts: &mut Parts, id: RoomId) {
     let Some(room) = parts.rooms.get_mut(id) else { return };
     let expires = room.solo().and_then(|solo| solo.expires);
     if expires.is_some_and(|expires| expires <= parts.now) {
-        parts.agenda.close(id);
+        close(parts, id);
     } else if room.clock() == Clock::Realtime {
         room.catch_up(parts.now);
         parts.agenda.persist_and_publish(id, Answer::None);
@@ -98,7 +98,7 @@ pub fn leave(parts: &mut Parts, id: RoomId, seat: usize, peer: PeerId) {
 
     parts.agenda.persist_and_publish(id, Answer::None);
     if room.seats().owners().is_empty() {
-        parts.agenda.close(id);
+        close(parts, id);
     }
 }
 
@@ -139,6 +139,13 @@ pub fn reclaim(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, secret: &str)
     }
     seat_newcomer(parts, reply_to, at);
     Ok(())
+}
+
+pub fn close(parts: &mut Parts, id: RoomId) {
+    if parts.rooms.start_closing(id) {
+        parts.agenda.add(id, Task::WriteOut);
+        parts.agenda.add(id, Task::Remove);
+    }
 }
 
 pub fn write_out(parts: &mut Parts, id: RoomId) {

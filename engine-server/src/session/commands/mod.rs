@@ -11,6 +11,6 @@ mod stored;
 
 pub use dispatch::dispatch;
 pub use in_room::run_in_room;
-pub use lifecycle::{acknowledge, disconnect, leave, remove, remove_and_announce, tick, write_out};
+pub use lifecycle::{acknowledge, close, disconnect, leave, remove, remove_and_announce, tick, write_out};
 pub use publishing::{persist, publish, push_snapshots};
 pub use stored::finish_job;

@@ -3,7 +3,7 @@
 use minoline_protocol::commands::{Continue, OpenReplay, Scores};
 use minoline_protocol::types::Clock;
 
-use super::lifecycle::{acknowledge, open_room};
+use super::lifecycle::{acknowledge, close, open_room};
 use super::solo;
 use crate::game::{Mode, Rules};
 use crate::session::convert;
@@ -98,7 +98,7 @@ fn show_replay(
     // A replay can take much memory, so a connection has one open at a time.
     for id in parts.peers.rooms(peer) {
         if parts.rooms.get(id).is_some_and(|room| room.is_replay() && room.seats().is_player(peer)) {
-            parts.agenda.close(id);
+            close(parts, id);
         }
     }
 

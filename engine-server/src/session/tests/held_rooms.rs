@@ -110,3 +110,27 @@ fn a_finished_game_gives_way_only_to_a_command_that_succeeds() {
     assert_eq!(rig.send(0, SNAPSHOT)["game"], 1);
     assert_eq!(rig.send(0, r#"{"type":"new_game"}"#)["game"], 2);
 }
+
+#[test]
+fn a_game_that_only_waits_for_its_last_write_does_not_count_towards_the_limit() {
+    let mut rig = Rig::with_config(|config| config.max_games = 1);
+    rig.send(0, r#"{"type":"new_game","record":true}"#);
+    rig.is_disk_slow = true;
+    rig.reconnect(0);
+    assert_eq!(rig.send(0, r#"{"type":"new_game"}"#)["game"], 2);
+}
+
+#[test]
+fn a_shutdown_stores_the_games_without_waiting_for_a_replay_that_is_being_loaded() {
+    let mut rig = Rig::new();
+    rig.send(0, r#"{"type":"new_match","opponent":"other","record":true}"#);
+    rig.send(0, HARD_DROP);
+    rig.is_disk_slow = true;
+    rig.send_without_waiting(1, r#"{"type":"open_replay","replay":"stuck"}"#);
+    rig.lose_oldest_job();
+
+    rig.shut_down();
+    rig.finish_all_jobs();
+    assert!(rig.replay_on_disk().contains("hard_drop"));
+    assert!(!rig.session.has_shut_down());
+}

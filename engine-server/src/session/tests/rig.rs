@@ -143,6 +143,11 @@ impl Rig {
         true
     }
 
+    /// Makes the oldest job one that never finishes.
+    pub fn lose_oldest_job(&mut self) {
+        self.jobs.pop_front().unwrap();
+    }
+
     pub fn finish_all_jobs(&mut self) {
         while self.finish_one_job() {}
     }
