@@ -4,6 +4,7 @@
 pub const MAX_NAME: usize = 32;
 
 /// Whether a terminal would obey `c` rather than show it.
+#[inline]
 pub fn is_control(c: char) -> bool {
     // The listed characters separate lines, or reorder the text around them.
     c.is_control()

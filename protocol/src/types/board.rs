@@ -48,7 +48,10 @@ const WIDTH: usize = 10;
 
 /// One row of a board. It is read from and written as text, such as `IIII....GG`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Row([Cell; WIDTH]);
+pub struct Row {
+    /// The cells are kept as their letters. Every delta compares two boards, and bytes compare fast.
+    letters: [u8; WIDTH],
+}
 
 /// Why a text is no [`Row`].
 #[derive(Debug, thiserror::Error)]
@@ -59,16 +62,24 @@ pub struct RowError;
 impl Row {
     /// A row of the usual width with nothing in it. It is no promise, since other widths may come.
     #[doc(hidden)]
-    pub const EMPTY: Self = Self([Cell::Empty; WIDTH]);
+    pub const EMPTY: Self = Self { letters: [Cell::Empty.letter() as u8; WIDTH] };
 
     /// The cells, from the left.
-    pub fn cells(&self) -> &[Cell] {
-        &self.0
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..self.letters.len()).map(|x| self.cell(x))
     }
 
-    /// The cells, from the left, to be changed.
-    pub fn cells_mut(&mut self) -> &mut [Cell] {
-        &mut self.0
+    /// The cell in column `x`. What lies outside the row is empty.
+    pub fn cell(&self, x: usize) -> Cell {
+        let letter = self.letters.get(x).map(|&letter| char::from(letter));
+        letter.and_then(Cell::from_letter).unwrap_or(Cell::Empty)
+    }
+
+    /// Changes the cell in column `x`, if the row has that column.
+    pub fn set_cell(&mut self, x: usize, cell: Cell) {
+        if let Some(letter) = self.letters.get_mut(x) {
+            *letter = cell.letter() as u8;
+        }
     }
 }
 
@@ -80,8 +91,8 @@ impl FromStr for Row {
             return Err(RowError);
         }
         let mut row = Self::EMPTY;
-        for (cell, letter) in row.0.iter_mut().zip(text.chars()) {
-            *cell = Cell::from_letter(letter).ok_or(RowError)?;
+        for (x, letter) in text.chars().enumerate() {
+            row.set_cell(x, Cell::from_letter(letter).ok_or(RowError)?);
         }
         Ok(row)
     }
@@ -89,8 +100,7 @@ impl FromStr for Row {
 
 impl fmt::Display for Row {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let letters = self.0.map(|cell| cell.letter() as u8);
-        formatter.pad(&String::from_utf8_lossy(&letters))
+        formatter.pad(&String::from_utf8_lossy(&self.letters))
     }
 }
 
@@ -102,7 +112,7 @@ impl fmt::Debug for Row {
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.serialize_str(&String::from_utf8_lossy(&self.letters))
     }
 }
 
@@ -139,7 +149,7 @@ impl Board {
 
     /// The cell in column `x` of row `y`. What lies outside the board is empty.
     pub fn cell(&self, x: usize, y: usize) -> Cell {
-        self.row(y).0.get(x).copied().unwrap_or(Cell::Empty)
+        self.row(y).cell(x)
     }
 
     fn trim(&mut self) {

@@ -1,5 +1,7 @@
 //! The seven pieces, their shapes, and where one lies.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::serde_helpers::is_default;
@@ -41,7 +43,8 @@ impl Kind {
 
     /// The piece that a letter of either case stands for.
     pub fn from_letter(letter: char) -> Option<Kind> {
-        Self::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_uppercase())
+        let letter = letter.to_ascii_uppercase();
+        Self::ALL.into_iter().find(|kind| kind.letter() == letter)
     }
 
     /// The piece's cells as offsets from its centre, which is always one of them.
@@ -116,12 +119,21 @@ pub struct Location {
 impl Location {
     /// The cells that the piece covers. They are sorted, so that equal sets of cells compare equal.
     pub fn cells(&self) -> Cells {
-        let offsets = self.r#type.offsets(self.orientation);
-        let mut cells = offsets.map(|[x, y]| [self.x.saturating_add(x), self.y.saturating_add(y)]);
-        cells.sort_unstable();
-        cells
+        let offsets = SORTED_OFFSETS[self.r#type as usize][self.orientation as usize];
+        offsets.map(|[x, y]| [self.x.saturating_add(x), self.y.saturating_add(y)])
     }
 }
+
+/// The offsets of each kind in each orientation. Moving a piece keeps the order of its cells.
+static SORTED_OFFSETS: LazyLock<[[Cells; 4]; 7]> = LazyLock::new(|| {
+    Kind::ALL.map(|kind| {
+        Orientation::ALL.map(|orientation| {
+            let mut offsets = kind.offsets(orientation);
+            offsets.sort_unstable();
+            offsets
+        })
+    })
+});
 
 /// A move in the Tetris Bot Protocol's form. Other fields are ignored, so an entry of
 /// `placements` can be sent back whole.

@@ -96,7 +96,7 @@ impl<'a> Well<'a> {
     fn draw_board(&self, canvas: &mut Canvas) {
         let Scene { state, theme, .. } = self.scene;
         for (y, row) in state.board.rows().iter().enumerate() {
-            for (x, &cell) in row.cells().iter().enumerate() {
+            for (x, cell) in row.cells().enumerate() {
                 let look = match cell {
                     Cell::Empty => continue,
                     Cell::Piece(kind) => theme.piece(kind),

@@ -3,7 +3,7 @@
 use minoline_protocol::text::is_control;
 use unicode_width::UnicodeWidthChar;
 
-use super::style::Style;
+use super::style::{PackedStyle, Style};
 
 /// Stands in the cell that the right half of a wide character covers. No text can put it there,
 /// because it is a control character.
@@ -41,8 +41,8 @@ impl Rect {
 
 /// Returns the columns that a character takes on a canvas: 0, 1 or 2.
 pub fn char_width(character: char) -> i32 {
-    if is_control(character) {
-        // Its replacement is what takes the room.
+    // A control character takes the room of its replacement.
+    if character.is_ascii() || is_control(character) {
         return 1;
     }
     character.width().unwrap_or(0).min(2) as i32
@@ -57,14 +57,14 @@ pub fn width(text: &str) -> i32 {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Cell {
     pub character: char,
-    pub style: Style,
+    pub style: PackedStyle,
 }
 
 impl Cell {
-    const BLANK: Self = Self { character: ' ', style: Style::PLAIN };
+    const BLANK: Self = Self { character: ' ', style: PackedStyle::new(Style::PLAIN) };
 
     /// Returns whether the wide character in the cell to the left covers this one.
-    pub fn is_right_half(self) -> bool {
+    pub fn is_right_half(&self) -> bool {
         self.character == RIGHT_HALF
     }
 }
@@ -89,14 +89,18 @@ impl Canvas {
     /// Puts `text` on row `y` from column `x` on, and returns the column after it.
     /// Characters that fall outside the canvas, or that have no width, are left out.
     pub fn put(&mut self, mut x: i32, y: i32, text: &str, style: Style) -> i32 {
+        if !(0..self.height).contains(&y) {
+            return x + width(text);
+        }
+        let style = PackedStyle::new(style);
+        let row = self.row_mut(y);
         for character in text.chars() {
             let character = if is_control(character) { REPLACEMENT } else { character };
             let columns = char_width(character);
-            let is_inside = x >= 0 && x + columns <= self.width && (0..self.height).contains(&y);
-            if is_inside && columns > 0 {
-                self.set(x, y, Cell { character, style });
+            if x >= 0 && columns > 0 && (x + columns) as usize <= row.len() {
+                set(row, x as usize, Cell { character, style });
                 if columns == 2 {
-                    self.set(x + 1, y, Cell { character: RIGHT_HALF, style });
+                    set(row, x as usize + 1, Cell { character: RIGHT_HALF, style });
                 }
             }
             x += columns;
@@ -115,22 +119,26 @@ impl Canvas {
         &self.cells[self.index(0, y)..self.index(0, y + 1)]
     }
 
-    /// Replaces one cell. If that held half of a wide character, the other half becomes a space,
-    /// because a terminal cannot show half of one.
-    fn set(&mut self, x: i32, y: i32, cell: Cell) {
-        let index = self.index(x, y);
-        if self.cells[index].is_right_half() {
-            self.cells[index - 1].character = ' ';
-        }
-        if let Some(next) = self.cells.get_mut(index + 1)
-            && next.is_right_half()
-        {
-            next.character = ' ';
-        }
-        self.cells[index] = cell;
+    fn row_mut(&mut self, y: i32) -> &mut [Cell] {
+        let range = self.index(0, y)..self.index(0, y + 1);
+        &mut self.cells[range]
     }
 
     fn index(&self, x: i32, y: i32) -> usize {
         (y * self.width + x) as usize
     }
+}
+
+/// Replaces one cell of a row. If that held half of a wide character, the other half becomes a space,
+/// because a terminal cannot show half of one.
+fn set(row: &mut [Cell], x: usize, cell: Cell) {
+    if row[x].is_right_half() {
+        row[x - 1].character = ' ';
+    }
+    if let Some(next) = row.get_mut(x + 1)
+        && next.is_right_half()
+    {
+        next.character = ' ';
+    }
+    row[x] = cell;
 }

@@ -8,7 +8,7 @@ use crossterm::style::{Attribute, Print, SetAttribute, SetBackgroundColor, SetFo
 
 use super::canvas::{Canvas, Cell, char_width};
 use super::output::SetAnsiColors;
-use super::style::{Color, Style};
+use super::style::{Color, PackedStyle, Style};
 
 /// The characters that a terminal can show.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,11 +40,12 @@ pub fn paint(old: &Canvas, new: &Canvas, charset: Charset, out: &mut Vec<u8>) ->
     // Setting a colour costs more bytes than moving the cursor does, so each style is set only once.
     changes.sort_by_key(|change| change.cell.style);
 
-    let mut style = Style::PLAIN;
+    let plain = PackedStyle::new(Style::PLAIN);
+    let mut style = plain;
     let mut cursor = None;
     for Change { position, cell } in changes {
         if cell.style != style {
-            set_style(cell.style, out)?;
+            set_style(cell.style.unpack(), out)?;
             style = cell.style;
         }
         if cursor != Some(position) {
@@ -53,7 +54,7 @@ pub fn paint(old: &Canvas, new: &Canvas, charset: Charset, out: &mut Vec<u8>) ->
         print(cell.character, charset, out)?;
         cursor = cursor_after(cell.character, position, new.width);
     }
-    if style != Style::PLAIN {
+    if style != plain {
         set_style(Style::PLAIN, out)?;
     }
     Ok(())
@@ -63,10 +64,9 @@ pub fn paint(old: &Canvas, new: &Canvas, charset: Charset, out: &mut Vec<u8>) ->
 fn changes(old: &Canvas, new: &Canvas) -> Vec<Change> {
     let mut changes = Vec::new();
     for y in 0..new.height {
-        let old_row = old.row(y);
-        for (x, cell) in new.row(y).iter().enumerate() {
+        for (x, (cell, old_cell)) in new.row(y).iter().zip(old.row(y)).enumerate() {
             // The right half of a wide character is painted along with its left half.
-            if *cell != old_row[x] && !cell.is_right_half() {
+            if cell != old_cell && !cell.is_right_half() {
                 changes.push(Change { position: Position { x: x as i32, y }, cell: *cell });
             }
         }

@@ -51,10 +51,10 @@ fn assert_shows(screen: &vt100::Screen, canvas: &Canvas) {
             }
             let text = if shown.has_contents() { shown.contents() } else { " " };
             assert_eq!(text, expected.character.to_string(), "{place}");
-            assert_eq!(shown.fgcolor(), emulated(expected.style.foreground), "{place}");
-            assert_eq!(shown.bgcolor(), emulated(expected.style.background), "{place}");
-            assert_eq!(shown.bold(), expected.style.bold, "{place}");
-            assert_eq!(shown.inverse(), expected.style.reverse, "{place}");
+            assert_eq!(shown.fgcolor(), emulated(expected.style.unpack().foreground), "{place}");
+            assert_eq!(shown.bgcolor(), emulated(expected.style.unpack().background), "{place}");
+            assert_eq!(shown.bold(), expected.style.unpack().bold, "{place}");
+            assert_eq!(shown.inverse(), expected.style.unpack().reverse, "{place}");
         }
     }
 }

@@ -40,7 +40,7 @@ impl Board {
 
     /// Counts the rows that have garbage in them.
     pub fn garbage_rows(&self) -> u64 {
-        let with_garbage = self.used_rows().iter().filter(|row| row.cells().contains(&Cell::Garbage));
+        let with_garbage = self.used_rows().iter().filter(|row| row.cells().any(|cell| cell == Cell::Garbage));
         with_garbage.count() as u64
     }
 
@@ -66,7 +66,7 @@ impl Board {
     pub(in crate::game) fn lock(&mut self, piece: Piece, ceiling: i8) -> u64 {
         for [x, y] in piece.cells() {
             if y < ceiling {
-                self.rows[y as usize].cells_mut()[x as usize] = Cell::Piece(piece.kind);
+                self.rows[y as usize].set_cell(x as usize, Cell::Piece(piece.kind));
             }
         }
 
@@ -98,8 +98,11 @@ impl Board {
         }
 
         let mut garbage = Row::EMPTY;
-        garbage.cells_mut().fill(Cell::Garbage);
-        garbage.cells_mut()[hole] = Cell::Empty;
+        for x in 0..WIDTH as usize {
+            if x != hole {
+                garbage.set_cell(x, Cell::Garbage);
+            }
+        }
 
         self.rows.rotate_right(1);
         self.rows[0] = garbage;
@@ -114,7 +117,7 @@ fn field_of(rows: &[Row]) -> Field {
 
 fn filled_bits(row: &Row) -> u64 {
     let mut bits = 0;
-    for (x, &cell) in row.cells().iter().enumerate() {
+    for (x, cell) in row.cells().enumerate() {
         if cell != Cell::Empty {
             bits |= 1 << x;
         }

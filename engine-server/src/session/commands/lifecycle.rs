@@ -21,7 +21,7 @@ const WATCHER_COUNT_DELAY: Duration = Duration::from_millis(50);
 /// loop of episodes does not grow. Call this last, when nothing else can refuse the command.
 pub fn make_space(parts: &mut Parts, peer: PeerId, games: usize) -> Result<(), Refusal> {
     let Some((at, finished)) = concluded_current_game(parts, peer) else { return parts.rooms.check_limit(games, 0) };
-    let goes_with_the_peer = finished.seats().owners() == [peer];
+    let goes_with_the_peer = finished.seats().owners().all(|owner| owner == peer);
     let freed = if goes_with_the_peer { finished.seats().count() } else { 0 };
     parts.rooms.check_limit(games, freed)?;
     parts.agenda.add(at.room, Task::Leave { peer, seat: at.seat });
@@ -97,7 +97,7 @@ pub fn leave(parts: &mut Parts, id: RoomId, seat: usize, peer: PeerId) {
     }
 
     parts.agenda.persist_and_publish(id, Answer::None);
-    if room.seats().owners().is_empty() {
+    if room.seats().owners().next().is_none() {
         close(parts, id);
     }
 }

@@ -35,10 +35,9 @@ impl Seats {
     }
 
     /// Each connection that has a seat, once.
-    pub fn owners(&self) -> Vec<PeerId> {
-        let mut owners: Vec<_> = self.seats.iter().filter_map(|seat| seat.owner).collect();
-        owners.dedup();
-        owners
+    pub fn owners(&self) -> impl Iterator<Item = PeerId> {
+        // The seats of one owner are counted at the first of them.
+        (0..self.count()).filter_map(|seat| self.owner(seat).filter(|&owner| self.owned_by(owner).next() == Some(seat)))
     }
 
     /// The seats that `peer` has.
@@ -61,9 +60,7 @@ impl Seats {
 
     /// The players' connections, and then the watchers'.
     pub fn everyone(&self) -> Vec<PeerId> {
-        let mut everyone = self.owners();
-        everyone.extend(&self.watchers);
-        everyone
+        self.owners().chain(self.watchers.iter().copied()).collect()
     }
 
     pub fn rename(&mut self, seat: usize, player: String) {
