@@ -133,8 +133,10 @@ impl Round {
         self.until_deadline().map(|ticks| ticks.div_ceil(MILLISECOND))
     }
 
+    /// A game does at once all that is due, so a deadline that is not ahead is one that it cannot meet.
+    /// Such a deadline is left out, and time therefore moves on whatever state a game is in.
     fn until_deadline(&self) -> Option<Ticks> {
-        self.games.iter().filter_map(Game::until_deadline).min()
+        self.games.iter().filter_map(Game::until_deadline).filter(|&ticks| ticks > 0).min()
     }
 
     /// Counts the events that each game of a match holds, so that newer ones can be told from them.

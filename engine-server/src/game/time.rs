@@ -1,14 +1,13 @@
 //! Game time, in a unit that makes the deadlines of every rule set exact.
 
+pub use minoline_protocol::codec::MAX_CLOCK_MS;
+
 /// A tick is a third of a microsecond, which divides both a microsecond and a twelfth of a second.
 pub type Ticks = u64;
 
 pub const MICROSECOND: Ticks = 3;
 pub const MILLISECOND: Ticks = 1000 * MICROSECOND;
 pub const SECOND: Ticks = 1000 * MILLISECOND;
-
-/// A clock stops after about 31 years. Up to there, ticks stay exact in every JSON reader.
-pub const MAX_CLOCK_MS: u64 = 1_000_000_000_000;
 
 /// The NES draws 60.0988 frames a second, which is this many frames in `NES_FRAMES_SPAN`.
 const NES_FRAMES: u128 = 600_988;

@@ -1,5 +1,6 @@
 //! Between bytes and types: lines, the strict reading of commands, and the JSON Schema.
 
+mod field_limits;
 mod json;
 pub mod lines;
 mod replay_limits;
@@ -8,6 +9,7 @@ mod requests;
 mod schema;
 mod strict;
 
+pub use field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_PREVIEWS, MAX_QUEUE, MAX_REASON, PLAYBACK_SPEEDS};
 pub use lines::write_line;
 pub use replay_limits::{MAX_REPLAY_BYTES, REPLAY_VERSION};
 pub use requests::{ParseError, Received, Requests};

@@ -40,6 +40,8 @@ pub enum SaveError {
     Piece,
     #[error("the timers do not fit the game")]
     Timers,
+    #[error("no game could have reached its `{0}`")]
+    Unreachable(&'static str),
     #[error(
         "`player` is {}; expected at most {MAX_NAME} characters, none a control or text-direction character",
         quoted(.0)

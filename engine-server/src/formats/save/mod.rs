@@ -3,8 +3,12 @@
 mod checksum;
 mod envelope;
 mod error;
+mod reachable;
+mod reachable_timers;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod unreachable_tests;
 mod v1;
 
 pub use envelope::{read, write};

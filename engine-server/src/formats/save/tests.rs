@@ -34,7 +34,7 @@ static FIXTURES: LazyLock<Vec<Fixture>> = LazyLock::new(|| {
     fixtures
 });
 
-fn fixture(name: &str) -> Value {
+pub fn fixture(name: &str) -> Value {
     let found = FIXTURES.iter().find(|fixture| fixture.name == name).unwrap();
     found.text.parse().unwrap()
 }
@@ -67,11 +67,12 @@ fn a_changed_save_is_refused_but_an_added_null_is_no_change() {
 
 /// Replaces one value of a fixture, gives it a good checksum, and expects a refusal with `cause`.
 #[track_caller]
-fn check_forgery(name: &str, pointer: &str, value: Value, cause: &str) {
+pub fn check_forgery(name: &str, pointer: &str, value: Value, cause: &str) {
     let mut save = fixture(name);
-    *save.pointer_mut(pointer).unwrap() = value;
-    let message = refusal(&seal(save));
-    assert!(message.contains(cause), "{message}");
+    let Some(field) = save.pointer_mut(pointer) else { panic!("{name} has no {pointer}") };
+    *field = value;
+    let Err(error) = read(&seal(save)) else { panic!("{name} loads with a forged {pointer}") };
+    assert!(error.to_string().contains(cause), "{name}, {pointer}: {error}");
 }
 
 #[test]

@@ -21,11 +21,11 @@ impl Game {
         Some(deadline.saturating_sub(self.now))
     }
 
-    /// Lets a span of time pass, which must be no longer than `until_deadline`.
+    /// Lets a span of time pass, which must not go past a deadline that lies ahead.
     pub(in crate::game) fn pass_time(&mut self, span: Ticks) {
-        let reaches_deadline = self.until_deadline() == Some(span);
+        let reaches_deadline = self.until_deadline().is_some_and(|until_deadline| until_deadline <= span);
         match &mut self.phase {
-            Phase::Countdown { left } => *left -= span,
+            Phase::Countdown { left } => *left = left.saturating_sub(span),
             _ => self.now += span,
         }
         if !reaches_deadline {

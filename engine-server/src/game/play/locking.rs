@@ -14,11 +14,11 @@ use crate::game::rules::{Goal, Scoring};
 use crate::game::time::{MILLISECOND, frame_at};
 
 /// Undo can take back this many pieces.
-const MAX_UNDO_DEPTH: usize = 100;
+pub const MAX_UNDO_DEPTH: usize = 100;
 /// Each position in the history holds the whole of a scripted queue, and a save must still fit in a line.
 const MAX_QUEUE_LETTERS_IN_HISTORY: usize = 100_000;
 
-const LINES_PER_SPLIT: u64 = 10;
+pub const LINES_PER_SPLIT: u64 = 10;
 
 impl Game {
     pub(super) fn start_next_piece(&mut self) {

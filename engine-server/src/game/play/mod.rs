@@ -13,6 +13,7 @@ mod position;
 
 pub use event::Event;
 pub use game::Game;
+pub use locking::{LINES_PER_SPLIT, MAX_UNDO_DEPTH};
 pub use parts::Parts;
 pub use phase::{Outcome, Phase};
 pub use position::{Position, Tally};

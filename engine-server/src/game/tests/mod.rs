@@ -6,6 +6,7 @@ mod described;
 mod jetris_and_gerbtris;
 mod modern;
 mod modes;
+mod overdue;
 mod properties;
 mod script;
 mod versus;

@@ -48,6 +48,12 @@ pub struct SoftDropCount {
 }
 
 impl FrameTimers {
+    /// Whether the counters of the held keys have values that counting can give them.
+    pub fn counters_are_in_range(&self) -> bool {
+        let soft_drop_frames = 1..=FRAMES_TO_FIRST_SOFT_DROP;
+        self.das <= DAS_CHARGED && self.soft_drop.is_none_or(|count| soft_drop_frames.contains(&count.frames_to_fall))
+    }
+
     pub(super) fn on_spawn(&mut self, context: &Context) {
         self.frame = frame_at(context.now);
         self.last_fall = self.frame;

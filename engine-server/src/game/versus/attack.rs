@@ -32,6 +32,13 @@ impl AttackTable {
         }
     }
 
+    /// No clear attacks with more lines than this.
+    pub fn strongest(&self) -> u64 {
+        let best_clear = self.plain.iter().chain(&self.mini_spin).chain(&self.full_spin).max().unwrap_or(&0);
+        let best_combo = self.combo.iter().max().unwrap_or(&0);
+        self.perfect_clear.max(best_clear + self.back_to_back + best_combo)
+    }
+
     pub fn attack(&self, clear: &Clear) -> u64 {
         if clear.perfect {
             return self.perfect_clear;

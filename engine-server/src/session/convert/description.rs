@@ -1,15 +1,12 @@
 //! From `new_game` and `new_match` to the description of a game, and so to a round.
 
-use minoline_protocol::codec::{ParseError, REPLAY_VERSION};
+use minoline_protocol::codec::{MAX_COUNTDOWN_MS, MAX_PREVIEWS, ParseError, REPLAY_VERSION};
 use minoline_protocol::commands::{self, NewGame, NewMatch, Overrides};
 use minoline_protocol::types::MAX_EXACT;
 
 use super::fields;
 use crate::game::{Board, Description, Game, Handling, Mode, Randomizer, Round, Rules, Setup};
 use crate::session::refusal::{Refusal, within};
-
-const MAX_PREVIEWS: u64 = 28;
-const MAX_COUNTDOWN_MS: u64 = 60_000;
 
 /// The caller passes the command's `seed`, or a drawn one if it has none.
 pub fn solo_round(asked: &NewGame, seed: u64) -> Result<Round, Refusal> {

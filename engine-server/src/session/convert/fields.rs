@@ -1,13 +1,12 @@
 //! The fields that several commands have.
 
+use minoline_protocol::codec::MAX_QUEUE;
 use minoline_protocol::commands;
 use minoline_protocol::text::{MAX_NAME, is_valid_name, quoted};
 use minoline_protocol::types::{Kind, MAX_EXACT};
 
 use crate::game::{Handling, Mode, Rules};
 use crate::session::refusal::{Refusal, within};
-
-const MAX_QUEUE: usize = 10_000;
 
 /// The rule set of that name. The first one is the default.
 pub fn rules(name: Option<&str>) -> Result<Rules, Refusal> {

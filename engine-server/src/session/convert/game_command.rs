@@ -1,5 +1,6 @@
 //! The one conversion of a command that plays a game, into the steps and the time that it stands for.
 
+use minoline_protocol::codec::MAX_REASON;
 use minoline_protocol::commands::{Command, Input};
 use minoline_protocol::text::printable;
 use minoline_protocol::types::{Action, Clock};
@@ -8,9 +9,6 @@ use super::{fields, placement};
 use crate::game::{Game, MAX_CLOCK_MS, Round, Step};
 use crate::session::output::MoveDetails;
 use crate::session::refusal::{Refusal, within};
-
-/// The longest reason for a forfeit, in characters.
-const MAX_REASON: usize = 200;
 
 /// What a command is checked against.
 pub struct Situation<'a> {

@@ -1,14 +1,12 @@
 //! Shows a replay: plays it at some speed, seeks and steps.
 
-use std::ops::RangeInclusive;
-
+use minoline_protocol::codec::PLAYBACK_SPEEDS;
 use minoline_protocol::{commands, types};
 
 use super::timeline::{Cursor, Timeline};
 use crate::game::Round;
 use crate::session::refusal::Refusal;
 
-const SPEEDS: RangeInclusive<f64> = 0.05..=64.0;
 /// However fast a replay plays, its viewer gets about sixty deltas a second.
 const SHORTEST_WAIT_MS: u64 = 15;
 
@@ -45,8 +43,8 @@ impl Playback {
 
     pub fn apply(&mut self, round: &mut Round, command: &commands::Playback) -> Result<(), Refusal> {
         if let Some(speed) = command.speed {
-            if !SPEEDS.contains(&speed) {
-                let expected = format!("{} to {}", SPEEDS.start(), SPEEDS.end());
+            if !PLAYBACK_SPEEDS.contains(&speed) {
+                let expected = format!("{} to {}", PLAYBACK_SPEEDS.start(), PLAYBACK_SPEEDS.end());
                 return Err(Refusal::OutOfRange { field: "speed", found: speed.to_string(), expected });
             }
             self.speed = speed;

@@ -1,16 +1,19 @@
 //! Converts a version 1 save to a game. Anyone can forge a save, so this checks all that the rules take for granted.
 
+use minoline_protocol::codec::MAX_REASON;
+use minoline_protocol::text::printable;
 use minoline_protocol::types::{self, Row};
 
 use super::stored;
 use crate::formats::save::error::SaveError;
+use crate::formats::save::reachable;
 use crate::game::parts::{
     Effort, FrameTimers, Garbage, HeldKeys, LastMove, NesSource, Parts, PendingAttack, Periodic, Phase, Position,
     Queue, Random, Rest, SmoothTimers, SoftDropCount, Source, Timers,
 };
 use crate::game::{
-    Board, Description, Falling, Field, Game, Handling, MAX_CLOCK_MS, MILLISECOND, Mode, Outcome, Piece, ROWS,
-    Randomizer, Rules, Streak, Tally, TopOut, WIDTH,
+    Board, Description, Falling, Field, Game, Handling, Mode, Outcome, Piece, ROWS, Randomizer, Rules, Streak, Tally,
+    TopOut, WIDTH,
 };
 
 pub fn to_game(saved: stored::Game) -> Result<Game, SaveError> {
@@ -53,17 +56,8 @@ pub fn to_game(saved: stored::Game) -> Result<Game, SaveError> {
         position,
         history,
     };
-    check_clock(&parts)?;
+    reachable::check(&parts)?;
     Ok(Game::from_parts(parts))
-}
-
-/// A game does all that is due before anyone can save it, so its next deadline must lie ahead.
-fn check_clock(parts: &Parts) -> Result<(), SaveError> {
-    if parts.now > MAX_CLOCK_MS * MILLISECOND {
-        return Err(SaveError::Timers);
-    }
-    let resumed = Game::from_parts(Parts { paused: false, ..parts.clone() });
-    if resumed.until_deadline() == Some(0) { Err(SaveError::Timers) } else { Ok(()) }
 }
 
 fn description(options: stored::Options, queue: &stored::Queue) -> Result<Description, SaveError> {
@@ -81,7 +75,9 @@ fn description(options: stored::Options, queue: &stored::Queue) -> Result<Descri
         stored::Source::Bag { .. } => Randomizer::Bag,
         stored::Source::Uniform { .. } if rules.randomizer == Randomizer::UniformAfterT => Randomizer::UniformAfterT,
         stored::Source::Uniform { .. } => Randomizer::Uniform,
-        stored::Source::Nes(_) => Randomizer::Nes,
+        stored::Source::Nes(_) if rules.randomizer == Randomizer::Nes => Randomizer::Nes,
+        // No override gives another rule set this randomizer.
+        stored::Source::Nes(_) => return Err(SaveError::Unreachable("source")),
     };
 
     Ok(Description {
@@ -155,7 +151,11 @@ fn phase(saved: stored::Phase, board: &Board, rules: &Rules) -> Result<Phase, Sa
         stored::Phase::Countdown { left } => Phase::Countdown { left },
         stored::Phase::Falling(in_play) => Phase::Falling(falling(in_play, board, rules)?),
         stored::Phase::Entry { until } => Phase::Entry { until },
-        stored::Phase::Over { outcome: ending, reason } => Phase::Over { outcome: outcome(ending), reason },
+        stored::Phase::Over { outcome: ending, reason } => {
+            // Watchers are sent the reason, so it gets the treatment that `forfeit` gives it.
+            let reason = reason.map(|text| printable(&text, MAX_REASON));
+            Phase::Over { outcome: outcome(ending), reason }
+        }
     })
 }
 

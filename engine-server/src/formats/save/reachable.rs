@@ -1,0 +1,134 @@
+//! Refuses a loaded game that no play could have led to. Anyone can forge a save, and the rules take
+//! all of this for granted.
+
+use std::mem::discriminant;
+
+use minoline_protocol::codec::{MAX_COUNTDOWN_MS, MAX_PREVIEWS, MAX_QUEUE};
+use minoline_protocol::commands;
+use minoline_protocol::types::Kind;
+
+use super::error::SaveError;
+use super::reachable_timers::check_timers;
+use crate::game::parts::{LINES_PER_SPLIT, MAX_UNDO_DEPTH, Parts, Phase, Position, Source, frame_at};
+use crate::game::{Goal, MILLISECOND, Outcome, Tally};
+
+pub fn check(parts: &Parts) -> Result<(), SaveError> {
+    check_timers(parts)?;
+    check_options(parts)?;
+    check_phase(parts)?;
+    check_position(&parts.position, parts)?;
+    check_history(parts)?;
+    check_garbage(parts)?;
+
+    require(!parts.hold_used || parts.position.hold.is_some(), "hold_used")?;
+    require(parts.effort.shifts_and_turns <= parts.effort.keys, "effort")
+}
+
+/// Refuses the save unless `holds`, and blames its `field`.
+fn require(holds: bool, field: &'static str) -> Result<(), SaveError> {
+    if holds { Ok(()) } else { Err(SaveError::Unreachable(field)) }
+}
+
+fn check_options(parts: &Parts) -> Result<(), SaveError> {
+    let handling = parts.handling;
+    for value in [handling.das_ms, handling.arr_ms, handling.soft_drop_factor] {
+        require(u64::from(value) <= commands::Handling::MAX, "handling")?;
+    }
+
+    require(u64::from(parts.description.rules.previews) <= MAX_PREVIEWS, "previews")?;
+    require(parts.description.piece_limit != Some(0), "piece_limit")
+}
+
+fn check_phase(parts: &Parts) -> Result<(), SaveError> {
+    let tally = &parts.position.tally;
+
+    if let Phase::Over { outcome, reason } = &parts.phase {
+        require(!parts.paused, "paused")?;
+        return require(reason.is_none() || *outcome == Outcome::Forfeit, "reason");
+    }
+    if let Phase::Countdown { left } = parts.phase {
+        let has_begun = parts.now > 0 || tally.pieces > 0;
+        require(!has_begun && left <= MAX_COUNTDOWN_MS * MILLISECOND, "countdown")?;
+    }
+
+    // The game is not over, so nothing that ends it can have happened.
+    if let Some(limit) = parts.description.piece_limit {
+        require(tally.pieces < limit, "piece_limit")?;
+    }
+    if let Goal::Lines(goal) = parts.description.mode.goal {
+        require(tally.lines < goal, "lines")?;
+    }
+    Ok(())
+}
+
+fn check_history(parts: &Parts) -> Result<(), SaveError> {
+    // The position before the piece in play is there too.
+    let longest = if parts.description.mode.undo { MAX_UNDO_DEPTH + 1 } else { 0 };
+    require(parts.history.len() <= longest, "history")?;
+
+    for earlier in &parts.history {
+        check_position(earlier, parts)?;
+        require(earlier.tally.pieces <= parts.position.tally.pieces, "history")?;
+    }
+    Ok(())
+}
+
+/// Checks the game's present position, or one that undo can return to.
+fn check_position(position: &Position, parts: &Parts) -> Result<(), SaveError> {
+    let rules = &parts.description.rules;
+    require(position.hold.is_none() || rules.hold, "hold")?;
+
+    let queue = &position.queue;
+    require(queue.previews == rules.previews, "previews")?;
+    require((usize::from(queue.previews)..=MAX_QUEUE).contains(&queue.upcoming.len()), "upcoming")?;
+    require(discriminant(&queue.source) == discriminant(&parts.position.queue.source), "source")?;
+    require(source_is_reachable(&queue.source, parts), "source")?;
+
+    check_tally(&position.tally, parts)
+}
+
+fn source_is_reachable(source: &Source, parts: &Parts) -> bool {
+    match source {
+        Source::Bag { left, .. } => {
+            let kinds_left = Kind::ALL.iter().filter(|kind| left.contains(kind)).count();
+            kinds_left == left.len()
+        }
+        Source::Uniform { .. } => true,
+        // A shift register that holds zero would stay there.
+        Source::Nes(nes) => nes.register != 0 && nes.frame <= frame_at(parts.now),
+    }
+}
+
+fn check_tally(tally: &Tally, parts: &Parts) -> Result<(), SaveError> {
+    require(tally.score <= parts.description.rules.scoring.max_score(), "score")?;
+    require(tally.last_lock <= parts.now, "last_lock")?;
+
+    let [singles, doubles, triples, quads] = tally.clears;
+    require(tally.lines == singles + 2 * doubles + 3 * triples + 4 * quads, "lines")?;
+
+    let clears = singles + doubles + triples + quads;
+    for counted_once_a_piece in [clears, tally.t_spins, tally.finesse_faults] {
+        require(counted_once_a_piece <= tally.pieces, "tally")?;
+    }
+    for counted_once_a_clear in [tally.back_to_backs, tally.perfect_clears, tally.max_combo] {
+        require(counted_once_a_clear <= clears, "tally")?;
+    }
+    require(tally.streak.combo.unwrap_or(0) <= tally.max_combo, "streak")?;
+
+    require(tally.splits.len() as u64 <= tally.lines / LINES_PER_SPLIT, "splits")?;
+    require(tally.splits.is_sorted(), "splits")?;
+    require(tally.splits.last().is_none_or(|&latest| latest <= tally.last_lock), "splits")
+}
+
+fn check_garbage(parts: &Parts) -> Result<(), SaveError> {
+    let rules = &parts.description.rules;
+    let pending = &parts.garbage.pending;
+    require(pending.is_empty() || parts.description.mode.attacks, "pending")?;
+
+    let sizes = 1..=rules.attack.strongest();
+    let latest = parts.now + rules.garbage.delay_ms * MILLISECOND;
+    for attack in pending {
+        require(sizes.contains(&attack.lines.into()) && attack.ready <= latest, "pending")?;
+    }
+    require(parts.garbage.sent <= parts.position.tally.attack, "sent")
+}

@@ -1,0 +1,75 @@
+//! Refuses a loaded game whose timers no play could have set.
+
+use minoline_protocol::commands;
+
+use super::error::SaveError;
+use crate::game::parts::{FrameTimers, Locking, Parts, Phase, Rest, SmoothTimers, Timers, frame_at};
+use crate::game::{Game, Handling, MAX_CLOCK_MS, MILLISECOND, SECOND};
+
+/// No rule set takes longer than this over a row, or between two pieces.
+const LONGEST_WAIT: u64 = SECOND;
+const LONGEST_KEY_REPEAT: u64 = commands::Handling::MAX * MILLISECOND;
+
+pub fn check_timers(parts: &Parts) -> Result<(), SaveError> {
+    if parts.now > MAX_CLOCK_MS * MILLISECOND {
+        return Err(SaveError::Timers);
+    }
+
+    let timers_fit = match &parts.timers {
+        Timers::Smooth(timers) => smooth_timers_fit(timers, parts),
+        Timers::Frames(timers) => frame_timers_fit(timers, parts),
+    };
+    if timers_fit && !is_overdue(parts) { Ok(()) } else { Err(SaveError::Timers) }
+}
+
+fn smooth_timers_fit(timers: &SmoothTimers, parts: &Parts) -> bool {
+    let waits_between_pieces = matches!(parts.phase, Phase::Entry { .. });
+    let latest_fall = parts.now + LONGEST_WAIT;
+    let latest_repeat = parts.now + LONGEST_KEY_REPEAT;
+
+    !waits_between_pieces
+        && timers.gravity.next <= latest_fall
+        && timers.soft_drop.is_none_or(|soft_drop| soft_drop.next <= latest_fall)
+        && timers.left_repeat.next <= latest_repeat
+        && timers.right_repeat.next <= latest_repeat
+        && timers.rest.is_none_or(|rest| rest_fits(rest, parts))
+}
+
+fn rest_fits(rest: Rest, parts: &Parts) -> bool {
+    let rules = &parts.description.rules;
+    if rules.locking != Locking::AfterDelay || rest.locks_at > parts.now + rules.lock_delay_ms * MILLISECOND {
+        return false;
+    }
+
+    match &parts.phase {
+        Phase::Falling(falling) => rest.piece == falling.piece && falling.is_grounded(parts.position.board.field()),
+        // The timers of a game that is over stay as its last piece left them.
+        Phase::Over { .. } => true,
+        Phase::Countdown { .. } | Phase::Entry { .. } => false,
+    }
+}
+
+fn frame_timers_fit(timers: &FrameTimers, parts: &Parts) -> bool {
+    if let Phase::Entry { until } = parts.phase
+        && until > parts.now + LONGEST_WAIT
+    {
+        return false;
+    }
+    timers.last_fall <= timers.frame && timers.frame <= frame_at(parts.now) && timers.counters_are_in_range()
+}
+
+/// A game does all that is due before anyone can save it, so its next deadline must lie ahead.
+fn is_overdue(parts: &Parts) -> bool {
+    let is_overdue_with = |soft_drop_factor| {
+        let handling = Handling { soft_drop_factor, ..parts.handling };
+        let resumed = Game::from_parts(Parts { paused: false, handling, ..parts.clone() });
+        resumed.until_deadline() == Some(0)
+    };
+
+    if parts.paused {
+        // Which timer counts depends on whether a soft drop is instant, and that may have changed during the pause.
+        is_overdue_with(0) && is_overdue_with(1)
+    } else {
+        is_overdue_with(parts.handling.soft_drop_factor)
+    }
+}
