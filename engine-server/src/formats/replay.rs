@@ -1,16 +1,16 @@
-//! Version 1 of a replay: protocol commands, one to a line, that play a round again on a manual clock.
+//! A replay: protocol commands, one to a line, that play a round again on a manual clock.
 //!
 //! The first line starts the round and carries the version. Steps and `advance` follow. A finished
 //! round ends with a `verify` for each game. The protocol's commands never change, so they serve as
 //! this format's structs, and a replay can be piped into any engine.
 
-use minoline_protocol::codec::{REPLAY_VERSION, Requests};
+use minoline_protocol::codec::Requests;
 use minoline_protocol::commands::{
     self, Command, Forfeit, Input, NewGame, NewMatch, Pause, Place, Press, Release, Request, Resume, Verify,
 };
 use minoline_protocol::types::{Clock, GameId, Move};
 
-use crate::game::{Description, Game, Handling, Outcome, Step};
+use crate::game::{Description, Game, Handling, Outcome, Randomizer, Step};
 
 /// The first line is no longer than this, even with the longest `setup`.
 pub const LONGEST_FIRST_LINE: usize = 16 << 10;
@@ -27,11 +27,17 @@ pub fn game_in_replay(seat: usize) -> GameId {
     GameId(seat as u64 + 1)
 }
 
+/// Version 2 differs only in how the NES's randomizer opens. Any other game is written as version 1,
+/// which every release can play.
+fn version(description: &Description) -> u64 {
+    if description.rules.randomizer == Randomizer::Nes { 2 } else { 1 }
+}
+
 /// The command that started `game`, with all that was drawn or left to a default written out.
 pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
     let description = game.description();
     let mut line = asked.clone();
-    line.version = Some(REPLAY_VERSION);
+    line.version = Some(version(description));
     line.rules = Some(description.rules.name.to_string());
     line.mode = Some(description.mode.name.to_string());
     line.seed = Some(description.seed);
@@ -49,7 +55,7 @@ pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
 pub fn match_first_line(game: &Game, player: &str, opponent: &str) -> Request {
     let description = game.description();
     let mut line = NewMatch::default();
-    line.version = Some(REPLAY_VERSION);
+    line.version = Some(version(description));
     line.rules = Some(description.rules.name.to_string());
     line.seed = Some(description.seed);
     line.level = Some(description.start_level);

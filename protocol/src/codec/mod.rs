@@ -11,7 +11,7 @@ mod strict;
 
 pub use field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_PREVIEWS, MAX_QUEUE, MAX_REASON, PLAYBACK_SPEEDS};
 pub use lines::write_line;
-pub use replay_limits::{MAX_REPLAY_BYTES, REPLAY_VERSION};
+pub use replay_limits::{MAX_REPLAY_BYTES, REPLAY_VERSIONS};
 pub use requests::{ParseError, Received, Requests};
 #[cfg(feature = "schema")]
 pub use schema::schema;

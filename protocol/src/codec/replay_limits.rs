@@ -1,7 +1,9 @@
 //! What those who read or send the lines of a replay must know of it.
 
-/// The format version that a replay's first line carries.
-pub const REPLAY_VERSION: u64 = 1;
+use std::ops::RangeInclusive;
+
+/// The format versions that a replay's first line can carry.
+pub const REPLAY_VERSIONS: RangeInclusive<u64> = 1..=2;
 
 /// The size of the longest replay that an engine reads: about fifteen hours of fast play.
 pub const MAX_REPLAY_BYTES: usize = 64 << 20;

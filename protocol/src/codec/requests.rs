@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::json::{Fields, Json};
 use super::lines::{LineError, Lines, MAX_LINE};
-use super::replay_limits::REPLAY_VERSION;
+use super::replay_limits::REPLAY_VERSIONS;
 use super::strict::FieldError;
 use crate::commands::{Command, Request};
 use crate::text::quoted;
@@ -35,7 +35,11 @@ pub enum ParseError {
     NotACommand,
     #[error("unknown command {0}; expected one of {names}", names = Command::NAMES.join(", "))]
     UnknownCommand(String),
-    #[error("the replay has format version {0}, and this Minoline reads version {REPLAY_VERSION}; upgrade Minoline")]
+    #[error(
+        "the replay has format version {0}, and this Minoline reads versions {oldest} to {newest}; upgrade Minoline",
+        oldest = REPLAY_VERSIONS.start(),
+        newest = REPLAY_VERSIONS.end()
+    )]
     ReplayVersion(u64),
     #[error(transparent)]
     Field(#[from] FieldError),
@@ -137,7 +141,7 @@ fn parse(text: &str, id: &mut Option<RequestId>) -> Result<Request, ParseError> 
 fn check_replay_version(fields: &Fields) -> Result<(), ParseError> {
     if let Some((_, value)) = fields.iter().find(|(name, _)| name == "version")
         && let Ok(version) = u64::deserialize(value)
-        && version != REPLAY_VERSION
+        && !REPLAY_VERSIONS.contains(&version)
     {
         return Err(ParseError::ReplayVersion(version));
     }

@@ -11,7 +11,7 @@ use crate::types::{Board, Clock, Kind, MatchId};
 all_optional! {
     /// Starts a game.
     pub struct NewGame {
-        /// The format version of the replay that this line opens.
+        /// Play as replays of this format version do. The default is the latest.
         pub version: Option<u64>,
         /// One of the rule sets in `hello`. The default is `modern`.
         pub rules: Option<String>,
@@ -79,7 +79,7 @@ all_optional! {
 
     /// Opens a match.
     pub struct NewMatch {
-        /// The format version of the replay that this line opens.
+        /// Play as replays of this format version do. The default is the latest.
         pub version: Option<u64>,
         /// One of the rule sets in `hello`, except `classic`. The default is `modern`.
         pub rules: Option<String>,

@@ -1,6 +1,7 @@
 //! Tests of the protocol's commands, as a script sends them.
 
 mod continuing;
+mod dealing;
 mod games;
 mod matches;
 mod placements;

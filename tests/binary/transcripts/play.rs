@@ -9,6 +9,7 @@ use rustix::process::Signal;
 use serde_json::Value;
 
 use super::compare::{as_released, first_difference};
+use super::corrections::is_corrected;
 use super::file::{RULE_SETS, Step, StepKind, TRANSCRIPTS, Transcript, fixture};
 use crate::support::{Home, Peer, Running, signal};
 
@@ -83,6 +84,10 @@ impl<'a> Run<'a> {
 
     fn command(&self, step: &Step) -> Value {
         let mut command = step.command.clone();
+        // Replay version 2 corrected how `classic` deals, and version 1 asks for the released behaviour.
+        if command["type"] == "new_game" && command["rules"] == "classic" && command["version"].is_null() {
+            command["version"] = 1.into();
+        }
         if let Some(field) = &step.recall {
             command[field] = self.recalled[field.as_str()].clone();
         }
@@ -127,9 +132,11 @@ impl<'a> Run<'a> {
 fn play(transcript: &Transcript) {
     let mut run = Run::start(transcript);
     for (index, step) in transcript.steps.iter().enumerate() {
-        if let Err(difference) = run.take(step) {
-            // The header is line 1.
-            let line = index + 2;
+        // The header is line 1.
+        let line = index + 2;
+        if let Err(difference) = run.take(step)
+            && !is_corrected(&transcript.name, line)
+        {
             let Step { kind, peer, command, text, .. } = step;
             let sent = if command.is_null() { format!("{text:.200}") } else { command.to_string() };
             panic!("{}.jsonl.gz, line {line}: {kind:?} by `{peer}` {sent}\n{difference}", transcript.name);

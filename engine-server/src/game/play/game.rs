@@ -82,6 +82,7 @@ impl Game {
         self.garbage.reseed(seed);
         // An undo would bring back the pieces of the old seed.
         self.history.clear();
+        self.start_history();
     }
 
     /// Goes on from here in practice mode.
@@ -90,9 +91,13 @@ impl Game {
         description.mode = Mode::practice();
         description.piece_limit = None;
         self.garbage.pending.clear();
+        self.start_history();
+    }
 
-        // The piece in play can be taken back only if the history has the position before it.
+    /// The piece in play can be taken back only if the history has the position before it.
+    fn start_history(&mut self) {
         if let Some(piece) = self.piece()
+            && self.description.mode.undo
             && self.history.is_empty()
         {
             let mut before = self.position.clone();

@@ -15,6 +15,15 @@ pub enum Randomizer {
     UniformAfterT,
     /// The NES game's randomizer depends on the frame in which a piece is drawn.
     Nes,
+    /// Replays of version 1 have this one, whose register stands still between the opening draws.
+    NesVersion1,
+}
+
+impl Randomizer {
+    /// Whether the pieces depend on the player's timing.
+    pub fn follows_the_clock(self) -> bool {
+        matches!(self, Self::Nes | Self::NesVersion1)
+    }
 }
 
 /// A randomizer at work: all that decides the pieces that are not yet drawn.
@@ -31,7 +40,7 @@ impl Source {
         match randomizer {
             Randomizer::Bag => Self::Bag { random, left: Vec::new() },
             Randomizer::Uniform | Randomizer::UniformAfterT => Self::Uniform { random },
-            Randomizer::Nes => Self::Nes(NesSource::new(seed)),
+            Randomizer::Nes | Randomizer::NesVersion1 => Self::Nes(NesSource::new(seed)),
         }
     }
 

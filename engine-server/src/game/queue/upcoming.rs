@@ -24,7 +24,13 @@ impl Queue {
         }
 
         let mut queue = Self { upcoming, previews, source: Source::new(randomizer, seed) };
-        queue.fill_previews(0);
+        while queue.upcoming.len() < previews.into() {
+            queue.upcoming.push_back(queue.source.draw(0));
+            // The opening draws all fall in frame 0, so the NES game steps its register between them.
+            if randomizer == Randomizer::Nes {
+                queue.skip_frames(1);
+            }
+        }
         queue
     }
 

@@ -1,6 +1,6 @@
 //! From `new_game` and `new_match` to the description of a game, and so to a round.
 
-use minoline_protocol::codec::{MAX_COUNTDOWN_MS, MAX_PREVIEWS, ParseError, REPLAY_VERSION};
+use minoline_protocol::codec::{MAX_COUNTDOWN_MS, MAX_PREVIEWS, ParseError, REPLAY_VERSIONS};
 use minoline_protocol::commands::{self, NewGame, NewMatch, Overrides};
 use minoline_protocol::types::MAX_EXACT;
 
@@ -26,7 +26,7 @@ pub fn match_round(asked: &NewMatch, seed: u64) -> Result<Round, Refusal> {
     each_game.countdown_ms = asked.countdown_ms;
 
     let description = describe(&each_game, Mode::versus(), seed)?;
-    if description.rules.randomizer == Randomizer::Nes {
+    if description.rules.randomizer.follows_the_clock() {
         return Err(Refusal::NotAllowed(
             "this rule set deals its pieces by the player's timing, so two players cannot get the same ones; choose another",
         ));
@@ -38,7 +38,7 @@ pub fn match_round(asked: &NewMatch, seed: u64) -> Result<Round, Refusal> {
 fn describe(asked: &NewGame, mode: Mode, seed: u64) -> Result<Description, Refusal> {
     // The parser checks this too, but a command from the same process has not been parsed.
     if let Some(version) = asked.version
-        && version != REPLAY_VERSION
+        && !REPLAY_VERSIONS.contains(&version)
     {
         return Err(ParseError::ReplayVersion(version).into());
     }
@@ -53,6 +53,9 @@ fn describe(asked: &NewGame, mode: Mode, seed: u64) -> Result<Description, Refus
     }
     if let Some(overrides) = &asked.overrides {
         apply_overrides(&mut description, overrides)?;
+    }
+    if asked.version == Some(1) && description.rules.randomizer == Randomizer::Nes {
+        description.rules.randomizer = Randomizer::NesVersion1;
     }
     if let Some(asked_setup) = &asked.setup {
         description.setup = setup(asked_setup, &description.rules)?;
