@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::budget::Budget;
 use crate::session::Settings;
 
 /// What an engine serves, and within which limits.
@@ -23,6 +24,8 @@ pub struct Config {
     pub max_connections: usize,
     /// How many games there may be at once.
     pub max_games: usize,
+    /// How many bytes peers can make the engine hold, all together.
+    pub max_memory: usize,
     /// How long a real-time game waits for its player to come back.
     pub abandon_after: Duration,
 }
@@ -38,12 +41,19 @@ impl Config {
             group: None,
             max_connections: 4096,
             max_games: 50_000,
+            max_memory: 768 << 20,
             abandon_after: Duration::from_secs(3600),
         }
     }
 
     /// `socket` is where the engine does listen, which may be nowhere although a path was given.
     pub(crate) fn session_settings(&self, socket: Option<String>) -> Settings {
-        Settings { socket, max_games: self.max_games, abandon_after: self.abandon_after, random: getrandom::u64 }
+        Settings {
+            socket,
+            max_games: self.max_games,
+            budget: Budget::new(self.max_memory),
+            abandon_after: self.abandon_after,
+            random: getrandom::u64,
+        }
     }
 }

@@ -37,11 +37,13 @@ impl Engine {
     /// `scores` or a game with `record` does.
     pub fn new(data_dir: impl Into<PathBuf>) -> Self {
         let config = Config::new(data_dir.into());
-        let mut session = Session::new(config.session_settings(None));
+        let settings = config.session_settings(None);
+        let jobs = JobRunner::new(&config.data_dir, settings.budget.clone());
+        let mut session = Session::new(settings);
         let peer = session.handle_connect(Link::Private);
         let mut engine = Self {
             session,
-            jobs: JobRunner::new(&config.data_dir),
+            jobs,
             peer,
             started: Instant::now(),
             commands_sent: 0,
@@ -116,11 +118,17 @@ impl Engine {
         }
     }
 
-    /// Does the session's jobs on the spot, since its only peer has to wait for them anyway.
+    /// Does the session's jobs and its backlog on the spot, since its only peer has to wait for them anyway.
     fn poll_session(&mut self) {
-        while let Some(job) = self.session.poll_job() {
-            let finished = self.jobs.run(job);
-            self.session.handle_finished_job(self.started.elapsed(), finished);
+        loop {
+            if let Some(job) = self.session.poll_job() {
+                let finished = self.jobs.run(job);
+                self.session.handle_finished_job(self.started.elapsed(), finished);
+            } else if self.session.has_backlog() {
+                self.session.handle_backlog(self.started.elapsed());
+            } else {
+                break;
+            }
         }
         while let Some(output) = self.session.poll_output() {
             match output {
@@ -129,6 +137,7 @@ impl Engine {
                 Output::Broadcast(broadcast) => self.keep_push(broadcast.envelope),
                 // All that is logged is also the `warning` of a state, and stderr is the caller's.
                 Output::Log(_) => {}
+                Output::Discard(large) => drop(large),
             }
         }
     }

@@ -23,6 +23,7 @@
 #[doc(hidden)]
 pub mod arena;
 mod bot;
+mod budget;
 mod config;
 mod formats;
 mod game;
@@ -62,7 +63,9 @@ enum Cause {
 /// Serves the protocol until stdin ends or a signal asks it to stop. For that it installs handlers of
 /// SIGINT, SIGTERM, SIGHUP and SIGXFSZ, which stay for the rest of the process.
 pub fn serve(config: &Config) -> Result<(), Error> {
-    transport::serve(config).map_err(|error| Error(Cause::Transport(error)))
+    let served = transport::serve(config);
+    log::flush_log();
+    served.map_err(|error| Error(Cause::Transport(error)))
 }
 
 /// Counts the sequences of placements of `queue`, a string of piece letters, from an empty field.

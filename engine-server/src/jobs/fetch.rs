@@ -3,17 +3,18 @@
 use minoline_protocol::commands::NewGame;
 use minoline_protocol::messages::{Message, Score, Scores, Unfinished, UnfinishedEntry};
 
+use crate::budget::Budget;
 use crate::formats::scores::Entry;
 use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, ScoreList};
 use crate::store::{ReplayFolder, ScoreStore};
 
-pub fn fetch(wanted: Fetch, replays: &ReplayFolder, scores: &ScoreStore) -> Result<Fetched, Refusal> {
+pub fn fetch(wanted: Fetch, replays: &ReplayFolder, scores: &ScoreStore, budget: &Budget) -> Result<Fetched, Refusal> {
     match wanted {
         Fetch::Scores(lists) => Ok(Fetched::Reply(list_scores(scores, &lists))),
         Fetch::Unfinished => Ok(Fetched::Reply(list_unfinished(replays))),
-        Fetch::Continue(name) => Ok(Fetched::Continued(Box::new(continue_replay(replays, &name)?))),
+        Fetch::Continue(name) => Ok(Fetched::Continued(Box::new(continue_replay(replays, &name, budget)?))),
         Fetch::StoredReplay(name) => {
-            let replay = Loader::load(&replays.read(&name)?)?;
+            let replay = Loader::load(&replays.read(&name)?, budget)?;
             Ok(Fetched::Replay(Box::new(replay), Some(name)))
         }
         Fetch::SentReplay { mut loader, text, is_last } => {
@@ -85,9 +86,9 @@ fn listed_unfinished(name: String, first_line: NewGame) -> Option<UnfinishedEntr
     Some(entry)
 }
 
-fn continue_replay(replays: &ReplayFolder, name: &str) -> Result<Continued, Refusal> {
+fn continue_replay(replays: &ReplayFolder, name: &str, budget: &Budget) -> Result<Continued, Refusal> {
     let (mut file, contents) = replays.reopen(name)?;
-    let mut replay = Loader::load(&contents)?;
+    let mut replay = Loader::load(&contents, budget)?;
     let first_line = match replay.new_game {
         Some(first_line) if !replay.is_verified => first_line,
         _ => return Err(Refusal::NotAllowed("that game is finished; `open_replay` shows it")),

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::fetch::fetch;
 use super::persist::persist;
+use crate::budget::Budget;
 use crate::session::{FinishedJob, Job};
 use crate::store::{ReplayFolder, ScoreStore};
 
@@ -11,11 +12,12 @@ use crate::store::{ReplayFolder, ScoreStore};
 pub struct JobRunner {
     replays: ReplayFolder,
     scores: ScoreStore,
+    budget: Budget,
 }
 
 impl JobRunner {
-    pub fn new(data_dir: &Path) -> Self {
-        Self { replays: ReplayFolder::new(data_dir), scores: ScoreStore::new(data_dir) }
+    pub fn new(data_dir: &Path, budget: Budget) -> Self {
+        Self { replays: ReplayFolder::new(data_dir), scores: ScoreStore::new(data_dir), budget }
     }
 
     /// Blocks until the job is done.
@@ -24,7 +26,9 @@ impl JobRunner {
             Job::Persist(room, work) => {
                 FinishedJob::Persisted(room, Box::new(persist(*work, &self.replays, &self.scores)))
             }
-            Job::Fetch(reply_to, wanted) => FinishedJob::Fetched(reply_to, fetch(wanted, &self.replays, &self.scores)),
+            Job::Fetch(reply_to, wanted) => {
+                FinishedJob::Fetched(reply_to, fetch(wanted, &self.replays, &self.scores, &self.budget))
+            }
         }
     }
 }

@@ -9,12 +9,16 @@ use minoline_protocol::commands::Command;
 use minoline_protocol::messages::Placement;
 use minoline_protocol::types::PeerId;
 
+use super::convert::GameCommand;
 use super::ids::{ReplyTo, RoomId};
+use crate::budget::Charge;
 
 /// One thing for a room to do.
 pub enum Task {
     /// Carry out a peer's command on the game in `seat`.
     Command { reply_to: ReplyTo, seat: usize, command: Box<Command> },
+    /// Take the next steps of a long command.
+    Play(Box<Play>),
     /// Bring a real-time room up to the present.
     Tick,
     /// Take a player out of the room. In a live match, the game in `seat` is forfeited.
@@ -35,6 +39,26 @@ pub enum Task {
     Acknowledge(ReplyTo),
 }
 
+impl Task {
+    /// The command that this task is to answer, or to take further.
+    pub fn reply_to(&self) -> Option<&ReplyTo> {
+        match self {
+            Self::Command { reply_to, .. } | Self::Acknowledge(reply_to) => Some(reply_to),
+            Self::Play(play) => Some(&play.reply_to),
+            Self::Publish(answer) => answer.reply_to(),
+            _ => None,
+        }
+    }
+}
+
+/// A command that is being played.
+pub struct Play {
+    pub reply_to: ReplyTo,
+    pub seat: usize,
+    pub command: GameCommand,
+    pub _charge: Option<Charge>,
+}
+
 /// How a publication answers the command that caused it.
 pub enum Answer {
     /// No command is waiting.
@@ -43,6 +67,15 @@ pub enum Answer {
     Delta { reply_to: ReplyTo, seat: usize, moves: Option<Vec<Placement>> },
     /// The peer has only just arrived, so it gets snapshots in place of deltas.
     Welcome { reply_to: ReplyTo, seat: usize },
+}
+
+impl Answer {
+    pub fn reply_to(&self) -> Option<&ReplyTo> {
+        match self {
+            Self::None => None,
+            Self::Delta { reply_to, .. } | Self::Welcome { reply_to, .. } => Some(reply_to),
+        }
+    }
 }
 
 #[derive(Default)]

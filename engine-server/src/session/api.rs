@@ -8,19 +8,25 @@ use minoline_protocol::messages::{Bye, Envelope, Hello, Message};
 use minoline_protocol::types::{GameId, PeerId, State};
 
 use super::agenda::{Agenda, Task};
-use super::commands;
-use super::ids::ReplyTo;
+use super::backlog::{Backlog, Chore};
+use super::ids::{ReplyTo, RoomId};
 use super::job::{FinishedJob, Job, JobQueue};
 use super::output::{self, Output};
 use super::parts::{Parts, Random};
 use super::peers::{Link, Peers};
 use super::rooms::Rooms;
 use super::timers::Timers;
+use super::{commands, faults};
+use crate::budget::Budget;
+
+/// A chore that makes jobs goes on only while fewer than this are out.
+const FEW_JOBS: usize = 8;
 
 pub struct Settings {
     /// Where the engine listens, which `hello` tells.
     pub socket: Option<String>,
     pub max_games: usize,
+    pub budget: Budget,
     /// How long a real-time game waits for its player to come back.
     pub abandon_after: Duration,
     pub random: fn() -> Result<u64, getrandom::Error>,
@@ -34,7 +40,11 @@ pub struct Settings {
 /// 1. deliver what [`poll_output`](Self::poll_output) returns, in order;
 /// 2. have what [`poll_job`](Self::poll_job) returns done, and pass each result to
 ///    [`handle_finished_job`](Self::handle_finished_job);
-/// 3. call [`handle_timeout`](Self::handle_timeout) when [`poll_deadline`](Self::poll_deadline) has passed.
+/// 3. call [`handle_timeout`](Self::handle_timeout) when [`poll_deadline`](Self::poll_deadline) has passed;
+/// 4. call [`handle_backlog`](Self::handle_backlog) as often as it has time for, while the session
+///    [has a backlog](Self::has_backlog).
+///
+/// No call takes long, whatever the peers ask for.
 pub struct Session {
     parts: Parts,
     hello: Hello,
@@ -58,8 +68,10 @@ impl Session {
             peers: Peers::default(),
             rooms: Rooms::new(settings.max_games),
             agenda: Agenda::default(),
+            backlog: Backlog::default(),
             timers: Timers::default(),
             jobs: JobQueue::default(),
+            budget: settings.budget,
             random: Random(settings.random),
         };
         Self {
@@ -72,7 +84,7 @@ impl Session {
     }
 
     pub fn handle_connect(&mut self, link: Link) -> PeerId {
-        let peer = self.parts.peers.add(link);
+        let peer = self.parts.peers.add(link, &self.parts.budget);
         self.parts.peers.send(peer, Envelope::reply(Message::Hello(self.hello.clone()), None));
         peer
     }
@@ -83,13 +95,15 @@ impl Session {
         self.parts.now = now;
         self.parts.peers.expect_reply(peer);
 
-        let dispatched = match received.request {
-            Ok(request) => commands::dispatch(&mut self.parts, &self.hello, &reply_to, request),
-            Err(error) => Err(error.into()),
-        };
-        if let Err(refusal) = dispatched {
-            self.parts.peers.refuse(&reply_to, &refusal);
-        }
+        faults::contain(&mut self.parts, None, Some(&reply_to), |parts| {
+            let dispatched = match received.request {
+                Ok(request) => commands::dispatch(parts, &self.hello, &reply_to, request),
+                Err(error) => Err(error.into()),
+            };
+            if let Err(refusal) = dispatched {
+                parts.peers.refuse(&reply_to, &refusal);
+            }
+        });
         self.run_tasks();
     }
 
@@ -99,11 +113,8 @@ impl Session {
             self.departing.insert(peer);
             return;
         }
-        for room in self.parts.peers.rooms(peer) {
-            self.parts.agenda.add(room, Task::Disconnect(peer));
-        }
-        self.parts.peers.remove(peer);
-        self.run_tasks();
+        let rooms = self.parts.peers.remove(peer);
+        self.do_slice(Chore::Disconnect { peer, rooms });
     }
 
     /// A peer that has too much left to read misses deltas from now on.
@@ -114,11 +125,7 @@ impl Session {
     /// A congested peer has read on, and gets snapshots in place of the deltas that it missed.
     pub fn handle_drained(&mut self, peer: PeerId) {
         self.parts.peers.set_congested(peer, false);
-        while let Some(id) = self.parts.peers.take_next_missed(peer) {
-            if let Some(room) = self.parts.rooms.get(id) {
-                commands::push_snapshots(&mut self.parts.peers, room, peer);
-            }
-        }
+        self.do_slice(Chore::CatchUp(peer));
     }
 
     /// Ticks the one room whose deadline passed first, so that output is delivered between rooms.
@@ -133,13 +140,20 @@ impl Session {
     pub fn handle_finished_job(&mut self, now: Duration, job: FinishedJob) {
         self.parts.now = now;
         self.parts.jobs.note_finished();
-        commands::finish_job(&mut self.parts, job);
+        let reply_to = if let FinishedJob::Fetched(reply_to, _) = &job { Some(reply_to.clone()) } else { None };
+        faults::contain(&mut self.parts, None, reply_to.as_ref(), |parts| commands::finish_job(parts, job));
         self.run_tasks();
-
-        for peer in std::mem::take(&mut self.departing) {
-            self.handle_disconnect(now, peer);
-        }
+        self.remove_departed();
         self.go_on_shutting_down();
+    }
+
+    /// Does one slice of the work that was too long to be done at once.
+    pub fn handle_backlog(&mut self, now: Duration) {
+        self.parts.now = now;
+        if let Some(chore) = self.parts.backlog.next() {
+            self.do_slice(chore);
+            self.remove_departed();
+        }
     }
 
     /// Starts to store and remove every room. From here on the driver passes in finished jobs alone,
@@ -147,6 +161,7 @@ impl Session {
     pub fn handle_shutdown(&mut self, now: Duration, reason: &str) {
         self.parts.now = now;
         self.phase = Phase::ShuttingDown { reason: reason.into() };
+        self.finish_backlog();
         self.close_all_rooms();
         self.go_on_shutting_down();
     }
@@ -171,9 +186,17 @@ impl Session {
         self.parts.timers.earliest()
     }
 
-    /// Whether the peer's last command is still waiting for a job.
+    pub fn has_backlog(&self) -> bool {
+        self.parts.backlog.has_ready()
+    }
+
+    /// Whether the peer's last command is still under way.
     pub fn awaits_reply(&self, peer: PeerId) -> bool {
         self.parts.peers.awaits_reply(peer)
+    }
+
+    pub fn is_ending(&self) -> bool {
+        !matches!(self.phase, Phase::Serving)
     }
 
     pub fn has_shut_down(&self) -> bool {
@@ -190,25 +213,37 @@ impl Session {
         self.parts.rooms.get(at.room)?.feed().state(at.seat)
     }
 
+    fn do_slice(&mut self, chore: Chore) {
+        let reply_to = if let Chore::List(listing) = &chore { Some(listing.reply_to.clone()) } else { None };
+        faults::contain(&mut self.parts, None, reply_to.as_ref(), |parts| commands::do_slice(parts, chore));
+        self.run_tasks();
+    }
+
+    /// Nobody plays on in an engine that is ending, so this may take as long as it needs.
+    fn finish_backlog(&mut self) {
+        self.parts.backlog.note_few_jobs();
+        while self.has_backlog() {
+            self.handle_backlog(self.parts.now);
+            self.parts.backlog.note_few_jobs();
+        }
+    }
+
+    fn remove_departed(&mut self) {
+        for peer in std::mem::take(&mut self.departing) {
+            self.handle_disconnect(self.parts.now, peer);
+        }
+    }
+
     fn run_tasks(&mut self) {
+        let is_serving = !self.is_ending();
         while let Some((room, task)) = self.parts.agenda.next() {
-            let parts = &mut self.parts;
-            match task {
-                Task::Command { reply_to, seat, command } => {
-                    commands::run_in_room(parts, room, seat, &reply_to, *command)
-                }
-                Task::Tick => commands::tick(parts, room),
-                Task::Leave { peer, seat } => commands::leave(parts, room, seat, peer),
-                Task::Disconnect(peer) => commands::disconnect(parts, room, peer, self.abandon_after),
-                Task::Close => commands::close(parts, room),
-                Task::Persist => commands::persist(parts, room),
-                Task::Publish(answer) => commands::publish(parts, room, answer),
-                Task::WriteOut => commands::write_out(parts, room),
-                Task::Remove if matches!(self.phase, Phase::Serving) => commands::remove_and_announce(parts, room),
-                // The `bye` that follows stands for a `closed` of every game.
-                Task::Remove => drop(commands::remove(parts, room)),
-                Task::Acknowledge(reply_to) => commands::acknowledge(&mut parts.peers, &reply_to),
-            }
+            let reply_to = task.reply_to().cloned();
+            faults::contain(&mut self.parts, Some(room), reply_to.as_ref(), |parts| {
+                run_task(parts, room, task, self.abandon_after, is_serving);
+            });
+        }
+        if self.parts.jobs.unfinished() < FEW_JOBS {
+            self.parts.backlog.note_few_jobs();
         }
     }
 
@@ -221,7 +256,11 @@ impl Session {
     }
 
     fn go_on_shutting_down(&mut self) {
-        if !matches!(self.phase, Phase::ShuttingDown { .. }) || !self.parts.jobs.is_idle() {
+        if !matches!(self.phase, Phase::ShuttingDown { .. }) {
+            return;
+        }
+        self.finish_backlog();
+        if !self.parts.jobs.is_idle() {
             return;
         }
         // A job that was out when the shutdown began may have opened another room.
@@ -238,5 +277,23 @@ impl Session {
         for peer in self.parts.peers.ids() {
             self.parts.peers.push(peer, Message::Bye(bye.clone()));
         }
+    }
+}
+
+fn run_task(parts: &mut Parts, room: RoomId, task: Task, abandon_after: Duration, is_serving: bool) {
+    match task {
+        Task::Command { reply_to, seat, command } => commands::run_in_room(parts, room, seat, &reply_to, *command),
+        Task::Play(play) => commands::play_slice(parts, room, *play),
+        Task::Tick => commands::tick(parts, room),
+        Task::Leave { peer, seat } => commands::leave(parts, room, seat, peer),
+        Task::Disconnect(peer) => commands::disconnect(parts, room, peer, abandon_after),
+        Task::Close => commands::close(parts, room),
+        Task::Persist => commands::persist(parts, room),
+        Task::Publish(answer) => commands::publish(parts, room, answer),
+        Task::WriteOut => commands::write_out(parts, room),
+        Task::Remove if is_serving => commands::remove_and_announce(parts, room),
+        // The `bye` that follows stands for a `closed` of every game.
+        Task::Remove => drop(commands::remove(parts, room)),
+        Task::Acknowledge(reply_to) => commands::acknowledge(&mut parts.peers, &reply_to),
     }
 }

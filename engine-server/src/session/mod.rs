@@ -3,8 +3,10 @@
 
 mod agenda;
 mod api;
+mod backlog;
 mod commands;
 mod convert;
+mod faults;
 mod ids;
 mod job;
 mod output;
@@ -24,7 +26,7 @@ pub use job::{
     Continued, Fetch, Fetched, FinishedJob, Job, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList,
     Stage,
 };
-pub use output::{OUTPUT_LIMIT, Output};
+pub use output::{LARGE_MESSAGE_BYTES, OUTPUT_LIMIT, Output, rough_size};
 pub use peers::Link;
 pub use refusal::Refusal;
 pub use replay::Loader;

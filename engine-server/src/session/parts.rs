@@ -2,14 +2,19 @@
 
 use std::time::Duration;
 
+use minoline_protocol::messages::Message;
 use minoline_protocol::types::MAX_EXACT;
 
 use super::agenda::Agenda;
+use super::backlog::Backlog;
+use super::ids::ReplyTo;
 use super::job::JobQueue;
+use super::output::{LARGE_MESSAGE_BYTES, rough_size};
 use super::peers::Peers;
 use super::refusal::Refusal;
 use super::rooms::Rooms;
 use super::timers::Timers;
+use crate::budget::{Budget, Need};
 
 /// Each part keeps its own data private.
 pub struct Parts {
@@ -18,9 +23,23 @@ pub struct Parts {
     pub peers: Peers,
     pub rooms: Rooms,
     pub agenda: Agenda,
+    pub backlog: Backlog,
     pub timers: Timers,
     pub jobs: JobQueue,
+    pub budget: Budget,
     pub random: Random,
+}
+
+impl Parts {
+    /// Sends the reply of a command that changed nothing, unless it is large and memory is short.
+    pub fn reply_if_affordable(&mut self, reply_to: &ReplyTo, reply: Message) -> Result<(), Refusal> {
+        let bytes = rough_size(&reply);
+        if bytes > LARGE_MESSAGE_BYTES {
+            self.budget.check(Need::Extra, bytes)?;
+        }
+        self.peers.reply(reply_to, reply);
+        Ok(())
+    }
 }
 
 /// The source of seeds and secrets.

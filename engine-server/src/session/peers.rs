@@ -9,6 +9,12 @@ use super::ids::{ReplyTo, RoomId};
 use super::output::{Broadcast, Output};
 use super::refusal::Refusal;
 use super::replay::Loader;
+use crate::budget::{Budget, Charge};
+
+/// When a room closes, each of its peers may have to be sent a last snapshot, however congested it is.
+const BYTES_FOR_EACH_ROOM: usize = 1 << 10;
+/// A peer with more rooms than this is taken to be a script.
+const ROOMS_OF_A_PERSON: usize = 8;
 
 /// How a peer is connected.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +38,9 @@ struct Peer {
     missed: BTreeSet<RoomId>,
     /// A replay that it is part way through sending.
     upload: Option<Box<Loader>>,
+    /// The room of the replay that it opened last, which may since have been closed.
+    open_replay: Option<RoomId>,
+    charge: Charge,
 }
 
 #[derive(Default)]
@@ -45,7 +54,7 @@ pub struct Peers {
 
 /// Who is there, and what each follows.
 impl Peers {
-    pub fn add(&mut self, link: Link) -> PeerId {
+    pub fn add(&mut self, link: Link, budget: &Budget) -> PeerId {
         self.last_id += 1;
         let id = PeerId(self.last_id);
         let peer = Peer {
@@ -56,14 +65,21 @@ impl Peers {
             is_congested: false,
             missed: BTreeSet::new(),
             upload: None,
+            open_replay: None,
+            charge: budget.empty_charge(),
         };
         self.all.insert(id, peer);
         id
     }
 
-    pub fn remove(&mut self, id: PeerId) {
+    /// Returns the rooms that the peer was in.
+    pub fn remove(&mut self, id: PeerId) -> BTreeSet<RoomId> {
         self.list_followers.remove(&id);
-        self.all.remove(&id);
+        let Some(peer) = self.all.remove(&id) else { return BTreeSet::new() };
+        if let Some(upload) = peer.upload {
+            self.discard(upload);
+        }
+        peer.rooms
     }
 
     pub fn ids(&self) -> Vec<PeerId> {
@@ -84,16 +100,14 @@ impl Peers {
         }
     }
 
-    pub fn rooms(&self, id: PeerId) -> Vec<RoomId> {
-        match self.all.get(&id) {
-            Some(peer) => peer.rooms.iter().copied().collect(),
-            None => Vec::new(),
-        }
+    pub fn has_many_rooms(&self, id: PeerId) -> bool {
+        self.all.get(&id).is_some_and(|peer| peer.rooms.len() > ROOMS_OF_A_PERSON)
     }
 
     pub fn enter_room(&mut self, id: PeerId, room: RoomId) {
         if let Some(peer) = self.all.get_mut(&id) {
             peer.rooms.insert(room);
+            peer.charge.set(peer.rooms.len() * BYTES_FOR_EACH_ROOM);
         }
     }
 
@@ -101,6 +115,7 @@ impl Peers {
         if let Some(peer) = self.all.get_mut(&id) {
             peer.rooms.remove(&room);
             peer.missed.remove(&room);
+            peer.charge.set(peer.rooms.len() * BYTES_FOR_EACH_ROOM);
         }
     }
 
@@ -111,6 +126,16 @@ impl Peers {
     pub fn keep_upload(&mut self, id: PeerId, upload: Box<Loader>) {
         if let Some(peer) = self.all.get_mut(&id) {
             peer.upload = Some(upload);
+        }
+    }
+
+    pub fn open_replay(&self, id: PeerId) -> Option<RoomId> {
+        self.all.get(&id)?.open_replay
+    }
+
+    pub fn set_open_replay(&mut self, id: PeerId, room: RoomId) {
+        if let Some(peer) = self.all.get_mut(&id) {
+            peer.open_replay = Some(room);
         }
     }
 
@@ -155,17 +180,22 @@ impl Peers {
     }
 
     pub fn broadcast(&mut self, watchers: Vec<PeerId>, message: Message) {
-        self.output.push_back(Output::Broadcast(Broadcast { watchers, envelope: Envelope::push(message) }));
+        if !watchers.is_empty() {
+            self.output.push_back(Output::Broadcast(Broadcast { watchers, envelope: Envelope::push(message) }));
+        }
     }
 
     pub fn announce_list_change(&mut self) {
-        while let Some(id) = self.list_followers.pop_first() {
-            self.push(id, Message::GamesChanged(GamesChanged::default()));
-        }
+        let followers = std::mem::take(&mut self.list_followers);
+        self.broadcast(followers.into_iter().collect(), Message::GamesChanged(GamesChanged::default()));
     }
 
     pub fn log(&mut self, line: String) {
         self.output.push_back(Output::Log(line));
+    }
+
+    pub fn discard(&mut self, large: Box<dyn Send>) {
+        self.output.push_back(Output::Discard(large));
     }
 
     pub fn next_output(&mut self) -> Option<Output> {
@@ -187,7 +217,7 @@ impl Peers {
         if peer.is_congested {
             peer.missed.insert(room);
         }
-        !peer.is_congested
+        !peer.missed.contains(&room)
     }
 
     /// Returns whether the peer has missed deltas of `room`. The caller then owes it snapshots.
@@ -195,8 +225,9 @@ impl Peers {
         self.all.get_mut(&id).is_some_and(|peer| peer.missed.remove(&room))
     }
 
-    /// Returns any room whose deltas the peer has missed. The caller then owes it snapshots.
+    /// Returns any room whose deltas the peer has missed, unless it is congested. The caller then owes it snapshots.
     pub fn take_next_missed(&mut self, id: PeerId) -> Option<RoomId> {
-        self.all.get_mut(&id)?.missed.pop_first()
+        let peer = self.all.get_mut(&id)?;
+        if peer.is_congested { None } else { peer.missed.pop_first() }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use minoline_protocol::codec::ParseError;
 use minoline_protocol::types::{GameId, MatchId};
 
+use crate::budget::OverBudget;
 use crate::formats::save::SaveError;
 use crate::store::StoreError;
 
@@ -54,6 +55,10 @@ pub enum Refusal {
     Mismatch(String),
     #[error("the engine is at its limit of {0} games; `close` some first")]
     TooManyGames(usize),
+    #[error(transparent)]
+    OverBudget(#[from] OverBudget),
+    #[error("the command met a fault in the engine, and its game was closed; please report this")]
+    Fault,
     #[error("the system gave no random numbers: {0}")]
     NoRandomness(#[from] getrandom::Error),
     #[error(transparent)]
@@ -81,7 +86,8 @@ impl Refusal {
             Self::Hidden => "hidden",
             Self::NotAllowed(_) => "not_allowed",
             Self::Mismatch(_) => "mismatch",
-            Self::TooManyGames(_) => "limit",
+            Self::TooManyGames(_) | Self::OverBudget(_) => "limit",
+            Self::Fault => "fault",
             Self::Store(StoreError::NoReplay(_)) => "no_replay",
             Self::Store(StoreError::InUse(_)) => "in_use",
             Self::Store(_) | Self::NoRandomness(_) => "system",

@@ -7,6 +7,7 @@ use minoline_protocol::types::GameId;
 use super::ids::{RoomId, SeatRef};
 use super::refusal::Refusal;
 use super::room::{NewRoom, Room};
+use crate::budget::Charge;
 
 pub struct Rooms {
     all: BTreeMap<RoomId, Box<Room>>,
@@ -31,9 +32,9 @@ impl Rooms {
         Ok(())
     }
 
-    pub fn add(&mut self, new_room: NewRoom) -> RoomId {
+    pub fn add(&mut self, new_room: NewRoom, charge: Charge) -> RoomId {
         let id = RoomId(self.last_game + 1);
-        let room = Room::new(id, new_room);
+        let room = Room::new(id, new_room, charge);
         self.last_game += room.seats().count() as u64;
         self.game_count += room.seats().count();
         self.all.insert(id, Box::new(room));
@@ -72,6 +73,19 @@ impl Rooms {
     /// The rooms from the oldest to the newest.
     pub fn iter(&self) -> impl Iterator<Item = &Room> {
         self.all.values().map(Box::as_ref)
+    }
+
+    /// The rooms from `first` on.
+    pub fn iter_from(&self, first: RoomId) -> impl Iterator<Item = &Room> {
+        self.all.range(first..).map(|(_, room)| room.as_ref())
+    }
+
+    pub fn last_id(&self) -> RoomId {
+        RoomId(self.last_game)
+    }
+
+    pub fn game_count(&self) -> usize {
+        self.game_count
     }
 
     pub fn find_game(&self, game: GameId) -> Option<SeatRef> {

@@ -5,47 +5,58 @@ use std::time::Duration;
 
 use super::ids::RoomId;
 
+/// An engine can have more ticks due than it has time for. A late tick loses no game time, so only
+/// someone who is looking at the game can tell.
+#[derive(Clone, Copy)]
+pub enum Audience {
+    /// A person may be looking, so these ticks come first.
+    Person,
+    /// The room is one of many of a script, and nobody watches it.
+    Script,
+}
+
 /// At most one deadline for each room. Times count from the start of the engine.
 #[derive(Default)]
 pub struct Timers {
-    by_room: BTreeMap<RoomId, Duration>,
-    by_time: BTreeSet<(Duration, RoomId)>,
+    by_room: BTreeMap<RoomId, (Duration, Audience)>,
+    /// There is one set for each audience.
+    by_time: [BTreeSet<(Duration, RoomId)>; 2],
 }
 
 impl Timers {
-    /// Replaces the room's deadline. None cancels it.
-    pub fn set(&mut self, room: RoomId, deadline: Option<Duration>) {
-        if let Some(old) = self.by_room.remove(&room) {
-            self.by_time.remove(&(old, room));
-        }
-        if let Some(deadline) = deadline {
-            self.by_room.insert(room, deadline);
-            self.by_time.insert((deadline, room));
+    /// Replaces the room's deadline.
+    pub fn set(&mut self, room: RoomId, deadline: Duration, audience: Audience) {
+        self.cancel(room);
+        self.by_room.insert(room, (deadline, audience));
+        self.by_time[audience as usize].insert((deadline, room));
+    }
+
+    pub fn cancel(&mut self, room: RoomId) {
+        if let Some((deadline, audience)) = self.by_room.remove(&room) {
+            self.by_time[audience as usize].remove(&(deadline, room));
         }
     }
 
-    /// Sets the room's deadline, unless it has an earlier one.
-    pub fn set_at_latest(&mut self, room: RoomId, deadline: Duration) {
-        if !self.is_due(room, deadline) {
-            self.set(room, Some(deadline));
+    /// Makes sure of a tick by `deadline`, for a room whose watchers have changed.
+    pub fn set_at_latest(&mut self, room: RoomId, mut deadline: Duration) {
+        if let Some(&(earlier, _)) = self.by_room.get(&room) {
+            deadline = deadline.min(earlier);
         }
+        self.set(room, deadline, Audience::Person);
     }
 
     pub fn is_due(&self, room: RoomId, now: Duration) -> bool {
-        self.by_room.get(&room).is_some_and(|&deadline| deadline <= now)
+        self.by_room.get(&room).is_some_and(|&(deadline, _)| deadline <= now)
     }
 
     pub fn earliest(&self) -> Option<Duration> {
-        self.by_time.first().map(|&(deadline, _)| deadline)
+        self.by_time.iter().filter_map(BTreeSet::first).map(|&(deadline, _)| deadline).min()
     }
 
-    /// Cancels the earliest deadline if it has passed, and returns its room.
+    /// Cancels the most urgent deadline that has passed, and returns its room.
     pub fn take_due(&mut self, now: Duration) -> Option<RoomId> {
-        let &(deadline, room) = self.by_time.first()?;
-        if deadline > now {
-            return None;
-        }
-        self.set(room, None);
+        let &(_, room) = self.by_time.iter().filter_map(BTreeSet::first).find(|&&(deadline, _)| deadline <= now)?;
+        self.cancel(room);
         Some(room)
     }
 }

@@ -1,27 +1,33 @@
-//! One peer: the commands that have come from it, and the bytes that wait for it.
+//! One peer's stream, with what has come from it and what waits for it.
 
 use std::io;
 
-use minoline_protocol::codec::{Received, Requests};
 use mio::event::Event;
 use mio::{Registry, Token};
 
+use super::inbox::Inbox;
 use super::outbox::Outbox;
 use super::stream::{ReadResult, Stream};
+use crate::budget::Budget;
+
+/// A peer that reads fast is written no more than this in one turn.
+const BYTES_IN_A_WRITE: usize = 256 << 10;
 
 pub struct Connection {
+    pub inbox: Inbox,
+    pub outbox: Outbox,
     stream: Stream,
     token: Token,
-    requests: Requests,
-    /// Whether bytes have been read since `next_request` last found no command in them.
-    may_have_requests: bool,
-    outbox: Outbox,
+    /// Whether the session has been told that the peer is congested.
+    is_congested: bool,
 }
 
 impl Connection {
-    pub fn open(stream: Stream, registry: &Registry, token: Token) -> io::Result<Self> {
+    pub fn open(stream: Stream, registry: &Registry, token: Token, budget: &Budget) -> io::Result<Self> {
         stream.register(registry, token)?;
-        Ok(Self { stream, token, requests: Requests::default(), may_have_requests: false, outbox: Outbox::default() })
+        let inbox = Inbox::new(budget.empty_charge());
+        let outbox = Outbox::new(budget.empty_charge());
+        Ok(Self { inbox, outbox, stream, token, is_congested: false })
     }
 
     pub fn close(self, registry: &Registry) {
@@ -32,55 +38,49 @@ impl Connection {
         self.stream.note_event(event);
     }
 
-    /// Reads once, unless commands from the last read are left. That keeps the memory bounded.
+    /// Reads once, if there is something to read and the inbox wants it.
     pub fn read(&mut self, buffer: &mut [u8]) -> io::Result<()> {
-        if self.may_have_requests || !self.can_read() {
-            return Ok(());
+        if self.inbox.wants_bytes() && self.stream.is_readable() {
+            match self.stream.read(buffer)? {
+                ReadResult::Bytes(count) => self.inbox.add(&buffer[..count]),
+                ReadResult::Ended => self.inbox.end(),
+                ReadResult::NothingYet => {}
+            }
         }
-        match self.stream.read(buffer)? {
-            ReadResult::Bytes(count) => self.requests.push(&buffer[..count]),
-            ReadResult::Ended => self.requests.end(),
-            ReadResult::NothingYet => return Ok(()),
-        }
-        self.may_have_requests = true;
         Ok(())
     }
 
-    fn can_read(&self) -> bool {
-        self.stream.is_readable() && !self.requests.has_ended()
+    /// Writes what the peer takes without waiting.
+    pub fn write(&mut self, registry: &Registry) -> io::Result<()> {
+        let ready = self.outbox.ready();
+        if !ready.is_empty() {
+            let count = self.stream.write(&ready[..ready.len().min(BYTES_IN_A_WRITE)], registry, self.token)?;
+            self.outbox.note_sent(count);
+        }
+        Ok(())
     }
 
-    /// The next command among the bytes that have been read.
-    pub fn next_request(&mut self) -> Option<Received> {
-        let request = self.requests.next_request();
-        self.may_have_requests = request.is_some();
-        request
+    /// Returns whether the peer is congested, if that has changed since the last call.
+    pub fn take_congestion_change(&mut self) -> Option<bool> {
+        if self.outbox.is_full() == self.is_congested {
+            return None;
+        }
+        self.is_congested = !self.is_congested;
+        Some(self.is_congested)
+    }
+
+    /// A peer that does not read is not read from.
+    pub fn takes_commands(&self) -> bool {
+        !self.is_congested && !self.outbox.has_gap() && !self.inbox.is_parsing_elsewhere()
     }
 
     /// Whether another turn might find a command, without an event coming first.
     pub fn may_have_input(&self) -> bool {
-        self.may_have_requests || self.can_read()
+        !self.inbox.is_used_up() || (self.inbox.wants_bytes() && self.stream.is_readable())
     }
 
-    /// Whether the peer has stopped writing, and all its commands have been taken.
-    pub fn has_input_ended(&self) -> bool {
-        self.requests.has_ended() && !self.may_have_requests
-    }
-
-    pub fn outbox(&self) -> &Outbox {
-        &self.outbox
-    }
-
-    pub fn outbox_mut(&mut self) -> &mut Outbox {
-        &mut self.outbox
-    }
-
-    /// Writes as much of the outbox as the peer takes without waiting.
-    pub fn flush(&mut self, registry: &Registry) -> io::Result<()> {
-        if !self.outbox.bytes().is_empty() {
-            let count = self.stream.write(self.outbox.bytes(), registry, self.token)?;
-            self.outbox.remove_sent(count);
-        }
-        Ok(())
+    /// Whether another turn could write more, without an event coming first.
+    pub fn can_write_more(&self) -> bool {
+        !self.outbox.ready().is_empty() && !self.stream.is_blocked()
     }
 }

@@ -1,13 +1,17 @@
 //! All connections, and the order in which the event loop attends to them.
+//!
+//! Of the peers that are due, the one that has had the least of the loop's time goes first. A player
+//! uses very little, and so passes any number of floods.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::time::Duration;
 
 use minoline_protocol::types::PeerId;
 
 use super::connection::Connection;
 
 /// A peer is due when it has sent commands or has bytes waiting for it. Those to which only a
-/// broadcast has happened are due last, so that no crowd of watchers can hold a player up.
+/// broadcast has happened stand in a line of their own, so that no crowd of watchers can hold a player up.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Urgency {
     Watcher,
@@ -16,20 +20,23 @@ pub enum Urgency {
 
 struct Entry {
     connection: Connection,
-    /// The most urgent queue that the peer stands in.
+    /// The most urgent line that the peer stands in.
     due: Option<Urgency>,
+    time_used: Duration,
 }
 
 #[derive(Default)]
 pub struct Connections {
     all: BTreeMap<PeerId, Entry>,
-    due_players: VecDeque<PeerId>,
+    due_players: BTreeSet<(Duration, PeerId)>,
     due_watchers: VecDeque<PeerId>,
+    /// The time used by the player that went last. A peer that was idle starts from here, so it cannot save time up.
+    least_time_used: Duration,
 }
 
 impl Connections {
     pub fn add(&mut self, peer: PeerId, connection: Connection) {
-        self.all.insert(peer, Entry { connection, due: None });
+        self.all.insert(peer, Entry { connection, due: None, time_used: Duration::ZERO });
     }
 
     pub fn remove(&mut self, peer: PeerId) -> Option<Connection> {
@@ -48,41 +55,51 @@ impl Connections {
         self.all.len()
     }
 
+    pub fn is_anyone_due(&self) -> bool {
+        !self.due_players.is_empty() || !self.due_watchers.is_empty()
+    }
+
     /// Puts a peer in line for a turn, and returns its connection.
     pub fn make_due(&mut self, peer: PeerId, urgency: Urgency) -> Option<&mut Connection> {
         let entry = self.all.get_mut(&peer)?;
         if entry.due < Some(urgency) {
             entry.due = Some(urgency);
             match urgency {
-                Urgency::Player => self.due_players.push_back(peer),
                 Urgency::Watcher => self.due_watchers.push_back(peer),
+                Urgency::Player => {
+                    entry.time_used = entry.time_used.max(self.least_time_used);
+                    self.due_players.insert((entry.time_used, peer));
+                }
             }
         }
         Some(&mut entry.connection)
     }
 
-    /// How many peers stand in one line. Some of them may have had their turn by another way.
-    pub fn count_due(&self, urgency: Urgency) -> usize {
-        match urgency {
-            Urgency::Player => self.due_players.len(),
-            Urgency::Watcher => self.due_watchers.len(),
+    /// Takes the next peer out of one line.
+    pub fn next_due(&mut self, urgency: Urgency) -> Option<PeerId> {
+        loop {
+            let peer = match urgency {
+                Urgency::Watcher => self.due_watchers.pop_front()?,
+                Urgency::Player => {
+                    let (time_used, peer) = self.due_players.pop_first()?;
+                    self.least_time_used = time_used;
+                    peer
+                }
+            };
+            // The peer may have gone, or have had its turn in the other line.
+            if self.all.get(&peer).is_some_and(|entry| entry.due == Some(urgency)) {
+                return Some(peer);
+            }
         }
     }
 
-    /// Takes the first peer out of one line. Returns None if that peer no longer needs the turn.
-    pub fn next_due(&mut self, urgency: Urgency) -> Option<PeerId> {
-        let peer = match urgency {
-            Urgency::Player => self.due_players.pop_front()?,
-            Urgency::Watcher => self.due_watchers.pop_front()?,
-        };
-        let entry = self.all.get(&peer)?;
-        if entry.due == Some(urgency) { Some(peer) } else { None }
-    }
-
     /// Until this is called the peer still counts as due, so its own replies do not queue it again.
-    pub fn end_turn(&mut self, peer: PeerId) {
+    pub fn end_turn(&mut self, peer: PeerId, took: Duration) {
         if let Some(entry) = self.all.get_mut(&peer) {
+            // A watcher's turn can have put it in the players' line.
+            self.due_players.remove(&(entry.time_used, peer));
             entry.due = None;
+            entry.time_used += took;
         }
     }
 }

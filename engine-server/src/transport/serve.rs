@@ -10,13 +10,15 @@ use mio::{Interest, Poll, Waker};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 use super::error::{ListenError, TransportError};
-use super::event_loop::{EventLoop, JOBS, LISTENER, SIGNALS};
+use super::event_loop::{EventLoop, LISTENER, SIGNALS, WORKERS};
 use super::listener::Listener;
+use super::offload::Offload;
 use super::stdio;
+use super::switchboard::Switchboard;
 use crate::config::Config;
 use crate::jobs::{JobRunner, Workers};
 use crate::log::log;
-use crate::session::Session;
+use crate::session::{Link, Session};
 
 pub fn serve(config: &Config) -> Result<(), TransportError> {
     let poll = Poll::new()?;
@@ -30,24 +32,29 @@ pub fn serve(config: &Config) -> Result<(), TransportError> {
         log(format_args!("listening on {socket}"));
     }
 
-    let waker = Waker::new(poll.registry(), JOBS)?;
-    // Waking fails only if the loop is gone.
-    let workers = Workers::new(JobRunner::new(&config.data_dir), move || drop(waker.wake()));
-    let session = Session::new(config.session_settings(socket));
-    let mut event_loop = EventLoop::new(poll, session, workers, listener);
+    let mut switchboard = switchboard(config, socket, &poll)?;
     if config.stdio {
         let stream = stdio::open().map_err(TransportError::Stdio)?;
-        event_loop.add_stdio(stream).map_err(TransportError::Stdio)?;
+        switchboard.add(stream, Link::Private).map_err(TransportError::Stdio)?;
     }
 
-    let ending = event_loop.run()?;
+    let ending = EventLoop::new(poll, switchboard, listener).run()?;
     if is_daemon {
         log(format_args!("stopped: {}", ending.reason));
     }
-    match ending.stdio_error {
-        Some(error) => Err(TransportError::Stdio(error)),
-        None => Ok(()),
-    }
+    ending.stdio_result.map_err(TransportError::Stdio)
+}
+
+fn switchboard(config: &Config, socket: Option<String>, poll: &Poll) -> io::Result<Switchboard> {
+    let waker = Arc::new(Waker::new(poll.registry(), WORKERS)?);
+    // Waking fails only if the loop is gone.
+    let wake_loop = move || drop(waker.wake());
+
+    let settings = config.session_settings(socket);
+    let budget = settings.budget.clone();
+    let workers = Workers::new(JobRunner::new(&config.data_dir, budget.clone()), wake_loop.clone());
+    let offload = Offload::new(wake_loop);
+    Ok(Switchboard::new(Session::new(settings), workers, offload, poll.registry().try_clone()?, budget))
 }
 
 fn open_listener(config: &Config, poll: &Poll) -> Result<Option<Listener>, ListenError> {

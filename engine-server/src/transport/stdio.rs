@@ -7,7 +7,7 @@ use std::os::unix::fs::FileTypeExt;
 
 use rustix::fs::{OFlags, fcntl_getfl, fcntl_setfl};
 
-use super::stream::{OriginalFlags, Stream};
+use super::stream::{OriginalFlags, Source, Stream};
 
 pub fn open() -> io::Result<Stream> {
     let mut input = File::from(io::stdin().as_fd().try_clone_to_owned()?);
@@ -19,7 +19,7 @@ pub fn open() -> io::Result<Stream> {
     // Stdin and stdout may be one socket, so both sets of flags are read before either is changed.
     let mut original_flags = Vec::new();
     for file in [&input, &output] {
-        if can_poll(file)? {
+        if source_of(file)? != Source::File {
             original_flags.push(OriginalFlags { file: file.try_clone()?, flags: fcntl_getfl(file)? });
         }
     }
@@ -27,13 +27,16 @@ pub fn open() -> io::Result<Stream> {
         fcntl_setfl(&original.file, original.flags | OFlags::NONBLOCK)?;
     }
 
-    let polls_input = can_poll(&input)?;
-    Ok(Stream::on_stdio(input, polls_input, output, original_flags))
+    let source = source_of(&input)?;
+    Ok(Stream::on_stdio(input, source, output, original_flags))
 }
 
-fn can_poll(file: &File) -> io::Result<bool> {
+fn source_of(file: &File) -> io::Result<Source> {
     let kind = file.metadata()?.file_type();
-    Ok(kind.is_fifo() || kind.is_socket())
+    if kind.is_fifo() {
+        return Ok(Source::Bytes);
+    }
+    Ok(if kind.is_socket() { Source::Packets } else { Source::File })
 }
 
 /// A terminal left non-blocking by a killed engine would break the shell. So a thread reads it as

@@ -12,12 +12,25 @@ use mio::unix::SourceFd;
 use mio::{Interest, Registry, Token};
 use rustix::fs::{OFlags, fcntl_setfl};
 
+/// A peer on the socket is read in small amounts, because thousands of them may each hold a read.
+const BYTES_IN_A_SOCKET_READ: usize = 8 << 10;
+
+/// What a stream reads from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    /// A pipe or a connection to the engine's socket, which a short read has emptied.
+    Bytes,
+    /// A socket that the engine was given, which may deliver one packet in each read.
+    Packets,
+    /// A regular file, which is always ready and cannot be polled.
+    File,
+}
+
 pub struct Stream {
     input: File,
     /// None if output goes to `input`, as on a socket.
     output: Option<File>,
-    /// False for a regular file, which is always ready and cannot be polled.
-    polls_input: bool,
+    source: Source,
     is_readable: bool,
     /// Whether the peer has stopped writing. No further event will say so.
     has_hung_up: bool,
@@ -49,7 +62,7 @@ impl Stream {
         Self {
             input: OwnedFd::from(socket).into(),
             output: None,
-            polls_input: true,
+            source: Source::Bytes,
             is_readable: true,
             has_hung_up: false,
             wants_writable: false,
@@ -57,11 +70,11 @@ impl Stream {
         }
     }
 
-    pub fn on_stdio(input: File, polls_input: bool, output: File, original_flags: Vec<OriginalFlags>) -> Self {
+    pub fn on_stdio(input: File, source: Source, output: File, original_flags: Vec<OriginalFlags>) -> Self {
         Self {
             input,
             output: Some(output),
-            polls_input,
+            source,
             is_readable: true,
             has_hung_up: false,
             wants_writable: false,
@@ -70,7 +83,7 @@ impl Stream {
     }
 
     pub fn register(&self, registry: &Registry, token: Token) -> io::Result<()> {
-        if self.polls_input {
+        if self.source != Source::File {
             registry.register(&mut SourceFd(&self.input.as_raw_fd()), token, Interest::READABLE)?;
         }
         Ok(())
@@ -98,15 +111,22 @@ impl Stream {
         self.is_readable
     }
 
+    /// Whether the peer took less than it was last offered. An event comes when it can take more.
+    pub fn is_blocked(&self) -> bool {
+        self.wants_writable
+    }
+
     pub fn read(&mut self, buffer: &mut [u8]) -> io::Result<ReadResult> {
+        let is_on_socket = self.output.is_none();
+        let buffer = if is_on_socket { &mut buffer[..BYTES_IN_A_SOCKET_READ] } else { buffer };
         match self.input.read(buffer) {
             Ok(0) => {
                 self.is_readable = false;
                 Ok(ReadResult::Ended)
             }
             Ok(count) => {
-                // A short read has emptied a pipe or a socket, which saves the read that would say so.
-                self.is_readable = count == buffer.len() || self.has_hung_up || !self.polls_input;
+                // Where a short read has emptied the source, the read that would say so can be saved.
+                self.is_readable = count == buffer.len() || self.has_hung_up || self.source != Source::Bytes;
                 Ok(ReadResult::Bytes(count))
             }
             Err(error) if error.kind() == ErrorKind::WouldBlock => {

@@ -24,6 +24,8 @@ pub struct Line<'a> {
 pub enum LineError {
     #[error("the line is longer than the limit of {} MiB", .0 >> 20)]
     TooLong(usize),
+    #[error("the engine is too short of memory for a line this long; send shorter ones, or try again later")]
+    NoMemory,
     #[error("the text is UTF-16; save it as UTF-8")]
     Utf16,
     #[error("byte {0} is not UTF-8; send text as UTF-8")]
@@ -41,12 +43,23 @@ pub struct Lines {
     number: u64,
     /// The rest of an overlong line is being thrown away.
     skipping: bool,
+    /// The unfinished line is to be treated as overlong.
+    refused: bool,
     ended: bool,
 }
 
 impl Lines {
     pub fn new(limit: usize) -> Self {
-        Self { buffer: Vec::new(), start: 0, searched: 0, limit, number: 0, skipping: false, ended: false }
+        Self {
+            buffer: Vec::new(),
+            start: 0,
+            searched: 0,
+            limit,
+            number: 0,
+            skipping: false,
+            refused: false,
+            ended: false,
+        }
     }
 
     /// Adds bytes. Take every line before the next call, or memory is not bounded.
@@ -55,8 +68,9 @@ impl Lines {
         self.searched -= self.start;
         self.start = 0;
         // One long line must not keep its memory for as long as the connection lasts.
-        if self.buffer.is_empty() {
-            self.buffer.shrink_to(2 * bytes.len().max(512));
+        let needed = (self.buffer.len() + bytes.len()).max(2048);
+        if self.buffer.capacity() > 4 * needed {
+            self.buffer.shrink_to(needed);
         }
         self.buffer.extend_from_slice(bytes);
     }
@@ -64,6 +78,11 @@ impl Lines {
     /// Marks the end of the stream, which makes a last line without a newline available.
     pub fn end(&mut self) {
         self.ended = true;
+    }
+
+    /// Gives the unfinished line up, as if it were over the limit. Take every line before this call.
+    pub fn refuse_line(&mut self) {
+        self.refused = !self.skipping;
     }
 
     pub fn has_ended(&self) -> bool {
@@ -75,6 +94,9 @@ impl Lines {
         loop {
             let cut = self.cut_line()?;
             self.number += 1;
+            if std::mem::take(&mut self.refused) {
+                return Some(Line { number: self.number, text: Err(LineError::NoMemory), complete: true });
+            }
             if cut.bytes.len() > self.limit {
                 let text = Err(LineError::TooLong(self.limit));
                 return Some(Line { number: self.number, text, complete: true });
@@ -107,7 +129,7 @@ impl Lines {
                 self.skipping = false;
                 continue;
             }
-            let is_too_long = cut.bytes.len() > self.limit;
+            let is_too_long = cut.bytes.len() > self.limit || self.refused;
             let is_last = self.ended && !cut.bytes.is_empty();
             if !(cut.has_newline || is_too_long || is_last) {
                 return None;

@@ -50,6 +50,7 @@ impl ParseError {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Line(LineError::TooLong(_)) => "line_too_long",
+            Self::Line(LineError::NoMemory) => "limit",
             Self::Line(_) | Self::Json { .. } | Self::Unfinished => "bad_json",
             Self::NotACommand | Self::UnknownCommand(_) | Self::Field(_) => "bad_command",
             Self::ReplayVersion(_) => "bad_replay",
@@ -79,6 +80,11 @@ impl Requests {
     /// Marks the end of the stream, which makes a last line without a newline available.
     pub fn end(&mut self) {
         self.lines.end();
+    }
+
+    /// Makes the unfinished line a `limit` error, and throws the rest of it away as it comes.
+    pub fn refuse_line(&mut self) {
+        self.lines.refuse_line();
     }
 
     pub fn has_ended(&self) -> bool {

@@ -189,6 +189,9 @@ pub struct LimitFlags {
     /// Refuse games past this many [default: 50000]
     #[arg(long, value_name = "N")]
     pub max_games: Option<usize>,
+    /// Refuse what would make the engine hold more memory than this [default: 768]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_memory: Option<u32>,
     /// Keep the game of a player whose connection dropped for this long [default: 3600]
     #[arg(long, value_name = "SECONDS")]
     pub abandon_after: Option<u32>,

@@ -50,6 +50,9 @@ fn config_with(limits: &LimitFlags) -> Result<Config> {
     if let Some(max_games) = limits.max_games {
         config.max_games = max_games;
     }
+    if let Some(mebibytes) = limits.max_memory {
+        config.max_memory = (mebibytes as usize).saturating_mul(1 << 20);
+    }
     if let Some(seconds) = limits.abandon_after {
         config.abandon_after = Duration::from_secs(seconds.into());
     }

@@ -106,6 +106,13 @@ impl Game {
         }
     }
 
+    /// Returns roughly how much memory its growing parts take. It counts what it shares with a clone too.
+    pub fn growing_bytes(&self) -> usize {
+        let queue_of = |position: &Position| position.queue.upcoming.len();
+        let of_history: usize = self.history.iter().map(|past| size_of::<Position>() + queue_of(past)).sum();
+        of_history + queue_of(&self.position) + self.description.setup.queue.len()
+    }
+
     pub fn description(&self) -> &Description {
         &self.description
     }

@@ -14,7 +14,7 @@ use crate::session::refusal::Refusal;
 pub fn dispatch(parts: &mut Parts, hello: &Hello, reply_to: &ReplyTo, request: Request) -> Result<(), Refusal> {
     match request.command {
         Command::Hello(_) => parts.peers.reply(reply_to, Message::Hello(hello.clone())),
-        Command::List(asked) => listing::list(parts, reply_to, &asked),
+        Command::List(asked) => listing::list(parts, reply_to, &asked)?,
 
         Command::NewGame(asked) => solo::new_game(parts, reply_to, asked)?,
         Command::Load(asked) => solo::load(parts, reply_to, &asked)?,

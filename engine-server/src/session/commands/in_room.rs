@@ -3,7 +3,7 @@
 use minoline_protocol::commands::Command;
 use minoline_protocol::messages::{self, Message};
 
-use super::{lifecycle, matches, solo};
+use super::{lifecycle, matches, playing, solo};
 use crate::formats::save;
 use crate::session::agenda::{Answer, Task};
 use crate::session::convert;
@@ -35,7 +35,10 @@ fn run(parts: &mut Parts, at: SeatRef, reply_to: &ReplyTo, command: Command) -> 
             parts.peers.reply(reply_to, placements(room, at, details)?);
         }
         Command::Save(_) | Command::Fork(_) if room.is_live_match() => return Err(Refusal::Hidden),
-        Command::Save(_) => parts.peers.reply(reply_to, saved(room, at)),
+        Command::Save(_) => {
+            let reply = saved(room, at);
+            parts.reply_if_affordable(reply_to, reply)?;
+        }
         Command::Fork(asked) => solo::fork(parts, reply_to, at, &asked)?,
         Command::Watch(_) => lifecycle::watch(parts, reply_to, at)?,
         Command::Unwatch(_) => lifecycle::unwatch(parts, reply_to, at),
@@ -48,13 +51,13 @@ fn run(parts: &mut Parts, at: SeatRef, reply_to: &ReplyTo, command: Command) -> 
             parts.agenda.add(at.room, Task::Acknowledge(reply_to.clone()));
         }
         Command::Rematch(_) => matches::rematch(parts, reply_to, at)?,
-        command => {
+        Command::Playback(asked) => {
             room.catch_up(parts.now);
-            let details = room.apply(reply_to.peer, at.seat, command)?;
-            let moves = details.map(|details| list_placements(room.game(at.seat), details));
-            let answer = Answer::Delta { reply_to: reply_to.clone(), seat: at.seat, moves };
+            room.control_playback(&asked)?;
+            let answer = Answer::Delta { reply_to: reply_to.clone(), seat: at.seat, moves: None };
             parts.agenda.persist_and_publish(at.room, answer);
         }
+        command => playing::play(parts, reply_to, at, command)?,
     }
     Ok(())
 }

@@ -6,38 +6,70 @@ use minoline_protocol::messages::{Closed, Done, Message};
 use minoline_protocol::types::{Clock, GameId, PeerId};
 
 use super::publishing::{hold_for, push_snapshots, welcome};
+use crate::budget::Need;
 use crate::game::Step;
 use crate::session::agenda::{Answer, Task};
 use crate::session::ids::{ReplyTo, RoomId, SeatRef};
 use crate::session::parts::Parts;
 use crate::session::peers::Peers;
 use crate::session::refusal::Refusal;
-use crate::session::room::{NewRoom, Room};
+use crate::session::room::{NewRoom, Role, Room};
 
 /// Watchers who come or go within this time make one delta between them.
 const WATCHER_COUNT_DELAY: Duration = Duration::from_millis(50);
 
-/// Checks that `games` more games fit. The peer's current game gives way if it is over, so that a
-/// loop of episodes does not grow. Call this last, when nothing else can refuse the command.
-pub fn make_space(parts: &mut Parts, peer: PeerId, games: usize) -> Result<(), Refusal> {
-    let Some((at, finished)) = concluded_current_game(parts, peer) else { return parts.rooms.check_limit(games, 0) };
-    let goes_with_the_peer = finished.seats().owners().all(|owner| owner == peer);
-    let freed = if goes_with_the_peer { finished.seats().count() } else { 0 };
-    parts.rooms.check_limit(games, freed)?;
-    parts.agenda.add(at.room, Task::Leave { peer, seat: at.seat });
-    Ok(())
+/// What becomes of the peer's current game when it opens another room.
+#[derive(PartialEq)]
+pub enum CurrentGame {
+    Stays,
+    /// It is closed if it is over, so that a loop of episodes does not grow.
+    GivesWay,
+}
+
+/// Adds a room if the limits allow it, and answers the command with its snapshots. Its first game
+/// becomes the peer's current one. Call this last, when nothing else can refuse the command.
+pub fn open_room(
+    parts: &mut Parts,
+    reply_to: &ReplyTo,
+    new_room: NewRoom,
+    current: CurrentGame,
+) -> Result<RoomId, Refusal> {
+    let peer = reply_to.peer;
+    let mut giving_way = None;
+    let mut games_going = 0;
+    if current == CurrentGame::GivesWay
+        && let Some((at, finished)) = concluded_current_game(parts, peer)
+    {
+        giving_way = Some(at);
+        if finished.seats().owners().all(|owner| owner == peer) {
+            games_going = finished.seats().count();
+        }
+    }
+    parts.rooms.check_limit(new_room.seats.len(), games_going)?;
+    let charge = parts.budget.reserve(Need::Game, new_room.memory_bytes())?;
+
+    if let Some(at) = giving_way {
+        parts.agenda.add(at.room, Task::Leave { peer, seat: at.seat });
+    }
+    if matches!(new_room.role, Role::Replay(_)) {
+        close_open_replay(parts, peer);
+    }
+    let room = parts.rooms.add(new_room, charge);
+    seat_newcomer(parts, reply_to, SeatRef { room, seat: 0 });
+    Ok(room)
+}
+
+/// A replay can take much memory, so a connection has one open at a time.
+fn close_open_replay(parts: &mut Parts, peer: PeerId) {
+    if let Some(id) = parts.peers.open_replay(peer) {
+        close(parts, id);
+    }
 }
 
 fn concluded_current_game(parts: &Parts, peer: PeerId) -> Option<(SeatRef, &Room)> {
     let at = parts.rooms.find_game(parts.peers.current_game(peer)?)?;
     let room = parts.rooms.get(at.room)?;
     if room.is_concluded() && room.seats().owner(at.seat) == Some(peer) { Some((at, room)) } else { None }
-}
-
-/// Adds a room, and answers the command with its snapshots. Its first game becomes the peer's current one.
-pub fn open_room(parts: &mut Parts, reply_to: &ReplyTo, new_room: NewRoom) {
-    let room = parts.rooms.add(new_room);
-    seat_newcomer(parts, reply_to, SeatRef { room, seat: 0 });
 }
 
 /// Answers a peer that has just been given a seat.
@@ -60,6 +92,9 @@ pub fn tick(parts: &mut Parts, id: RoomId) {
 }
 
 pub fn watch(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef) -> Result<(), Refusal> {
+    if parts.peers.has_many_rooms(reply_to.peer) {
+        parts.budget.check(Need::Extra, 0)?;
+    }
     let room = parts.rooms.room_of(at)?;
     if room.seats_mut().add_watcher(reply_to.peer) && room.clock() == Clock::Realtime {
         parts.timers.set_at_latest(at.room, parts.now + WATCHER_COUNT_DELAY);
@@ -159,18 +194,19 @@ pub fn write_out(parts: &mut Parts, id: RoomId) {
 /// Removes a room. Whoever was still in it has its last state, and is told that it is closed.
 pub fn remove_and_announce(parts: &mut Parts, id: RoomId) {
     let Some(room) = remove(parts, id) else { return };
-    for peer in room.seats().everyone() {
-        for seat in 0..room.seats().count() {
-            parts.peers.push(peer, closed(id.game(seat)));
-        }
+    for seat in 0..room.seats().count() {
+        parts.peers.broadcast(room.seats().everyone(), closed(id.game(seat)));
     }
     parts.peers.announce_list_change();
+    if room.is_replay() {
+        parts.peers.discard(room);
+    }
 }
 
 /// Removes a room. Whoever was still in it has its last state.
 pub fn remove(parts: &mut Parts, id: RoomId) -> Option<Box<Room>> {
     let room = parts.rooms.remove(id)?;
-    parts.timers.set(id, None);
+    parts.timers.cancel(id);
     for peer in room.seats().everyone() {
         if parts.peers.take_missed(peer, id) {
             push_snapshots(&mut parts.peers, &room, peer);

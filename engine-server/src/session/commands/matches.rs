@@ -3,7 +3,7 @@
 use minoline_protocol::commands::{JoinMatch, NewMatch};
 use minoline_protocol::types::{Clock, PeerId};
 
-use super::lifecycle::{make_space, open_room, seat_newcomer};
+use super::lifecycle::{CurrentGame, open_room, seat_newcomer};
 use crate::game::{Description, Handling, Step};
 use crate::session::agenda::Answer;
 use crate::session::convert;
@@ -39,7 +39,6 @@ pub fn new_match(parts: &mut Parts, reply_to: &ReplyTo, asked: NewMatch) -> Resu
         Some(name) => Seat { player: convert::player(Some(name))?, owner: Some(peer) },
         None => Seat { player: String::new(), owner: None },
     };
-    make_space(parts, peer, 2)?;
 
     let mut persistence = Persistence::of_match(&round, &asked);
     for (seat, handling) in [(0, handling), (1, Handling::default())] {
@@ -48,7 +47,8 @@ pub fn new_match(parts: &mut Parts, reply_to: &ReplyTo, asked: NewMatch) -> Resu
     }
     let clock = asked.clock;
     let role = Role::Match(Box::new(Versus::new(asked)));
-    open_room(parts, reply_to, NewRoom { round, seats: vec![first, second], role, clock, persistence, now: parts.now });
+    let new_room = NewRoom { round, seats: vec![first, second], role, clock, persistence, now: parts.now };
+    open_room(parts, reply_to, new_room, CurrentGame::GivesWay)?;
     Ok(())
 }
 

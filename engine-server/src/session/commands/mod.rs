@@ -1,16 +1,20 @@
 //! What each command and each task does. These are functions on the session's parts, and keep no data.
 
+mod chores;
 mod dispatch;
 mod in_room;
 mod lifecycle;
 mod listing;
 mod matches;
+mod playing;
 mod publishing;
 mod solo;
 mod stored;
 
+pub use chores::do_slice;
 pub use dispatch::dispatch;
 pub use in_room::run_in_room;
 pub use lifecycle::{acknowledge, close, disconnect, leave, remove, remove_and_announce, tick, write_out};
-pub use publishing::{persist, publish, push_snapshots};
+pub use playing::play_slice;
+pub use publishing::{persist, publish};
 pub use stored::finish_job;

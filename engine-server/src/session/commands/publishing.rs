@@ -8,7 +8,9 @@ use crate::session::ids::{ReplyTo, RoomId};
 use crate::session::job::{Job, Persist};
 use crate::session::parts::Parts;
 use crate::session::peers::Peers;
+use crate::session::refusal::Refusal;
 use crate::session::room::Room;
+use crate::session::timers::Audience;
 
 /// A lock must reach the file before its player sees it, so the room is held while that is written.
 pub fn persist(parts: &mut Parts, id: RoomId) {
@@ -25,7 +27,13 @@ pub fn hold_for(parts: &mut Parts, id: RoomId, work: Persist) {
 }
 
 pub fn publish(parts: &mut Parts, id: RoomId, answer: Answer) {
-    let Some(room) = parts.rooms.get_mut(id) else { return };
+    let Some(room) = parts.rooms.get_mut(id) else {
+        // Only a fault closes a room between a change and its publication.
+        if let Some(reply_to) = answer.reply_to() {
+            parts.peers.refuse(reply_to, &Refusal::Fault);
+        }
+        return;
+    };
     let peers = &mut parts.peers;
     match answer {
         Answer::None => publish_changes(peers, room, None),
@@ -35,7 +43,17 @@ pub fn publish(parts: &mut Parts, id: RoomId, answer: Answer) {
             welcome(peers, room, &reply_to, seat);
         }
     }
-    parts.timers.set(id, room.next_deadline());
+    room.update_charge();
+    match room.next_deadline() {
+        Some(deadline) => parts.timers.set(id, deadline, audience(peers, room)),
+        None => parts.timers.cancel(id),
+    }
+}
+
+fn audience(peers: &Peers, room: &Room) -> Audience {
+    let is_watched = !room.seats().watchers().is_empty();
+    let is_scripted = room.seats().owners().all(|owner| peers.has_many_rooms(owner));
+    if is_scripted && !is_watched { Audience::Script } else { Audience::Person }
 }
 
 /// Pushes a delta of each game that has changed to all but the `newcomer`.
@@ -116,9 +134,7 @@ fn broadcast(peers: &mut Peers, room: &Room, pushes: Vec<Message>) {
     for push in pushes {
         let mut watchers: Vec<_> = room.seats().watchers().iter().copied().collect();
         watchers.retain(|&watcher| peers.offer_delta(watcher, room.id()));
-        if !watchers.is_empty() {
-            peers.broadcast(watchers, push);
-        }
+        peers.broadcast(watchers, push);
     }
 }
 

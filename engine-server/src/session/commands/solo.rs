@@ -3,7 +3,7 @@
 use minoline_protocol::commands::{Fork, Load, NewGame};
 use minoline_protocol::types::{Clock, PeerId};
 
-use super::lifecycle::{make_space, open_room};
+use super::lifecycle::{CurrentGame, open_room};
 use crate::formats::{replay, save};
 use crate::game::{Round, Step};
 use crate::session::convert;
@@ -27,8 +27,7 @@ pub fn new_game(parts: &mut Parts, reply_to: &ReplyTo, asked: NewGame) -> Result
     }
 
     let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, asked.clock)? };
-    make_space(parts, reply_to.peer, 1)?;
-    open_room(parts, reply_to, new_room);
+    open_room(parts, reply_to, new_room, CurrentGame::GivesWay)?;
     Ok(())
 }
 
@@ -47,16 +46,14 @@ pub fn continue_loaded(parts: &mut Parts, reply_to: &ReplyTo, continued: Continu
     }
 
     let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, clock)? };
-    make_space(parts, reply_to.peer, 1)?;
-    open_room(parts, reply_to, new_room);
+    open_room(parts, reply_to, new_room, CurrentGame::GivesWay)?;
     Ok(())
 }
 
 pub fn load(parts: &mut Parts, reply_to: &ReplyTo, asked: &Load) -> Result<(), Refusal> {
     let (game, player) = save::read(&asked.save)?;
     let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, asked.clock)?;
-    parts.rooms.check_limit(1, 0)?;
-    open_room(parts, reply_to, new_room);
+    open_room(parts, reply_to, new_room, CurrentGame::Stays)?;
     Ok(())
 }
 
@@ -72,9 +69,8 @@ pub fn fork(parts: &mut Parts, reply_to: &ReplyTo, from: SeatRef, asked: &Fork) 
     }
 
     let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, asked.clock)?;
-    parts.rooms.check_limit(1, 0)?;
     let current_game = parts.peers.current_game(reply_to.peer);
-    open_room(parts, reply_to, new_room);
+    open_room(parts, reply_to, new_room, CurrentGame::Stays)?;
 
     // A search comes back to the game that it forked, so that stays the current one.
     if let Some(current_game) = current_game {

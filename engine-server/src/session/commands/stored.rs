@@ -3,7 +3,7 @@
 use minoline_protocol::commands::{Continue, OpenReplay, Scores};
 use minoline_protocol::types::Clock;
 
-use super::lifecycle::{acknowledge, close, open_room};
+use super::lifecycle::{CurrentGame, acknowledge, open_room};
 use super::solo;
 use crate::game::{Mode, Rules};
 use crate::session::convert;
@@ -11,7 +11,7 @@ use crate::session::ids::ReplyTo;
 use crate::session::job::{Fetch, Fetched, FinishedJob, Job, ScoreList};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
-use crate::session::replay::{LoadedReplay, Playback};
+use crate::session::replay::{LoadedReplay, Loader, Playback};
 use crate::session::room::{NewRoom, Persistence, Role, Seat};
 
 pub fn scores(parts: &mut Parts, reply_to: &ReplyTo, asked: &Scores) -> Result<(), Refusal> {
@@ -47,7 +47,11 @@ pub fn open_replay(parts: &mut Parts, reply_to: &ReplyTo, asked: OpenReplay) -> 
     let upload = parts.peers.take_upload(reply_to.peer);
     let fetch = match (asked.replay, asked.text) {
         (Some(name), None) if !asked.more => Fetch::StoredReplay(name),
-        (None, Some(text)) => Fetch::SentReplay { loader: upload.unwrap_or_default(), text, is_last: !asked.more },
+        (None, Some(text)) => Fetch::SentReplay {
+            loader: upload.unwrap_or_else(|| Box::new(Loader::new(&parts.budget))),
+            text,
+            is_last: !asked.more,
+        },
         _ => return Err(Refusal::BadFields("`open_replay` takes either `replay`, or `text` and maybe `more`")),
     };
     parts.jobs.add(Job::Fetch(reply_to.clone(), fetch));
@@ -75,7 +79,7 @@ pub fn finish_job(parts: &mut Parts, job: FinishedJob) {
 
 fn answer(parts: &mut Parts, reply_to: &ReplyTo, fetched: Fetched) -> Result<(), Refusal> {
     match fetched {
-        Fetched::Reply(message) => parts.peers.reply(reply_to, message),
+        Fetched::Reply(message) => parts.reply_if_affordable(reply_to, message)?,
         Fetched::Continued(continued) => solo::continue_loaded(parts, reply_to, *continued)?,
         Fetched::Replay(replay, name) => show_replay(parts, reply_to, *replay, name)?,
         Fetched::PartOfReplay(loader) => {
@@ -93,15 +97,6 @@ fn show_replay(
     name: Option<String>,
 ) -> Result<(), Refusal> {
     let peer = reply_to.peer;
-    parts.rooms.check_limit(replay.players.len(), 0)?;
-
-    // A replay can take much memory, so a connection has one open at a time.
-    for id in parts.peers.rooms(peer) {
-        if parts.rooms.get(id).is_some_and(|room| room.is_replay() && room.seats().is_player(peer)) {
-            close(parts, id);
-        }
-    }
-
     let warning = replay.torn_line.map(|line| format!("replay line {line} is cut short and was left out"));
     let playback = Playback::new(replay.timeline, replay.is_verified);
     let new_room = NewRoom {
@@ -112,6 +107,7 @@ fn show_replay(
         persistence: Persistence::of_playback(name, warning),
         now: parts.now,
     };
-    open_room(parts, reply_to, new_room);
+    let room = open_room(parts, reply_to, new_room, CurrentGame::Stays)?;
+    parts.peers.set_open_replay(peer, room);
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! The one conversion of a command that plays a game, into the steps and the time that it stands for.
 
+use std::collections::VecDeque;
+
 use minoline_protocol::codec::MAX_REASON;
 use minoline_protocol::commands::{Command, Input};
 use minoline_protocol::text::printable;
@@ -23,7 +25,7 @@ pub struct Situation<'a> {
 /// A command that has passed every check, so that applying it cannot fail.
 #[derive(Default)]
 pub struct GameCommand {
-    steps: Vec<Step>,
+    steps: VecDeque<Step>,
     /// Where the command asks a manual clock to go after the steps.
     pub until_ms: Option<u64>,
     /// Whether the reply lists the next placements, and with which details.
@@ -44,19 +46,19 @@ impl GameCommand {
                 if let Some(ms) = input.advance_ms {
                     converted.until_ms = Some(situation.time_after("advance_ms", ms)?);
                 }
-                converted.steps = taps(game, input)?;
+                converted.steps = taps(game, input)?.into();
             }
             Command::Press(press) => {
                 check_running(game)?;
-                converted.steps.push(Step::Press(known_action(game, press.action)?));
+                converted.steps.push_back(Step::Press(known_action(game, press.action)?));
             }
             Command::Release(release) => {
                 check_not_over(game)?;
-                converted.steps.push(Step::Release(known_action(game, release.action)?));
+                converted.steps.push_back(Step::Release(known_action(game, release.action)?));
             }
             Command::Place(place) => {
                 check_running(game)?;
-                converted.steps.push(Step::Place(placement::resolve(game, &place)?));
+                converted.steps.push_back(Step::Place(placement::resolve(game, &place)?));
                 if place.placements || place.paths || place.results {
                     converted.moves = Some(MoveDetails { paths: place.paths, results: place.results });
                 }
@@ -64,15 +66,15 @@ impl GameCommand {
             Command::Pause(_) if situation.is_shared => {
                 return Err(Refusal::NotAllowed("a match between two connections cannot be paused"));
             }
-            Command::Pause(_) => converted.steps.push(Step::Pause),
-            Command::Resume(_) => converted.steps.push(Step::Resume),
+            Command::Pause(_) => converted.steps.push_back(Step::Pause),
+            Command::Resume(_) => converted.steps.push_back(Step::Resume),
             Command::SetHandling(asked) => {
                 check_not_over(game)?;
-                converted.steps.push(Step::SetHandling(fields::handling(game.handling(), &asked)?));
+                converted.steps.push_back(Step::SetHandling(fields::handling(game.handling(), &asked)?));
             }
             Command::Forfeit(forfeit) => {
                 let reason = forfeit.reason.map(|text| printable(&text, MAX_REASON));
-                converted.steps.push(Step::Forfeit(reason));
+                converted.steps.push_back(Step::Forfeit(reason));
             }
             _ => {
                 check_not_over(game)?;
@@ -83,17 +85,19 @@ impl GameCommand {
         Ok(converted)
     }
 
-    /// Applies the steps to the game in `seat`, and returns those that were taken before the round
-    /// ended. Moving the time is left to the caller, who knows the clock.
-    pub fn apply(self, round: &mut Round, seat: usize) -> Vec<Step> {
-        let mut steps = self.steps;
-        let mut taken = 0;
-        while taken < steps.len() && !round.is_over() {
-            round.apply(seat, &steps[taken]);
-            taken += 1;
+    pub fn steps_left(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Applies the next step to the game in `seat`, and returns it. The steps that are left when the
+    /// round ends are dropped. Moving the time is left to the caller, who knows the clock.
+    pub fn apply_next(&mut self, round: &mut Round, seat: usize) -> Option<Step> {
+        let step = self.steps.pop_front()?;
+        round.apply(seat, &step);
+        if round.is_over() {
+            self.steps.clear();
         }
-        steps.truncate(taken);
-        steps
+        Some(step)
     }
 }
 

@@ -12,9 +12,11 @@ pub enum Output {
     Broadcast(Broadcast),
     /// A line for whoever runs the engine.
     Log(String),
+    /// Something so large that even freeing it takes time. The driver drops it where that does no harm.
+    Discard(Box<dyn Send>),
 }
 
-/// One delta for all the watchers of a room. It is encoded once, and written after what players wait for.
+/// One push for many peers, such as the watchers of a room. It is encoded once, and written after what players wait for.
 pub struct Broadcast {
     pub watchers: Vec<PeerId>,
     pub envelope: Envelope,

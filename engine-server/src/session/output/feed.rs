@@ -10,6 +10,8 @@ use crate::session::ids::RoomId;
 
 /// A delta with no more events than this is far below the limit on output, and need not be measured.
 const FEW_EVENTS: usize = 1000;
+/// One with this many is above the limit, even if all are of the shortest kind that can come in numbers.
+const TOO_MANY_EVENTS: usize = OUTPUT_LIMIT / r#"{"type":"blocked","action":"left"}"#.len();
 
 pub struct Feed {
     room: RoomId,
@@ -52,8 +54,11 @@ impl Feed {
     /// The latest delta of a game, for those who did not ask for it. A very long list of actions can
     /// make a delta that would congest them by itself, and then they get a snapshot.
     pub fn as_push(&self, seat: usize, delta: &Delta) -> Message {
-        let is_too_long =
-            delta.events.len() > FEW_EVENTS && serde_json::to_vec(delta).is_ok_and(|json| json.len() > OUTPUT_LIMIT);
+        let is_too_long = match delta.events.len() {
+            ..=FEW_EVENTS => false,
+            TOO_MANY_EVENTS.. => true,
+            _ => serde_json::to_vec(delta).is_ok_and(|json| json.len() > OUTPUT_LIMIT),
+        };
         if is_too_long { Message::Snapshot(self.snapshot(seat)) } else { Message::Delta(delta.clone()) }
     }
 

@@ -5,10 +5,12 @@ mod events;
 mod feed;
 mod hello;
 mod placements;
+mod size;
 mod state;
 
 pub use delivery::{Broadcast, OUTPUT_LIMIT, Output};
 pub use feed::Feed;
 pub use hello::hello;
 pub use placements::{MoveDetails, list_placements};
+pub use size::{LARGE_MESSAGE_BYTES, rough_size};
 pub use state::game_state;

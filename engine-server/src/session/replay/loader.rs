@@ -1,14 +1,18 @@
 //! Reads a replay by playing it. That takes as long as the replay is, so only jobs call it.
 
+use minoline_protocol::codec::lines::MAX_LINE;
 use minoline_protocol::codec::{MAX_REPLAY_BYTES, Received, Requests};
 use minoline_protocol::commands::{Command, NewGame, NewMatch, Request};
 use minoline_protocol::types::{Clock, GameId};
 
 use super::timeline::Timeline;
+use crate::budget::{Budget, Charge, Need};
 use crate::formats::replay::game_in_replay;
-use crate::game::{Handling, Round, Step};
+use crate::game::{Handling, Step};
 use crate::session::convert::{self, GameCommand, Situation};
 use crate::session::refusal::Refusal;
+
+const PIECE_BYTES: usize = 64 << 10;
 
 pub struct LoadedReplay {
     pub timeline: Timeline,
@@ -22,19 +26,26 @@ pub struct LoadedReplay {
 }
 
 /// Takes a replay in parts of any size.
-#[derive(Default)]
 pub struct Loader {
+    budget: Budget,
     requests: Requests,
     /// None until the first line has come.
     replay: Option<LoadedReplay>,
     bytes: usize,
     last_line: u64,
+    /// This is for the unfinished line, which waits here for the next part.
+    charge: Charge,
 }
 
 impl Loader {
+    pub fn new(budget: &Budget) -> Self {
+        let charge = budget.empty_charge();
+        Self { budget: budget.clone(), requests: Requests::default(), replay: None, bytes: 0, last_line: 0, charge }
+    }
+
     /// Loads a replay that is all there.
-    pub fn load(bytes: &[u8]) -> Result<LoadedReplay, Refusal> {
-        let mut loader = Self::default();
+    pub fn load(bytes: &[u8], budget: &Budget) -> Result<LoadedReplay, Refusal> {
+        let mut loader = Self::new(budget);
         loader.feed(bytes)?;
         loader.finish()
     }
@@ -44,8 +55,13 @@ impl Loader {
         if self.bytes > MAX_REPLAY_BYTES {
             return Err(self.fault(format!("the replay is longer than the limit of {} MiB", MAX_REPLAY_BYTES >> 20)));
         }
-        self.requests.push(bytes);
-        self.play_lines()
+        self.charge.try_set(Need::Extra, 2 * self.bytes.min(MAX_LINE))?;
+        // In pieces, a long replay is not copied whole.
+        for piece in bytes.chunks(PIECE_BYTES) {
+            self.requests.push(piece);
+            self.play_lines()?;
+        }
+        Ok(())
     }
 
     pub fn finish(mut self) -> Result<LoadedReplay, Refusal> {
@@ -62,6 +78,8 @@ impl Loader {
                 Err(Refusal::GameOver) => {
                     return Err(self.fault("the game is already over here, so an earlier line was changed"));
                 }
+                // The replay is not at fault.
+                Err(refusal @ Refusal::OverBudget(_)) => return Err(refusal),
                 Err(cause) => return Err(self.fault(cause)),
             }
         }
@@ -70,7 +88,7 @@ impl Loader {
 
     fn play_line(&mut self, received: Received) -> Result<(), Refusal> {
         let Some(replay) = &mut self.replay else {
-            self.replay = Some(LoadedReplay::start(received.request?.command)?);
+            self.replay = Some(LoadedReplay::start(received.request?.command, self.budget.empty_charge())?);
             return Ok(());
         };
         match received.request {
@@ -90,12 +108,12 @@ impl Loader {
 }
 
 impl LoadedReplay {
-    fn start(first_line: Command) -> Result<Self, Refusal> {
+    fn start(first_line: Command, charge: Charge) -> Result<Self, Refusal> {
         match first_line {
             Command::NewGame(asked @ NewGame { version: Some(_), seed: Some(seed), .. }) => {
                 let round = convert::solo_round(&asked, seed)?;
                 let player = convert::player(asked.player.as_deref())?;
-                Ok(Self::new(round, vec![player], Some(asked)))
+                Ok(Self::new(Timeline::new(round, charge), vec![player], Some(asked)))
             }
             Command::NewMatch(ref asked @ NewMatch { version: Some(_), seed: Some(seed), .. }) => {
                 let player = convert::player(asked.player.as_deref())?;
@@ -103,7 +121,7 @@ impl LoadedReplay {
                 let mut round = convert::match_round(asked, seed)?;
                 let handling = convert::handling(Handling::default(), &asked.handling)?;
                 round.apply(0, &Step::SetHandling(handling));
-                Ok(Self::new(round, vec![player, opponent], None))
+                Ok(Self::new(Timeline::new(round, charge), vec![player, opponent], None))
             }
             _ => Err(Refusal::NotAllowed(
                 "a replay starts with `new_game` or `new_match`, with a `version` and a `seed`",
@@ -111,8 +129,8 @@ impl LoadedReplay {
         }
     }
 
-    fn new(round: Round, players: Vec<String>, new_game: Option<NewGame>) -> Self {
-        Self { timeline: Timeline::new(round), players, new_game, is_verified: false, torn_line: None }
+    fn new(timeline: Timeline, players: Vec<String>, new_game: Option<NewGame>) -> Self {
+        Self { timeline, players, new_game, is_verified: false, torn_line: None }
     }
 
     fn extend(&mut self, request: Request) -> Result<(), Refusal> {
@@ -126,7 +144,7 @@ impl LoadedReplay {
         }
         let situation = Situation { game, clock: Clock::Manual, clock_ms: round.clock_ms(), is_shared: false };
         let command = GameCommand::new(request.command, &situation)?;
-        self.timeline.extend(seat, command);
+        self.timeline.extend(seat, command)?;
         self.is_verified = false;
         Ok(())
     }

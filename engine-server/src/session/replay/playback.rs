@@ -76,7 +76,7 @@ impl Playback {
         self.fraction_ms = played_ms.fract();
 
         let target = self.timeline.cursor_at(self.cursor.clock_ms + played_ms as u64);
-        self.timeline.play(round, self.cursor, target);
+        self.timeline.move_on(round, self.cursor, target);
         self.cursor = target;
         self.is_playing = target < self.timeline.end();
     }

@@ -60,6 +60,10 @@ impl Recorder {
         self.lines.len() > MAX_REPLAY_BYTES
     }
 
+    pub fn unwritten_bytes(&self) -> usize {
+        self.lines.capacity()
+    }
+
     /// Completes the lines up to this moment, and counts it as dealt with.
     pub fn mark(&mut self, round: &Round) {
         self.advance_to(round.clock_ms());

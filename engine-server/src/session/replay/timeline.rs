@@ -1,10 +1,11 @@
 //! A replay as steps and times, with what is needed to return to any moment of it.
 
-use crate::game::{Round, Step};
+use crate::budget::{Charge, Need, OverBudget};
+use crate::game::{Game, Round, Step};
 use crate::session::convert::GameCommand;
 
 /// A seek plays at most this many steps from a stored round.
-const STEPS_BETWEEN_CHECKPOINTS: usize = 1024;
+const STEPS_BETWEEN_CHECKPOINTS: usize = 512;
 
 /// A moment of a replay. Several steps can share a millisecond.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,31 +31,43 @@ pub struct Timeline {
     /// The moments at which a piece locked.
     locks: Vec<Cursor>,
     checkpoints: Vec<Checkpoint>,
+    /// The memory that the checkpoints take.
+    checkpoint_bytes: usize,
     last_round: Round,
+    charge: Charge,
 }
 
 impl Timeline {
-    pub fn new(start: Round) -> Self {
+    pub fn new(start: Round, charge: Charge) -> Self {
         let checkpoints = vec![Checkpoint { at: Cursor::default(), round: start.clone() }];
-        Self { steps: Vec::new(), locks: Vec::new(), checkpoints, last_round: start }
+        Self { steps: Vec::new(), locks: Vec::new(), checkpoints, checkpoint_bytes: 0, last_round: start, charge }
     }
 
-    /// Plays a command at the end, and notes what it did.
-    pub fn extend(&mut self, seat: usize, command: GameCommand) {
+    /// Plays a command at the end, and notes what it did. It fails if the replay outgrows the budget.
+    pub fn extend(&mut self, seat: usize, mut command: GameCommand) -> Result<(), OverBudget> {
         let clock_ms = self.last_round.clock_ms();
-        let until_ms = command.until_ms.unwrap_or(clock_ms);
-
         let pieces_before = self.last_round.pieces();
-        for step in command.apply(&mut self.last_round, seat) {
+        while let Some(step) = command.apply_next(&mut self.last_round, seat) {
             self.steps.push(TimedStep { clock_ms, seat, step });
+            if self.steps.len().is_multiple_of(STEPS_BETWEEN_CHECKPOINTS) {
+                self.add_checkpoint()?;
+            }
         }
         self.note_lock(pieces_before);
-        self.advance_to(until_ms);
+        self.advance_to(command.until_ms.unwrap_or(clock_ms));
         self.last_round.forget_events();
+        Ok(())
+    }
 
-        if self.steps.len() >= self.checkpoints.len() * STEPS_BETWEEN_CHECKPOINTS {
-            self.checkpoints.push(Checkpoint { at: self.end(), round: self.last_round.clone() });
+    fn add_checkpoint(&mut self) -> Result<(), OverBudget> {
+        self.last_round.forget_events();
+        for game in self.last_round.games() {
+            self.checkpoint_bytes += size_of::<Game>() + game.growing_bytes();
         }
+        self.checkpoints.push(Checkpoint { at: self.end(), round: self.last_round.clone() });
+
+        let list_bytes = self.steps.capacity() * size_of::<TimedStep>() + self.locks.capacity() * size_of::<Cursor>();
+        self.charge.try_set(Need::Extra, list_bytes + self.checkpoint_bytes)
     }
 
     /// Stops at every deadline on the way, because gravity can lock a piece at any of them.
@@ -100,11 +113,11 @@ impl Timeline {
         }
         let skipped = pieces.unsigned_abs() as usize - 1;
         if pieces > 0 {
-            let mut later = self.locks.iter().copied().filter(|&lock| lock > from);
-            later.nth(skipped).unwrap_or(self.end())
+            let later = &self.locks[self.locks.partition_point(|&lock| lock <= from)..];
+            later.get(skipped).copied().unwrap_or(self.end())
         } else {
-            let mut earlier = self.locks.iter().copied().filter(|&lock| lock < from);
-            earlier.nth_back(skipped).unwrap_or_default()
+            let earlier = &self.locks[..self.locks.partition_point(|&lock| lock < from)];
+            earlier.iter().nth_back(skipped).copied().unwrap_or_default()
         }
     }
 
@@ -116,8 +129,16 @@ impl Timeline {
         }
     }
 
-    /// Takes `round` from one moment to a later one.
-    pub fn play(&self, round: &mut Round, from: Cursor, to: Cursor) {
+    /// Takes `round` from one moment to a later one. If they are far apart it jumps, and has no events.
+    pub fn move_on(&self, round: &mut Round, from: Cursor, to: Cursor) {
+        if to.steps - from.steps > STEPS_BETWEEN_CHECKPOINTS {
+            *round = self.round_at(to);
+        } else {
+            self.play(round, from, to);
+        }
+    }
+
+    fn play(&self, round: &mut Round, from: Cursor, to: Cursor) {
         for timed in &self.steps[from.steps..to.steps] {
             round.advance(timed.clock_ms - round.clock_ms());
             round.apply(timed.seat, &timed.step);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use minoline_protocol::commands::Command;
+use minoline_protocol::commands::{self, Command};
 use minoline_protocol::messages::Delta;
 use minoline_protocol::types::{Clock, PeerId, State};
 
@@ -11,13 +11,19 @@ use super::persistence::Persistence;
 use super::role::{Role, Solo, Versus};
 use super::seats::{Seat, Seats};
 use super::view::RoomView;
+use crate::budget::Charge;
 use crate::formats::replay;
 use crate::game::{Game, Handling, Round, Step};
 use crate::session::convert::{GameCommand, Situation};
 use crate::session::ids::RoomId;
 use crate::session::job::{Persist, Persisted};
-use crate::session::output::{Feed, MoveDetails};
+use crate::session::output::Feed;
 use crate::session::refusal::Refusal;
+
+/// What a game takes in memory, with its room and its published state.
+const GAME_BYTES: usize = 4 << 10;
+/// This much is reserved for each room to grow by. A game with no undo and no long queue never needs more.
+const GROWTH_ALLOWANCE: usize = 2 << 10;
 
 /// All that a room needs but its number.
 pub struct NewRoom {
@@ -29,6 +35,21 @@ pub struct NewRoom {
     pub now: Duration,
 }
 
+impl NewRoom {
+    pub fn memory_bytes(&self) -> usize {
+        memory_bytes(&self.round, &self.persistence)
+    }
+}
+
+fn memory_bytes(round: &Round, persistence: &Persistence) -> usize {
+    round.games().len() * GAME_BYTES + grown_bytes(round, persistence).max(GROWTH_ALLOWANCE)
+}
+
+fn grown_bytes(round: &Round, persistence: &Persistence) -> usize {
+    let of_games: usize = round.games().iter().map(Game::growing_bytes).sum();
+    of_games + persistence.unwritten_bytes()
+}
+
 pub struct Room {
     id: RoomId,
     round: Round,
@@ -37,14 +58,15 @@ pub struct Room {
     clock: RoomClock,
     persistence: Persistence,
     feed: Feed,
+    charge: Charge,
 }
 
 /// What a room is.
 impl Room {
-    pub fn new(id: RoomId, new_room: NewRoom) -> Self {
+    pub fn new(id: RoomId, new_room: NewRoom, charge: Charge) -> Self {
         let NewRoom { round, seats, role, clock, persistence, now } = new_room;
         let clock = RoomClock::new(clock, seats.len(), now);
-        Self { id, round, seats: Seats::new(seats), role, clock, persistence, feed: Feed::new(id) }
+        Self { id, round, seats: Seats::new(seats), role, clock, persistence, feed: Feed::new(id), charge }
     }
 
     pub fn id(&self) -> RoomId {
@@ -101,46 +123,57 @@ impl Room {
     }
 }
 
-/// Playing, and the passing of time.
+/// Memory.
 impl Room {
-    /// Applies a command of the player in `seat`. Returns the details of the placements that it asks for.
-    pub fn apply(&mut self, peer: PeerId, seat: usize, command: Command) -> Result<Option<MoveDetails>, Refusal> {
-        match (&mut self.role, command) {
-            (Role::Replay(playback), Command::Playback(command)) => {
-                playback.apply(&mut self.round, &command)?;
-                Ok(None)
-            }
-            (Role::Replay(_), _) => {
-                Err(Refusal::NotAllowed("this game is a replay; steer it with `playback`, or `fork` it to play on"))
-            }
-            (_, Command::Playback(_)) => {
-                Err(Refusal::NotAllowed("this game is no replay; open one with `open_replay`"))
-            }
-            (Role::Match(versus), _) if versus.is_waiting() => Err(Refusal::Waiting),
-            (_, command) => self.play(peer, seat, command),
-        }
+    pub fn has_grown(&self) -> bool {
+        grown_bytes(&self.round, &self.persistence) > GROWTH_ALLOWANCE
     }
 
-    fn play(&mut self, peer: PeerId, seat: usize, command: Command) -> Result<Option<MoveDetails>, Refusal> {
+    pub fn update_charge(&mut self) {
+        self.charge.set(memory_bytes(&self.round, &self.persistence));
+    }
+}
+
+/// Playing, and the passing of time.
+impl Room {
+    /// Checks a command that plays the game in `seat`, and converts it.
+    pub fn accept(&self, seat: usize, command: Command) -> Result<GameCommand, Refusal> {
+        if self.is_replay() {
+            return Err(Refusal::NotAllowed(
+                "this game is a replay; steer it with `playback`, or `fork` it to play on",
+            ));
+        }
+        if self.is_waiting() {
+            return Err(Refusal::Waiting);
+        }
         let situation = Situation {
             game: self.game(seat),
             clock: self.clock.kind(),
             clock_ms: self.clock.time_of_seat_ms(&self.round, seat),
             is_shared: self.seats.is_shared(),
         };
-        let command = GameCommand::new(command, &situation)?;
-        let until_ms = command.until_ms;
-        let moves = command.moves;
+        GameCommand::new(command, &situation)
+    }
 
-        for step in command.apply(&mut self.round, seat) {
+    pub fn take_steps(&mut self, seat: usize, command: &mut GameCommand, at_most: usize) {
+        for _ in 0..at_most {
+            let Some(step) = command.apply_next(&mut self.round, seat) else { return };
             self.persistence.record(self.round.clock_ms(), seat, step);
         }
-        if let Some(until_ms) = until_ms
-            && self.round.is_running()
-        {
+    }
+
+    /// Lets a manual clock run until `until_ms`, as far as `peer` has a say in that.
+    pub fn allow_time(&mut self, peer: PeerId, until_ms: u64) {
+        if self.round.is_running() {
             self.clock.allow(&mut self.round, self.seats.owned_by(peer), until_ms);
         }
-        Ok(moves)
+    }
+
+    pub fn control_playback(&mut self, command: &commands::Playback) -> Result<(), Refusal> {
+        match &mut self.role {
+            Role::Replay(playback) => playback.apply(&mut self.round, command),
+            _ => Err(Refusal::NotAllowed("this game is no replay; open one with `open_replay`")),
+        }
     }
 
     /// Takes a step on a player's behalf, unless the round is over.

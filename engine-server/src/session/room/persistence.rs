@@ -76,6 +76,10 @@ impl Persistence {
         }
     }
 
+    pub fn unwritten_bytes(&self) -> usize {
+        self.recorder.as_ref().map_or(0, Recorder::unwritten_bytes)
+    }
+
     pub fn is_concluded(&self) -> bool {
         self.is_concluded
     }

@@ -103,7 +103,7 @@ fn the_engine_says_goodbye_only_when_all_is_stored() {
 
 #[test]
 fn a_finished_game_gives_way_only_to_a_command_that_succeeds() {
-    let mut rig = Rig::with_config(|config| config.max_games = 1);
+    let mut rig = Rig::with_settings(|settings| settings.max_games = 1);
     rig.send(0, r#"{"type":"new_game"}"#);
     rig.send(0, r#"{"type":"forfeit"}"#);
     assert_eq!(rig.send(0, r#"{"type":"new_match"}"#)["code"], "limit");
@@ -113,7 +113,7 @@ fn a_finished_game_gives_way_only_to_a_command_that_succeeds() {
 
 #[test]
 fn a_game_that_only_waits_for_its_last_write_does_not_count_towards_the_limit() {
-    let mut rig = Rig::with_config(|config| config.max_games = 1);
+    let mut rig = Rig::with_settings(|settings| settings.max_games = 1);
     rig.send(0, r#"{"type":"new_game","record":true}"#);
     rig.is_disk_slow = true;
     rig.reconnect(0);

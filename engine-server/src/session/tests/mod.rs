@@ -3,7 +3,10 @@
 
 mod congestion;
 mod damage;
+mod faults;
 mod held_rooms;
 mod lines;
+mod long_work;
+mod memory;
 mod properties;
 mod rig;

@@ -49,6 +49,8 @@ enum Happening {
     Line(usize, &'static str, Damage),
     TimePasses(u64),
     JobFinishes,
+    LongInput(usize),
+    SliceIsDone,
     Reconnects(usize),
     Congested(usize),
     Drained(usize),
@@ -59,10 +61,18 @@ fn happening() -> impl Strategy<Value = Happening> {
         30 => (0..PEERS, any_line(), damage(20)).prop_map(|(who, line, damage)| Happening::Line(who, line, damage)),
         15 => (0..800_u64).prop_map(Happening::TimePasses),
         10 => Just(Happening::JobFinishes),
+        2 => (0..PEERS).prop_map(Happening::LongInput),
+        6 => Just(Happening::SliceIsDone),
         1 => (0..PEERS).prop_map(Happening::Reconnects),
         2 => (0..PEERS).prop_map(Happening::Congested),
         2 => (0..PEERS).prop_map(Happening::Drained),
     ]
+}
+
+/// A driver passes a command on only if its peer has read on and has had its last reply. Returns how many were passed on.
+fn offer(rig: &mut Rig, who: usize, line: &[u8]) -> usize {
+    drain(rig, who);
+    usize::from(!rig.session.awaits_reply(rig.peer(who)) && rig.send_without_waiting(who, line))
 }
 
 fn drain(rig: &mut Rig, who: usize) {
@@ -82,16 +92,16 @@ proptest! {
     fn each_command_has_one_reply_and_patches_add_up_to_snapshots(happenings in vec(happening(), 0..200)) {
         let mut rig = Rig::new();
         rig.is_disk_slow = true;
+        rig.is_loop_busy = true;
         let mut replies_owed = [0; PEERS];
         for happening in happenings {
             match happening {
-                Happening::Line(who, line, damage) => {
-                    // A driver passes a command on only if its peer has read on and has had its last reply.
-                    drain(&mut rig, who);
-                    if !rig.session.awaits_reply(rig.peer(who)) && rig.send_without_waiting(who, damage.apply(line)) {
-                        replies_owed[who] += 1;
-                    }
+                Happening::Line(who, line, damage) => replies_owed[who] += offer(&mut rig, who, &damage.apply(line)),
+                Happening::LongInput(who) => {
+                    let line = json!({"type": "input", "actions": vec!["rotate_cw"; 500]}).to_string();
+                    replies_owed[who] += offer(&mut rig, who, line.as_bytes());
                 }
+                Happening::SliceIsDone => rig.do_one_slice(),
                 Happening::TimePasses(ms) => rig.pass(ms),
                 Happening::JobFinishes => _ = rig.finish_one_job(),
                 Happening::Reconnects(who) => {
@@ -104,6 +114,7 @@ proptest! {
         }
 
         rig.is_disk_slow = false;
+        rig.is_loop_busy = false;
         rig.poll();
         for (who, owed) in replies_owed.into_iter().enumerate() {
             drain(&mut rig, who);
@@ -117,6 +128,7 @@ proptest! {
         rig.shut_down();
         prop_assert!(rig.session.has_shut_down());
         prop_assert_eq!(rig.session.poll_deadline(), None);
+        prop_assert_eq!(rig.budget.used(), 0);
     }
 
     #[test]

@@ -9,9 +9,10 @@ use minoline_protocol::messages::Envelope;
 use minoline_protocol::types::PeerId;
 use serde_json::{Value, json};
 
+use crate::budget::Budget;
 use crate::config::Config;
 use crate::jobs::JobRunner;
-use crate::session::{Job, Link, Output, Session};
+use crate::session::{Job, Link, Output, Session, Settings};
 
 pub const PEERS: usize = 3;
 
@@ -35,24 +36,31 @@ pub struct Rig {
     runner: JobRunner,
     /// While this is set, jobs are done only when the test says so.
     pub is_disk_slow: bool,
+    /// While this is set, the backlog is worked on only when the test says so.
+    pub is_loop_busy: bool,
+    pub budget: Budget,
+    pub log: Vec<String>,
     jobs: VecDeque<Job>,
     data_dir: tempfile::TempDir,
 }
 
 impl Rig {
     pub fn new() -> Self {
-        Self::with_config(|_| {})
+        Self::with_settings(|_| {})
     }
 
-    pub fn with_config(adjust: impl FnOnce(&mut Config)) -> Self {
+    pub fn with_settings(adjust: impl FnOnce(&mut Settings)) -> Self {
         let data_dir = tempfile::tempdir().unwrap();
-        let mut config = Config::new(data_dir.path().into());
-        adjust(&mut config);
+        let mut settings = Config::new(data_dir.path().into()).session_settings(None);
+        adjust(&mut settings);
         let mut rig = Self {
-            session: Session::new(config.session_settings(None)),
             clients: Vec::new(),
             now: Duration::ZERO,
-            runner: JobRunner::new(data_dir.path()),
+            runner: JobRunner::new(data_dir.path(), settings.budget.clone()),
+            budget: settings.budget.clone(),
+            session: Session::new(settings),
+            is_loop_busy: false,
+            log: Vec::new(),
             is_disk_slow: false,
             jobs: VecDeque::new(),
             data_dir,
@@ -123,6 +131,12 @@ impl Rig {
         }
     }
 
+    pub fn run_one_timer_after(&mut self, ms: u64) {
+        self.now += Duration::from_millis(ms);
+        self.session.handle_timeout(self.now);
+        self.poll();
+    }
+
     pub fn reconnect(&mut self, who: usize) {
         self.session.handle_disconnect(self.now, self.peer(who));
         self.clients[who] = self.connect();
@@ -170,7 +184,8 @@ impl Rig {
                         self.deliver(watcher, &broadcast.envelope);
                     }
                 }
-                Output::Log(line) => panic!("the session logged: {line}"),
+                Output::Log(line) => self.log.push(line),
+                Output::Discard(large) => drop(large),
             }
         }
         while let Some(job) = self.session.poll_job() {
@@ -179,11 +194,32 @@ impl Rig {
         if !self.is_disk_slow {
             self.finish_all_jobs();
         }
+        if !self.is_loop_busy && self.session.has_backlog() {
+            self.do_one_slice();
+        }
+    }
+
+    pub fn do_one_slice(&mut self) {
+        self.session.handle_backlog(self.now);
+        self.poll();
+    }
+
+    pub fn jobs_waiting(&self) -> usize {
+        self.jobs.len()
     }
 
     fn deliver(&mut self, peer: PeerId, envelope: &Envelope) {
         if let Some(client) = self.clients.iter_mut().find(|client| client.peer == peer) {
             client.receive(json!(envelope));
+        }
+    }
+}
+
+/// A fault is contained and logged, so it would otherwise go unnoticed. A test that expects one takes the log.
+impl Drop for Rig {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            assert_eq!(self.log, [] as [String; 0]);
         }
     }
 }

@@ -1,0 +1,62 @@
+//! Work that is too long to be done at once. It is done in slices, between the peers' turns.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use minoline_protocol::messages::Games;
+use minoline_protocol::types::PeerId;
+
+use super::ids::{ReplyTo, RoomId};
+use crate::budget::Charge;
+
+/// What is left of a piece of work. After each slice it is added again, unless it is done.
+pub enum Chore {
+    /// Let a room go on with a long list of actions.
+    Resume(RoomId),
+    /// Take a peer whose connection has gone out of these rooms.
+    Disconnect {
+        peer: PeerId,
+        rooms: BTreeSet<RoomId>,
+    },
+    /// Send a peer snapshots of the rooms whose deltas it has missed.
+    CatchUp(PeerId),
+    List(Box<Listing>),
+}
+
+/// The reply to `list`, as far as it has come.
+pub struct Listing {
+    pub reply_to: ReplyTo,
+    pub list: Games,
+    pub next_room: RoomId,
+    /// Rooms that open later are left out, or else the list might never end.
+    pub last_room: RoomId,
+    pub _charge: Charge,
+}
+
+#[derive(Default)]
+pub struct Backlog {
+    ready: VecDeque<Chore>,
+    /// These would only add to the jobs, of which enough are waiting.
+    after_jobs: Vec<Chore>,
+}
+
+impl Backlog {
+    pub fn add(&mut self, chore: Chore) {
+        self.ready.push_back(chore);
+    }
+
+    pub fn add_after_jobs(&mut self, chore: Chore) {
+        self.after_jobs.push(chore);
+    }
+
+    pub fn note_few_jobs(&mut self) {
+        self.ready.extend(self.after_jobs.drain(..));
+    }
+
+    pub fn has_ready(&self) -> bool {
+        !self.ready.is_empty()
+    }
+
+    pub fn next(&mut self) -> Option<Chore> {
+        self.ready.pop_front()
+    }
+}

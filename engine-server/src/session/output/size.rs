@@ -1,0 +1,23 @@
+//! Tells roughly how long a message is as JSON, without encoding it.
+
+use minoline_protocol::messages::{Message, Placement};
+
+/// A message above this size is encoded off the event loop, and is refused if memory is short.
+pub const LARGE_MESSAGE_BYTES: usize = 32 << 10;
+
+/// A save is counted by the undo positions that it holds.
+pub fn rough_size(message: &Message) -> usize {
+    match message {
+        Message::Delta(delta) => 40 * delta.events.len() + delta.moves.as_deref().map_or(0, size_of_moves),
+        Message::Placements(placements) => size_of_moves(&placements.moves),
+        Message::Games(list) => 130 * (list.games.len() + list.matches.len()),
+        Message::Scores(list) => 250 * list.scores.len(),
+        Message::Unfinished(list) => 130 * list.replays.len(),
+        Message::Saved(saved) => 2000 * saved.save["game"]["history"].as_array().map_or(0, Vec::len),
+        _ => 0,
+    }
+}
+
+fn size_of_moves(moves: &[Placement]) -> usize {
+    130 * moves.len()
+}

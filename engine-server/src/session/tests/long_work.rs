@@ -1,0 +1,154 @@
+//! Work that grows with what a peer asks for is done in slices, and others are served in between.
+
+use serde_json::json;
+
+use super::lines::SNAPSHOT;
+use super::rig::{Rig, types};
+
+const NEW_GAME: &str = r#"{"type":"new_game","seed":1}"#;
+const LIST: &str = r#"{"type":"list"}"#;
+
+fn repeat(rig: &mut Rig, who: usize, line: &str, times: usize) {
+    for _ in 0..times {
+        rig.send(who, line);
+    }
+}
+
+fn finish_backlog(rig: &mut Rig) {
+    rig.is_loop_busy = false;
+    rig.poll();
+}
+
+#[test]
+fn nobody_sees_a_game_halfway_through_a_long_list_of_actions() {
+    let mut rig = Rig::new();
+    rig.send(0, NEW_GAME);
+    rig.is_loop_busy = true;
+    let mut actions = vec!["left"; 1000];
+    actions.insert(0, "hard_drop");
+    actions.push("hard_drop");
+    rig.send_without_waiting(0, json!({"type": "input", "actions": actions}).to_string());
+    rig.send_without_waiting(1, r#"{"type":"save","game":1}"#);
+    rig.do_one_slice();
+
+    assert_eq!(rig.send(2, NEW_GAME)["game"], 2);
+    assert!(rig.session.awaits_reply(rig.peer(0)) && rig.session.awaits_reply(rig.peer(1)));
+
+    finish_backlog(&mut rig);
+    let reply = rig.read(0).remove(0);
+    assert_eq!(reply["patch"]["pieces"], 2);
+    // There are two locks, and all but four of the shifts are blocked by the wall.
+    assert_eq!(reply["events"].as_array().unwrap().len(), 2 + 1000 - 4);
+    assert_eq!(types(&rig.read(1)), ["saved"]);
+}
+
+#[test]
+fn a_long_list_has_every_game_that_lasts_through_it() {
+    let mut rig = Rig::new();
+    repeat(&mut rig, 0, NEW_GAME, 700);
+    rig.is_loop_busy = true;
+    rig.send_without_waiting(1, r#"{"type":"list","notify":true}"#);
+    assert!(rig.read(1).is_empty());
+    rig.send_without_waiting(0, r#"{"type":"close","game":700}"#);
+    rig.send_without_waiting(2, NEW_GAME);
+
+    finish_backlog(&mut rig);
+    let messages = rig.read(1);
+    assert_eq!(types(&messages), ["games_changed", "games"]);
+    assert_eq!(messages[1]["games"].as_array().unwrap().len(), 699);
+}
+
+#[test]
+fn a_peer_with_many_recordings_leaves_a_few_of_them_at_a_time() {
+    let mut rig = Rig::new();
+    repeat(&mut rig, 0, r#"{"type":"new_match","opponent":"other","record":true}"#, 100);
+    rig.is_disk_slow = true;
+    rig.reconnect(0);
+    let mut most_jobs = rig.jobs_waiting();
+    while rig.finish_one_job() {
+        most_jobs = most_jobs.max(rig.jobs_waiting());
+    }
+    assert!(most_jobs <= 25, "{most_jobs}");
+    assert_eq!(rig.send(1, LIST)["games"], json!([]));
+}
+
+#[test]
+fn a_shutdown_finishes_what_is_under_way() {
+    let mut rig = Rig::new();
+    repeat(&mut rig, 0, NEW_GAME, 700);
+    rig.send(1, NEW_GAME);
+    rig.is_loop_busy = true;
+    rig.send_without_waiting(1, json!({"type": "input", "actions": vec!["left"; 1000]}).to_string());
+    rig.send_without_waiting(2, LIST);
+    rig.reconnect(0);
+
+    rig.shut_down();
+    assert!(rig.session.has_shut_down());
+    assert_eq!(types(&rig.read(1)), ["delta", "bye"]);
+    assert_eq!(types(&rig.read(2)), ["games", "bye"]);
+}
+
+#[test]
+fn a_player_s_tick_comes_before_those_of_a_script_s_games() {
+    let mut rig = Rig::new();
+    let sprint = r#"{"type":"new_game","mode":"sprint","clock":"realtime"}"#;
+    repeat(&mut rig, 0, sprint, 50);
+    rig.pass(100);
+    rig.pass(50);
+    rig.send(1, sprint);
+
+    rig.run_one_timer_after(200);
+    assert!(rig.read(0).is_empty());
+    assert_eq!(rig.read(1)[0]["patch"]["time_ms"], 200);
+}
+
+#[test]
+fn a_watcher_that_reads_a_little_is_sent_a_little() {
+    let mut rig = Rig::new();
+    for game in 1..=100 {
+        rig.send(0, NEW_GAME);
+        rig.send(1, json!({"type": "watch", "game": game}).to_string());
+    }
+    let move_all = |rig: &mut Rig| {
+        for game in 1..=100 {
+            rig.send_without_waiting(0, json!({"type": "input", "action": "left", "game": game}).to_string());
+        }
+    };
+    rig.session.handle_congested(rig.peer(1));
+    move_all(&mut rig);
+
+    rig.is_loop_busy = true;
+    rig.session.handle_drained(rig.peer(1));
+    rig.session.handle_congested(rig.peer(1));
+    finish_backlog(&mut rig);
+    assert_eq!(rig.read(1).len(), 16);
+
+    // The rig checks that no delta comes for a game whose snapshot is still owed.
+    rig.is_loop_busy = true;
+    rig.session.handle_drained(rig.peer(1));
+    move_all(&mut rig);
+    finish_backlog(&mut rig);
+    let last = rig.read(1).pop().unwrap();
+    assert_eq!(last["game"], 100);
+    assert_eq!(last["state"]["piece"]["x"], 2);
+}
+
+#[test]
+fn a_replay_with_a_huge_list_of_actions_plays_to_its_end() {
+    let mut rig = Rig::new();
+    let mut actions = ["left", "right"].repeat(2000);
+    actions.push("hard_drop");
+    let lines = [
+        json!({"type": "new_game", "version": 1, "seed": 1}),
+        json!({"type": "advance", "ms": 10}),
+        json!({"type": "input", "actions": actions, "advance_ms": 10}),
+    ];
+    let text = lines.map(|line| line.to_string()).join("\n");
+    rig.send(0, json!({"type": "open_replay", "text": text}).to_string());
+    rig.send(0, r#"{"type":"playback","playing":true}"#);
+    rig.pass(100);
+
+    let state = &rig.send(0, SNAPSHOT)["state"];
+    assert_eq!(state["stats"]["keys"], 4001);
+    assert_eq!(state["playback"]["playing"], false);
+}

@@ -1,0 +1,327 @@
+//! Carries commands from the connections to the session, and what comes of them back. Every method
+//! does a bounded amount of work, and the event loop decides which comes when.
+
+use std::io::{self, ErrorKind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use minoline_protocol::codec::write_line;
+use minoline_protocol::messages::Envelope;
+use minoline_protocol::types::PeerId;
+use mio::event::Event;
+use mio::{Registry, Token};
+
+use super::connection::Connection;
+use super::connections::{Connections, Urgency};
+use super::inbox::Next;
+use super::offload::{Done, Offload, Work};
+use super::stream::Stream;
+use crate::budget::Budget;
+use crate::jobs::Workers;
+use crate::log::log;
+use crate::session::{LARGE_MESSAGE_BYTES, Link, Output, Session, rough_size};
+
+/// How long one peer's commands may keep the loop. It is short, so that the others soon get their
+/// turn, and so that a script reads the start of a batch while the rest is handled.
+const TURN: Duration = Duration::from_micros(100);
+
+pub struct Switchboard {
+    session: Session,
+    workers: Workers,
+    offload: Offload,
+    connections: Connections,
+    registry: Registry,
+    budget: Budget,
+    started: Instant,
+    read_buffer: Vec<u8>,
+    /// The engine ends when this peer's connection does.
+    stdio: Option<PeerId>,
+    stdio_end: Option<io::Result<()>>,
+}
+
+/// What the event loop asks.
+impl Switchboard {
+    pub fn new(session: Session, workers: Workers, offload: Offload, registry: Registry, budget: Budget) -> Self {
+        Self {
+            session,
+            workers,
+            offload,
+            connections: Connections::default(),
+            registry,
+            budget,
+            started: Instant::now(),
+            read_buffer: vec![0; 64 << 10],
+            stdio: None,
+            stdio_end: None,
+        }
+    }
+
+    /// When there is next something to do, if no event comes first.
+    pub fn next_deadline(&self) -> Option<Instant> {
+        if self.connections.is_anyone_due() || self.session.has_backlog() {
+            return Some(self.started);
+        }
+        self.started.checked_add(self.session.poll_deadline()?)
+    }
+
+    pub fn count_on_socket(&self) -> usize {
+        self.connections.count() - usize::from(self.stdio.is_some())
+    }
+
+    /// How the connection on stdio ended, once it has.
+    pub fn take_stdio_end(&mut self) -> Option<io::Result<()>> {
+        self.stdio_end.take()
+    }
+
+    pub fn add(&mut self, stream: Stream, link: Link) -> io::Result<()> {
+        let peer = self.session.handle_connect(link);
+        match Connection::open(stream, &self.registry, Token(peer.0 as usize), &self.budget) {
+            Ok(connection) => self.connections.add(peer, connection),
+            Err(error) => {
+                self.remove(peer, Ok(()));
+                return Err(error);
+            }
+        }
+        if link == Link::Private {
+            self.stdio = Some(peer);
+        }
+        self.poll_session();
+        Ok(())
+    }
+
+    /// A peer's token is its number.
+    pub fn note_event(&mut self, event: &Event) {
+        if let Some(connection) = self.connections.make_due(PeerId(event.token().0 as u64), Urgency::Player) {
+            connection.note_event(event);
+        }
+    }
+}
+
+/// The kinds of work. Each method does one piece, and returns false if there was none.
+impl Switchboard {
+    pub fn finish_job(&mut self) -> bool {
+        let Some(job) = self.workers.take_finished() else { return false };
+        self.session.handle_finished_job(self.now(), job);
+        self.poll_session();
+        true
+    }
+
+    pub fn finish_offloaded(&mut self) -> bool {
+        let Some(done) = self.offload.take_done() else { return false };
+        match done {
+            Done::Parsed(peer, requests, received) => {
+                let Some(connection) = self.connections.make_due(peer, Urgency::Player) else { return true };
+                connection.inbox.give_back(requests);
+                if let Some(received) = received
+                    && !self.session.is_ending()
+                {
+                    self.session.handle_request(self.now(), peer, *received);
+                    self.poll_session();
+                }
+            }
+            Done::Encoded(peer, line) => {
+                if let Some(connection) = self.connections.make_due(peer, Urgency::Player) {
+                    connection.outbox.fill_gap(line);
+                }
+            }
+            Done::Failed(peer) => self.remove(peer, Err(fault())),
+        }
+        true
+    }
+
+    pub fn run_timer(&mut self) -> bool {
+        let Some(deadline) = self.session.poll_deadline() else { return false };
+        let now = self.now();
+        if deadline > now {
+            return false;
+        }
+        self.session.handle_timeout(now);
+        self.poll_session();
+        true
+    }
+
+    pub fn work_on_backlog(&mut self) -> bool {
+        if !self.session.has_backlog() {
+            return false;
+        }
+        self.session.handle_backlog(self.now());
+        self.poll_session();
+        true
+    }
+
+    pub fn give_turn(&mut self, urgency: Urgency) -> bool {
+        let Some(peer) = self.connections.next_due(urgency) else { return false };
+        // The session contains its own faults. One that gets here is in the reading or writing of a line.
+        let turn = catch_unwind(AssertUnwindSafe(|| self.take_turn(peer)));
+        if let Err(error) = turn.unwrap_or_else(|_| Err(fault())) {
+            self.remove(peer, Err(error));
+        }
+        true
+    }
+}
+
+/// The end of the engine.
+impl Switchboard {
+    pub fn start_shutdown(&mut self, reason: &str) {
+        self.session.handle_shutdown(self.now(), reason);
+        self.poll_session();
+    }
+
+    pub fn give_up_on_jobs(&mut self) {
+        self.session.handle_shutdown_timeout();
+        self.poll_session();
+    }
+
+    pub fn has_shut_down(&self) -> bool {
+        self.session.has_shut_down()
+    }
+
+    /// Writes what the peers take, and closes the connections that have had all. Returns whether any is left.
+    pub fn write_last_messages(&mut self) -> bool {
+        for peer in self.connections.peers() {
+            let Some(connection) = self.connections.get_mut(peer) else { continue };
+            let mut written = connection.write(&self.registry);
+            while written.is_ok() && connection.can_write_more() {
+                written = connection.write(&self.registry);
+            }
+            if (written.is_err() || connection.outbox.is_empty())
+                && let Some(connection) = self.connections.remove(peer)
+            {
+                connection.close(&self.registry);
+            }
+        }
+        self.connections.count() > 0
+    }
+}
+
+/// One peer's turn.
+impl Switchboard {
+    /// A turn is at most one read, commands until the time is up, and one write.
+    fn take_turn(&mut self, peer: PeerId) -> io::Result<()> {
+        let start = self.now();
+        let Some(connection) = self.connections.get_mut(peer) else { return Ok(()) };
+        connection.read(&mut self.read_buffer)?;
+        self.handle_commands(peer, start + TURN);
+
+        let Some(connection) = self.connections.get_mut(peer) else { return Ok(()) };
+        connection.write(&self.registry)?;
+        self.connections.end_turn(peer, self.now() - start);
+        self.report_congestion(peer);
+        self.poll_session();
+        self.plan_next_turn(peer);
+        Ok(())
+    }
+
+    fn handle_commands(&mut self, peer: PeerId, time_up: Duration) {
+        let mut now = self.now();
+        while !self.session.awaits_reply(peer)
+            && let Some(connection) = self.connections.get_mut(peer)
+            && connection.takes_commands()
+        {
+            match connection.inbox.next() {
+                Next::Request(received) => {
+                    self.session.handle_request(now, peer, received);
+                    self.poll_session();
+                }
+                Next::LongLine(requests) => self.offload.start(Work::Parse(peer, requests)),
+                Next::AskAgain => {}
+                Next::Nothing => return,
+            }
+            now = self.now();
+            if now > time_up {
+                return;
+            }
+        }
+    }
+
+    /// A peer that is not made due here will be by an event, by its reply, or by work that comes back.
+    fn plan_next_turn(&mut self, peer: PeerId) {
+        let Some(connection) = self.connections.get_mut(peer) else { return };
+        let takes_commands = connection.takes_commands() && !self.session.awaits_reply(peer);
+        if connection.can_write_more() || (takes_commands && connection.may_have_input()) {
+            self.connections.make_due(peer, Urgency::Player);
+        } else if takes_commands && connection.inbox.has_ended() && connection.outbox.is_empty() {
+            self.remove(peer, Ok(()));
+        }
+    }
+
+    fn remove(&mut self, peer: PeerId, end: io::Result<()>) {
+        if let Some(connection) = self.connections.remove(peer) {
+            connection.close(&self.registry);
+        }
+        self.session.handle_disconnect(self.now(), peer);
+        self.poll_session();
+
+        if self.stdio == Some(peer) {
+            self.stdio = None;
+            self.stdio_end = Some(match end {
+                // A reader that has seen enough, as `head` does, is a normal end.
+                Err(error) if matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset) => Ok(()),
+                end => end,
+            });
+        }
+    }
+}
+
+/// From the session to the connections.
+impl Switchboard {
+    fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Hands the session's jobs to the workers, and its output to the outboxes.
+    fn poll_session(&mut self) {
+        while let Some(job) = self.session.poll_job() {
+            self.workers.start(job);
+        }
+        while let Some(output) = self.session.poll_output() {
+            match output {
+                Output::Direct(peer, envelope) => self.send(peer, envelope),
+                Output::Broadcast(broadcast) => self.broadcast(&broadcast.watchers, &broadcast.envelope),
+                Output::Log(line) => log(line),
+                Output::Discard(large) => self.offload.start(Work::Discard(large)),
+            }
+        }
+    }
+
+    fn send(&mut self, peer: PeerId, envelope: Envelope) {
+        let size = rough_size(&envelope.message);
+        let is_large_reply = !envelope.push && size > LARGE_MESSAGE_BYTES;
+        match self.connections.make_due(peer, Urgency::Player) {
+            Some(connection) if is_large_reply => {
+                connection.outbox.open_gap(size);
+                self.offload.start(Work::Encode(peer, envelope));
+            }
+            Some(connection) => connection.outbox.add_message(&envelope),
+            None if is_large_reply => self.offload.start(Work::Discard(Box::new(envelope))),
+            None => {}
+        }
+        self.report_congestion(peer);
+    }
+
+    fn broadcast(&mut self, watchers: &[PeerId], envelope: &Envelope) {
+        let mut line = Vec::new();
+        write_line(&mut line, envelope);
+        for &watcher in watchers {
+            if let Some(connection) = self.connections.make_due(watcher, Urgency::Watcher) {
+                connection.outbox.add_line(&line);
+                if connection.outbox.is_full() {
+                    self.report_congestion(watcher);
+                }
+            }
+        }
+    }
+
+    fn report_congestion(&mut self, peer: PeerId) {
+        match self.connections.get_mut(peer).and_then(Connection::take_congestion_change) {
+            Some(true) => self.session.handle_congested(peer),
+            Some(false) => self.session.handle_drained(peer),
+            None => {}
+        }
+    }
+}
+
+fn fault() -> io::Error {
+    log("a connection was closed after a fault in the engine");
+    io::Error::other("a fault in the engine; please report this")
+}
