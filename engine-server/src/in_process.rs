@@ -13,6 +13,7 @@ use minoline_protocol::types::{GameId, PeerId, State};
 use crate::config::Config;
 use crate::jobs::JobRunner;
 use crate::session::{Link, Output, Session};
+use crate::store::Disk;
 
 /// A program that never takes its pushes must not run out of memory for that.
 const PUSHES_KEPT: usize = 10_000;
@@ -36,9 +37,13 @@ impl Engine {
     /// Scores and replays are kept in `data_dir`. It is not touched unless a command needs it, as
     /// `scores` or a game with `record` does.
     pub fn new(data_dir: impl Into<PathBuf>) -> Self {
-        let config = Config::new(data_dir.into());
+        Self::on_disk(Disk::real(), data_dir.into())
+    }
+
+    pub(crate) fn on_disk(disk: Disk, data_dir: PathBuf) -> Self {
+        let config = Config::new(data_dir);
         let settings = config.session_settings(None);
-        let jobs = JobRunner::new(&config.data_dir, settings.budget.clone());
+        let jobs = JobRunner::on_disk(disk, &config.data_dir, settings.budget.clone());
         let mut session = Session::new(settings);
         let peer = session.handle_connect(Link::Private);
         let mut engine = Self {
@@ -76,6 +81,8 @@ impl Engine {
     }
 
     fn call_with<C: Call>(&mut self, game: Option<GameId>, command: C) -> Result<C::Reply, Refusal> {
+        // No thread can prune in the background here, so that is left for the call after a game's end.
+        self.jobs.prune_if_due();
         self.run_timers();
         self.commands_sent += 1;
         let request = Ok(Request::new(game, command));
@@ -160,5 +167,6 @@ impl Drop for Engine {
     fn drop(&mut self) {
         self.session.handle_disconnect(self.started.elapsed(), self.peer);
         self.poll_session();
+        self.jobs.prune_if_due();
     }
 }

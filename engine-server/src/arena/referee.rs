@@ -79,6 +79,7 @@ impl Referee<'_> {
         new_match.player = Some(self.bots[0].name().into());
         new_match.opponent = Some(self.bots[1].name().into());
         new_match.record = contest.record;
+        new_match.keep = contest.record;
         new_match.piece_limit = Some(contest.piece_limit);
         let snapshot = self.client.call(new_match)?;
         let Some(versus) = &snapshot.state.r#match else {

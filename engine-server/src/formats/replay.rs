@@ -17,9 +17,18 @@ pub const LONGEST_FIRST_LINE: usize = 16 << 10;
 /// The last line is no longer than this, even with a board of forty rows.
 pub const LONGEST_LAST_LINE: usize = 1200;
 
-/// What the name of a replay says about its game.
-pub fn label(description: &Description) -> String {
-    format!("{}-{}", description.rules.name, description.mode.name)
+/// What the name of a new replay says besides the time.
+pub struct Naming {
+    /// The rule set and the mode.
+    pub label: String,
+    /// Whether the user has asked to keep the replay for good.
+    pub is_kept: bool,
+}
+
+impl Naming {
+    pub fn of(description: &Description) -> Self {
+        Self { label: format!("{}-{}", description.rules.name, description.mode.name), is_kept: false }
+    }
 }
 
 /// A replay numbers its games as a fresh engine does.
@@ -44,6 +53,8 @@ pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
     line.level = Some(description.start_level);
     line.player = Some(player.into());
     line.handling = handling_fields(game.handling());
+    // The mark matters only to a game that can rank.
+    line.chosen_seed = asked.seed.is_some() && asked.clock == Clock::Realtime;
 
     // Playing a replay must neither wait for real time nor make another replay.
     line.recorded_clock = Some(asked.clock);
@@ -118,7 +129,7 @@ pub fn read_solo_first_line(start: &[u8]) -> Option<NewGame> {
 }
 
 /// How a finished replay ends.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Ending {
     PlayedOut,
     /// A player alone gave up, most likely to start again.

@@ -13,7 +13,7 @@ struct ScoreFile {
     scores: Vec<Entry>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Entry {
     pub rules: String,
     pub mode: String,
@@ -27,6 +27,9 @@ pub struct Entry {
     pub date: String,
     pub splits_ms: Vec<u64>,
     pub replay: Option<String>,
+    /// Whether the player chose the seed, and so could know the pieces.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub chosen_seed: bool,
 }
 
 impl Entry {
@@ -44,6 +47,7 @@ impl Entry {
             date,
             splits_ms: tally.splits_ms(),
             replay,
+            chosen_seed: false,
         }
     }
 

@@ -40,7 +40,7 @@ fn list_scores(scores: &ScoreStore, lists: &[ScoreList]) -> Message {
     };
 
     let mut reply = Scores::default();
-    reply.warning = warnings.pop();
+    reply.warning = if warnings.is_empty() { None } else { Some(warnings.join("; ")) };
     for list in lists {
         let entries = all.iter().filter(|entry| entry.is_in_list(&list.rules, &list.mode));
         for (index, entry) in entries.enumerate() {
@@ -64,14 +64,17 @@ fn listed_score(entry: &Entry, rank: u64) -> Score {
     score.date = entry.date.clone();
     score.splits_ms = entry.splits_ms.clone();
     score.replay = entry.replay.clone();
+    score.chosen_seed = entry.chosen_seed;
     score
 }
 
 fn list_unfinished(replays: &ReplayFolder) -> Message {
     let mut reply = Unfinished::default();
-    for (name, first_line) in replays.unfinished() {
-        reply.replays.extend(listed_unfinished(name, first_line));
+    let mut failures = Vec::new();
+    for game in replays.unfinished(&mut failures) {
+        reply.replays.extend(listed_unfinished(game.name, game.first_line));
     }
+    reply.warning = failures.first().map(|error| format!("an unfinished game may be missing: {error}"));
     Message::Unfinished(reply)
 }
 

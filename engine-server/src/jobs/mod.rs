@@ -1,11 +1,13 @@
 //! The slow work that the session hands out: storing, and loading replays.
 
 mod fetch;
-mod lane;
 mod persist;
+mod pool;
 mod runner;
+#[cfg(test)]
+mod tests;
 mod workers;
 
-pub use lane::Lane;
+pub use pool::Pool;
 pub use runner::JobRunner;
 pub use workers::Workers;

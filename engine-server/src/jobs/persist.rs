@@ -1,27 +1,35 @@
 //! Stores what a room has to store. A failure becomes a warning, and the game goes on.
+//!
+//! A game that ends stores its steps, then its score, and then the claim that finishes its replay.
+//! Wherever that stops, a score names only a replay that leads to it, and a game that lacks its
+//! score is unfinished, and is ranked when it is continued.
 
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
 use minoline_protocol::types::Best;
 
 use crate::formats::scores::Entry;
 use crate::session::{Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList, Stage};
-use crate::store::{ReplayFolder, ScoreStore, StoreError, prune_replays};
+use crate::store::{ReplayFile, ReplayFolder, ScoreStore, StoreError};
 
 pub fn persist(work: Persist, replays: &ReplayFolder, scores: &ScoreStore) -> Persisted {
-    let mut job = Persisting { replays, scores, result: Persisted::default(), notices: Vec::new() };
+    let result = Persisted { replay: work.replay, shown: work.shown };
+    let mut job = Persisting { replays, scores, result };
     if let Some((player, list)) = &work.best_of {
         job.look_up_best(player, list);
     }
-    let still_open = work.replay.and_then(|write| job.write_replay(write));
 
-    // A replay that is not handed back is dropped here, which closes its file and frees its lock.
     match work.stage {
-        Stage::Running => job.result.replay = still_open,
-        Stage::Abandoned => {}
-        Stage::Over { ranked, claim } => job.conclude(still_open, ranked, claim),
+        Stage::Running => {
+            job.write_replay();
+            return job.result;
+        }
+        Stage::Abandoned => {
+            job.write_replay_for_good();
+        }
+        Stage::Over { ranked, claim } => job.conclude(ranked, claim),
     }
-    // The state shows the last warning, and where the player's old scores went is told only once.
-    job.result.warnings.append(&mut job.notices);
+    // Dropping the replay here closes its file and frees its lock.
+    job.result.replay = None;
     job.result
 }
 
@@ -29,77 +37,130 @@ struct Persisting<'a> {
     replays: &'a ReplayFolder,
     scores: &'a ScoreStore,
     result: Persisted,
-    /// What the score store has to tell.
-    notices: Vec<String>,
 }
 
+/// The replay.
 impl Persisting<'_> {
-    fn look_up_best(&mut self, player: &str, list: &ScoreList) {
-        let all = match self.scores.all(&mut self.notices) {
-            Ok(all) => all,
-            Err(error) => return self.result.warnings.push(error.to_string()),
-        };
-        let theirs = all.into_iter().find(|entry| entry.player == player && entry.is_in_list(&list.rules, &list.mode));
-        if let Some(entry) = theirs {
-            let mut best = Best::default();
-            best.score = entry.score;
-            best.time_ms = entry.time_ms;
-            best.splits_ms = entry.splits_ms;
-            self.result.best = Some(best);
-        }
-    }
+    /// Returns whether the file now holds every line. Lines that could not be written wait for the next call.
+    fn write_replay(&mut self) -> bool {
+        let Some(write) = &mut self.result.replay else { return false };
+        let shown = &mut self.result.shown;
 
-    /// Returns the replay with the lines that could not be written, or None if its recording must end.
-    fn write_replay(&mut self, write: ReplayWrite) -> Option<ReplayWrite> {
-        let ReplayWrite { target, mut lines } = write;
-        let stored_bytes = match &target {
+        let stored_bytes = match &write.target {
             ReplayTarget::New(_) => 0,
             ReplayTarget::Open(file) => file.size(),
         };
         // A longer replay could not be read again.
-        if stored_bytes + lines.len() > MAX_REPLAY_BYTES {
-            self.result.warnings.push("the replay has outgrown its limit and ends here".into());
-            return None;
+        if stored_bytes + write.lines.len() > MAX_REPLAY_BYTES {
+            shown.replay_warning = Some("the replay has outgrown its limit and ends here".into());
+            self.result.replay = None;
+            return false;
         }
 
-        let mut file = match target {
-            ReplayTarget::Open(file) => file,
-            ReplayTarget::New(label) => {
-                let file = self.replays.create(&label).inspect_err(|error| self.warn_of_replay(error)).ok()?;
-                self.result.replay_name = Some(file.name());
-                file
-            }
-        };
-        if let Err(error) = file.append(&mut lines) {
-            self.warn_of_replay(&error);
+        let written = write_lines(self.replays, write);
+        if let ReplayTarget::Open(file) = &write.target {
+            shown.replay_name = Some(file.name());
         }
-        Some(ReplayWrite { target: ReplayTarget::Open(file), lines })
+        shown.replay_warning = written.err().map(|error| format!("the replay is not being saved: {error}"));
+        shown.replay_warning.is_none()
     }
 
-    fn warn_of_replay(&mut self, error: &StoreError) {
-        self.result.warnings.push(format!("the replay is not being saved: {error}"));
+    /// No later job will make up for a failure of this write, so it gets a second attempt.
+    fn write_replay_for_good(&mut self) -> bool {
+        if self.write_replay() {
+            return true;
+        }
+        self.write_replay()
     }
 
-    /// The steps are on disk by now. The score follows, and then the claim. If the score does not
-    /// get there, the game therefore stays unfinished, and is ranked when it is continued.
-    fn conclude(&mut self, replay: Option<ReplayWrite>, ranked: Option<Box<RankedGame>>, claim: Vec<u8>) {
-        if let Some(ranked) = ranked
-            && let Err(error) = self.rank(*ranked)
+    fn open_file(&self) -> Option<&ReplayFile> {
+        match &self.result.replay.as_ref()?.target {
+            ReplayTarget::Open(file) => Some(file),
+            ReplayTarget::New(_) => None,
+        }
+    }
+
+    /// A game that has been ranked without its replay would rank again if that replay were continued.
+    fn set_replay_aside(&mut self) {
+        if let Some(file) = self.open_file()
+            && let Ok(path) = self.replays.set_aside(file)
         {
-            self.result.warnings.push(format!("the score was not saved: {error}"));
-            return;
+            let shown = &mut self.result.shown;
+            shown.replay_name = None;
+            if let Some(warning) = &mut shown.replay_warning {
+                warning.push_str(&format!("; its start is kept as {}", path.display()));
+            }
         }
-        if let Some(mut write) = replay {
-            write.lines.extend(claim);
-            self.write_replay(write);
-            prune_replays(self.replays, self.scores);
+    }
+}
+
+/// The score.
+impl Persisting<'_> {
+    fn look_up_best(&mut self, player: &str, list: &ScoreList) {
+        match self.scores.best_of(player, &list.rules, &list.mode) {
+            Ok(entry) => self.result.shown.best = entry.map(as_best),
+            Err(error) => self.result.shown.score_warning = Some(error.to_string()),
         }
     }
 
-    fn rank(&mut self, ranked: RankedGame) -> Result<(), StoreError> {
-        let date = chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
-        let entry = Entry::new(&ranked.game, ranked.player, date, ranked.replay);
-        self.result.rank = self.scores.add(entry, ranked.measure, &mut self.notices)?;
-        Ok(())
+    fn conclude(&mut self, ranked: Option<Box<RankedGame>>, claim: Vec<u8>) {
+        let has_every_step = self.write_replay_for_good();
+
+        if let Some(ranked) = ranked {
+            let lacks_steps = !has_every_step && self.result.replay.is_some();
+            let replay_name = if lacks_steps { None } else { self.result.shown.replay_name.clone() };
+            if !self.rank(*ranked, replay_name) {
+                return;
+            }
+            if lacks_steps && self.result.shown.rank.is_some() {
+                return self.set_replay_aside();
+            }
+        }
+
+        if let Some(write) = &mut self.result.replay {
+            write.lines.extend(claim);
+            self.write_replay_for_good();
+        }
     }
+
+    /// Returns false if the store failed.
+    fn rank(&mut self, ranked: RankedGame, replay_name: Option<String>) -> bool {
+        let mut warnings = Vec::new();
+        // The score is going to outlast a power cut, so the steps that lead to it should too.
+        if let Some(file) = self.open_file()
+            && let Err(error) = file.sync()
+        {
+            warnings.push(format!("the replay may not be saved: {error}"));
+        }
+
+        let date = chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
+        let mut entry = Entry::new(&ranked.game, ranked.entrant.player, date, replay_name);
+        entry.chosen_seed = ranked.entrant.chose_seed;
+        let added = self.scores.add(entry, ranked.measure, &mut warnings);
+        match &added {
+            Ok(rank) => self.result.shown.rank = *rank,
+            Err(error) => warnings.push(format!("the score was not saved: {error}")),
+        }
+
+        self.result.shown.score_warning = if warnings.is_empty() { None } else { Some(warnings.join("; ")) };
+        added.is_ok()
+    }
+}
+
+fn write_lines(replays: &ReplayFolder, write: &mut ReplayWrite) -> Result<(), StoreError> {
+    if let ReplayTarget::New(naming) = &write.target {
+        write.target = ReplayTarget::Open(replays.create(naming)?);
+    }
+    if let ReplayTarget::Open(file) = &mut write.target {
+        replays.append(file, &mut write.lines)?;
+    }
+    Ok(())
+}
+
+fn as_best(entry: Entry) -> Best {
+    let mut best = Best::default();
+    best.score = entry.score;
+    best.time_ms = entry.time_ms;
+    best.splits_ms = entry.splits_ms;
+    best
 }

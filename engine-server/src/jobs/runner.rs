@@ -1,34 +1,57 @@
 //! Does one job, on whichever thread asks.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::fetch::fetch;
 use super::persist::persist;
 use crate::budget::Budget;
-use crate::session::{FinishedJob, Job};
-use crate::store::{ReplayFolder, ScoreStore};
+use crate::session::{FinishedJob, Job, Stage};
+use crate::store::{Disk, Pruner, ReplayFolder, ScoreStore};
 
 #[derive(Clone)]
 pub struct JobRunner {
     replays: ReplayFolder,
     scores: ScoreStore,
+    pruner: Arc<Pruner>,
     budget: Budget,
 }
 
 impl JobRunner {
     pub fn new(data_dir: &Path, budget: Budget) -> Self {
-        Self { replays: ReplayFolder::new(data_dir), scores: ScoreStore::new(data_dir), budget }
+        Self::on_disk(Disk::real(), data_dir, budget)
+    }
+
+    pub fn on_disk(disk: Disk, data_dir: &Path, budget: Budget) -> Self {
+        let replays = ReplayFolder::new(disk.clone(), data_dir.join("replays"));
+        let scores = ScoreStore::new(disk, data_dir);
+        let pruner = Arc::new(Pruner::new(replays.clone(), scores.clone()));
+        Self { replays, scores, pruner, budget }
     }
 
     /// Blocks until the job is done.
     pub fn run(&self, job: Job) -> FinishedJob {
         match job {
             Job::Persist(room, work) => {
-                FinishedJob::Persisted(room, Box::new(persist(*work, &self.replays, &self.scores)))
+                let is_ending = matches!(work.stage, Stage::Over { .. });
+                let persisted = persist(*work, &self.replays, &self.scores);
+                if is_ending {
+                    self.pruner.note_ending();
+                }
+                FinishedJob::Persisted(room, Box::new(persisted))
             }
             Job::Fetch(reply_to, wanted) => {
                 FinishedJob::Fetched(reply_to, fetch(wanted, &self.replays, &self.scores, &self.budget))
             }
         }
+    }
+
+    pub fn is_pruning_due(&self) -> bool {
+        self.pruner.is_due()
+    }
+
+    /// Pruning is no part of any job, so that no game waits for it. A driver calls this when it suits.
+    pub fn prune_if_due(&self) {
+        self.pruner.prune_if_due();
     }
 }

@@ -1,45 +1,186 @@
-//! The threads that do jobs, so that the event loop never waits for one.
+//! Decides where and when each job is done, so that neither the event loop nor a job waits for a
+//! file that it does not need.
+//!
+//! Jobs need almost no order among them, because nobody hears of a change before it is stored. The
+//! exception is the last write of a game whose player has gone, since no reply waits for that. So a
+//! job that reads such a replay starts only after that write.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
 
-use super::lane::Lane;
+use super::pool::Pool;
 use super::runner::JobRunner;
-use crate::session::{FinishedJob, Job};
+use crate::session::{Fetch, FinishedJob, Job, Persist, ReplayTarget, ReplayWrite, Stage};
 
-/// There are two workers, and each starts when it is first needed.
-///
-/// Every job goes to the storing worker, so a job that reads finds all that earlier jobs wrote.
-/// Reading can take seconds, and no player's lock may wait behind it. So when the turn of such a job
-/// comes, it is passed on to the fetching worker.
+/// The score file can hold up two of these, and a stuck replay a third.
+const STORING_THREADS: usize = 4;
+/// There is one each for `scores`, `unfinished` and pruning.
+const LISTING_THREADS: usize = 3;
+/// Loading takes a core and much memory. The second thread goes on while one file is stuck.
+const LOADING_THREADS: usize = 2;
+/// How long a stopping engine waits for pruning, which the next engine can do as well.
+const PRUNING_GRACE: Duration = Duration::from_millis(250);
+
+/// Jobs are numbered in the order in which they were handed out.
+type JobNumber = u64;
+
+/// Jobs that can be held up by the same thing share a queue.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Queue {
+    /// These wait for the lock on the score file.
+    Ranking,
+    /// These read the score file as a game starts, and never wait for its lock.
+    PersonalBests,
+    Scores,
+    Unfinished,
+    Pruning,
+    /// These load the stored replay of this name.
+    Replay(String),
+    /// These load replays that peers send.
+    Uploads,
+    /// This job needs nothing that another does.
+    Alone(JobNumber),
+}
+
 pub struct Workers {
-    storing: Lane<Job>,
-    finished: Receiver<FinishedJob>,
+    runner: JobRunner,
+    storing: Pool<Queue>,
+    listing: Pool<Queue>,
+    loading: Pool<Queue>,
+    wake_loop: Arc<dyn Fn() + Send + Sync>,
+    results: Sender<(JobNumber, FinishedJob)>,
+    finished: Receiver<(JobNumber, FinishedJob)>,
+    jobs_started: JobNumber,
+    /// The jobs that are closing the replays of unfinished games, each with its replay's name.
+    closing: BTreeMap<JobNumber, String>,
+    /// The jobs that wait for some of those.
+    deferred: Vec<(JobNumber, Job)>,
+    /// Whether a pruning waits for its turn. It covers every game that ends before it starts.
+    is_pruning_queued: Arc<AtomicBool>,
 }
 
 impl Workers {
     /// A worker calls `wake_loop` whenever it has finished a job.
     pub fn new(runner: JobRunner, wake_loop: impl Fn() + Send + Sync + 'static) -> Self {
         let (results, finished) = channel();
-        let run = Arc::new(move |job| {
+        Self {
+            runner,
+            storing: Pool::new(STORING_THREADS),
+            listing: Pool::yielding(LISTING_THREADS),
+            loading: Pool::yielding(LOADING_THREADS),
+            wake_loop: Arc::new(wake_loop),
+            results,
+            finished,
+            jobs_started: 0,
+            closing: BTreeMap::new(),
+            deferred: Vec::new(),
+            is_pruning_queued: Arc::default(),
+        }
+    }
+
+    pub fn start(&mut self, job: Job) {
+        self.jobs_started += 1;
+        if let Some(name) = replay_closed_by(&job) {
+            self.closing.insert(self.jobs_started, name);
+        }
+        self.start_or_defer(self.jobs_started, job);
+    }
+
+    pub fn take_finished(&mut self) -> Option<FinishedJob> {
+        let (number, finished) = self.finished.try_recv().ok()?;
+        if self.closing.remove(&number).is_some() {
+            for (number, job) in std::mem::take(&mut self.deferred) {
+                self.start_or_defer(number, job);
+            }
+        }
+        self.start_pruning_if_due();
+        Some(finished)
+    }
+
+    fn start_or_defer(&mut self, number: JobNumber, job: Job) {
+        let queue = queue_of(number, &job);
+        if self.must_wait(number, &queue) {
+            self.deferred.push((number, job));
+            return;
+        }
+
+        let runner = self.runner.clone();
+        let results = self.results.clone();
+        let wake_loop = self.wake_loop.clone();
+        self.run_in(queue, move || {
             // Sending fails only if the loop has ended, and then nobody waits for the result.
-            let _ = results.send(runner.run(job));
+            let _ = results.send((number, runner.run(job)));
             wake_loop();
         });
-
-        let fetching = Lane::yielding(run.clone());
-        let storing = Lane::new(Arc::new(move |job| match job {
-            Job::Persist(..) => run(job),
-            Job::Fetch(..) => fetching.start(job),
-        }));
-        Self { storing, finished }
     }
 
-    pub fn start(&self, job: Job) {
-        self.storing.start(job);
+    fn run_in(&self, queue: Queue, work: impl FnOnce() + Send + 'static) {
+        let pool = match queue {
+            Queue::Ranking | Queue::PersonalBests | Queue::Alone(_) => &self.storing,
+            Queue::Scores | Queue::Unfinished | Queue::Pruning => &self.listing,
+            Queue::Replay(_) | Queue::Uploads => &self.loading,
+        };
+        pool.add(queue, work);
     }
 
-    pub fn take_finished(&self) -> Option<FinishedJob> {
-        self.finished.try_recv().ok()
+    /// Whether an earlier job is still closing a replay that this one reads.
+    fn must_wait(&self, number: JobNumber, queue: &Queue) -> bool {
+        let mut earlier = self.closing.range(..number);
+        match queue {
+            Queue::Unfinished => earlier.next().is_some(),
+            Queue::Replay(wanted) => earlier.any(|(_, name)| name == wanted),
+            _ => false,
+        }
+    }
+
+    fn start_pruning_if_due(&self) {
+        if !self.runner.is_pruning_due() || self.is_pruning_queued.swap(true, Ordering::SeqCst) {
+            return;
+        }
+        let runner = self.runner.clone();
+        let is_queued = self.is_pruning_queued.clone();
+        self.run_in(Queue::Pruning, move || {
+            is_queued.store(false, Ordering::SeqCst);
+            runner.prune_if_due();
+        });
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        // An engine that has stored nothing need not start a thread to find that out.
+        if self.jobs_started == 0 {
+            return;
+        }
+        // This stands behind all pruning in its queue, and ends the wait by closing the channel.
+        let (done, pruned) = channel::<()>();
+        self.run_in(Queue::Pruning, move || drop(done));
+        let _ = pruned.recv_timeout(PRUNING_GRACE);
+    }
+}
+
+fn queue_of(number: JobNumber, job: &Job) -> Queue {
+    match job {
+        Job::Persist(_, work) if matches!(work.stage, Stage::Over { ranked: Some(_), .. }) => Queue::Ranking,
+        Job::Persist(_, work) if work.best_of.is_some() => Queue::PersonalBests,
+        Job::Persist(..) => Queue::Alone(number),
+        Job::Fetch(_, Fetch::Scores(_)) => Queue::Scores,
+        Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,
+        Job::Fetch(_, Fetch::Continue(name) | Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),
+        Job::Fetch(_, Fetch::SentReplay { .. }) => Queue::Uploads,
+    }
+}
+
+/// Returns the name of the replay, if the job is the last write of a game that stays unfinished.
+fn replay_closed_by(job: &Job) -> Option<String> {
+    let Job::Persist(_, work) = job else { return None };
+    match &**work {
+        Persist {
+            stage: Stage::Abandoned, replay: Some(ReplayWrite { target: ReplayTarget::Open(file), .. }), ..
+        } => Some(file.name()),
+        _ => None,
     }
 }

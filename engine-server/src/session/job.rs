@@ -10,6 +10,7 @@ use minoline_protocol::types::Best;
 use super::ids::{ReplyTo, RoomId};
 use super::refusal::Refusal;
 use super::replay::{LoadedReplay, Loader};
+use crate::formats::replay::Naming;
 use crate::game::{Game, Measure, Round};
 use crate::store::ReplayFile;
 
@@ -31,6 +32,8 @@ pub struct Persist {
     pub best_of: Option<(String, ScoreList)>,
     pub replay: Option<ReplayWrite>,
     pub stage: Stage,
+    /// The job brings this up to date, and hands it back.
+    pub shown: Shown,
 }
 
 /// Each rule set has one list of scores for each mode.
@@ -46,8 +49,8 @@ pub struct ReplayWrite {
 }
 
 pub enum ReplayTarget {
-    /// The file is yet to be created, with this label in its name.
-    New(String),
+    /// The file is yet to be created.
+    New(Naming),
     Open(ReplayFile),
 }
 
@@ -64,21 +67,34 @@ pub enum Stage {
 /// A finished game that may enter a score list.
 pub struct RankedGame {
     pub game: Game,
-    pub player: String,
-    pub replay: Option<String>,
+    pub entrant: Entrant,
     pub measure: Measure,
 }
 
-/// The result of [`Persist`]. A failure is only a warning, because the game goes on without the store.
+/// The player of a game that may enter a score list.
+#[derive(Clone)]
+pub struct Entrant {
+    pub player: String,
+    pub chose_seed: bool,
+}
+
+/// The result of [`Persist`].
 #[derive(Default)]
 pub struct Persisted {
+    /// The replay if its recording goes on, with any lines that could not be written.
+    pub replay: Option<ReplayWrite>,
+    pub shown: Shown,
+}
+
+/// What a game's state tells of the store. A failure is only a warning, because the game goes on
+/// without the store, and that warning goes once the same work succeeds.
+#[derive(Clone, Default)]
+pub struct Shown {
     pub best: Option<Best>,
     pub rank: Option<u64>,
-    /// The name of the replay, if its file was created.
     pub replay_name: Option<String>,
-    /// The replay if it is still open, with any lines that could not be written.
-    pub replay: Option<ReplayWrite>,
-    pub warnings: Vec<String>,
+    pub replay_warning: Option<String>,
+    pub score_warning: Option<String>,
 }
 
 /// What a command needs before it can be answered.

@@ -1,12 +1,14 @@
 //! What can go wrong with a stored file.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("cannot {action} {}: {source}", path.display())]
     Io { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("{} is not a regular file; move it away", .0.display())]
+    NotAFile(PathBuf),
     #[error("{} has format version {version}, from a newer Minoline; upgrade to use it", path.display())]
     Newer { path: PathBuf, version: u64 },
     #[error("{} is in use by another game", .0.file_name().unwrap_or_default().display())]
@@ -15,7 +17,9 @@ pub enum StoreError {
     NoReplay(String),
 }
 
-/// Makes the function for `map_err` that says what was being done to which file.
-pub fn failed_to(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> StoreError {
-    move |source| StoreError::Io { action, path: path.into(), source }
+impl StoreError {
+    /// Whether the system reported an error of this kind.
+    pub(super) fn is(&self, kind: ErrorKind) -> bool {
+        matches!(self, Self::Io { source, .. } if source.kind() == kind)
+    }
 }

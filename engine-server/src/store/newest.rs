@@ -1,10 +1,11 @@
 //! Finds the replay that `minoline replay` shows when it is given no file.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::replays::replays_in;
+use super::disk::Disk;
+use super::error::StoreError;
+use super::replays::ReplayFolder;
 
 /// A file that is longer than this holds a played game, and need not be read to find that out.
 const MAX_BLANK_BYTES: u64 = 4096;
@@ -12,32 +13,46 @@ const MAX_BLANK_BYTES: u64 = 4096;
 const NO_PIECES: &str = r#""pieces":0,"#;
 
 #[derive(Debug, thiserror::Error)]
-#[error("there is no replay in {} yet; play a game, or name a file", .0.display())]
-pub struct NoReplays(PathBuf);
+pub enum NoReplays {
+    #[error("there is no replay in {} yet; play a game, or name a file", .0.display())]
+    NoneYet(PathBuf),
+    #[error(transparent)]
+    Unreadable(#[from] StoreError),
+}
 
 /// Returns the newest replay in which a piece was played, or failing that the newest of all.
 /// A restart often leaves a game that ended before its first piece, and nobody wants to see that one.
 pub fn newest_replay(replay_dir: &Path) -> Result<PathBuf, NoReplays> {
-    let newest = replays_in(replay_dir).into_iter().max_by_key(|path| rank(path));
-    newest.ok_or_else(|| NoReplays(replay_dir.into()))
+    let folder = ReplayFolder::new(Disk::real(), replay_dir.into());
+    let mut ranks = Vec::new();
+    let mut reason_for_none = NoReplays::NoneYet(replay_dir.into());
+    for path in folder.paths()? {
+        match rank(&folder, path) {
+            Ok(rank) => ranks.extend(rank),
+            Err(error) => reason_for_none = error.into(),
+        }
+    }
+    ranks.into_iter().max().map(|newest| newest.path).ok_or(reason_for_none)
 }
 
 /// Ranks compare by their fields in this order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     was_played: bool,
-    modified: Option<SystemTime>,
+    modified: SystemTime,
+    path: PathBuf,
 }
 
-fn rank(path: &Path) -> Option<Rank> {
-    let metadata = path.metadata().ok()?;
-    let is_blank =
-        metadata.len() <= MAX_BLANK_BYTES && fs::read_to_string(path).is_ok_and(|text| text.contains(NO_PIECES));
-    Some(Rank { was_played: !is_blank, modified: metadata.modified().ok() })
+fn rank(folder: &ReplayFolder, path: PathBuf) -> Result<Option<Rank>, StoreError> {
+    let Some(file) = folder.open_listed(&path)? else { return Ok(None) };
+    let is_blank = file.size_when_opened() <= MAX_BLANK_BYTES
+        && String::from_utf8_lossy(&file.read_up_to(MAX_BLANK_BYTES)?).contains(NO_PIECES);
+    Ok(Some(Rank { was_played: !is_blank, modified: file.modified_when_opened(), path }))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
     use std::time::Duration;
 
     use super::*;

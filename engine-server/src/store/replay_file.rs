@@ -1,60 +1,82 @@
 //! One replay on disk.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::os::unix::fs::FileExt;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
 use minoline_protocol::commands::NewGame;
 
-use super::error::{StoreError, failed_to};
-use super::files::lock;
+use super::disk::DiskFile;
+use super::error::StoreError;
 use crate::formats::replay::{self, Ending, LONGEST_FIRST_LINE, LONGEST_LAST_LINE};
 
-/// This is long enough to outlast another engine's look at the file.
-const LOCK_PATIENCE: Duration = Duration::from_millis(20);
+/// One byte past the limit is enough to have a replay refused as too long.
+pub const MOST_BYTES_READ: u64 = MAX_REPLAY_BYTES as u64 + 1;
+/// This is long enough to outlast another engine's look at the file, even on a busy machine.
+const LOCK_PATIENCE: Duration = Duration::from_secs(1);
+const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(1);
 
 /// A replay that is open for writing. It is locked, so that no other game continues it. The system
 /// frees that lock when the process ends, however it ends.
 pub struct ReplayFile {
-    file: File,
-    path: PathBuf,
+    // The box keeps the jobs small, which carry this back and forth.
+    file: Box<DiskFile>,
     size: usize,
 }
 
 impl ReplayFile {
-    /// Locks a file that has just been created.
-    pub(super) fn new(file: File, path: PathBuf) -> Result<Self, StoreError> {
-        lock(&file, &path, LOCK_PATIENCE)?;
-        Ok(Self { file, path, size: 0 })
+    /// A game in play has an exclusive lock, which means failure at once. An engine that looks
+    /// whether the game is in play has a shared one, which is soon gone.
+    pub(super) fn lock(file: DiskFile) -> Result<Self, StoreError> {
+        let give_up = Instant::now() + LOCK_PATIENCE;
+        while !file.try_lock()? {
+            if file.is_locked()? || Instant::now() > give_up {
+                return Err(StoreError::InUse(file.path().into()));
+            }
+            std::thread::sleep(LOCK_RETRY_INTERVAL);
+        }
+        Ok(Self { file: Box::new(file), size: 0 })
     }
 
     /// Takes a stored replay over, and returns it with what it holds.
-    pub(super) fn reopen(path: PathBuf) -> Result<(Self, Vec<u8>), StoreError> {
-        let file = File::options().read(true).append(true).open(&path).map_err(failed_to("open", &path))?;
-        lock(&file, &path, LOCK_PATIENCE)?;
-        let contents = read_contents(&file).map_err(failed_to("read", &path))?;
-        Ok((Self { file, path, size: contents.len() }, contents))
+    pub(super) fn take_over(file: DiskFile) -> Result<(Self, Vec<u8>), StoreError> {
+        let mut replay = Self::lock(file)?;
+        let contents = replay.contents()?;
+        replay.size = contents.len();
+        Ok((replay, contents))
     }
 
     pub fn name(&self) -> String {
-        name_of(&self.path)
+        name_of(self.path())
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        self.file.path()
     }
 
     pub fn size(&self) -> usize {
         self.size
     }
 
+    pub(super) fn is_in_place(&self) -> Result<bool, StoreError> {
+        self.file.is_in_place()
+    }
+
     /// Removes from `bytes` what was written, so that a later call can go on after a failure.
     pub fn append(&mut self, bytes: &mut Vec<u8>) -> Result<(), StoreError> {
-        while !bytes.is_empty() {
-            let written = self.file.write(bytes).map_err(failed_to("write", &self.path))?;
-            bytes.drain(..written);
-            self.size += written;
-        }
-        Ok(())
+        let offered = bytes.len();
+        let result = self.file.write(bytes);
+        self.size += offered - bytes.len();
+        result
+    }
+
+    /// Waits until what has been written would outlast a power cut.
+    pub fn sync(&self) -> Result<(), StoreError> {
+        self.file.sync()
+    }
+
+    pub(super) fn contents(&self) -> Result<Vec<u8>, StoreError> {
+        self.file.read_up_to(MOST_BYTES_READ)
     }
 
     /// Cuts off the half of a line that `contents` ends with.
@@ -63,7 +85,14 @@ impl ReplayFile {
             Some(last_newline) => last_newline + 1,
             None => 0,
         };
-        self.file.set_len(self.size as u64).map_err(failed_to("write", &self.path))
+        self.file.truncate(self.size as u64)
+    }
+}
+
+impl Drop for ReplayFile {
+    /// Closing is not enough, because a child process that is just starting has a copy of every open file.
+    fn drop(&mut self) {
+        self.file.unlock();
     }
 }
 
@@ -72,28 +101,12 @@ pub fn name_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-/// Reads at most one byte past the limit, which is enough to have the replay refused as too long.
-pub fn read_contents(file: &File) -> io::Result<Vec<u8>> {
-    let mut contents = Vec::new();
-    file.take(MAX_REPLAY_BYTES as u64 + 1).read_to_end(&mut contents)?;
-    Ok(contents)
-}
-
-pub fn read_solo_first_line(file: &File) -> Option<NewGame> {
-    replay::read_solo_first_line(&read_part(file, 0, LONGEST_FIRST_LINE))
+pub fn read_solo_first_line(file: &DiskFile) -> Result<Option<NewGame>, StoreError> {
+    Ok(replay::read_solo_first_line(&file.read_part(0, LONGEST_FIRST_LINE)?))
 }
 
 /// Returns None if the replay is unfinished.
-pub fn read_ending(file: &File) -> Option<Ending> {
-    let size = file.metadata().ok()?.len();
-    let offset = size.saturating_sub(LONGEST_LAST_LINE as u64);
-    replay::read_ending(&read_part(file, offset, LONGEST_LAST_LINE))
-}
-
-/// A part that cannot be read is empty.
-fn read_part(file: &File, offset: u64, length: usize) -> Vec<u8> {
-    let mut bytes = vec![0; length];
-    let count = file.read_at(&mut bytes, offset).unwrap_or(0);
-    bytes.truncate(count);
-    bytes
+pub fn read_ending(file: &DiskFile) -> Result<Option<Ending>, StoreError> {
+    let offset = file.size_when_opened().saturating_sub(LONGEST_LAST_LINE as u64);
+    Ok(replay::read_ending(&file.read_part(offset, LONGEST_LAST_LINE)?))
 }

@@ -1,12 +1,12 @@
 //! Reads a replay file that the user has named, as the text that `open_replay` takes.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
 
-use super::replay_file::read_contents;
+use super::replay_file::MOST_BYTES_READ;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReplayTextError {
@@ -20,8 +20,10 @@ pub enum ReplayTextError {
 
 /// Returns the text of the file. Whether that is a replay is for the engine that opens it to find out.
 pub fn read_replay(path: &Path) -> Result<String, ReplayTextError> {
-    let contents = File::open(path).and_then(|file| read_contents(&file));
-    let bytes = contents.map_err(|source| ReplayTextError::Read { path: path.into(), source })?;
+    // The user may well name a pipe, which the store's own files never are.
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut bytes));
+    read.map_err(|source| ReplayTextError::Read { path: path.into(), source })?;
     if bytes.len() > MAX_REPLAY_BYTES {
         return Err(ReplayTextError::TooLarge { path: path.into() });
     }

@@ -1,76 +1,167 @@
 //! `replays/`, which holds one file for each recorded game.
 
-use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use minoline_protocol::commands::NewGame;
 use minoline_protocol::text::quoted;
 
-use super::error::{StoreError, failed_to};
-use super::files::{create_unused, paths_in, sort_newest_first, timestamp};
-use super::replay_file::{ReplayFile, name_of, read_contents, read_ending, read_solo_first_line};
+use super::disk::{Disk, DiskFile};
+use super::error::StoreError;
+use super::names::{DatedNames, create_unused, numbered};
+use super::replay_file::{MOST_BYTES_READ, ReplayFile, name_of, read_ending, read_solo_first_line};
+use crate::formats::replay::Naming;
 
 const EXTENSION: &str = "jsonl";
+/// Pruning removes only files whose names start with a time, so this prefix protects a replay from every release.
+const KEPT_PREFIX: &str = "kept-";
+/// A file with this extension is not among the stored replays.
+const INCOMPLETE_EXTENSION: &str = "incomplete";
 
 #[derive(Clone)]
 pub struct ReplayFolder {
+    disk: Disk,
     dir: PathBuf,
+    names: Arc<DatedNames>,
 }
 
+/// A game for one player that has not ended, and that nobody is playing.
+pub struct UnfinishedGame {
+    pub name: String,
+    pub first_line: NewGame,
+    last_played: SystemTime,
+}
+
+/// Writing.
 impl ReplayFolder {
-    pub fn new(data_dir: &Path) -> Self {
-        Self { dir: data_dir.join("replays") }
+    pub fn new(disk: Disk, dir: PathBuf) -> Self {
+        Self { disk, dir, names: Arc::default() }
     }
 
-    /// Creates a replay whose name is the present time and `label`.
-    pub fn create(&self, label: &str) -> Result<ReplayFile, StoreError> {
-        let (file, path) = create_unused(&self.dir, &format!("{}-{label}", timestamp()), EXTENSION)?;
-        ReplayFile::new(file, path)
+    /// Creates a replay that is named after the present time.
+    pub fn create(&self, naming: &Naming) -> Result<ReplayFile, StoreError> {
+        let prefix = if naming.is_kept { KEPT_PREFIX } else { "" };
+        self.create_locked(|_| format!("{prefix}{}", self.names.next(&naming.label)))
     }
 
-    pub fn read(&self, name: &str) -> Result<Vec<u8>, StoreError> {
-        let path = self.find(name)?;
-        let file = File::open(&path).map_err(failed_to("read", &path))?;
-        read_contents(&file).map_err(failed_to("read", &path))
+    /// Adds `lines` to a replay, and removes from them what was written. A replay whose file has gone
+    /// is written again from its start. It keeps its name, unless another file has taken that.
+    pub fn append(&self, replay: &mut ReplayFile, lines: &mut Vec<u8>) -> Result<(), StoreError> {
+        if !replay.is_in_place()? {
+            let mut all_lines = replay.contents()?;
+            *replay = self.create_locked(|attempt| numbered(&replay.name(), attempt))?;
+            all_lines.append(lines);
+            *lines = all_lines;
+        }
+        replay.append(lines)
     }
 
     /// Takes a replay over for writing, and returns it with what it holds.
     pub fn reopen(&self, name: &str) -> Result<(ReplayFile, Vec<u8>), StoreError> {
-        ReplayFile::reopen(self.find(name)?)
+        ReplayFile::take_over(self.open_named(name, Disk::open_to_append)?)
     }
 
-    /// The names and first lines of the unfinished games that nobody is playing, the last played first.
-    pub fn unfinished(&self) -> Vec<(String, NewGame)> {
-        let mut paths = self.paths();
-        sort_newest_first(&mut paths);
-
-        let mut unfinished = Vec::new();
-        for path in paths {
-            if let Ok(file) = File::open(&path)
-                && read_ending(&file).is_none()
-                && let Some(first_line) = read_solo_first_line(&file)
-                // Whoever plays the game holds its lock.
-                && file.try_lock_shared().is_ok()
-            {
-                unfinished.push((name_of(&path), first_line));
-            }
+    /// Renames a replay that lacks its end, so that its game cannot be continued. Returns its new path.
+    pub fn set_aside(&self, replay: &ReplayFile) -> Result<PathBuf, StoreError> {
+        if !replay.is_in_place()? {
+            return Err(StoreError::NoReplay(quoted(&replay.name())));
         }
-        unfinished
+        let aside = replay.path().with_extension(INCOMPLETE_EXTENSION);
+        self.disk.rename(replay.path(), &aside)?;
+        Ok(aside)
     }
 
-    pub(super) fn paths(&self) -> Vec<PathBuf> {
-        replays_in(&self.dir)
+    fn create_locked(&self, name_for: impl Fn(u64) -> String) -> Result<ReplayFile, StoreError> {
+        let file = create_unused(&self.disk, &self.dir, |attempt| format!("{}.{EXTENSION}", name_for(attempt)))?;
+        let path = file.path().to_owned();
+        ReplayFile::lock(file).inspect_err(|_| self.discard(&path))
     }
 
-    /// A peer's word is compared with the names that exist. It never becomes part of a path.
-    fn find(&self, name: &str) -> Result<PathBuf, StoreError> {
-        let found = self.paths().into_iter().find(|path| name_of(path) == name);
-        found.ok_or_else(|| StoreError::NoReplay(quoted(name)))
+    /// Removes a file that nothing refers to. It does no harm if that fails.
+    pub(super) fn discard(&self, path: &Path) {
+        let _ = self.disk.remove(path);
     }
 }
 
-pub fn replays_in(dir: &Path) -> Vec<PathBuf> {
-    let mut paths = paths_in(dir);
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
-    paths
+/// Reading.
+impl ReplayFolder {
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, StoreError> {
+        self.open_named(name, Disk::open_to_read)?.read_up_to(MOST_BYTES_READ)
+    }
+
+    /// Returns the unfinished games, the last played first. A file that cannot be read hides no
+    /// other, and its error is added to `failures`.
+    pub fn unfinished(&self, failures: &mut Vec<StoreError>) -> Vec<UnfinishedGame> {
+        let paths = self.paths().unwrap_or_else(|error| {
+            failures.push(error);
+            Vec::new()
+        });
+
+        let mut games = Vec::new();
+        for path in paths {
+            match self.read_if_unfinished(&path) {
+                Ok(game) => games.extend(game),
+                Err(error) => failures.push(error),
+            }
+        }
+        games.sort_by(|a, b| (b.last_played, &b.name).cmp(&(a.last_played, &a.name)));
+        games
+    }
+
+    fn read_if_unfinished(&self, path: &Path) -> Result<Option<UnfinishedGame>, StoreError> {
+        let Some(file) = self.open_listed(path)? else { return Ok(None) };
+        if read_ending(&file)?.is_some() {
+            return Ok(None);
+        }
+        let Some(first_line) = read_solo_first_line(&file)? else { return Ok(None) };
+
+        // Whoever plays the game holds its lock.
+        if file.is_locked()? {
+            return Ok(None);
+        }
+        Ok(Some(UnfinishedGame { name: name_of(path), first_line, last_played: file.modified_when_opened() }))
+    }
+
+    pub(super) fn paths(&self) -> Result<Vec<PathBuf>, StoreError> {
+        let mut paths = self.disk.list(&self.dir)?;
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
+        Ok(paths)
+    }
+
+    /// Opens one of [`Self::paths`]. Returns None if it has been removed since, or is no regular file.
+    pub(super) fn open_listed(&self, path: &Path) -> Result<Option<DiskFile>, StoreError> {
+        match self.disk.open_to_read(path) {
+            Ok(file) => Ok(Some(file)),
+            Err(StoreError::NotAFile(_)) => Ok(None),
+            Err(error) if error.is(ErrorKind::NotFound) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn open_named(
+        &self,
+        name: &str,
+        open: fn(&Disk, &Path) -> Result<DiskFile, StoreError>,
+    ) -> Result<DiskFile, StoreError> {
+        let no_replay = || StoreError::NoReplay(quoted(name));
+        let path = self.path_of(name)?.ok_or_else(no_replay)?;
+        match open(&self.disk, &path) {
+            Err(error) if error.is(ErrorKind::NotFound) || error.is(ErrorKind::InvalidFilename) => Err(no_replay()),
+            opened => opened,
+        }
+    }
+
+    /// The name is a peer's word. With no slash in it and the extension after it, it cannot lead out of the folder.
+    fn path_of(&self, name: &str) -> Result<Option<PathBuf>, StoreError> {
+        if name.is_empty() || name.contains(['/', '\0']) {
+            return Ok(None);
+        }
+        // A file name that is not UTF-8 is shown with this character, and only a search leads back to it.
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            return Ok(self.paths()?.into_iter().find(|path| name_of(path) == name));
+        }
+        Ok(Some(self.dir.join(format!("{name}.{EXTENSION}"))))
+    }
 }

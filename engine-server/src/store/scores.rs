@@ -1,28 +1,33 @@
 //! `scores.json`, which holds the best games of each rule set and mode.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use minoline_protocol::text::printable;
 
-use super::error::{StoreError, failed_to};
-use super::files::{create_unused, lock, paths_in, timestamp};
+use super::disk::{Disk, DiskFile};
+use super::error::StoreError;
+use super::names::{create_unused, numbered, timestamp};
+use super::ranking::{Entered, enter};
 use crate::formats::scores::{self, Entry, Unreadable};
 use crate::game::Measure;
 
-/// The length of the list of each rule set and mode.
-const KEPT: usize = 100;
+/// The wait for the lock has a limit, because its holder may be a stopped process.
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(1);
 
-/// A damaged score file is set aside, and the work goes on. Each method that can meet one takes a
-/// list of warnings, to tell the user so.
+/// A damaged score file is set aside, and the work goes on. Each method that does so takes a list
+/// of warnings, to tell the user.
 #[derive(Clone)]
 pub struct ScoreStore {
+    disk: Disk,
     dir: PathBuf,
     path: PathBuf,
+    /// When the last wait for the lock ran out, unless the lock has been free since.
+    gave_up_at: Arc<Mutex<Option<Instant>>>,
 }
 
 enum Contents {
@@ -31,8 +36,8 @@ enum Contents {
 }
 
 impl ScoreStore {
-    pub fn new(data_dir: &Path) -> Self {
-        Self { dir: data_dir.into(), path: data_dir.join("scores.json") }
+    pub fn new(disk: Disk, data_dir: &Path) -> Self {
+        Self { disk, dir: data_dir.into(), path: data_dir.join("scores.json"), gave_up_at: Arc::default() }
     }
 
     pub fn all(&self, warnings: &mut Vec<String>) -> Result<Vec<Entry>, StoreError> {
@@ -44,6 +49,13 @@ impl ScoreStore {
         self.read_or_set_aside(warnings)
     }
 
+    /// Returns a player's best game on a seed that they did not choose. The start of a game must not
+    /// wait for the lock, so a damaged file has no such game, and is left for the next ranking.
+    pub fn best_of(&self, player: &str, rules: &str, mode: &str) -> Result<Option<Entry>, StoreError> {
+        let Contents::Scores(all) = self.read()? else { return Ok(None) };
+        Ok(all.into_iter().find(|entry| entry.player == player && entry.is_in_list(rules, mode) && !entry.chosen_seed))
+    }
+
     /// Enters a game in its list. Returns its rank, unless it is not good enough for the list.
     pub fn add(&self, new: Entry, measure: Measure, warnings: &mut Vec<String>) -> Result<Option<u64>, StoreError> {
         let _lock = self.lock()?;
@@ -51,51 +63,77 @@ impl ScoreStore {
         let (mut list, mut others): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|old| old.is_in_list(&new.rules, &new.mode));
 
-        // An engine that is killed just after it ranked a game leaves that game to be finished again.
-        if new.replay.is_some()
-            && let Some(index) = list.iter().position(|old| old.replay == new.replay)
-        {
-            return Ok(Some(index as u64 + 1));
+        match enter(&mut list, new, measure) {
+            Entered::No => Ok(None),
+            Entered::Before(index) => Ok(Some(index as u64 + 1)),
+            Entered::At(index) => {
+                others.append(&mut list);
+                self.replace(others)?;
+                Ok(Some(index as u64 + 1))
+            }
         }
-        let index = list.iter().position(|old| beats(&new, old, measure)).unwrap_or(list.len());
-        if index >= KEPT {
-            return Ok(None);
-        }
-
-        list.insert(index, new);
-        list.truncate(KEPT);
-        others.append(&mut list);
-        self.replace(others).map_err(failed_to("write", &self.path))?;
-        Ok(Some(index as u64 + 1))
     }
 
     /// Every string in every score file. They are not parsed, so even a damaged one protects its replays.
-    pub(super) fn every_string(&self) -> io::Result<HashSet<String>> {
-        let mut strings = HashSet::new();
-        for path in paths_in(&self.dir) {
-            if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"scores.")) {
-                let bytes = fs::read(path)?;
-                strings.extend(String::from_utf8_lossy(&bytes).split('"').map(String::from));
+    pub(super) fn every_string(&self) -> Result<HashSet<String>, StoreError> {
+        // The current file comes first, so that the listing finds it if it is set aside meanwhile.
+        let mut texts = vec![self.read_bytes(&self.path)?];
+        for path in self.disk.list(&self.dir)? {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if name.starts_with("scores.") && path != self.path && path != self.lock_path() {
+                texts.push(self.read_bytes(&path)?);
             }
+        }
+
+        let mut strings = HashSet::new();
+        for bytes in texts.iter().flatten() {
+            strings.extend(String::from_utf8_lossy(bytes).split('"').map(String::from));
         }
         Ok(strings)
     }
 
-    /// The lock is on a file of its own, because a write replaces the score file. It lasts until that is dropped.
-    fn lock(&self) -> Result<File, StoreError> {
-        fs::create_dir_all(&self.dir).map_err(failed_to("create", &self.dir))?;
-        let path = self.dir.join("scores.lock");
-        let file = File::options().append(true).create(true).open(&path).map_err(failed_to("write in", &self.dir))?;
-        lock(&file, &path, LOCK_PATIENCE)?;
+    /// The lock is on a file of its own, because a write replaces the score file.
+    fn lock_path(&self) -> PathBuf {
+        self.dir.join("scores.lock")
+    }
+
+    /// The lock lasts until the returned file is dropped.
+    fn lock(&self) -> Result<DiskFile, StoreError> {
+        self.disk.create_folder(&self.dir)?;
+        let file = self.disk.create(&self.lock_path())?;
+
+        // The games that queued behind a wait that ran out have had their wait too.
+        let has_just_given_up = self.gave_up_at().is_some_and(|time| time.elapsed() < LOCK_PATIENCE);
+        let give_up = Instant::now() + LOCK_PATIENCE;
+        while !file.try_lock()? {
+            if has_just_given_up {
+                return Err(StoreError::InUse(self.lock_path()));
+            }
+            if Instant::now() > give_up {
+                *self.gave_up_at() = Some(Instant::now());
+                return Err(StoreError::InUse(self.lock_path()));
+            }
+            std::thread::sleep(LOCK_RETRY_INTERVAL);
+        }
+        *self.gave_up_at() = None;
         Ok(file)
     }
 
+    fn gave_up_at(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.gave_up_at.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Returns None if there is no such file.
+    fn read_bytes(&self, path: &Path) -> Result<Option<Vec<u8>>, StoreError> {
+        match self.disk.open_to_read(path) {
+            Ok(file) => Ok(Some(file.read_up_to(u64::MAX)?)),
+            Err(error) if error.is(ErrorKind::NotFound) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
     fn read(&self) -> Result<Contents, StoreError> {
-        let bytes = match fs::read(&self.path) {
-            Ok(bytes) => bytes,
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Contents::Scores(Vec::new())),
-            Err(error) => return Err(failed_to("read", &self.path)(error)),
-        };
+        let Some(bytes) = self.read_bytes(&self.path)? else { return Ok(Contents::Scores(Vec::new())) };
         match scores::read(&bytes) {
             Ok(scores) => Ok(Contents::Scores(scores)),
             Err(Unreadable::Damaged(cause)) => Ok(Contents::Damaged(cause)),
@@ -109,26 +147,29 @@ impl ScoreStore {
             Contents::Scores(scores) => return Ok(scores),
             Contents::Damaged(cause) => printable(&cause.to_string(), 120),
         };
-        let (_, aside) = create_unused(&self.dir, &format!("scores.damaged-{}", timestamp()), "json")?;
-        fs::rename(&self.path, &aside).map_err(failed_to("set aside", &self.path))?;
-        warnings.push(format!("the score file was damaged ({cause}); it is kept as {}", aside.display()));
+
+        let stem = format!("scores.damaged-{}", timestamp());
+        let aside = create_unused(&self.disk, &self.dir, |attempt| format!("{}.json", numbered(&stem, attempt)))?;
+        if let Err(error) = self.disk.rename(&self.path, aside.path()) {
+            // The file that reserved the name is empty, and does no harm if it stays.
+            let _ = self.disk.remove(aside.path());
+            return Err(error);
+        }
+        warnings.push(format!("the score file was damaged ({cause}); it is kept as {}", aside.path().display()));
         Ok(Vec::new())
     }
 
     /// Writes a draft and renames it, so that a crash leaves either the old file or the new one.
-    fn replace(&self, all: Vec<Entry>) -> io::Result<()> {
-        let draft = self.dir.join(".scores.new");
-        let mut file = File::create(&draft)?;
-        file.write_all(&scores::write(all)?)?;
-        file.sync_data()?;
-        fs::rename(&draft, &self.path)
-    }
-}
+    fn replace(&self, all: Vec<Entry>) -> Result<(), StoreError> {
+        let mut bytes = scores::write(all).map_err(|cause| StoreError::Io {
+            action: "write",
+            path: self.path.clone(),
+            source: cause.into(),
+        })?;
 
-/// A tie goes to the older game.
-fn beats(new: &Entry, old: &Entry, measure: Measure) -> bool {
-    match measure {
-        Measure::Score => new.score > old.score,
-        Measure::Time => new.time_ms < old.time_ms,
+        let draft = self.disk.create(&self.dir.join(".scores.new"))?;
+        draft.write(&mut bytes)?;
+        draft.sync()?;
+        self.disk.rename(draft.path(), &self.path)
     }
 }

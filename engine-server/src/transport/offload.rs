@@ -2,13 +2,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use minoline_protocol::codec::{Received, Requests, write_line};
 use minoline_protocol::messages::Envelope;
 use minoline_protocol::types::PeerId;
 
-use crate::jobs::Lane;
+use crate::jobs::Pool;
 
 pub enum Work {
     Parse(PeerId, Requests),
@@ -24,25 +24,29 @@ pub enum Done {
 }
 
 pub struct Offload {
-    lane: Lane<Work>,
+    /// It has one queue, so all work is done in order.
+    pool: Pool<()>,
+    wake_loop: Arc<dyn Fn() + Send + Sync>,
+    results: Sender<Done>,
     done: Receiver<Done>,
 }
 
 impl Offload {
     pub fn new(wake_loop: impl Fn() + Send + Sync + 'static) -> Self {
         let (results, done) = channel();
-        let lane = Lane::yielding(Arc::new(move |work| {
+        Self { pool: Pool::yielding(1), wake_loop: Arc::new(wake_loop), results, done }
+    }
+
+    pub fn start(&self, work: Work) {
+        let results = self.results.clone();
+        let wake_loop = self.wake_loop.clone();
+        self.pool.add((), move || {
             if let Some(done) = run(work) {
                 // Sending fails only if the loop has ended, and then nobody waits for the result.
                 let _ = results.send(done);
                 wake_loop();
             }
-        }));
-        Self { lane, done }
-    }
-
-    pub fn start(&self, work: Work) {
-        self.lane.start(work);
+        });
     }
 
     pub fn take_done(&self) -> Option<Done> {

@@ -39,6 +39,8 @@ all_optional! {
         pub countdown_ms: u64,
         /// In a replay, the clock that the game was played on.
         pub recorded_clock: Option<Clock>,
+        /// In a replay, whether the player chose the seed.
+        pub chosen_seed: bool,
     }
 
     /// The position that a game starts from.
@@ -97,6 +99,8 @@ all_optional! {
         pub handling: Handling,
         /// Write a replay when the match is over.
         pub record: bool,
+        /// With `record`, keep the replay of every round for good.
+        pub keep: bool,
         /// End the match as a draw when a player has placed this many pieces.
         pub piece_limit: Option<u64>,
         /// Wait this long before the first piece.

@@ -93,12 +93,18 @@ message_structs! {
         /// The name of its recording, for `open_replay`.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub replay: Option<String>,
+        /// Whether the player chose the seed. Such a game is never the `best` to beat.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub chosen_seed: bool,
     }
 
     /// The reply to `unfinished`.
     pub struct Unfinished {
         /// The recordings that nobody is playing, the last played first.
         pub replays: Vec<UnfinishedEntry>,
+        /// What could not be read, so that the list may lack a game.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub warning: Option<String>,
     }
 
     /// A recorded game that `continue` can take up.

@@ -221,7 +221,7 @@ pub struct ArenaFlags {
     /// The rule set. Bots play only modern
     #[arg(long, default_value = "modern", value_parser = lower_case)]
     pub rules: String,
-    /// Keep a replay of each match
+    /// Keep a replay of each match, until you remove it
     #[arg(long)]
     pub record: bool,
     /// Print the report as one line of JSON

@@ -41,5 +41,8 @@ fn as_tables(scores: &[Score]) -> String {
         let table = tables::scores(list, TABLE_COLUMNS);
         texts.push(format!("{title}\n{}\n{}", table.header, table.rows.join("\n")));
     }
+    if scores.iter().any(|score| score.chosen_seed) {
+        texts.push(format!("{} The player chose the seed.", tables::CHOSEN_SEED_MARK));
+    }
     texts.join("\n\n")
 }

@@ -9,6 +9,9 @@ const FULL_WIDTH_WITHOUT_NAME: i32 = 46;
 const MIN_NAME_WIDTH: i32 = 10;
 const MAX_NAME_WIDTH: i32 = 20;
 
+/// This ends the column of names in the row of a game whose seed the player chose.
+pub const CHOSEN_SEED_MARK: char = '*';
+
 const HOUR_MS: u64 = 60 * 60 * 1000;
 const DATE_LENGTH: usize = "2000-12-31".len();
 
@@ -28,6 +31,7 @@ pub fn scores<'a>(scores: impl IntoIterator<Item = &'a Score>, columns: i32) -> 
 struct Row {
     rank: String,
     name: String,
+    is_marked: bool,
     score: String,
     lines: String,
     level: String,
@@ -40,6 +44,7 @@ impl Row {
         Self {
             rank: "#".into(),
             name: "Name".into(),
+            is_marked: false,
             score: "Score".into(),
             lines: "Lines".into(),
             level: "Level".into(),
@@ -54,6 +59,7 @@ impl Row {
         Self {
             rank: entry.rank.to_string(),
             name: entry.player.clone(),
+            is_marked: entry.chosen_seed,
             score: entry.score.to_string(),
             lines: entry.lines.to_string(),
             level: entry.level.to_string(),
@@ -63,9 +69,10 @@ impl Row {
     }
 
     fn to_line(&self, columns: i32) -> String {
-        let Self { rank, name, score, lines, level, time, date } = self;
+        let Self { rank, name, is_marked, score, lines, level, time, date } = self;
         let room_for_name = columns - FULL_WIDTH_WITHOUT_NAME;
-        let name = pad(name, room_for_name.clamp(MIN_NAME_WIDTH, MAX_NAME_WIDTH));
+        let width = room_for_name.clamp(MIN_NAME_WIDTH, MAX_NAME_WIDTH);
+        let name = if *is_marked { format!("{}{CHOSEN_SEED_MARK}", pad(name, width - 1)) } else { pad(name, width) };
         if room_for_name >= MIN_NAME_WIDTH {
             format!("{rank:>3} {name} {score:>8} {lines:>5} {level:>5} {time:>9} {date:>10}")
         } else {

@@ -78,6 +78,8 @@ struct MainMenu {
     unfinished: Option<UnfinishedEntry>,
     /// The replays that could not be continued. They are skipped, so that they do not hide the others.
     unusable: Vec<String>,
+    /// What the engine could not read when it looked for unfinished games.
+    warning: Option<String>,
 }
 
 impl MainMenu {
@@ -119,8 +121,9 @@ impl MainMenu {
     }
 
     fn find_unfinished(&mut self, app: &mut App) -> Result<()> {
-        let entries = app.client.call(Unfinished::default())?.replays;
-        self.unfinished = entries.into_iter().find(|entry| self.can_offer(app, entry));
+        let listed = app.client.call(Unfinished::default())?;
+        self.warning = listed.warning;
+        self.unfinished = listed.replays.into_iter().find(|entry| self.can_offer(app, entry));
         Ok(())
     }
 
@@ -166,6 +169,9 @@ impl MainMenu {
                 page.item(item.label(), &self.value(item, plan), row == self.selected, MENU_WIDTH);
             }
             page.blank().text(&help, theme.muted);
+            if let Some(warning) = &self.warning {
+                page.paragraph(warning, canvas.width - 2, theme.bad);
+            }
             page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "choose"), ("←→", "change"), ("q", "quit")]));
         })
     }

@@ -66,7 +66,8 @@ impl ResultsScreen {
     fn page<'a>(&self, theme: &'a Theme, area: Rect) -> Page<'a> {
         let columns = area.width - 2;
         let mut page = Page::new(theme);
-        add_headline(&mut page, &self.state, self.ranking);
+        let listed = self.scores.iter().find(|score| Some(score.rank) == self.state.rank);
+        add_headline(&mut page, &self.state, self.ranking, listed);
         add_breakdown(&mut page, &self.state);
         if let Some(warning) = &self.warning {
             page.paragraph(warning, columns, theme.bad);

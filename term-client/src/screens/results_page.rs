@@ -31,8 +31,9 @@ impl Ranking {
     }
 }
 
-/// Adds how the game ended, its result, and how that compares with the player's best.
-pub fn add_headline(page: &mut Page, state: &State, ranking: Ranking) {
+/// Adds how the game ended, its result, and how that compares with the player's best. `listed` is the
+/// game's entry in the high scores.
+pub fn add_headline(page: &mut Page, state: &State, ranking: Ranking, listed: Option<&Score>) {
     let theme = page.theme;
     let has_won = state.won == Some(true);
     if has_won {
@@ -47,7 +48,11 @@ pub fn add_headline(page: &mut Page, state: &State, ranking: Ranking) {
     };
     page.text(&result, Style::BOLD);
 
-    add_personal_best(page, state, ranking);
+    if listed.is_some_and(|score| score.chosen_seed) {
+        page.text("A chosen seed sets no best", theme.muted);
+    } else {
+        add_personal_best(page, state, ranking);
+    }
     page.blank();
 }
 

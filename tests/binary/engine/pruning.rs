@@ -28,7 +28,7 @@ fn pruning_spares_ranked_unfinished_and_renamed_replays() {
     record_games(&mut engine, FINISHED_KEPT + 5, &top_out());
     record_games(&mut engine, FORFEITED_KEPT + 5, &command("forfeit"));
 
-    assert_eq!(home.list("replays").len(), 3 + FINISHED_KEPT + FORFEITED_KEPT);
+    wait_until("pruning", || home.list("replays").len() == 3 + FINISHED_KEPT + FORFEITED_KEPT);
     assert!(home.path(&ranked).exists());
     assert!(home.path(renamed).exists());
     assert_eq!(continue_unfinished(&mut engine)["replay"], unfinished);
@@ -44,6 +44,6 @@ fn pruning_spares_a_name_that_only_looks_like_a_date() {
     let mut engine = home.engine();
     record_games(&mut engine, FORFEITED_KEPT + 5, &command("forfeit"));
 
+    wait_until("pruning", || home.list("replays").len() == 2 + FORFEITED_KEPT);
     assert!(home.path(renamed).exists());
-    assert_eq!(home.list("replays").len(), 2 + FORFEITED_KEPT);
 }

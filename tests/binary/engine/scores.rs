@@ -41,7 +41,7 @@ fn only_a_plain_recorded_real_time_game_ranks() {
     engine.call(command("forfeit"));
     assert_eq!(home.run("minoline scores"), "No scores yet.\n");
 
-    let first = lose(&mut engine, ranked_game(1));
+    let first = lose(&mut engine, json!({"type": "new_game", "clock": "realtime", "record": true}));
     assert_eq!(first["rank"], 1);
     assert_eq!(home.scores()[0]["score"], first["score"]);
 

@@ -8,7 +8,7 @@ use crate::formats::{replay, save};
 use crate::game::{Round, Step};
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
-use crate::session::job::Continued;
+use crate::session::job::{Continued, Entrant};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
 use crate::session::room::{NewRoom, Persistence, Role, Seat, Solo};
@@ -21,7 +21,7 @@ pub fn new_game(parts: &mut Parts, reply_to: &ReplyTo, asked: NewGame) -> Result
     if asked.record {
         persistence = Persistence::recording(&round);
         if may_rank(&asked, asked.clock) {
-            persistence.enter_for_ranking(&player);
+            persistence.enter_for_ranking(Entrant { player: player.clone(), chose_seed: asked.seed.is_some() });
         }
         persistence.start_file(&round, &replay::solo_first_line(&asked, &round.games()[0], &player));
     }
@@ -38,7 +38,7 @@ pub fn continue_loaded(parts: &mut Parts, reply_to: &ReplyTo, continued: Continu
 
     let mut persistence = Persistence::continuing(&round, file);
     if may_rank(&first_line, clock) && !used_place {
-        persistence.enter_for_ranking(&player);
+        persistence.enter_for_ranking(Entrant { player: player.clone(), chose_seed: first_line.chosen_seed });
     }
     if !round.is_over() {
         round.apply(0, &Step::Pause);

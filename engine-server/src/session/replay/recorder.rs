@@ -2,6 +2,7 @@
 
 use minoline_protocol::codec::{MAX_REPLAY_BYTES, write_line};
 use minoline_protocol::commands::{Advance, Request};
+use minoline_protocol::types::Action;
 
 use crate::formats::replay::{self, game_in_replay};
 use crate::game::{Round, Step};
@@ -26,7 +27,7 @@ pub struct Recorder {
     lines: Vec<u8>,
     /// How far the lines so far take the clock.
     clock_ms: u64,
-    /// The progress at the last mark.
+    /// The progress at the last mark, unless a piece has been taken back since.
     marked: Option<Progress>,
     /// Whether each line must say which game it is for.
     is_match: bool,
@@ -45,6 +46,11 @@ impl Recorder {
     }
 
     pub fn record(&mut self, clock_ms: u64, seat: usize, step: Step) {
+        // After an undo and another lock the count of pieces is the same, and the board is not.
+        if matches!(step, Step::Tap(Action::Undo) | Step::Press(Action::Undo)) {
+            self.marked = None;
+        }
+
         self.advance_to(clock_ms);
         let game = if self.is_match { Some(game_in_replay(seat)) } else { None };
         write_line(&mut self.lines, &Request::new(game, replay::step_line(step)));

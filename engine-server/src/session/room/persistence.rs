@@ -2,11 +2,13 @@
 //! decides what is due and keeps the results. A job does the storing.
 
 use minoline_protocol::commands::{NewMatch, Request};
-use minoline_protocol::types::{Best, State};
+use minoline_protocol::types::State;
 
-use crate::formats::replay;
+use crate::formats::replay::Naming;
 use crate::game::{Game, Measure, Outcome, Round, Step};
-use crate::session::job::{Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList, Stage};
+use crate::session::job::{
+    Entrant, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList, Shown, Stage,
+};
 use crate::session::replay::Recorder;
 use crate::store::ReplayFile;
 
@@ -16,17 +18,14 @@ pub struct Persistence {
     recorder: Option<Recorder>,
     /// Where the recorder's lines go. There is none while a job has it, or while a match is live.
     target: Option<ReplayTarget>,
-    /// The player under whose name the game may enter a score list.
-    ranked_player: Option<String>,
+    /// Whether the replay is to be kept for good.
+    is_kept: bool,
+    /// There is none if the game cannot enter a score list.
+    entrant: Option<Entrant>,
     must_look_up_best: bool,
     /// Whether the end of the round has been dealt with.
     is_concluded: bool,
-
-    // These four are shown in the state.
-    best: Option<Best>,
-    rank: Option<u64>,
-    replay_name: Option<String>,
-    warning: Option<String>,
+    shown: Shown,
 }
 
 /// Setting up.
@@ -37,29 +36,34 @@ impl Persistence {
     }
 
     pub fn of_match(round: &Round, terms: &NewMatch) -> Self {
-        if terms.record { Self::recording(round) } else { Self::default() }
+        if terms.record { Self { is_kept: terms.keep, ..Self::recording(round) } } else { Self::default() }
     }
 
     /// Records a round at the end of the replay that led to it.
     pub fn continuing(round: &Round, file: ReplayFile) -> Self {
-        Self { replay_name: Some(file.name()), target: Some(ReplayTarget::Open(file)), ..Self::recording(round) }
+        let shown = Shown { replay_name: Some(file.name()), ..Shown::default() };
+        Self { shown, target: Some(ReplayTarget::Open(file)), ..Self::recording(round) }
     }
 
     /// For a replay that is being shown, and of which there is nothing to store.
     pub fn of_playback(replay_name: Option<String>, warning: Option<String>) -> Self {
-        Self { replay_name, warning, ..Self::default() }
+        Self { shown: Shown { replay_name, replay_warning: warning, ..Shown::default() }, ..Self::default() }
     }
 
     /// Lets what is recorded go to a new file that starts with `first_line`.
     pub fn start_file(&mut self, round: &Round, first_line: &Request) {
         if let Some(recorder) = &mut self.recorder {
             recorder.put_first(first_line);
-            self.target = Some(ReplayTarget::New(replay::label(round.games()[0].description())));
+            self.target = Some(self.new_file(round));
         }
     }
 
-    pub fn enter_for_ranking(&mut self, player: &str) {
-        self.ranked_player = Some(player.into());
+    fn new_file(&self, round: &Round) -> ReplayTarget {
+        ReplayTarget::New(Naming { is_kept: self.is_kept, ..Naming::of(round.games()[0].description()) })
+    }
+
+    pub fn enter_for_ranking(&mut self, entrant: Entrant) {
+        self.entrant = Some(entrant);
         self.must_look_up_best = true;
     }
 }
@@ -69,7 +73,7 @@ impl Persistence {
     pub fn record(&mut self, clock_ms: u64, seat: usize, step: Step) {
         // A score list is for games that were played with keys.
         if matches!(step, Step::Place(_)) {
-            self.ranked_player = None;
+            self.entrant = None;
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.record(clock_ms, seat, step);
@@ -85,10 +89,16 @@ impl Persistence {
     }
 
     pub fn show(&self, state: &mut State) {
-        state.best = self.best.clone();
-        state.rank = self.rank;
-        state.replay = self.replay_name.clone();
-        state.warning = self.warning.clone();
+        state.best = self.shown.best.clone();
+        state.rank = self.shown.rank;
+        state.replay = self.shown.replay_name.clone();
+
+        let warnings = self.warnings();
+        state.warning = if warnings.is_empty() { None } else { Some(warnings.join("; ")) };
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.shown.replay_warning.iter().chain(&self.shown.score_warning).cloned().collect()
     }
 }
 
@@ -104,7 +114,7 @@ impl Persistence {
 
         // Without a file the lines stay in memory, so the limit on their length is upheld here.
         if self.target.is_none() && recorder.is_too_long() {
-            self.target = Some(ReplayTarget::New(replay::label(round.games()[0].description())));
+            self.target = Some(self.new_file(round));
         }
         self.job(round, Stage::Running)
     }
@@ -134,7 +144,7 @@ impl Persistence {
         if best_of.is_none() && replay.is_none() && !has_score {
             return None;
         }
-        Some(Persist { best_of, replay, stage })
+        Some(Persist { best_of, replay, stage, shown: self.shown.clone() })
     }
 
     fn take_best_lookup(&mut self, game: &Game) -> Option<(String, ScoreList)> {
@@ -143,7 +153,7 @@ impl Persistence {
         }
         let description = game.description();
         let list = ScoreList { rules: description.rules.name.to_string(), mode: description.mode.name.to_string() };
-        Some((self.ranked_player.clone()?, list))
+        Some((self.entrant.as_ref()?.player.clone(), list))
     }
 
     fn take_replay_write(&mut self) -> Option<ReplayWrite> {
@@ -153,7 +163,7 @@ impl Persistence {
     }
 
     fn ranked_game(&self, game: &Game) -> Option<Box<RankedGame>> {
-        let player = self.ranked_player.clone()?;
+        let entrant = self.entrant.clone()?;
         let measure = game.description().mode.ranks_by?;
         let counts = match measure {
             Measure::Time => game.outcome() == Some(Outcome::Goal),
@@ -163,21 +173,11 @@ impl Persistence {
         if !counts {
             return None;
         }
-        Some(Box::new(RankedGame { game: game.clone(), player, replay: self.replay_name.clone(), measure }))
+        Some(Box::new(RankedGame { game: game.clone(), entrant, measure }))
     }
 
     /// Takes the result of a job in. Returns the warnings that are new.
     pub fn finish_job(&mut self, persisted: Persisted) -> Vec<String> {
-        if persisted.best.is_some() {
-            self.best = persisted.best;
-        }
-        if persisted.rank.is_some() {
-            self.rank = persisted.rank;
-        }
-        if persisted.replay_name.is_some() {
-            self.replay_name = persisted.replay_name;
-        }
-
         if let Some(write) = persisted.replay
             && let Some(recorder) = &mut self.recorder
         {
@@ -187,13 +187,10 @@ impl Persistence {
             self.recorder = None;
         }
 
-        let mut new_warnings = Vec::new();
-        for warning in persisted.warnings {
-            if self.warning.as_ref() != Some(&warning) {
-                new_warnings.push(warning.clone());
-                self.warning = Some(warning);
-            }
-        }
+        let old_warnings = self.warnings();
+        self.shown = persisted.shown;
+        let mut new_warnings = self.warnings();
+        new_warnings.retain(|warning| !old_warnings.contains(warning));
         new_warnings
     }
 }

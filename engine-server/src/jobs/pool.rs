@@ -1,0 +1,127 @@
+//! A few threads that do work from many queues. A queue's work is done in order and one piece at a
+//! time, so whatever is stuck takes up one thread and holds up one queue.
+
+use std::collections::{HashMap, VecDeque};
+use std::hash::Hash;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+type Work = Box<dyn FnOnce() + Send>;
+
+/// A `Q` names a queue. A thread starts when it is first needed, and ends once the pool is dropped
+/// and no work is left.
+pub struct Pool<Q> {
+    shared: Arc<Shared<Q>>,
+    max_threads: usize,
+    yields: bool,
+}
+
+struct Shared<Q> {
+    state: Mutex<State<Q>>,
+    changed: Condvar,
+}
+
+struct State<Q> {
+    /// The work that can start, each piece with its queue.
+    ready: VecDeque<(Q, Work)>,
+    /// Each queue that has a piece ready or under way, with the pieces that wait behind that one.
+    busy: HashMap<Q, VecDeque<Work>>,
+    threads: usize,
+    is_dropped: bool,
+}
+
+impl<Q: Clone + Eq + Hash + Send + 'static> Pool<Q> {
+    pub fn new(max_threads: usize) -> Self {
+        let state = State { ready: VecDeque::new(), busy: HashMap::new(), threads: 0, is_dropped: false };
+        Self {
+            shared: Arc::new(Shared { state: Mutex::new(state), changed: Condvar::new() }),
+            max_threads,
+            yields: false,
+        }
+    }
+
+    /// A pool for long work, which leaves the processor to the event loop whenever that wants it.
+    pub fn yielding(max_threads: usize) -> Self {
+        let mut pool = Self::new(max_threads);
+        pool.yields = true;
+        pool
+    }
+
+    pub fn add(&self, queue: Q, work: impl FnOnce() + Send + 'static) {
+        let mut state = self.shared.lock();
+        if let Some(waiting) = state.busy.get_mut(&queue) {
+            waiting.push_back(Box::new(work));
+            return;
+        }
+
+        let is_every_thread_taken = state.busy.len() >= state.threads;
+        if is_every_thread_taken && state.threads < self.max_threads && self.start_thread() {
+            state.threads += 1;
+        }
+        // If the system had no thread to spare, holding the caller up is better than losing a game.
+        if state.threads == 0 {
+            drop(state);
+            return work();
+        }
+
+        state.busy.insert(queue.clone(), VecDeque::new());
+        state.ready.push_back((queue, Box::new(work)));
+        drop(state);
+        self.shared.changed.notify_one();
+    }
+
+    /// Returns false if the system refuses.
+    fn start_thread(&self) -> bool {
+        let shared = self.shared.clone();
+        let yields = self.yields;
+        let serve = move || {
+            if yields {
+                lower_priority();
+            }
+            while let Some((queue, work)) = shared.wait_for_work() {
+                work();
+                shared.finish(queue);
+            }
+        };
+        thread::Builder::new().name("minoline-jobs".into()).spawn(serve).is_ok()
+    }
+}
+
+impl<Q> Drop for Pool<Q> {
+    fn drop(&mut self) {
+        self.shared.lock().is_dropped = true;
+        self.shared.changed.notify_all();
+    }
+}
+
+impl<Q> Shared<Q> {
+    fn lock(&self) -> MutexGuard<'_, State<Q>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Returns None when the thread is to end.
+    fn wait_for_work(&self) -> Option<(Q, Work)> {
+        let woken = self.changed.wait_while(self.lock(), |state| state.ready.is_empty() && !state.is_dropped);
+        woken.unwrap_or_else(PoisonError::into_inner).ready.pop_front()
+    }
+}
+
+impl<Q: Eq + Hash> Shared<Q> {
+    /// The queue's next piece goes behind all that is ready, so that a long queue keeps no other waiting.
+    fn finish(&self, queue: Q) {
+        let mut state = self.lock();
+        if let Some(next) = state.busy.get_mut(&queue).and_then(VecDeque::pop_front) {
+            state.ready.push_back((queue, next));
+        } else {
+            state.busy.remove(&queue);
+        }
+    }
+}
+
+/// Only on Linux does each thread have a priority of its own.
+fn lower_priority() {
+    const NICENESS: i32 = 10;
+    if cfg!(target_os = "linux") {
+        let _ = rustix::process::nice(NICENESS);
+    }
+}

@@ -1,0 +1,231 @@
+//! Stops one operation in its tracks, and shows who waits for it on the real workers.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Condvar, Mutex};
+use std::time::Duration;
+
+use minoline_protocol::codec::Requests;
+use minoline_protocol::types::PeerId;
+use serde_json::{Value, json};
+
+use super::support::*;
+use crate::config::Config;
+use crate::jobs::{JobRunner, Workers};
+use crate::session::{Link, Output, Session};
+use crate::store::Disk;
+
+/// Only a test that fails waits this long.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// This is more than there are threads.
+const CROWD: usize = 20;
+
+/// While this names an action and the end of a path, that operation does not return.
+#[derive(Default)]
+struct Jam {
+    operation: Mutex<Option<(&'static str, String)>>,
+    changed: Condvar,
+}
+
+impl Jam {
+    fn start(&self, action: &'static str, path_end: &str) {
+        *self.operation.lock().unwrap() = Some((action, path_end.into()));
+    }
+
+    fn end(&self) {
+        *self.operation.lock().unwrap() = None;
+        self.changed.notify_all();
+    }
+
+    fn pass(&self, action: &str, path: &Path) {
+        let mut operation = self.operation.lock().unwrap();
+        while operation.as_ref().is_some_and(|(jammed, path_end)| *jammed == action && path.ends_with(path_end)) {
+            operation = self.changed.wait(operation).unwrap();
+        }
+    }
+}
+
+/// A session and its workers, on a clock that stands still.
+struct Daemon {
+    session: Session,
+    workers: Workers,
+    wakes: Receiver<()>,
+    replies: HashMap<PeerId, Value>,
+    jam: Arc<Jam>,
+    data_dir: tempfile::TempDir,
+}
+
+impl Daemon {
+    fn new() -> Self {
+        let data_dir = tempfile::tempdir().unwrap();
+        let jam = Arc::new(Jam::default());
+        let in_hook = jam.clone();
+        let disk = Disk::with_hook(move |action, path| {
+            in_hook.pass(action, path);
+            Ok(())
+        });
+
+        let settings = Config::new(data_dir.path().into()).session_settings(None);
+        let runner = JobRunner::on_disk(disk, data_dir.path(), settings.budget.clone());
+        let (wake, wakes) = channel();
+        let workers = Workers::new(runner, move || wake.send(()).unwrap_or(()));
+        let session = Session::new(settings);
+        Self { session, workers, wakes, replies: HashMap::new(), jam, data_dir }
+    }
+
+    fn connect(&mut self) -> PeerId {
+        self.session.handle_connect(Link::Private)
+    }
+
+    fn send(&mut self, peer: PeerId, command: Value) {
+        let mut requests = Requests::default();
+        requests.push(format!("{command}\n").as_bytes());
+        self.session.handle_request(Duration::ZERO, peer, requests.next_request().unwrap());
+        self.poll();
+    }
+
+    fn reply_to(&mut self, peer: PeerId) -> Value {
+        while self.session.awaits_reply(peer) {
+            self.wakes.recv_timeout(PATIENCE).expect("the reply is held up");
+            while let Some(job) = self.workers.take_finished() {
+                self.session.handle_finished_job(Duration::ZERO, job);
+                self.poll();
+            }
+        }
+        self.replies.remove(&peer).unwrap()
+    }
+
+    fn call(&mut self, peer: PeerId, command: Value) -> Value {
+        self.send(peer, command);
+        let reply = self.reply_to(peer);
+        assert_ne!(reply["type"], "error", "{reply}");
+        reply
+    }
+
+    fn poll(&mut self) {
+        while self.session.has_backlog() {
+            self.session.handle_backlog(Duration::ZERO);
+        }
+        while let Some(job) = self.session.poll_job() {
+            self.workers.start(job);
+        }
+        while let Some(output) = self.session.poll_output() {
+            if let Output::Direct(peer, envelope) = output
+                && !envelope.push
+            {
+                self.replies.insert(peer, json!(envelope));
+            }
+        }
+    }
+
+    /// Returns a new peer that plays a game which can rank, and the name of its replay.
+    fn start_game(&mut self) -> (PeerId, String) {
+        let peer = self.connect();
+        let snapshot = self.call(peer, json!({"type": "new_game", "clock": "realtime", "record": true}));
+        (peer, snapshot["state"]["replay"].as_str().unwrap().into())
+    }
+
+    /// Uses the store in every way that needs neither the lock on the scores nor the list of replays.
+    fn check_that_others_go_on(&mut self) {
+        let (peer, replay) = self.start_game();
+        self.call(peer, hard_drops(1));
+        self.call(peer, json!({"type": "close"}));
+        self.call(peer, json!({"type": "scores"}));
+        self.call(peer, json!({"type": "open_replay", "replay": replay}));
+        self.call(peer, json!({"type": "continue", "replay": replay}));
+        assert_eq!(self.call(peer, json!({"type": "forfeit"}))["patch"]["status"], "over");
+    }
+}
+
+fn hard_drops(count: usize) -> Value {
+    json!({"type": "input", "actions": vec!["hard_drop"; count]})
+}
+
+#[test]
+fn only_the_games_that_are_being_ranked_wait_for_the_lock_on_the_scores() {
+    let mut daemon = Daemon::new();
+    daemon.jam.start("lock", "scores.lock");
+    let mut ending = Vec::new();
+    for _ in 0..CROWD {
+        let (peer, _) = daemon.start_game();
+        daemon.send(peer, hard_drops(40));
+        ending.push(peer);
+    }
+
+    daemon.check_that_others_go_on();
+    let other = daemon.connect();
+    daemon.call(other, json!({"type": "unfinished"}));
+
+    daemon.jam.end();
+    for peer in ending {
+        assert!(daemon.reply_to(peer)["patch"]["rank"].is_u64());
+    }
+}
+
+#[test]
+fn a_replay_that_cannot_be_read_holds_up_only_its_readers() {
+    let mut daemon = Daemon::new();
+    write_replay(daemon.data_dir.path(), "stuck", UNFINISHED_REPLAY);
+    daemon.jam.start("read", "stuck.jsonl");
+    for _ in 0..CROWD {
+        for command in [json!({"type": "open_replay", "replay": "stuck"}), json!({"type": "unfinished"})] {
+            let peer = daemon.connect();
+            daemon.send(peer, command);
+        }
+    }
+
+    daemon.check_that_others_go_on();
+    daemon.jam.end();
+}
+
+#[test]
+fn a_replay_that_cannot_be_written_holds_up_only_its_game() {
+    let mut daemon = Daemon::new();
+    let (player, replay) = daemon.start_game();
+    daemon.jam.start("write", &format!("{replay}.jsonl"));
+    daemon.send(player, hard_drops(1));
+
+    daemon.check_that_others_go_on();
+    assert!(daemon.session.awaits_reply(player));
+    daemon.jam.end();
+    assert_eq!(daemon.reply_to(player)["patch"]["pieces"], 1);
+}
+
+#[test]
+fn no_game_waits_for_pruning() {
+    let mut daemon = Daemon::new();
+    daemon.jam.start("list", "replays");
+    for _ in 0..CROWD {
+        daemon.check_that_others_go_on();
+    }
+    daemon.jam.end();
+}
+
+#[test]
+fn a_game_is_found_and_continued_right_after_its_player_has_gone() {
+    let mut daemon = Daemon::new();
+    let (player, replay) = daemon.start_game();
+    daemon.call(player, json!({"type": "input", "action": "left"}));
+    daemon.jam.start("write", &format!("{replay}.jsonl"));
+    daemon.session.handle_disconnect(Duration::ZERO, player);
+    daemon.poll();
+
+    let lister = daemon.connect();
+    daemon.send(lister, json!({"type": "unfinished"}));
+    daemon.check_that_others_go_on();
+    daemon.jam.end();
+    assert_eq!(daemon.reply_to(lister)["replays"][0]["replay"], replay);
+
+    daemon.call(lister, json!({"type": "continue", "replay": replay}));
+    daemon.call(lister, json!({"type": "set_handling", "das_ms": 77}));
+    daemon.jam.start("write", &format!("{replay}.jsonl"));
+    daemon.session.handle_disconnect(Duration::ZERO, lister);
+    daemon.poll();
+
+    let successor = daemon.connect();
+    daemon.send(successor, json!({"type": "continue", "replay": replay}));
+    daemon.check_that_others_go_on();
+    daemon.jam.end();
+    assert_eq!(daemon.reply_to(successor)["type"], "snapshot");
+}

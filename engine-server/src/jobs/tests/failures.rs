@@ -1,0 +1,252 @@
+//! Runs each kind of stored work with every one of its operations failing in turn, and then lets a
+//! fresh engine look at the files.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+use minoline_protocol::commands::{Close, Continue, Forfeit, Input, OpenReplay, Playback, Resume, Scores, Unfinished};
+use minoline_protocol::types::{Action, GameId, State, Status};
+
+use super::support::*;
+use crate::in_process::Engine;
+use crate::store::Disk;
+
+/// Which operations fail, from the n-th on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fault {
+    Once,
+    ThreeInARow,
+    /// All that touches a replay fails, as under a limit on a file's size.
+    ReplaysForGood,
+    /// Nothing more reaches the disk.
+    Kill,
+}
+
+/// Calls `check` with a fresh folder for each fault at each operation that `check` does on its disk.
+fn with_each_fault(check: impl Fn(Disk, &Path, Fault)) {
+    for fault in [Fault::Once, Fault::ThreeInARow, Fault::ReplaysForGood, Fault::Kill] {
+        for first in 0.. {
+            println!("{fault:?} at operation {first}");
+            let operations = Arc::new(AtomicUsize::new(0));
+            let data_dir = tempfile::tempdir().unwrap();
+            check(failing_disk(fault, first, operations.clone()), data_dir.path(), fault);
+            if operations.load(SeqCst) <= first {
+                break;
+            }
+        }
+    }
+}
+
+fn failing_disk(fault: Fault, first: usize, operations: Arc<AtomicUsize>) -> Disk {
+    Disk::with_hook(move |action, path| {
+        let Some(since_first) = operations.fetch_add(1, SeqCst).checked_sub(first) else { return Ok(()) };
+        let fails = match fault {
+            Fault::Once => since_first == 0,
+            Fault::ThreeInARow => since_first < 3,
+            Fault::ReplaysForGood => action == "write" && path.extension().is_some_and(|end| end == "jsonl"),
+            Fault::Kill => true,
+        };
+        if fails { Err(io::Error::other("the disk has failed")) } else { Ok(()) }
+    })
+}
+
+fn open(name: &str) -> OpenReplay {
+    let mut command = OpenReplay::default();
+    command.replay = Some(name.into());
+    command
+}
+
+fn end_of_replay(engine: &mut Engine, name: &str) -> State {
+    let game = engine.call(open(name)).unwrap().unwrap().game;
+    let mut to_the_end = Playback::default();
+    to_the_end.pieces = Some(1000);
+    engine.call(to_the_end).unwrap();
+    engine.state(game).unwrap().clone()
+}
+
+/// Checks that the files have all that a game shows now, unless it shows a warning. Returns its state.
+fn check_shown(engine: &Engine, game: GameId, data_dir: &Path) -> State {
+    let shown = engine.state(game).unwrap().clone();
+    if shown.warning.is_none() {
+        let stored = end_of_replay(&mut Engine::new(data_dir), shown.replay.as_ref().unwrap());
+        assert_eq!(stored.board, shown.board);
+        assert_eq!(stored.playback.unwrap().verified, shown.status == Status::Over);
+    }
+    shown
+}
+
+/// Checks that each score's replay leads to it, also once every unfinished game has been played out.
+/// Returns how many scores there are then.
+fn check_agreement(data_dir: &Path) -> usize {
+    let mut engine = Engine::new(data_dir);
+    check_replays_of_scores(&mut engine);
+
+    for unfinished in engine.call(Unfinished::default()).unwrap().replays {
+        if engine.call(Continue::new(&unfinished.replay)).unwrap().state.status != Status::Over {
+            engine.call(Resume::default()).unwrap();
+            engine.call(top_out()).unwrap();
+        }
+    }
+    assert_eq!(engine.call(Unfinished::default()).unwrap(), Default::default());
+    check_replays_of_scores(&mut engine)
+}
+
+/// Returns how many scores there are.
+fn check_replays_of_scores(engine: &mut Engine) -> usize {
+    let listed = engine.call(Scores::default()).unwrap();
+    for score in &listed.scores {
+        if let Some(name) = &score.replay {
+            let end = end_of_replay(engine, name);
+            assert_eq!(end.status, Status::Over);
+            assert_eq!(end.score, score.score);
+        }
+    }
+    listed.scores.len()
+}
+
+/// Drops a few pieces one by one, and then the rest. Returns the last state.
+fn play_out(engine: &mut Engine, game: GameId, data_dir: &Path) -> State {
+    for _ in 0..3 {
+        engine.call(Input::taps([Action::Left, Action::HardDrop])).unwrap();
+        check_shown(engine, game, data_dir);
+    }
+    engine.call(top_out()).unwrap();
+    check_shown(engine, game, data_dir)
+}
+
+#[test]
+fn a_ranked_game_is_stored_or_warns_and_ranks_once() {
+    with_each_fault(|disk, data_dir, fault| {
+        let mut engine = Engine::on_disk(disk, data_dir.into());
+        let game = engine.call(ranked_game()).unwrap().game;
+        let was_stored = check_shown(&engine, game, data_dir).warning.is_none();
+        let last = play_out(&mut engine, game, data_dir);
+        drop(engine);
+
+        assert!(last.rank.is_some() || last.warning.is_some());
+        if fault == Fault::Once && last.rank.is_some() {
+            assert!(!last.warning.unwrap_or_default().contains("not being saved"), "writing has recovered");
+        }
+        let scores = check_agreement(data_dir);
+        assert!(scores == 1 || (scores == 0 && !was_stored && fault == Fault::Kill), "{scores} scores");
+    });
+}
+
+#[test]
+fn a_game_with_a_torn_line_is_continued_or_refused_as_a_failure_of_the_system() {
+    with_each_fault(|disk, data_dir, _| {
+        let name = Engine::new(data_dir).call(ranked_game()).unwrap().state.replay.unwrap();
+        let text = fs::read_to_string(data_dir.join(format!("replays/{name}.jsonl"))).unwrap();
+        write_replay(data_dir, &name, &format!("{text}{{\"type\":\"inp"));
+
+        let mut engine = Engine::on_disk(disk, data_dir.into());
+        let listed = engine.call(Unfinished::default()).unwrap();
+        assert_eq!(listed.replays.is_empty(), listed.warning.is_some());
+        if let Err(refusal) = engine.call(open(&name)) {
+            assert_eq!(refusal.code, "system");
+        }
+        match engine.call(Continue::new(&name)) {
+            Ok(snapshot) => {
+                engine.call(Resume::default()).unwrap();
+                engine.call(Input::tap(Action::HardDrop)).unwrap();
+                check_shown(&engine, snapshot.game, data_dir);
+                engine.call(Input::tap(Action::Left)).unwrap();
+                engine.call(Close::default()).unwrap();
+            }
+            Err(refusal) => assert_eq!(refusal.code, "system"),
+        }
+        drop(engine);
+        assert_eq!(check_agreement(data_dir), 1);
+    });
+}
+
+#[test]
+fn a_replay_that_was_removed_is_written_again_or_warns() {
+    with_each_fault(|disk, data_dir, _| {
+        let mut engine = Engine::on_disk(disk, data_dir.into());
+        let game = engine.call(ranked_game()).unwrap().game;
+        fs::remove_dir_all(data_dir).unwrap();
+        play_out(&mut engine, game, data_dir);
+        drop(engine);
+        assert!(check_agreement(data_dir) <= 1);
+    });
+}
+
+#[test]
+fn a_match_is_stored_at_its_end_or_warns() {
+    with_each_fault(|disk, data_dir, fault| {
+        let mut engine = Engine::on_disk(disk, data_dir.into());
+        let game = engine.call(recorded_match()).unwrap().game;
+        engine.call(top_out()).unwrap();
+        let last = check_shown(&engine, game, data_dir);
+        drop(engine);
+
+        assert!(last.warning.is_none() || fault != Fault::Once);
+        assert_eq!(check_agreement(data_dir), 0);
+    });
+}
+
+#[test]
+fn an_older_score_outlasts_the_ranking_of_another() {
+    with_each_fault(|disk, data_dir, _| {
+        let mut earlier = Engine::new(data_dir);
+        let record = earlier.call(ranked_game()).unwrap().state.replay;
+        earlier.call(top_out()).unwrap();
+        drop(earlier);
+
+        let mut engine = Engine::on_disk(disk, data_dir.into());
+        let listed = engine.call(Scores::default()).unwrap();
+        assert_eq!(listed.scores.is_empty(), listed.warning.is_some());
+        engine.call(ranked_game()).unwrap();
+        engine.call(top_out()).unwrap();
+        drop(engine);
+        check_agreement(data_dir);
+        assert_eq!(Engine::new(data_dir).call(Scores::default()).unwrap().scores[0].replay, record);
+    });
+}
+
+#[test]
+fn a_damaged_score_file_is_never_lost() {
+    const DAMAGED: &str = r#"{"version":1,"scores":[{"#;
+    with_each_fault(|disk, data_dir, _| {
+        fs::write(data_dir.join("scores.json"), DAMAGED).unwrap();
+        let mut engine = Engine::on_disk(disk, data_dir.into());
+        let game = engine.call(ranked_game()).unwrap().game;
+        engine.call(top_out()).unwrap();
+
+        assert!(engine.state(game).unwrap().warning.is_some());
+        let mut paths = fs::read_dir(data_dir).unwrap().map(|entry| entry.unwrap().path());
+        assert!(paths.any(|path| fs::read_to_string(path).is_ok_and(|text| text == DAMAGED)));
+    });
+}
+
+#[test]
+fn pruning_removes_only_what_is_surplus() {
+    const FILES: usize = 55;
+    // The first three replays are the oldest, and are protected. The next three are too many.
+    const SURPLUS: std::ops::Range<usize> = 3..6;
+    let given_up = format!("{UNFINISHED_REPLAY}{}\n", r#"{"type":"verify","outcome":"forfeit"}"#);
+
+    with_each_fault(|disk, data_dir, _| {
+        write_replay(data_dir, &old_name(0), UNFINISHED_REPLAY);
+        for number in 1..FILES {
+            write_replay(data_dir, &old_name(number), &given_up);
+        }
+        fs::write(data_dir.join("scores.json"), format!("\"{}\"", old_name(1))).unwrap();
+        fs::write(data_dir.join("scores.damaged-1.json"), format!("\"{}\"", old_name(2))).unwrap();
+
+        let mut engine = Engine::on_disk(disk, data_dir.into());
+        let mut unranked = ranked_game();
+        unranked.clock = Default::default();
+        engine.call(unranked).unwrap();
+        engine.call(Forfeit::default()).unwrap();
+        drop(engine);
+
+        for number in 0..FILES {
+            assert!(has_replay(data_dir, &old_name(number)) || SURPLUS.contains(&number), "{number} is gone");
+        }
+    });
+}
