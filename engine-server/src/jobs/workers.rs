@@ -15,8 +15,8 @@ use super::pool::Pool;
 use super::runner::JobRunner;
 use crate::session::{Fetch, FinishedJob, Job, Persist, ReplayTarget, ReplayWrite, Stage};
 
-/// The score file can hold up two of these, and a stuck replay a third.
-const STORING_THREADS: usize = 4;
+/// The three shared queues and a stuck replay leave one of these free for the locks of other games.
+const STORING_THREADS: usize = 5;
 /// There is one each for `scores`, `unfinished` and pruning.
 const LISTING_THREADS: usize = 3;
 /// Loading takes a core and much memory. The second thread goes on while one file is stuck.
@@ -34,6 +34,8 @@ enum Queue {
     Ranking,
     /// These read the score file as a game starts, and never wait for its lock.
     PersonalBests,
+    /// These write a whole replay at once, as a match does. Thousands can come together.
+    WholeReplays,
     Scores,
     Unfinished,
     Pruning,
@@ -119,7 +121,7 @@ impl Workers {
 
     fn run_in(&self, queue: Queue, work: impl FnOnce() + Send + 'static) {
         let pool = match queue {
-            Queue::Ranking | Queue::PersonalBests | Queue::Alone(_) => &self.storing,
+            Queue::Ranking | Queue::PersonalBests | Queue::WholeReplays | Queue::Alone(_) => &self.storing,
             Queue::Scores | Queue::Unfinished | Queue::Pruning => &self.listing,
             Queue::Replay(_) | Queue::Uploads => &self.loading,
         };
@@ -166,12 +168,18 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
     match job {
         Job::Persist(_, work) if matches!(work.stage, Stage::Over { ranked: Some(_), .. }) => Queue::Ranking,
         Job::Persist(_, work) if work.best_of.is_some() => Queue::PersonalBests,
+        Job::Persist(_, work) if writes_whole_replay(work) => Queue::WholeReplays,
         Job::Persist(..) => Queue::Alone(number),
         Job::Fetch(_, Fetch::Scores(_)) => Queue::Scores,
         Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,
         Job::Fetch(_, Fetch::Continue(name) | Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),
         Job::Fetch(_, Fetch::SentReplay { .. }) => Queue::Uploads,
     }
+}
+
+fn writes_whole_replay(work: &Persist) -> bool {
+    let creates_file = matches!(work.replay, Some(ReplayWrite { target: ReplayTarget::New(_), .. }));
+    creates_file && !matches!(work.stage, Stage::Running)
 }
 
 /// Returns the name of the replay, if the job is the last write of a game that stays unfinished.

@@ -193,6 +193,21 @@ fn a_replay_that_cannot_be_written_holds_up_only_its_game() {
 }
 
 #[test]
+fn no_lock_waits_behind_the_replays_of_many_matches() {
+    let mut daemon = Daemon::new();
+    let (player, _) = daemon.start_game();
+    daemon.jam.start("create", "replays");
+    for _ in 0..CROWD {
+        let peer = daemon.connect();
+        daemon.call(peer, json!({"type": "new_match", "opponent": "other", "record": true}));
+        daemon.send(peer, json!({"type": "forfeit"}));
+    }
+
+    assert_eq!(daemon.call(player, hard_drops(1))["patch"]["pieces"], 1);
+    daemon.jam.end();
+}
+
+#[test]
 fn no_game_waits_for_pruning() {
     let mut daemon = Daemon::new();
     daemon.jam.start("list", "replays");
