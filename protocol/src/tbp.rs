@@ -1,4 +1,4 @@
-//! The messages of the Tetris Bot Protocol, with its randomizer extension.
+//! The messages of the Tetris Bot Protocol, with its randomizer extension. The codec reads them.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,23 +13,16 @@ pub struct Move {
 }
 
 /// What a frontend tells a bot.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ToBot {
-    Rules {
-        randomizer: Option<String>,
-    },
+    Rules { randomizer: Option<String> },
     Start(Start),
     Stop,
     Suggest,
-    Play {
-        r#move: Move,
-    },
-    NewPiece {
-        piece: Kind,
-    },
+    Play { r#move: Move },
+    NewPiece { piece: Kind },
     Quit,
-    #[serde(other)]
     Unknown,
 }
 
@@ -56,25 +49,12 @@ pub enum Randomizer {
 }
 
 /// What a bot tells a frontend.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum FromBot {
-    Info {
-        name: String,
-        #[serde(default)]
-        version: String,
-        #[serde(default)]
-        author: String,
-        #[serde(default)]
-        features: Vec<String>,
-    },
+    Info { name: String, version: String, author: String, features: Vec<String> },
     Ready,
-    Error {
-        reason: String,
-    },
-    Suggestion {
-        moves: Vec<Move>,
-    },
-    #[serde(other)]
+    Error { reason: String },
+    Suggestion { moves: Vec<Move> },
     Unknown,
 }

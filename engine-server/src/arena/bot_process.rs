@@ -8,9 +8,10 @@ use std::os::unix::process::CommandExt;
 use std::time::{Duration, Instant};
 
 use minoline_protocol::codec::lines::MAX_LINE;
+use minoline_protocol::codec::read_from_bot;
 use minoline_protocol::process::Channel;
 use minoline_protocol::tbp::{FromBot, Move, Start, ToBot};
-use minoline_protocol::text::{MAX_NAME, printable, quoted};
+use minoline_protocol::text::{MAX_NAME, printable};
 use minoline_protocol::types::Kind;
 
 use super::entrant::Entrant;
@@ -145,7 +146,7 @@ impl BotProcess {
             return Ok(None);
         };
         let text = line.text.map_err(|error| Fault::Nonsense(error.to_string()))?;
-        let message = serde_json::from_str(text).map_err(|_| Fault::Nonsense(quoted(text)))?;
+        let message = read_from_bot(text).map_err(|error| Fault::Nonsense(error.to_string()))?;
         Ok(Some(message))
     }
 }

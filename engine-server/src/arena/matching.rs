@@ -33,6 +33,7 @@ fn spin_distance(a: Spin, b: Spin) -> u8 {
 
 #[cfg(test)]
 mod tests {
+    use minoline_protocol::codec::read_from_bot;
     use minoline_protocol::tbp::FromBot;
     use minoline_protocol::types::{Kind, Location, Orientation};
     use proptest::prelude::*;
@@ -86,7 +87,7 @@ mod tests {
                 *index.get_mut(&mut line) = byte;
             }
 
-            if let Ok(FromBot::Suggestion { moves }) = serde_json::from_slice(&line) {
+            if let Ok(FromBot::Suggestion { moves }) = read_from_bot(&String::from_utf8_lossy(&line)) {
                 let is_legal = moves.iter().any(|found| found.location.cells() == [[4, 0], [4, 1], [5, 0], [5, 1]]);
                 prop_assert_eq!(first_legal(&moves, &legal).is_some(), is_legal);
             }

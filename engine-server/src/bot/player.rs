@@ -106,6 +106,7 @@ fn filled_bits(row: &[Option<char>]) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use minoline_protocol::codec::read_to_bot;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
     use serde_json::{Value, json};
@@ -147,9 +148,9 @@ mod tests {
             play in prop::option::of(play_messages()),
         ) {
             let mut player = Player::new(Search::new(3, 3));
-            prop_assert!(player.handle(serde_json::from_value(start).unwrap()).is_none());
+            prop_assert!(player.handle(read_to_bot(&start.to_string()).unwrap()).is_none());
             if let Some(play) = play {
-                prop_assert!(player.handle(serde_json::from_value(play).unwrap()).is_none());
+                prop_assert!(player.handle(read_to_bot(&play.to_string()).unwrap()).is_none());
             }
 
             let Some(FromBot::Suggestion { moves }) = player.handle(ToBot::Suggest) else { panic!("no suggestion") };

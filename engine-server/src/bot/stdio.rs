@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Read, Write};
 
 use minoline_protocol::codec::lines::{Line, Lines, MAX_LINE};
-use minoline_protocol::codec::write_line;
+use minoline_protocol::codec::{read_to_bot, write_line};
 use minoline_protocol::tbp::{FromBot, ToBot};
 use minoline_protocol::text::printable;
 
@@ -59,7 +59,7 @@ fn answer_messages(mut player: Player) -> Result<(), BotError> {
 
 fn parse(line: Line) -> Result<ToBot, BotError> {
     let text = line.text.map_err(|error| bad_message(line.number, error))?;
-    serde_json::from_str(text).map_err(|error| bad_message(line.number, error))
+    read_to_bot(text).map_err(|error| bad_message(line.number, error))
 }
 
 fn bad_message(line: u64, cause: impl Display) -> BotError {

@@ -1,5 +1,6 @@
-//! Between bytes and types: lines, the strict reading of commands, and the JSON Schema.
+//! Between bytes and types: lines, the reading of commands and of bots' messages, and the JSON Schema.
 
+mod bot_messages;
 mod field_limits;
 mod json;
 pub mod lines;
@@ -9,6 +10,7 @@ mod requests;
 mod schema;
 mod strict;
 
+pub use bot_messages::{BadBotMessage, read_from_bot, read_to_bot};
 pub use field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_PREVIEWS, MAX_QUEUE, MAX_REASON, PLAYBACK_SPEEDS};
 pub use lines::write_line;
 pub use replay_limits::{MAX_REPLAY_BYTES, REPLAY_VERSIONS};
