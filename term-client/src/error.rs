@@ -47,7 +47,7 @@ pub enum Error {
     #[error(transparent)]
     Bot(#[from] BotError),
     #[error(transparent)]
-    Arena(ArenaError),
+    Arena(#[from] ArenaError),
     #[error(transparent)]
     Engine(#[from] minoline_engine::Error),
 }
@@ -66,15 +66,6 @@ impl From<ClientError> for Error {
         match error {
             ClientError::Ended(_) => Self::EngineEnded(error),
             _ => Self::Client(error),
-        }
-    }
-}
-
-impl From<ArenaError> for Error {
-    fn from(error: ArenaError) -> Self {
-        match error {
-            ArenaError::Client(error) => error.into(),
-            _ => Self::Arena(error),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::fs::DirBuilder;
+use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -57,15 +58,20 @@ pub fn runtime_dir() -> Result<PathBuf> {
     let user = rustix::process::geteuid().as_raw();
     let dir = if let Some(home) = minoline_home() {
         home.join("run")
-    } else if let Some(runtime) = path_variable("XDG_RUNTIME_DIR") {
+    } else if let Some(runtime) = xdg_runtime_dir() {
         runtime.join(FOLDER)
     } else {
         env::temp_dir().join(format!("{FOLDER}-{user}"))
     };
 
-    DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(&dir).map_err(Error::file("create", &dir))?;
+    create_private_dir(&dir).map_err(Error::file("create", &dir))?;
     check_private(&dir, user)?;
     Ok(dir)
+}
+
+/// Creates `dir` and the folders above it that are missing, for their owner alone, as the XDG specification asks.
+pub fn create_private_dir(dir: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(dir)
 }
 
 /// In a shared temporary folder someone else may have made `dir` first, and could then replace the sockets.
@@ -77,6 +83,11 @@ fn check_private(dir: &Path, user: u32) -> Result<()> {
 
 fn minoline_home() -> Option<PathBuf> {
     path_variable("MINOLINE_HOME")
+}
+
+/// The XDG specification has a relative path ignored.
+fn xdg_runtime_dir() -> Option<PathBuf> {
+    path_variable("XDG_RUNTIME_DIR").filter(|dir| dir.is_absolute())
 }
 
 fn xdg() -> Result<Xdg> {

@@ -38,10 +38,10 @@ class Connection(Generic[GameT]):
         # This stays set after a call that an exception, such as Ctrl-C, has cut short.
         self._is_mid_call = False
 
-    def read(self) -> Json:
-        """Read the next message, and apply it to its game."""
+    def read(self, most_bytes: int = -1) -> Json:
+        """Read the next message, and apply it to its game. By default it may have any length."""
         try:
-            message: Json = _decode(self._reader.readline().decode())[0]
+            message: Json = _decode(self._reader.readline(most_bytes).decode())[0]
         except (ConnectionError, ValueError) as error:
             raise _disconnected() from error
 

@@ -13,6 +13,8 @@ from ._connection import Connection
 from ._wire import EngineError, Json, encode, raise_if_error
 
 _SECONDS_TO_EXIT = 0.2
+# Until the other side has said hello, it may be any program, and gets little memory.
+_MOST_BYTES_IN_HELLO = 1 << 20
 
 
 class Engine:
@@ -25,7 +27,7 @@ class Engine:
         self._connection: Connection[Game] = Connection(reader, writer)
         self._resources = resources
         try:
-            self.hello = self._connection.read()
+            self.hello = self._connection.read(_MOST_BYTES_IN_HELLO)
             raise_if_error(self.hello)
         except EngineError:
             self.close()

@@ -16,7 +16,9 @@ use crate::process::Channel;
 use crate::text::printable;
 use crate::types::VERSION;
 
-/// A line has room for a list of as many games as an engine allows.
+/// Until the other side has sent a message, it may be any program, and gets little memory.
+const FIRST_LINE_LIMIT: usize = 1 << 20;
+/// A later line has room for a list of as many games as an engine allows.
 const LINE_LIMIT: usize = 64 << 20;
 /// An engine's first line may take as long as typing a password for ssh does.
 const HELLO_PATIENCE: Duration = Duration::from_secs(120);
@@ -52,14 +54,14 @@ impl Connection {
     /// Runs a command that speaks the protocol on stdio, such as `minoline engine`. It is ended when
     /// the connection is dropped. Its stderr is not shown, but the last line of it is quoted if it ends.
     pub fn spawn(command: Command) -> Result<Self, ClientError> {
-        let channel = Channel::spawn(command, GRACE, LINE_LIMIT).map_err(ClientError::Spawn)?;
+        let channel = Channel::spawn(command, GRACE, FIRST_LINE_LIMIT).map_err(ClientError::Spawn)?;
         Ok(Self { channel, farewell: None })
     }
 
     /// Connects to the engine that listens on a Unix socket.
     pub fn connect(socket: impl AsRef<Path>) -> Result<Self, ClientError> {
         let socket = socket.as_ref();
-        let connected = UnixStream::connect(socket).and_then(|stream| Channel::on_socket(stream, LINE_LIMIT));
+        let connected = UnixStream::connect(socket).and_then(|stream| Channel::on_socket(stream, FIRST_LINE_LIMIT));
         let channel = connected.map_err(|source| ClientError::connect(socket, source))?;
         Ok(Self { channel, farewell: None })
     }
@@ -96,7 +98,10 @@ impl Connection {
         if let Message::Bye(bye) = &envelope.message {
             self.farewell = Some(printable(&bye.reason, 200));
         }
-        Ok(Some(Incoming { envelope, line: text.into() }))
+
+        let incoming = Incoming { envelope, line: text.into() };
+        self.channel.set_line_limit(LINE_LIMIT);
+        Ok(Some(incoming))
     }
 
     fn why_it_ended(&mut self) -> ClientError {

@@ -62,6 +62,10 @@ impl Lines {
         }
     }
 
+    pub fn set_limit(&mut self, limit: usize) {
+        self.limit = limit;
+    }
+
     /// Adds bytes. Take every line before the next call, or memory is not bounded.
     pub fn push(&mut self, bytes: &[u8]) {
         self.buffer.drain(..self.start);

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::event::Event;
 use super::struct_macro::message_structs;
-use crate::types::serde_helpers::known_items;
+use crate::types::serde_helpers::{known_items, known_or_none};
 use crate::types::{Action, Board, Cells, GameId, Location, Move, Patch, Spin, State};
 
 message_structs! {
@@ -56,8 +56,8 @@ message_structs! {
         pub cells: Cells,
         /// Whether the move starts with a hold.
         pub hold: bool,
-        /// The fewest actions that lock the piece there, if `paths` was asked for.
-        #[serde(skip_serializing_if = "Option::is_none")]
+        /// The fewest actions that lock the piece there, if `paths` was asked for and the reader knows them all.
+        #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "known_or_none")]
         pub path: Option<Vec<Action>>,
         /// The game afterwards, if `results` was asked for.
         #[serde(skip_serializing_if = "Option::is_none")]

@@ -76,6 +76,10 @@ impl Channel {
         self.lines.next_line()
     }
 
+    pub fn set_line_limit(&mut self, limit: usize) {
+        self.lines.set_limit(limit);
+    }
+
     /// Whether the other side has closed its output.
     pub fn has_ended(&self) -> bool {
         self.lines.has_ended()

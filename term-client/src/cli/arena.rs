@@ -3,7 +3,7 @@
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-use minoline_engine::arena::{self, Contest, Entrant, Program};
+use minoline_engine::arena::{self, ArenaError, Contest, Entrant, Program};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::flags::ArenaFlags;
@@ -22,7 +22,7 @@ pub fn run(flags: &ArenaFlags) -> Result<()> {
     arena::check_rules(&flags.rules)?;
     // A signal that simply ended this process would leave the bots running.
     let signals = Signals::catch(&[SIGINT, SIGTERM, SIGHUP]).map_err(TerminalError::Io)?;
-    let mut client = engine::open(&flags.remote.to_remote(), Listen::WhereWatchLooks)?;
+    let mut client = engine::open(&flags.remote.to_remote(), Listen::WhereWatchLooks).map_err(ArenaError::Client)?;
 
     let report = arena::run(&contest(flags), &mut client, signals.as_fd(), note)?;
     if flags.json { say(&report.to_json().to_string()) } else { say(&report.to_table(|name| pad(name, NAME_COLUMNS))) }

@@ -43,6 +43,9 @@ fn print_messages(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
         }
         write_raw(lines.as_bytes())?;
 
+        if let Some(failure) = spectator.take_failure() {
+            return Err(failure.into());
+        }
         if spectator.is_finished() {
             note("the engine has ended");
             return Ok(());

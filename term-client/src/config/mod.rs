@@ -12,6 +12,8 @@ mod loaded;
 mod parse;
 mod presets;
 #[cfg(test)]
+mod spelling_tests;
+#[cfg(test)]
 mod tests;
 mod v1;
 

@@ -41,17 +41,23 @@ impl GameView {
         delta.events.iter().any(|event| matches!(event, Event::Bell(_)))
     }
 
-    /// Returns when an effect ends, so that the picture must be drawn again.
-    pub fn deadline(&self) -> Option<Instant> {
-        self.effects.values().filter_map(Effects::deadline).min()
+    /// Returns when an effect ends, so that the picture must be drawn again. A time that has passed is
+    /// returned only once, because a terminal that is too small draws no game and would never get past it.
+    pub fn take_deadline(&mut self) -> Option<Instant> {
+        let deadline = self.effects.values().filter_map(Effects::deadline).min();
+        self.expire_effects(Instant::now());
+        deadline
+    }
+
+    fn expire_effects(&mut self, now: Instant) {
+        for effects in self.effects.values_mut() {
+            effects.expire(now);
+        }
     }
 
     /// Draws `games` side by side. Returns their area, whose last row is left free for a status line.
     pub fn draw(&mut self, canvas: &mut Canvas, games: &[(GameId, &State)], theme: &Theme, display: &Display) -> Rect {
-        let now = Instant::now();
-        for effects in self.effects.values_mut() {
-            effects.expire(now);
-        }
+        self.expire_effects(Instant::now());
 
         // The games of a match have fields of one size.
         let field = games.first().map_or(Grid::LARGEST, |(_, state)| Grid::of(state));
@@ -150,4 +156,23 @@ pub fn draw_field(canvas: &mut Canvas, x: i32, y: i32, state: &State, theme: &Th
 /// Puts `warning` in the middle of row `y`, shortened to fit.
 pub fn put_warning(canvas: &mut Canvas, theme: &Theme, y: i32, warning: &str) {
     canvas.put_centred(canvas.area(), y, &fit_cause(warning, canvas.width), theme.bad);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use minoline_protocol::messages::Clear;
+
+    use super::*;
+
+    #[test]
+    fn an_effect_that_is_never_drawn_asks_for_one_more_frame() {
+        let mut view = GameView::default();
+        let long_ago = Instant::now() - Duration::from_secs(5);
+        view.effects.entry(GameId(1)).or_default().start(&[Event::Clear(Clear::default())], long_ago);
+
+        assert!(view.take_deadline().is_some());
+        assert_eq!(view.take_deadline(), None);
+    }
 }

@@ -30,7 +30,7 @@ impl Ticket {
     pub fn write(remote: &Remote, game: GameId, secret: String) -> Option<Self> {
         let engine = engine_name(remote)?;
         let folder = folder()?;
-        fs::create_dir_all(&folder).ok()?;
+        paths::create_private_dir(&folder).ok()?;
 
         let path = folder.join(format!("{}-{game}.json", std::process::id()));
         let file = File::options().write(true).create(true).truncate(true).mode(OWNER_ONLY).open(&path).ok()?;
@@ -101,7 +101,8 @@ fn ticket_files() -> Vec<PathBuf> {
 
 /// Opens and locks a ticket file. Returns None if a client that is still running has locked it.
 fn open_unless_held(path: &Path) -> Option<File> {
-    let file = File::open(path).ok()?;
+    // On NFS an exclusive lock needs a file that is open for writing.
+    let file = File::options().read(true).write(true).open(path).ok()?;
     file.try_lock().ok()?;
     Some(file)
 }
@@ -109,4 +110,21 @@ fn open_unless_held(path: &Path) -> Option<File> {
 /// Returns the state of a game without taking it up, or None if the engine will not show it.
 fn peek(client: &mut Client, game: GameId) -> Result<Option<State>, ClientError> {
     if try_call(client, game, Snapshot::default())? { Ok(client.forget(game)) } else { Ok(None) }
+}
+
+#[cfg(test)]
+mod tests {
+    use rustix::fs::{OFlags, fcntl_getfl};
+
+    use super::*;
+
+    #[test]
+    fn a_ticket_is_locked_through_a_file_that_is_open_for_writing() {
+        let ticket = tempfile::NamedTempFile::new().unwrap();
+
+        let file = open_unless_held(ticket.path()).unwrap();
+
+        assert!(fcntl_getfl(&file).unwrap().contains(OFlags::RDWR));
+        assert!(open_unless_held(ticket.path()).is_none());
+    }
 }

@@ -84,11 +84,11 @@ impl PlayScreen {
         Ok(None)
     }
 
-    fn next_event(&self, app: &mut App) -> Result<Event> {
+    fn next_event(&mut self, app: &mut App) -> Result<Event> {
         if app.ui.terminal.is_too_small() && self.can_pause() {
             return Ok(Event::Away);
         }
-        let deadlines = [self.keyboard.deadline(), self.view.deadline()];
+        let deadlines = [self.keyboard.deadline(), self.view.take_deadline()];
         app.next_event(deadlines.into_iter().flatten().min())
     }
 

@@ -75,7 +75,7 @@ impl ReplayViewer {
 
     /// Waits for an event, and returns its key if it has one.
     fn next_key(&mut self, app: &mut App) -> Result<Option<Key>> {
-        match app.next_event(self.view.deadline())? {
+        match app.next_event(self.view.take_deadline())? {
             Event::Key(event) if event.motion != Motion::Release => return Ok(Some(event.latin())),
             Event::Message(message) => {
                 self.view.start_effects(&message);

@@ -25,11 +25,17 @@ pub fn watch(ui: &mut Ui, spectator: &mut Spectator) -> Result<()> {
     let mut screen = WatchScreen::default();
     loop {
         screen.update(spectator);
+        // Other engines may still have games to show, unless the user named this one.
+        if spectator.is_finished()
+            && let Some(failure) = spectator.take_failure()
+        {
+            return Err(failure.into());
+        }
         ui.show(|canvas, theme, config| screen.draw(canvas, theme, config, spectator))?;
 
         let mut wait = Wait::default();
         spectator.add_to(&mut wait);
-        wait.until(screen.view.deadline());
+        wait.until(screen.view.take_deadline());
         ui.terminal.sleep(wait)?;
 
         while let Some(input) = ui.terminal.take() {

@@ -1,6 +1,6 @@
 //! Decides which game is watched, and moves on to the next one when that is over.
 
-use minoline_protocol::client::{Incoming, Mirror};
+use minoline_protocol::client::{ClientError, Incoming, Mirror};
 use minoline_protocol::messages::Message;
 use minoline_protocol::types::{GameId, PeerId, State, Status};
 
@@ -12,6 +12,7 @@ use crate::wait::Wait;
 
 const GAME_CLOSED: &str = "The game was closed";
 const ENGINE_ENDED: &str = "The engine has ended";
+const ENGINE_UNREADABLE: &str = "The engine has sent something unreadable";
 
 /// Watches one game at a time. It never blocks: its owner sleeps as `add_to` says, and then calls `run`.
 pub struct Spectator {
@@ -19,6 +20,8 @@ pub struct Spectator {
     /// The game that the user asked for by number.
     wanted: Option<GameId>,
     watched: Option<Watched>,
+    /// Why the engine of the watched game, or the one that the user named, was dropped although it had not ended.
+    failure: Option<ClientError>,
 }
 
 struct Watched {
@@ -49,7 +52,7 @@ pub struct WatchedGame<'a> {
 
 impl Spectator {
     pub fn new(remote: &Remote, wanted: Option<GameId>) -> Result<Self> {
-        Ok(Self { feeds: Feeds::open(remote)?, wanted, watched: None })
+        Ok(Self { feeds: Feeds::open(remote)?, wanted, watched: None, failure: None })
     }
 
     /// Makes `wait` wake when `run` has something to do.
@@ -60,6 +63,11 @@ impl Spectator {
     /// Whether the one engine that the user named has ended.
     pub fn is_finished(&self) -> bool {
         self.feeds.is_finished()
+    }
+
+    /// Returns what has gone wrong with an engine that matters to the user, once.
+    pub fn take_failure(&mut self) -> Option<ClientError> {
+        self.failure.take()
     }
 
     /// Whether every engine that was found has listed its games.
@@ -132,12 +140,12 @@ impl Spectator {
     fn run_feed(&mut self, id: FeedId) -> Vec<Incoming> {
         let watched_here = self.watched_key().filter(|key| key.feed == id);
         let Some(feed) = self.feeds.get_mut(id) else { return Vec::new() };
-        let Ok(mut messages) = feed.receive() else {
-            if watched_here.is_some() {
-                self.mark_gone(ENGINE_ENDED);
+        let mut messages = match feed.receive() {
+            Ok(messages) => messages,
+            Err(error) => {
+                self.drop_feed(id, error);
+                return Vec::new();
             }
-            self.feeds.remove(id);
-            return Vec::new();
         };
 
         for incoming in &messages {
@@ -153,6 +161,19 @@ impl Spectator {
 
         messages.retain(|incoming| watched_here.is_some() && is_about_a_game(&incoming.envelope.message));
         messages
+    }
+
+    fn drop_feed(&mut self, id: FeedId, error: ClientError) {
+        let has_ended = matches!(error, ClientError::Ended(_));
+        let is_watched = self.watched_key().is_some_and(|key| key.feed == id);
+        if is_watched {
+            self.mark_gone(if has_ended { ENGINE_ENDED } else { ENGINE_UNREADABLE });
+        }
+
+        self.feeds.remove(id);
+        if !has_ended && (is_watched || self.is_finished()) {
+            self.failure = Some(error);
+        }
     }
 
     fn update_list(&mut self, id: FeedId, message: &Message) {

@@ -1,7 +1,9 @@
 //! Tests of the terminal client, on a pseudo-terminal.
 
 mod exits;
+mod folders;
 mod keyboard;
+mod other_engines;
 mod playing;
 mod screen;
 mod settings;

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use minoline_engine::arena;
 use minoline_protocol::commands::Handling;
 use minoline_protocol::text::{MAX_NAME, is_control, printable};
-use serde::de::Error as _;
+use serde::de::value::StringDeserializer;
+use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::values::{Block, ColorDepth, KeyList, Preset, Rgb, ThemeName};
@@ -19,11 +20,13 @@ pub const VERSION: u64 = 1;
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
+    #[serde(deserialize_with = "whole_number")]
     version: u64,
     #[serde(deserialize_with = "player_name")]
     pub name: String,
     /// Whether the client's own engine listens for watchers.
     pub spectators: bool,
+    #[serde(deserialize_with = "name_in_any_case")]
     pub key_preset: Preset,
     pub game: GameSettings,
     pub handling: HandlingSettings,
@@ -76,6 +79,7 @@ pub struct GameSettings {
     #[serde(deserialize_with = "lower_case")]
     pub mode: String,
     /// Without this, a game starts at the lowest level of its rule set.
+    #[serde(deserialize_with = "level")]
     pub level: Option<u64>,
     pub countdown: bool,
     #[serde(deserialize_with = "bot_level")]
@@ -124,7 +128,9 @@ impl From<HandlingSettings> for Handling {
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Display {
+    #[serde(deserialize_with = "name_in_any_case")]
     pub theme: ThemeName,
+    #[serde(deserialize_with = "name_in_any_case")]
     pub color_depth: ColorDepth,
     pub ghost: bool,
     /// Whether rows flash when they clear.
@@ -148,6 +154,18 @@ fn player_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::
 
 fn lower_case<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     Ok(String::deserialize(deserializer)?.to_lowercase())
+}
+
+fn name_in_any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
+    T::deserialize(StringDeserializer::new(lower_case(deserializer)?))
+}
+
+fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    u64::deserialize(deserializer).map_err(|_| D::Error::custom("expected a whole number, without quotes"))
+}
+
+fn level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    whole_number(deserializer).map(Some)
 }
 
 fn bot_level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {

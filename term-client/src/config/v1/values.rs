@@ -14,7 +14,6 @@ use crate::terminal::key::Key;
 pub enum Preset {
     Default,
     Vim,
-    #[serde(alias = "WASD")]
     Wasd,
 }
 
@@ -45,23 +44,39 @@ pub enum ColorDepth {
 
 /// Something on the board that has a colour of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
 pub enum Block {
-    #[serde(alias = "i")]
     I,
-    #[serde(alias = "o")]
     O,
-    #[serde(alias = "t")]
     T,
-    #[serde(alias = "j")]
     J,
-    #[serde(alias = "l")]
     L,
-    #[serde(alias = "s")]
     S,
-    #[serde(alias = "z")]
     Z,
     #[serde(rename = "garbage")]
     Garbage,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("unknown block `{0}`; expected one of I, O, T, J, L, S, Z, garbage")]
+pub struct UnknownBlock(String);
+
+impl TryFrom<String> for Block {
+    type Error = UnknownBlock;
+
+    fn try_from(name: String) -> Result<Self, UnknownBlock> {
+        Ok(match name.to_lowercase().as_str() {
+            "i" => Self::I,
+            "o" => Self::O,
+            "t" => Self::T,
+            "j" => Self::J,
+            "l" => Self::L,
+            "s" => Self::S,
+            "z" => Self::Z,
+            "garbage" => Self::Garbage,
+            _ => return Err(UnknownBlock(name)),
+        })
+    }
 }
 
 /// A colour, which the file has as `#rrggbb`.
