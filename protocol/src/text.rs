@@ -1,14 +1,24 @@
 //! Keeps text from a user or a peer from acting on a terminal.
 
+use std::ops::RangeInclusive;
+
 /// The longest name of a player, in characters.
 pub const MAX_NAME: usize = 32;
+
+/// These are the control characters, and then those that separate lines or reorder the text around them.
+pub const CONTROL_RANGES: [RangeInclusive<char>; 6] = [
+    '\u{0}'..='\u{1f}',
+    '\u{7f}'..='\u{9f}',
+    '\u{61c}'..='\u{61c}',
+    '\u{200e}'..='\u{200f}',
+    '\u{2028}'..='\u{202e}',
+    '\u{2066}'..='\u{2069}',
+];
 
 /// Whether a terminal would obey `c` rather than show it.
 #[inline]
 pub fn is_control(c: char) -> bool {
-    // The listed characters separate lines, or reorder the text around them.
-    c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    CONTROL_RANGES.iter().any(|range| range.contains(&c))
 }
 
 /// Whether a player may be called `name`.

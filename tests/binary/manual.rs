@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use minoline_protocol::codec::schema;
 use serde_json::Value;
 
 use crate::support::*;
@@ -10,6 +9,11 @@ use crate::support::*;
 const PROTOCOL: &str = include_str!("../../docs/protocol.md");
 const README: &str = include_str!("../../README.md");
 const SCHEMA_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/protocol.schema.json");
+
+fn schema() -> Value {
+    let hello = Home::new().engine().call(command("hello"));
+    minoline_protocol::codec::schema(&serde_json::from_value(hello).unwrap())
+}
 
 /// Returns the contents of a Markdown page's code blocks in one language.
 fn code_blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {

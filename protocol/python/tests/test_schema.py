@@ -61,3 +61,10 @@ def test_the_schema_rejects_what_the_engine_rejects():
     for command in ({"type": "input", "action": "lft"}, {"type": "pause", "now": 1}, {"type": "advance"}):
         assert not validator("Command").is_valid(command)
     assert not validator("Message").is_valid({"type": "delta", "game": 1})
+
+
+def test_a_patch_is_typed():
+    for patch in ({"hold": None}, {"board": {"0": None}}, {"piece": {"x": 1}}, {"goal": {"lines": None}}):
+        validator("StatePatch").validate(patch)
+    for patch in ({"score": None}, {"score": "1"}, {"piece": {"x": None}}, {"board": {"0": "G"}}):
+        assert not validator("Message").is_valid({"type": "delta", "game": 1, "seq": 1, "patch": patch, "events": []})

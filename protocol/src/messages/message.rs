@@ -13,7 +13,6 @@ use crate::types::serde_helpers::is_default;
 
 /// A message: the one reply to a command, or a push.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Message"))]
 #[non_exhaustive]
 pub struct Envelope {
     /// What the engine says.
@@ -39,7 +38,7 @@ impl Envelope {
     }
 }
 
-/// What the engine says.
+/// What the engine says: the one reply to a command, or a push.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]

@@ -1,0 +1,116 @@
+"""Tests that the schema accepts a command exactly when the engine does not answer `bad_command`."""
+
+import json
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+DEFINITIONS = json.loads((Path(__file__).parents[3] / "docs/protocol.schema.json").read_text())["$defs"]
+COMMANDS = {command["properties"]["type"]["const"]: command for command in DEFINITIONS["Command"]["oneOf"]}
+
+LOCATION = {"type": "T", "orientation": "north", "x": 4, "y": 0}
+REPLAY = '{"type":"new_game","version":1,"seed":1}\n'
+ABSENT = object()
+
+# These lie on both sides of every limit, and are of every type.
+NEGATIVE_NUMBERS = [-(2**53), 1 - 2**53, -129, -128, -1]
+NUMBERS = [0, 0.04, 0.05, 1, 1.0, 1.5, 2, 19, 20, 28, 29, 64, 65, 99, 100, 127, 128]
+LARGE_NUMBERS = [10**4, 10**4 + 1, 60_000, 60_001, 10**12, 10**12 + 1, 2**53 - 1, 2**53, 2**63, 2**64 - 1, 2**64]
+NAMES = ["modern", "gerbtris", "classic", "dig", "versus", "realtime", "bag", "left", "T", "t", "east", "mini"]
+TEXTS = ["", "Modern", "広" * 32, "x" * 33, "a\n", "\x1b", "\x85", "\u202e", "\u2069", "\u206a"]
+ROWS = [{"0": "gGtT......"}, {"39": None}, {"+07": "G........."}, {"40": None}, {"0": "G"}, {"0": 1}, {"x": None}]
+OTHERS = [ABSENT, None, True, False, [], ["left"], ["lft"], [None], {}, {"unknown": None}, {"location": LOCATION}]
+VALUES = [*NEGATIVE_NUMBERS, *NUMBERS, *LARGE_NUMBERS, *NAMES, *TEXTS, *ROWS, *OTHERS]
+
+# Each test starts from a good command, which for most types needs no field.
+NEEDED_FIELDS = {
+    "input": {"action": "left"},
+    "press": {"action": "left"},
+    "release": {"action": "left"},
+    "advance": {"ms": 1},
+    "place": {"move": {"location": LOCATION}},
+    "load": {"save": {}},
+    "reclaim": {"secret": "x"},
+    "continue": {"replay": "x"},
+    "open_replay": {"text": REPLAY},
+    "join_match": {"match": 99},
+}
+
+# The engine may give one of these before it has looked at every field.
+EARLIER_ERRORS = {"bad_replay", "bad_setup", "no_game", "not_allowed"}
+
+
+def field_paths(schema):
+    """Yields the path to each field at any depth, and to an unknown one in each object."""
+    schema = schema.get("anyOf", [schema])[0]
+    if "$ref" in schema:
+        schema = DEFINITIONS[schema["$ref"].removeprefix("#/$defs/")]
+    if "properties" not in schema:
+        return
+
+    yield ("unknown",)
+    for name, field in schema["properties"].items():
+        yield (name,)
+        for inner in field_paths(field):
+            yield (name, *inner)
+
+
+def changed(original, path, value):
+    copy = dict(original) if isinstance(original, dict) else {}
+    name, *rest = path
+    if rest:
+        copy[name] = changed(copy.get(name), rest, value)
+    elif value is ABSENT:
+        copy.pop(name, None)
+    else:
+        copy[name] = value
+    return copy
+
+
+def error_codes(commands):
+    """Sends each command to a game of its own, and returns the code of each reply, or None for no error."""
+    lines = []
+    for command in commands:
+        start = {"type": "open_replay", "text": REPLAY} if command["type"] == "playback" else {"type": "new_game"}
+        lines += [json.dumps(start), json.dumps(command), '{"type":"close"}']
+
+    engine = subprocess.run(["minoline", "engine"], input="\n".join(lines), capture_output=True, text=True, check=True)
+    messages = [json.loads(line) for line in engine.stdout.split("\n")[1:-1]]
+    replies = [message for message in messages if "push" not in message]
+    assert len(replies) == len(lines)
+    return [reply.get("code") for reply in replies[1::3]]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_schema_and_the_engine_agree(name):
+    validator = Draft202012Validator({**COMMANDS[name], "$defs": DEFINITIONS})
+    good = {"type": name, **NEEDED_FIELDS.get(name, {})}
+    paths = [path for path in field_paths(COMMANDS[name]) if path != ("type",)]
+    changes = [(path, value) for path in paths for value in VALUES]
+
+    with_one_change = [changed(good, *change) for change in changes]
+    for command, code in zip(with_one_change, error_codes(with_one_change), strict=True):
+        assert validator.is_valid(command) == (code != "bad_command"), (command, code)
+
+    # Fields also limit each other. A change that spoils a command by itself would hide that.
+    fields_alone = Draft202012Validator({**COMMANDS[name], "not": False, "$defs": DEFINITIONS})
+    values_by_path = {}
+    for path, value in changes:
+        if fields_alone.is_valid(changed(good, path, value)):
+            values_by_path.setdefault(path, []).append(value)
+    del values_by_path[("game",)]
+
+    generator = random.Random(1)
+    with_many_changes = []
+    for _ in range(20 * len(paths)):
+        command = good
+        for path in generator.choices(list(values_by_path), k=6):
+            command = changed(command, path, generator.choice(values_by_path[path]))
+        with_many_changes.append(command)
+
+    for command, code in zip(with_many_changes, error_codes(with_many_changes), strict=True):
+        if code not in EARLIER_ERRORS:
+            assert validator.is_valid(command) == (code != "bad_command"), (command, code)

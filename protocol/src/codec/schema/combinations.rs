@@ -1,0 +1,60 @@
+//! The combinations of fields that an engine refuses, although each field is good by itself.
+//!
+//! They go under `not`, which code generators ignore, so each command stays one plain type.
+
+use serde_json::{Value, json};
+
+use crate::messages::Hello;
+
+/// Returns schemas that the command called `name` must not match.
+pub fn forbidden(name: &str, hello: &Hello) -> Vec<Value> {
+    match name {
+        "input" => both_or_neither("action", "actions"),
+        "place" => both_or_neither("move", "index"),
+        "open_replay" => {
+            let mut forbidden = both_or_neither("replay", "text");
+            let more_follows = has_matching("more", json!({"const": true}));
+            forbidden.push(json!({"allOf": [has("replay"), more_follows]}));
+            forbidden
+        }
+        "new_game" => levels_out_of_range(hello),
+        "new_match" => {
+            let mut forbidden = levels_out_of_range(hello);
+            forbidden.push(json!({"allOf": [has("seed"), lacks("opponent")]}));
+            forbidden
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn both_or_neither(first: &str, second: &str) -> Vec<Value> {
+    vec![json!({"allOf": [has(first), has(second)]}), json!({"allOf": [lacks(first), lacks(second)]})]
+}
+
+fn levels_out_of_range(hello: &Hello) -> Vec<Value> {
+    let mut forbidden = Vec::new();
+    for (index, rules) in hello.rule_details.iter().enumerate() {
+        let mut has_these_rules = has_matching("rules", json!({"const": rules.name}));
+        let is_default = index == 0;
+        if is_default {
+            has_these_rules = json!({"anyOf": [has_these_rules, lacks("rules")]});
+        }
+
+        let outside = json!({"type": "integer", "not": {"minimum": rules.min_level, "maximum": rules.max_level}});
+        forbidden.push(json!({"allOf": [has_these_rules, has_matching("level", outside)]}));
+    }
+    forbidden
+}
+
+fn has_matching(field: &str, value: Value) -> Value {
+    json!({"required": [field], "properties": {field: value}})
+}
+
+/// A field that is `null` counts as absent.
+fn has(field: &str) -> Value {
+    has_matching(field, json!({"not": {"type": "null"}}))
+}
+
+fn lacks(field: &str) -> Value {
+    json!({"properties": {field: {"type": "null"}}})
+}

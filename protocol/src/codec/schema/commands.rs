@@ -1,0 +1,93 @@
+//! Makes the schema of each command accept just what an engine does: its ranges, its names and `null`.
+
+use serde_json::{Value, json};
+
+use super::combinations;
+use super::edit::{Definitions, allow_null_where_optional, refer_to, require_type};
+use crate::codec::field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_PREVIEWS, PLAYBACK_SPEEDS};
+use crate::commands::Handling;
+use crate::messages::Hello;
+use crate::text::{CONTROL_RANGES, MAX_NAME};
+use crate::types::MAX_EXACT;
+
+/// The objects that occur only within commands.
+const PARTS_OF_COMMANDS: [&str; 4] = ["Handling", "Move", "Overrides", "Setup"];
+
+pub fn complete(definitions: &mut Definitions, hello: &Hello) {
+    for name in PARTS_OF_COMMANDS {
+        complete_fields(&mut definitions[name], hello);
+    }
+
+    for command in definitions["Command"]["oneOf"].as_array_mut().into_iter().flatten() {
+        require_type(command);
+        complete_fields(command, hello);
+
+        let name = command["properties"]["type"]["const"].as_str().unwrap_or_default();
+        let forbidden = combinations::forbidden(name, hello);
+        if !forbidden.is_empty() {
+            command["not"] = json!({"anyOf": forbidden});
+        }
+    }
+
+    let board_in_command = json!({
+        "description": "A board as a command may give it: in either letter case, and with `null` for an empty row.",
+        "type": "object",
+        "propertyNames": {"pattern": r"^\+?0*[1-3]?[0-9]$"},
+        "additionalProperties": {"type": ["string", "null"], "pattern": "^[.IOTJLSZGiotjlszg]{10}$"},
+    });
+    definitions.insert("BoardInCommand".into(), board_in_command);
+}
+
+fn complete_fields(object: &mut Value, hello: &Hello) {
+    if let Some(properties) = object["properties"].as_object_mut() {
+        for (name, field) in properties {
+            limit_field(name, field, hello);
+        }
+    }
+    allow_null_where_optional(object);
+}
+
+/// A field has the same limits in every command that has it.
+fn limit_field(name: &str, field: &mut Value, hello: &Hello) {
+    if field["type"] == "integer" {
+        let is_signed = field["minimum"].is_null();
+        if is_signed {
+            // The parser reads a negative number as a float, and takes it only if that is exact.
+            set_range(field, -MAX_EXACT.cast_signed(), i64::MAX);
+        } else {
+            set_range(field, 0, u64::MAX);
+        }
+    }
+
+    match name {
+        "seed" => set_range(field, 0, MAX_EXACT),
+        "piece_limit" => set_range(field, 1, MAX_EXACT),
+        "previews" => set_range(field, 0, MAX_PREVIEWS),
+        "countdown_ms" => set_range(field, 0, MAX_COUNTDOWN_MS),
+        "ms" | "advance_ms" => set_range(field, 0, MAX_CLOCK_MS),
+        "das_ms" | "arr_ms" | "soft_drop_factor" => set_range(field, 0, Handling::MAX),
+        "speed" => set_range(field, *PLAYBACK_SPEEDS.start(), *PLAYBACK_SPEEDS.end()),
+        "rules" => field["enum"] = json!(hello.rules),
+        "mode" => field["enum"] = json!(hello.modes),
+        "board" => refer_to(field, "BoardInCommand"),
+        "save" => field["not"] = json!({"type": "null"}),
+        "player" | "opponent" => {
+            field["maxLength"] = json!(MAX_NAME);
+            field["not"] = json!({"type": "string", "pattern": control_character_pattern()});
+        }
+        _ => {}
+    }
+}
+
+fn set_range<T: Into<Value>>(field: &mut Value, least: T, most: T) {
+    field["minimum"] = least.into();
+    field["maximum"] = most.into();
+}
+
+fn control_character_pattern() -> String {
+    let mut controls = String::new();
+    for range in CONTROL_RANGES {
+        controls += &format!(r"\u{:04x}-\u{:04x}", u32::from(*range.start()), u32::from(*range.end()));
+    }
+    format!("[{controls}]")
+}

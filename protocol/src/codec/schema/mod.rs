@@ -1,0 +1,10 @@
+//! The JSON Schema of the protocol. It is derived from the types, and then told what they cannot say.
+
+mod combinations;
+mod commands;
+mod document;
+mod edit;
+mod messages;
+mod patch;
+
+pub use document::schema;
