@@ -1,0 +1,42 @@
+//! The targets for what the terminal client reads from the player.
+
+use crate::config::keys::Keymap;
+use crate::config::{edit, parse};
+use crate::terminal::decode::{Decoder, Report};
+
+const NEW_DAS_MS: u64 = 123;
+
+/// The input is config.toml. Settings that can be read can also be printed, and changed in place.
+pub fn config(input: &[u8]) {
+    let Ok(text) = parse::text(input) else { return };
+    let Ok(settings) = parse::settings(text) else { return };
+
+    for rules in ["modern", "gerbtris"] {
+        Keymap::new(&settings, rules);
+    }
+
+    let printed = edit::whole_file(&settings);
+    let read_again = parse::settings(&printed).expect("printed settings can be read");
+    assert_eq!(edit::whole_file(&read_again), printed);
+
+    let edited = edit::with_value(text, "handling.das_ms", Some((NEW_DAS_MS as i64).into()));
+    let changed = parse::settings(&edited).expect("edited settings can be read");
+    assert_eq!(changed.handling.das_ms, NEW_DAS_MS);
+}
+
+/// The first byte says how long each read is. The rest comes from the terminal.
+pub fn keys(input: &[u8]) {
+    let Some((&read_size, bytes)) = input.split_first() else { return };
+
+    let mut decoder = Decoder::default();
+    for read in bytes.chunks(usize::from(read_size).max(1)) {
+        for report in decoder.push(read) {
+            if let Report::Key(event) = report {
+                assert!(!event.latin().to_string().is_empty());
+            }
+        }
+    }
+
+    decoder.time_out();
+    assert!(!decoder.is_waiting());
+}

@@ -1,0 +1,60 @@
+//! The targets for what a peer gives the engine.
+
+use minoline_protocol::codec::Requests;
+use minoline_protocol::commands::{Fork, Load, OpenReplay, Playback};
+use serde_json::Value;
+
+use crate::private::checksum;
+use crate::sandbox::Sandbox;
+
+/// The input is the lines of one connection.
+pub fn commands(input: &[u8]) {
+    let mut requests = Requests::default();
+    requests.push(input);
+    requests.end();
+
+    let mut sandbox = Sandbox::new();
+    while let Some(received) = requests.next_request() {
+        if let Ok(request) = received.request {
+            sandbox.call_on(request.game, request.command);
+        }
+    }
+    sandbox.check_that_a_save_loads();
+}
+
+/// The input is a save. It gets a good checksum, or no change to it would reach the checks behind that.
+pub fn saves(input: &[u8]) {
+    let Ok(save @ Value::Object(_)) = serde_json::from_slice(input) else { return };
+
+    let mut sandbox = Sandbox::new();
+    if sandbox.call(Load::new(checksum::seal(save))).is_some() {
+        sandbox.check_that_a_save_loads();
+        sandbox.play_on();
+    }
+}
+
+/// The input is a replay file. It is shown, and then played on from the middle.
+pub fn replays(input: &[u8]) {
+    let mut open = OpenReplay::default();
+    open.text = Some(String::from_utf8_lossy(input).into_owned());
+
+    let mut sandbox = Sandbox::new();
+    if sandbox.call(open).is_none() {
+        return;
+    }
+
+    for position_ms in [60_000, 0, 1000] {
+        let mut seek = Playback::default();
+        seek.position_ms = Some(position_ms);
+        sandbox.call(seek);
+    }
+    for pieces in [1000, -2, 1] {
+        let mut step = Playback::default();
+        step.pieces = Some(pieces);
+        sandbox.call(step);
+    }
+
+    if sandbox.call(Fork::default()).is_some() {
+        sandbox.play_on();
+    }
+}
