@@ -1,27 +1,19 @@
-//! Measures how long a player waits for a reply while others load the daemon.
+//! Measures how long a player waits for a reply from the daemon, alone and with a crowd of watchers.
 
-use std::io::Write;
-use std::net::Shutdown;
-use std::os::unix::net::UnixStream;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::measure::{Samples, time};
-use crate::support::{Home, Peer, command, input, inputs};
+use crate::support::{Home, Peer, command, input};
 
 const WATCHERS: usize = 1000;
 const INPUTS: usize = 200;
 const TIME_BETWEEN_INPUTS: Duration = Duration::from_millis(50);
 /// The watchers read only after this time, so that they do not compete with the daemon for a core.
 const TIME_TO_BROADCAST: Duration = Duration::from_millis(20);
-
-/// An `input` with this many actions nearly fills the longest line that the engine accepts.
-const ACTIONS_IN_A_MEBIBYTE: usize = 149_000;
-const BYTES_IN_A_FLOOD_WRITE: usize = 60_000;
 
 pub fn run() {
     // Each watcher takes two descriptors here and one in the daemon, which inherits the limit.
@@ -32,8 +24,6 @@ pub fn run() {
     let _daemon = home.serve();
     report("alone", &time_replies(&mut start_playing(&home), &mut []));
     with_watchers(&home);
-    report("beside a flood of small commands", &beside_a_flood(&home, &input("left")));
-    report("beside a flood of 1 MiB commands", &beside_a_flood(&home, &inputs(&vec!["left"; ACTIONS_IN_A_MEBIBYTE])));
 }
 
 fn report(load: &str, microseconds: &Samples) {
@@ -89,30 +79,4 @@ fn with_watchers(home: &Home) {
     }
     let agreeing = watchers.iter().filter(|watcher| watcher.state() == player.state()).count();
     println!("  {agreeing} watchers ended on the player's state");
-}
-
-/// Times replies while another peer sends `flood` as fast as the daemon takes it.
-fn beside_a_flood(home: &Home, flood: &Value) -> Samples {
-    let mut player = start_playing(home);
-    let flooder = UnixStream::connect(home.socket()).unwrap();
-    let is_over = AtomicBool::new(false);
-
-    let line = format!("{flood}\n");
-    let lines = line.repeat(BYTES_IN_A_FLOOD_WRITE.div_ceil(line.len()));
-
-    thread::scope(|scope| {
-        // The daemon stops reading from a peer that does not read its replies.
-        scope.spawn(|| std::io::copy(&mut &flooder, &mut std::io::sink()));
-        scope.spawn(|| {
-            writeln!(&flooder, "{}", command("new_game")).unwrap();
-            while !is_over.load(Ordering::Relaxed) {
-                (&flooder).write_all(lines.as_bytes()).unwrap();
-            }
-            flooder.shutdown(Shutdown::Both)
-        });
-
-        let microseconds = time_replies(&mut player, &mut []);
-        is_over.store(true, Ordering::Relaxed);
-        microseconds
-    })
 }

@@ -4,6 +4,7 @@
 mod daemon;
 mod idle;
 mod latency;
+mod loads;
 mod measure;
 mod perft;
 mod replay;
@@ -18,7 +19,8 @@ const USAGE: &str = "usage: cargo bench --bench peers -- NAME [ARGUMENT...]
   latency [VITETRIS]    the time from a key to the moved piece, and the bytes of a move
   idle [VITETRIS]       wake-ups and output while a piece falls, when paused, and in the menu
   perft [COBRA_BENCH]   the move generator, beside cobra-movegen's
-  daemon                a player's reply time alone, with 1,000 watchers, and beside a flood
+  daemon                a player's reply time alone and with 1,000 watchers
+  loads [NAME...]       a player's reply time while others load the daemon in every way
   replay                opening an hour's replay, and seeking in it
   survival [SEED...]    the built-in bot alone, for 100,000 pieces on each seed
 
@@ -39,6 +41,7 @@ fn main() {
         "idle" => idle::run(other_program),
         "perft" => perft::run(other_program),
         "daemon" => daemon::run(),
+        "loads" => loads::run(rest),
         "replay" => replay::run(),
         "survival" => survival::run(rest),
         _ => println!("{USAGE}"),

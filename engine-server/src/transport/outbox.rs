@@ -11,6 +11,8 @@ const OUTPUT_LIMIT_IN_NEED: usize = 4 << 10;
 /// An empty outbox keeps this much memory, which is enough for a turn of ordinary deltas.
 const KEPT_CAPACITY: usize = 8 << 10;
 
+const USUAL_MESSAGE_BYTES: usize = 1 << 10;
+
 pub struct Outbox {
     /// The first `sent` of these have been written.
     bytes: Vec<u8>,
@@ -32,20 +34,25 @@ impl Outbox {
     }
 
     pub fn add_message(&mut self, envelope: &Envelope) {
-        write_line(self.end(), envelope);
+        write_line(self.end_with_space(USUAL_MESSAGE_BYTES), envelope);
         self.update_charge();
     }
 
     pub fn add_line(&mut self, line: &[u8]) {
-        self.end().extend_from_slice(line);
+        self.end_with_space(line.len()).extend_from_slice(line);
         self.update_charge();
     }
 
-    fn end(&mut self) -> &mut Vec<u8> {
-        match &mut self.gap {
+    fn end_with_space(&mut self, space: usize) -> &mut Vec<u8> {
+        let end = match &mut self.gap {
             Some(gap) => &mut gap.following,
             None => &mut self.bytes,
+        };
+        // The outboxes of a room's watchers grow in step. If all doubled at once, they would jump past any budget.
+        if end.capacity() - end.len() < space {
+            end.reserve_exact(space + end.len() / 4);
         }
+        end
     }
 
     /// Keeps the place of a reply. There can be one gap at a time.

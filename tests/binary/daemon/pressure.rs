@@ -1,0 +1,119 @@
+//! Tests of the daemon with very long lines, too little memory, and streams that behave unusually.
+
+use std::io::Read;
+use std::os::fd::OwnedFd;
+use std::process::Stdio;
+
+use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType, shutdown, socketpair};
+use rustix::process::Signal;
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn long_lines_and_long_replies_keep_their_places() {
+    let home = Home::new();
+    let _daemon = home.serve();
+    let mut peer = home.connect();
+    peer.call(command("new_game"));
+
+    let mut script = String::new();
+    for id in 0..9 {
+        let count = if id % 3 == 1 { 30_000 } else { 1 };
+        script += &format!("{}\n", json!({"type": "input", "actions": vec!["rotate_cw"; count], "id": id}));
+        script += &format!("{}\n", json!({"type": "input", "actions": vec!["left"; count], "id": id}));
+    }
+    let mut writer = peer.take_writer();
+    let writing = std::thread::spawn(move || std::io::Write::write_all(&mut writer, script.as_bytes()));
+
+    for id in 0..9 {
+        assert_eq!(peer.read()["id"], id);
+        assert_eq!(peer.read()["id"], id);
+    }
+    writing.join().unwrap().unwrap();
+}
+
+#[test]
+fn a_long_last_line_needs_no_newline() {
+    let home = Home::new();
+    home.write("script", format!("{}\n{}", command("new_game"), inputs(&vec!["left"; 30_000])));
+    let messages = home.run_json("minoline engine < script");
+    assert!(list(&messages[2]["events"]).len() > 29_000);
+}
+
+#[test]
+fn a_line_that_does_not_fit_in_memory_is_refused_and_the_next_is_read() {
+    let home = Home::new();
+    let _daemon = home.listen("exec minoline serve --max-memory 1");
+    let mut peer = home.connect();
+    peer.call(command("new_game"));
+
+    assert_has(&peer.refused(json!({"type": "forfeit", "reason": "x".repeat(900_000)}), "limit"), "memory");
+    peer.call(input("left"));
+    peer.call(json!({"type": "forfeit", "reason": "x".repeat(100_000)}));
+}
+
+#[test]
+fn watchers_that_do_not_read_leave_memory_for_games() {
+    let home = Home::new();
+    let _daemon = home.listen("exec minoline serve --max-memory 1");
+    let mut player = home.connect();
+    player.call(command("new_game"));
+    let mut watchers: Vec<Peer> = (0..20).map(|_| home.connect()).collect();
+    for watcher in &mut watchers {
+        watcher.watch(1);
+    }
+
+    for _ in 0..1500 {
+        player.call(input("left"));
+        player.call(input("right"));
+    }
+    player.call(input("hard_drop"));
+    home.connect().call(command("new_game"));
+
+    for watcher in &mut watchers {
+        watcher.await_state(|state| state["pieces"] == 1);
+        assert_eq!(watcher.state(), player.state());
+    }
+}
+
+#[test]
+fn a_log_that_nobody_reads_stops_neither_the_games_nor_a_signal() {
+    let home = Home::new();
+    // No replay can be stored, so each recorded game writes a line to the log.
+    home.write("replays", "");
+    let (mut log, log_writer) = std::io::pipe().unwrap();
+    let mut shell = home.command("exec minoline serve");
+    shell.stderr(log_writer);
+    let mut daemon = Running::spawn(shell);
+    log.read_exact(&mut [0; "minoline: listening".len()]).unwrap();
+
+    let mut peer = home.connect();
+    for _ in 0..2500 {
+        peer.call(json!({"type": "new_game", "record": true}));
+    }
+    signal(daemon.pid(), Signal::TERM);
+    assert_eq!(peer.read()["type"], "bye");
+    assert!(daemon.wait().success());
+}
+
+#[test]
+fn every_packet_on_stdin_is_read() {
+    let home = Home::new();
+    let (ours, theirs): (OwnedFd, OwnedFd) =
+        socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None).unwrap();
+    for id in 0..4 {
+        rustix::io::write(&ours, format!("{}\n", json!({"type": "hello", "id": id})).as_bytes()).unwrap();
+    }
+    let mut child = home.command("exec minoline engine").stdin(theirs).stdout(Stdio::piped()).spawn().unwrap();
+    let output = std::io::BufReader::new(child.stdout.take().unwrap());
+    let _engine = Running::new(child);
+
+    // The end of the input would make the engine read on, so it comes only after all the replies.
+    let (lines, received) = std::sync::mpsc::channel();
+    std::thread::spawn(move || std::io::BufRead::lines(output).try_for_each(|line| lines.send(line)));
+    for expected in ["hello", r#""id":0"#, r#""id":1"#, r#""id":2"#, r#""id":3"#] {
+        assert_has(&received.recv_timeout(PATIENCE).unwrap().unwrap(), expected);
+    }
+    shutdown(&ours, Shutdown::Write).unwrap();
+}
