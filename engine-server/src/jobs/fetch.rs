@@ -1,9 +1,10 @@
-//! Gets what a command asks for from the store, and loads replays.
+//! Gets what a command asks for from the store, and does the long conversions of replays and saves.
 
 use minoline_protocol::commands::NewGame;
-use minoline_protocol::messages::{Message, Score, Scores, Unfinished, UnfinishedEntry};
+use minoline_protocol::messages::{Message, Saved, Score, Scores, Unfinished, UnfinishedEntry};
 
 use crate::budget::Budget;
+use crate::formats::save;
 use crate::formats::scores::Entry;
 use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, ScoreList};
 use crate::store::{ReplayFolder, ScoreStore};
@@ -16,6 +17,16 @@ pub fn fetch(wanted: Fetch, replays: &ReplayFolder, scores: &ScoreStore, budget:
         Fetch::StoredReplay(name) => {
             let replay = Loader::load(&replays.read(&name)?, budget)?;
             Ok(Fetched::Replay(Box::new(replay), Some(name)))
+        }
+        Fetch::Save { id, game, player, _charge } => {
+            let mut reply = Saved::default();
+            reply.game = id;
+            reply.save = save::write(&game, &player);
+            Ok(Fetched::Reply(Message::Saved(reply)))
+        }
+        Fetch::Load { save, clock, _charge } => {
+            let (game, player) = save::read(&save)?;
+            Ok(Fetched::Loaded { game: Box::new(game), player, clock })
         }
         Fetch::SentReplay { mut loader, text, is_last } => {
             loader.feed(text.as_bytes())?;

@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
@@ -79,7 +80,8 @@ impl<Q: Clone + Eq + Hash + Send + 'static> Pool<Q> {
                 lower_priority();
             }
             while let Some((queue, work)) = shared.wait_for_work() {
-                work();
+                // Work that can fail reports that itself. Whatever happens, the queue must go on.
+                let _ = catch_unwind(AssertUnwindSafe(work));
                 shared.finish(queue);
             }
         };

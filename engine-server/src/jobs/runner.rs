@@ -1,12 +1,13 @@
 //! Does one job, on whichever thread asks.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::fetch::fetch;
 use super::persist::persist;
 use crate::budget::Budget;
-use crate::session::{FinishedJob, Job, Stage};
+use crate::session::{FinishedJob, Job, Persist, Persisted, Refusal, Stage};
 use crate::store::{Disk, Pruner, ReplayFolder, ScoreStore};
 
 #[derive(Clone)]
@@ -29,21 +30,33 @@ impl JobRunner {
         Self { replays, scores, pruner, budget }
     }
 
-    /// Blocks until the job is done.
+    /// Blocks until the job is done. Someone waits for every job, so even one that panics has a result.
     pub fn run(&self, job: Job) -> FinishedJob {
         match job {
             Job::Persist(room, work) => {
-                let is_ending = matches!(work.stage, Stage::Over { .. });
-                let persisted = persist(*work, &self.replays, &self.scores);
-                if is_ending {
-                    self.pruner.note_ending();
-                }
+                let mut shown = work.shown.clone();
+                let persisted = catch_unwind(AssertUnwindSafe(|| self.persist(*work))).unwrap_or_else(|_| {
+                    shown.replay_warning =
+                        Some("storing the game met a fault in the engine; please report this".into());
+                    Persisted { replay: None, shown }
+                });
                 FinishedJob::Persisted(room, Box::new(persisted))
             }
             Job::Fetch(reply_to, wanted) => {
-                FinishedJob::Fetched(reply_to, fetch(wanted, &self.replays, &self.scores, &self.budget))
+                let fetched =
+                    catch_unwind(AssertUnwindSafe(|| fetch(wanted, &self.replays, &self.scores, &self.budget)));
+                FinishedJob::Fetched(reply_to, fetched.unwrap_or(Err(Refusal::Fault)))
             }
         }
+    }
+
+    fn persist(&self, work: Persist) -> Persisted {
+        let is_ending = matches!(work.stage, Stage::Over { .. });
+        let persisted = persist(work, &self.replays, &self.scores);
+        if is_ending {
+            self.pruner.note_ending();
+        }
+        persisted
     }
 
     pub fn is_pruning_due(&self) -> bool {

@@ -17,8 +17,8 @@ use crate::session::{Fetch, FinishedJob, Job, Persist, ReplayTarget, ReplayWrite
 
 /// The three shared queues and a stuck replay leave one of these free for the locks of other games.
 const STORING_THREADS: usize = 5;
-/// There is one each for `scores`, `unfinished` and pruning.
-const LISTING_THREADS: usize = 3;
+/// There is one each for `scores`, `unfinished`, pruning and saves.
+const LISTING_THREADS: usize = 4;
 /// Loading takes a core and much memory. The second thread goes on while one file is stuck.
 const LOADING_THREADS: usize = 2;
 /// How long a stopping engine waits for pruning, which the next engine can do as well.
@@ -43,6 +43,8 @@ enum Queue {
     Replay(String),
     /// These load replays that peers send.
     Uploads,
+    /// These write and read saves.
+    Saves,
     /// This job needs nothing that another does.
     Alone(JobNumber),
 }
@@ -122,7 +124,7 @@ impl Workers {
     fn run_in(&self, queue: Queue, work: impl FnOnce() + Send + 'static) {
         let pool = match queue {
             Queue::Ranking | Queue::PersonalBests | Queue::WholeReplays | Queue::Alone(_) => &self.storing,
-            Queue::Scores | Queue::Unfinished | Queue::Pruning => &self.listing,
+            Queue::Scores | Queue::Unfinished | Queue::Pruning | Queue::Saves => &self.listing,
             Queue::Replay(_) | Queue::Uploads => &self.loading,
         };
         pool.add(queue, work);
@@ -174,6 +176,7 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,
         Job::Fetch(_, Fetch::Continue(name) | Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),
         Job::Fetch(_, Fetch::SentReplay { .. }) => Queue::Uploads,
+        Job::Fetch(_, Fetch::Save { .. } | Fetch::Load { .. }) => Queue::Saves,
     }
 }
 

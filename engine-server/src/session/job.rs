@@ -5,11 +5,13 @@ use std::collections::VecDeque;
 
 use minoline_protocol::commands::NewGame;
 use minoline_protocol::messages::Message;
-use minoline_protocol::types::Best;
+use minoline_protocol::types::{Best, Clock, GameId};
+use serde_json::Value;
 
 use super::ids::{ReplyTo, RoomId};
 use super::refusal::Refusal;
 use super::replay::{LoadedReplay, Loader};
+use crate::budget::Charge;
 use crate::formats::replay::Naming;
 use crate::game::{Game, Measure, Round};
 use crate::store::ReplayFile;
@@ -111,6 +113,19 @@ pub enum Fetch {
         text: String,
         is_last: bool,
     },
+    /// Write a game as a save. With a long undo history that takes milliseconds.
+    Save {
+        id: GameId,
+        game: Box<Game>,
+        player: String,
+        _charge: Charge,
+    },
+    /// Read and check a save.
+    Load {
+        save: Value,
+        clock: Clock,
+        _charge: Charge,
+    },
 }
 
 pub enum Fetched {
@@ -121,6 +136,11 @@ pub enum Fetched {
     Replay(Box<LoadedReplay>, Option<String>),
     /// A replay of which more is to come.
     PartOfReplay(Box<Loader>),
+    Loaded {
+        game: Box<Game>,
+        player: String,
+        clock: Clock,
+    },
 }
 
 /// An unfinished game as its replay leaves it.

@@ -57,7 +57,7 @@ pub enum Refusal {
     TooManyGames(usize),
     #[error(transparent)]
     OverBudget(#[from] OverBudget),
-    #[error("the command met a fault in the engine, and its game was closed; please report this")]
+    #[error("the command met a fault in the engine, which closes its game if it has one; please report this")]
     Fault,
     #[error("the system gave no random numbers: {0}")]
     NoRandomness(#[from] getrandom::Error),

@@ -70,9 +70,9 @@ impl Inbox {
         self.has_peer_stopped && self.is_used_up
     }
 
+    /// The line stays charged until `next` is called again, because its command lives until it is answered.
     pub fn give_back(&mut self, requests: Requests) {
         self.requests = Some(requests);
-        self.charge.set(0);
     }
 
     pub fn next(&mut self) -> Next {

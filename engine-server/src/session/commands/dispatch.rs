@@ -17,10 +17,10 @@ pub fn dispatch(parts: &mut Parts, hello: &Hello, reply_to: &ReplyTo, request: R
         Command::List(asked) => listing::list(parts, reply_to, &asked)?,
 
         Command::NewGame(asked) => solo::new_game(parts, reply_to, asked)?,
-        Command::Load(asked) => solo::load(parts, reply_to, &asked)?,
         Command::NewMatch(asked) => matches::new_match(parts, reply_to, asked)?,
         Command::JoinMatch(asked) => matches::join_match(parts, reply_to, &asked)?,
 
+        Command::Load(asked) => stored::load(parts, reply_to, asked)?,
         Command::Scores(asked) => stored::scores(parts, reply_to, &asked)?,
         Command::Unfinished(_) => stored::unfinished(parts, reply_to),
         Command::Continue(asked) => stored::continue_game(parts, reply_to, asked),

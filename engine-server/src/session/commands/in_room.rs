@@ -4,10 +4,11 @@ use minoline_protocol::commands::Command;
 use minoline_protocol::messages::{self, Message};
 
 use super::{lifecycle, matches, playing, solo};
-use crate::formats::save;
+use crate::budget::Need;
 use crate::session::agenda::{Answer, Task};
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, RoomId, SeatRef};
+use crate::session::job::{Fetch, Job};
 use crate::session::output::{MoveDetails, list_placements};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
@@ -36,8 +37,15 @@ fn run(parts: &mut Parts, at: SeatRef, reply_to: &ReplyTo, command: Command) -> 
         }
         Command::Save(_) | Command::Fork(_) if room.is_live_match() => return Err(Refusal::Hidden),
         Command::Save(_) => {
-            let reply = saved(room, at);
-            parts.reply_if_affordable(reply_to, reply)?;
+            let game = Box::new(room.game(at.seat).clone());
+            let player = room.seats().player(at.seat).into();
+            // A small game can be saved even when memory has run out.
+            let mut charge = parts.budget.empty_charge();
+            if room.has_grown() {
+                charge.try_set(Need::Extra, game.growing_bytes())?;
+            }
+            let save = Fetch::Save { id: at.game(), game, player, _charge: charge };
+            parts.jobs.add(Job::Fetch(reply_to.clone(), save));
         }
         Command::Fork(asked) => solo::fork(parts, reply_to, at, &asked)?,
         Command::Watch(_) => lifecycle::watch(parts, reply_to, at)?,
@@ -70,11 +78,4 @@ fn placements(room: &Room, at: SeatRef, details: MoveDetails) -> Result<Message,
     reply.game = at.game();
     reply.moves = list_placements(room.game(at.seat), details);
     Ok(Message::Placements(reply))
-}
-
-fn saved(room: &Room, at: SeatRef) -> Message {
-    let mut reply = messages::Saved::default();
-    reply.game = at.game();
-    reply.save = save::write(room.game(at.seat), room.seats().player(at.seat));
-    Message::Saved(reply)
 }

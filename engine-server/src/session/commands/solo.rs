@@ -1,11 +1,11 @@
 //! The ways in which a game for one player starts.
 
-use minoline_protocol::commands::{Fork, Load, NewGame};
+use minoline_protocol::commands::{Fork, NewGame};
 use minoline_protocol::types::{Clock, PeerId};
 
 use super::lifecycle::{CurrentGame, open_room};
-use crate::formats::{replay, save};
-use crate::game::{Round, Step};
+use crate::formats::replay;
+use crate::game::{Game, Round, Step};
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
 use crate::session::job::{Continued, Entrant};
@@ -50,9 +50,14 @@ pub fn continue_loaded(parts: &mut Parts, reply_to: &ReplyTo, continued: Continu
     Ok(())
 }
 
-pub fn load(parts: &mut Parts, reply_to: &ReplyTo, asked: &Load) -> Result<(), Refusal> {
-    let (game, player) = save::read(&asked.save)?;
-    let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, asked.clock)?;
+pub fn open_loaded(
+    parts: &mut Parts,
+    reply_to: &ReplyTo,
+    game: Game,
+    player: String,
+    clock: Clock,
+) -> Result<(), Refusal> {
+    let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, clock)?;
     open_room(parts, reply_to, new_room, CurrentGame::Stays)?;
     Ok(())
 }

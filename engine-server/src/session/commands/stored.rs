@@ -1,10 +1,12 @@
-//! The commands that need the store. Each becomes a job, and is answered when that is finished.
+//! The commands that need the store or a long conversion. Each becomes a job, and is answered when that is finished.
 
-use minoline_protocol::commands::{Continue, OpenReplay, Scores};
+use minoline_protocol::commands::{Continue, Load, OpenReplay, Scores};
 use minoline_protocol::types::Clock;
+use serde_json::Value;
 
 use super::lifecycle::{CurrentGame, acknowledge, open_room};
 use super::solo;
+use crate::budget::Need;
 use crate::game::{Mode, Rules};
 use crate::session::convert;
 use crate::session::ids::ReplyTo;
@@ -13,6 +15,9 @@ use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
 use crate::session::replay::{LoadedReplay, Loader, Playback};
 use crate::session::room::{NewRoom, Persistence, Role, Seat};
+
+/// A save with no undo history takes less memory than this.
+const ORDINARY_SAVE_BYTES: usize = 32 << 10;
 
 pub fn scores(parts: &mut Parts, reply_to: &ReplyTo, asked: &Scores) -> Result<(), Refusal> {
     let rule_sets = match &asked.rules {
@@ -42,6 +47,28 @@ pub fn continue_game(parts: &mut Parts, reply_to: &ReplyTo, asked: Continue) {
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Continue(asked.replay)));
 }
 
+pub fn load(parts: &mut Parts, reply_to: &ReplyTo, asked: Load) -> Result<(), Refusal> {
+    // As a value, a save can take many times the memory of its line.
+    let bytes = memory_of(&asked.save);
+    let need = if bytes > ORDINARY_SAVE_BYTES { Need::Extra } else { Need::Game };
+    let charge = parts.budget.reserve(need, bytes)?;
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Load { save: asked.save, clock: asked.clock, _charge: charge }));
+    Ok(())
+}
+
+fn memory_of(value: &Value) -> usize {
+    /// A map takes room for eleven fields at a time.
+    const BYTES_OF_A_MAP: usize = 11 * (size_of::<String>() + size_of::<Value>());
+
+    let of_contents = match value {
+        Value::Array(items) => items.iter().map(memory_of).sum(),
+        Value::Object(fields) => BYTES_OF_A_MAP + fields.values().map(memory_of).sum::<usize>(),
+        Value::String(text) => text.len(),
+        _ => 0,
+    };
+    size_of::<Value>() + of_contents
+}
+
 pub fn open_replay(parts: &mut Parts, reply_to: &ReplyTo, asked: OpenReplay) -> Result<(), Refusal> {
     // Whatever does not carry an upload on ends it, an error included.
     let upload = parts.peers.take_upload(reply_to.peer);
@@ -61,12 +88,12 @@ pub fn open_replay(parts: &mut Parts, reply_to: &ReplyTo, asked: OpenReplay) -> 
 pub fn finish_job(parts: &mut Parts, job: FinishedJob) {
     match job {
         FinishedJob::Persisted(id, persisted) => {
+            parts.agenda.release(id);
             if let Some(room) = parts.rooms.get_mut(id) {
                 for warning in room.finish_job(*persisted) {
                     parts.peers.log(format!("game {}: {warning}", id.game(0)));
                 }
             }
-            parts.agenda.release(id);
         }
         FinishedJob::Fetched(reply_to, fetched) => {
             let answered = fetched.and_then(|fetched| answer(parts, &reply_to, fetched));
@@ -82,6 +109,7 @@ fn answer(parts: &mut Parts, reply_to: &ReplyTo, fetched: Fetched) -> Result<(),
         Fetched::Reply(message) => parts.reply_if_affordable(reply_to, message)?,
         Fetched::Continued(continued) => solo::continue_loaded(parts, reply_to, *continued)?,
         Fetched::Replay(replay, name) => show_replay(parts, reply_to, *replay, name)?,
+        Fetched::Loaded { game, player, clock } => solo::open_loaded(parts, reply_to, *game, player, clock)?,
         Fetched::PartOfReplay(loader) => {
             parts.peers.keep_upload(reply_to.peer, loader);
             acknowledge(&mut parts.peers, reply_to);

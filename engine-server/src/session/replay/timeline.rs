@@ -66,8 +66,15 @@ impl Timeline {
         }
         self.checkpoints.push(Checkpoint { at: self.end(), round: self.last_round.clone() });
 
-        let list_bytes = self.steps.capacity() * size_of::<TimedStep>() + self.locks.capacity() * size_of::<Cursor>();
-        self.charge.try_set(Need::Extra, list_bytes + self.checkpoint_bytes)
+        // The steps are most of a long replay, so the budget is asked before their list grows.
+        let mut step_capacity = self.steps.capacity();
+        if self.steps.len() + STEPS_BETWEEN_CHECKPOINTS > step_capacity {
+            step_capacity += step_capacity / 4 + STEPS_BETWEEN_CHECKPOINTS;
+        }
+        let list_bytes = step_capacity * size_of::<TimedStep>() + self.locks.capacity() * size_of::<Cursor>();
+        self.charge.try_set(Need::Extra, list_bytes + self.checkpoint_bytes)?;
+        self.steps.reserve_exact(step_capacity - self.steps.len());
+        Ok(())
     }
 
     /// Stops at every deadline on the way, because gravity can lock a piece at any of them.

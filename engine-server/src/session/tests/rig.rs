@@ -13,6 +13,7 @@ use crate::budget::Budget;
 use crate::config::Config;
 use crate::jobs::JobRunner;
 use crate::session::{Job, Link, Output, Session, Settings};
+use crate::store::Disk;
 
 pub const PEERS: usize = 3;
 
@@ -72,6 +73,10 @@ impl Rig {
             assert_eq!(rig.read(who)[0]["type"], "hello");
         }
         rig
+    }
+
+    pub fn use_disk(&mut self, disk: Disk) {
+        self.runner = JobRunner::on_disk(disk, self.data_dir.path(), self.budget.clone());
     }
 
     fn connect(&mut self) -> Client {
