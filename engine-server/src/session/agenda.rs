@@ -116,6 +116,10 @@ impl Agenda {
         self.held.entry(room).or_default();
     }
 
+    pub fn is_held(&self, room: RoomId) -> bool {
+        self.held.contains_key(&room)
+    }
+
     pub fn release(&mut self, room: RoomId) {
         for task in self.held.remove(&room).unwrap_or_default() {
             self.add(room, task);

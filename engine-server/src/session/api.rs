@@ -19,9 +19,6 @@ use super::timers::Timers;
 use super::{commands, faults};
 use crate::budget::Budget;
 
-/// A chore that makes jobs goes on only while fewer than this are out.
-const FEW_JOBS: usize = 8;
-
 pub struct Settings {
     /// Where the engine listens, which `hello` tells.
     pub socket: Option<String>,
@@ -143,6 +140,7 @@ impl Session {
         let reply_to = if let FinishedJob::Fetched(reply_to, _) = &job { Some(reply_to.clone()) } else { None };
         faults::contain(&mut self.parts, None, reply_to.as_ref(), |parts| commands::finish_job(parts, job));
         self.run_tasks();
+        self.wake_chores();
         self.remove_departed();
         self.go_on_shutting_down();
     }
@@ -217,14 +215,19 @@ impl Session {
         let reply_to = if let Chore::List(listing) = &chore { Some(listing.reply_to.clone()) } else { None };
         faults::contain(&mut self.parts, None, reply_to.as_ref(), |parts| commands::do_slice(parts, chore));
         self.run_tasks();
+        self.wake_chores();
+    }
+
+    fn wake_chores(&mut self) {
+        self.parts.backlog.wake(|room| self.parts.agenda.is_held(room));
     }
 
     /// Nobody plays on in an engine that is ending, so this may take as long as it needs.
     fn finish_backlog(&mut self) {
-        self.parts.backlog.note_few_jobs();
+        self.parts.backlog.wake(|_| false);
         while self.has_backlog() {
             self.handle_backlog(self.parts.now);
-            self.parts.backlog.note_few_jobs();
+            self.parts.backlog.wake(|_| false);
         }
     }
 
@@ -241,9 +244,6 @@ impl Session {
             faults::contain(&mut self.parts, Some(room), reply_to.as_ref(), |parts| {
                 run_task(parts, room, task, self.abandon_after, is_serving);
             });
-        }
-        if self.parts.jobs.unfinished() < FEW_JOBS {
-            self.parts.backlog.note_few_jobs();
         }
     }
 

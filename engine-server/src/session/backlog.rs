@@ -35,8 +35,8 @@ pub struct Listing {
 #[derive(Default)]
 pub struct Backlog {
     ready: VecDeque<Chore>,
-    /// These would only add to the jobs, of which enough are waiting.
-    after_jobs: Vec<Chore>,
+    /// Each of these goes on once none of its rooms is held.
+    waiting: Vec<(Chore, Vec<RoomId>)>,
 }
 
 impl Backlog {
@@ -44,12 +44,14 @@ impl Backlog {
         self.ready.push_back(chore);
     }
 
-    pub fn add_after_jobs(&mut self, chore: Chore) {
-        self.after_jobs.push(chore);
+    pub fn add_after(&mut self, chore: Chore, rooms: Vec<RoomId>) {
+        self.waiting.push((chore, rooms));
     }
 
-    pub fn note_few_jobs(&mut self) {
-        self.ready.extend(self.after_jobs.drain(..));
+    /// Lets the chores go on whose rooms are no longer held.
+    pub fn wake(&mut self, is_held: impl Fn(RoomId) -> bool) {
+        let free = self.waiting.extract_if(.., |(_, rooms)| !rooms.iter().any(|&room| is_held(room)));
+        self.ready.extend(free.map(|(chore, _)| chore));
     }
 
     pub fn has_ready(&self) -> bool {

@@ -174,10 +174,6 @@ impl JobQueue {
         self.unfinished -= 1;
     }
 
-    pub fn unfinished(&self) -> usize {
-        self.unfinished
-    }
-
     pub fn is_idle(&self) -> bool {
         self.unfinished == 0
     }

@@ -22,15 +22,18 @@ pub fn do_slice(parts: &mut Parts, chore: Chore) {
     }
 }
 
-/// Each room may have a replay to write. If all were handed out at once, every other player's lock
-/// would wait behind them.
+/// Each room may have a replay to write. If all those jobs were handed out at once, other players' jobs
+/// would wait behind them. So the next slice waits for those of this one.
 fn disconnect_slice(parts: &mut Parts, peer: PeerId, mut rooms: BTreeSet<RoomId>) {
-    for _ in 0..ROOMS_IN_A_SLICE {
-        let Some(room) = rooms.pop_first() else { return };
+    let mut slice = Vec::new();
+    while slice.len() < ROOMS_IN_A_SLICE
+        && let Some(room) = rooms.pop_first()
+    {
         parts.agenda.add(room, Task::Disconnect(peer));
+        slice.push(room);
     }
     if !rooms.is_empty() {
-        parts.backlog.add_after_jobs(Chore::Disconnect { peer, rooms });
+        parts.backlog.add_after(Chore::Disconnect { peer, rooms }, slice);
     }
 }
 

@@ -63,12 +63,18 @@ fn a_peer_with_many_recordings_leaves_a_few_of_them_at_a_time() {
     let mut rig = Rig::new();
     repeat(&mut rig, 0, r#"{"type":"new_match","opponent":"other","record":true}"#, 100);
     rig.is_disk_slow = true;
+    // Other peers' jobs that never end do not hold the leaving up.
+    for _ in 0..20 {
+        rig.send_without_waiting(2, r#"{"type":"unfinished"}"#);
+        rig.lose_oldest_job();
+        rig.reconnect(2);
+    }
     rig.reconnect(0);
     let mut most_jobs = rig.jobs_waiting();
     while rig.finish_one_job() {
         most_jobs = most_jobs.max(rig.jobs_waiting());
     }
-    assert!(most_jobs <= 25, "{most_jobs}");
+    assert!(most_jobs <= 16, "{most_jobs}");
     assert_eq!(rig.send(1, LIST)["games"], json!([]));
 }
 
