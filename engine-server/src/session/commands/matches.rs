@@ -54,9 +54,11 @@ pub fn new_match(parts: &mut Parts, reply_to: &ReplyTo, asked: NewMatch) -> Resu
 
 /// Whether someone else waits in `room` on the same terms.
 fn can_join(room: &Room, peer: PeerId, wanted: &Description, clock: Clock) -> bool {
+    if !room.is_waiting() {
+        return false;
+    }
     let offered = room.game(0).description();
-    room.is_waiting()
-        && !room.seats().is_player(peer)
+    !room.seats().is_player(peer)
         && room.clock() == clock
         && offered.rules.name == wanted.rules.name
         && offered.start_level == wanted.start_level

@@ -41,6 +41,8 @@ pub fn play_slice(parts: &mut Parts, id: RoomId, mut play: Play) {
     };
     room.take_steps(play.seat, &mut play.command, STEPS_IN_A_SLICE);
     if play.command.steps_left() > 0 {
+        // Otherwise the last slice would have the events of all to convert.
+        room.collect_events(play.seat);
         // Nobody may see the room halfway through a command, so it is held until its next slice.
         parts.agenda.hold(id);
         parts.agenda.add(id, Task::Play(Box::new(play)));

@@ -25,7 +25,9 @@ pub struct Situation<'a> {
 /// A command that has passed every check, so that applying it cannot fail.
 #[derive(Default)]
 pub struct GameCommand {
-    steps: VecDeque<Step>,
+    /// A command has either any number of taps or one other step.
+    taps: VecDeque<Action>,
+    step: Option<Step>,
     /// Where the command asks a manual clock to go after the steps.
     pub until_ms: Option<u64>,
     /// Whether the reply lists the next placements, and with which details.
@@ -46,19 +48,19 @@ impl GameCommand {
                 if let Some(ms) = input.advance_ms {
                     converted.until_ms = Some(situation.time_after("advance_ms", ms)?);
                 }
-                converted.steps = taps(game, input)?.into();
+                converted.taps = taps(game, input)?.into();
             }
             Command::Press(press) => {
                 check_running(game)?;
-                converted.steps.push_back(Step::Press(known_action(game, press.action)?));
+                converted.step = Some(Step::Press(known_action(game, press.action)?));
             }
             Command::Release(release) => {
                 check_not_over(game)?;
-                converted.steps.push_back(Step::Release(known_action(game, release.action)?));
+                converted.step = Some(Step::Release(known_action(game, release.action)?));
             }
             Command::Place(place) => {
                 check_running(game)?;
-                converted.steps.push_back(Step::Place(placement::resolve(game, &place)?));
+                converted.step = Some(Step::Place(placement::resolve(game, &place)?));
                 if place.placements || place.paths || place.results {
                     converted.moves = Some(MoveDetails { paths: place.paths, results: place.results });
                 }
@@ -66,15 +68,15 @@ impl GameCommand {
             Command::Pause(_) if situation.is_shared => {
                 return Err(Refusal::NotAllowed("a match between two connections cannot be paused"));
             }
-            Command::Pause(_) => converted.steps.push_back(Step::Pause),
-            Command::Resume(_) => converted.steps.push_back(Step::Resume),
+            Command::Pause(_) => converted.step = Some(Step::Pause),
+            Command::Resume(_) => converted.step = Some(Step::Resume),
             Command::SetHandling(asked) => {
                 check_not_over(game)?;
-                converted.steps.push_back(Step::SetHandling(fields::handling(game.handling(), &asked)?));
+                converted.step = Some(Step::SetHandling(fields::handling(game.handling(), &asked)?));
             }
             Command::Forfeit(forfeit) => {
                 let reason = forfeit.reason.map(|text| printable(&text, MAX_REASON));
-                converted.steps.push_back(Step::Forfeit(reason));
+                converted.step = Some(Step::Forfeit(reason));
             }
             _ => {
                 check_not_over(game)?;
@@ -86,16 +88,16 @@ impl GameCommand {
     }
 
     pub fn steps_left(&self) -> usize {
-        self.steps.len()
+        self.taps.len() + usize::from(self.step.is_some())
     }
 
     /// Applies the next step to the game in `seat`, and returns it. The steps that are left when the
     /// round ends are dropped. Moving the time is left to the caller, who knows the clock.
     pub fn apply_next(&mut self, round: &mut Round, seat: usize) -> Option<Step> {
-        let step = self.steps.pop_front()?;
+        let step = self.taps.pop_front().map(Step::Tap).or_else(|| self.step.take())?;
         round.apply(seat, &step);
         if round.is_over() {
-            self.steps.clear();
+            self.taps.clear();
         }
         Some(step)
     }
@@ -111,19 +113,20 @@ impl Situation<'_> {
     }
 }
 
-fn taps(game: &Game, input: Input) -> Result<Vec<Step>, Refusal> {
+fn taps(game: &Game, input: Input) -> Result<Vec<Action>, Refusal> {
     check_not_over(game)?;
-    let actions = match (&input.action, &input.actions) {
-        (Some(action), None) => std::slice::from_ref(action),
+    let actions = match (input.action, input.actions) {
+        (Some(action), None) => vec![action],
         (None, Some(actions)) => actions,
         _ => return Err(Refusal::BadFields("`input` takes either `action` or `actions`")),
     };
-    let mut steps = Vec::with_capacity(actions.len());
-    for &action in actions {
+    if !actions.is_empty() {
         check_running(game)?;
-        steps.push(Step::Tap(known_action(game, action)?));
     }
-    Ok(steps)
+    for &action in &actions {
+        known_action(game, action)?;
+    }
+    Ok(actions)
 }
 
 fn check_not_over(game: &Game) -> Result<(), Refusal> {

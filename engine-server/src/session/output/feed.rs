@@ -1,6 +1,6 @@
 //! What has been published of a room's games. A delta is the difference between that and a new state.
 
-use minoline_protocol::messages::{Delta, Message, Snapshot};
+use minoline_protocol::messages::{self, Delta, Message, Snapshot};
 use minoline_protocol::types::{Patch, State};
 
 use super::delivery::OUTPUT_LIMIT;
@@ -23,6 +23,8 @@ struct Published {
     /// The number of the last delta.
     seq: u64,
     state: State,
+    /// What has happened since, as far as it has been collected.
+    events: Vec<messages::Event>,
 }
 
 impl Feed {
@@ -36,7 +38,7 @@ impl Feed {
 
     /// Sets the states that the first snapshots show.
     pub fn start(&mut self, states: Vec<State>) {
-        self.games = states.into_iter().map(|state| Published { seq: 0, state }).collect();
+        self.games = states.into_iter().map(|state| Published { seq: 0, state, events: Vec::new() }).collect();
     }
 
     pub fn state(&self, seat: usize) -> Option<&State> {
@@ -62,19 +64,24 @@ impl Feed {
         if is_too_long { Message::Snapshot(self.snapshot(seat)) } else { Message::Delta(delta.clone()) }
     }
 
+    /// Keeps events for the next delta.
+    pub fn collect(&mut self, seat: usize, events: &[Event]) {
+        self.games[seat].events.extend(events.iter().map(describe_event));
+    }
+
     /// Whether a delta to `state` would be empty.
     pub fn shows(&self, seat: usize, state: &State) -> bool {
-        self.state(seat) == Some(state)
+        self.games[seat].events.is_empty() && self.games[seat].state == *state
     }
 
     /// Moves on to `state`, and returns the delta that leads there.
-    pub fn publish(&mut self, seat: usize, state: State, events: &[Event]) -> Delta {
+    pub fn publish(&mut self, seat: usize, state: State) -> Delta {
         let published = &mut self.games[seat];
         let mut delta = Delta::default();
         delta.game = self.room.game(seat);
         delta.seq = published.seq + 1;
         delta.patch = Patch::between(&published.state, &state);
-        delta.events = events.iter().map(describe_event).collect();
+        delta.events = std::mem::take(&mut published.events);
 
         published.seq = delta.seq;
         published.state = state;

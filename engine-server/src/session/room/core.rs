@@ -296,18 +296,22 @@ impl Room {
 
     /// Publishes what has changed in a game, even if that is nothing.
     pub fn publish(&mut self, seat: usize) -> Delta {
-        let events = self.round.take_events(seat);
-        self.feed.publish(seat, self.state(seat), &events)
+        self.collect_events(seat);
+        self.feed.publish(seat, self.state(seat))
     }
 
     /// Publishes what has changed in a game, unless nothing has.
     pub fn publish_if_changed(&mut self, seat: usize) -> Option<Delta> {
-        let events = self.round.take_events(seat);
+        self.collect_events(seat);
         let state = self.state(seat);
-        if events.is_empty() && self.feed.shows(seat, &state) {
+        if self.feed.shows(seat, &state) {
             return None;
         }
-        Some(self.feed.publish(seat, state, &events))
+        Some(self.feed.publish(seat, state))
+    }
+
+    pub fn collect_events(&mut self, seat: usize) {
+        self.feed.collect(seat, &self.round.take_events(seat));
     }
 
     fn state(&self, seat: usize) -> State {
