@@ -4,11 +4,16 @@
 //! uses very little, and so passes any number of floods.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use minoline_protocol::types::PeerId;
 
 use super::connection::Connection;
+
+/// How far ahead of the busy peers one can get by being idle. It lasts for several commands in a row.
+const MOST_CREDIT: Duration = Duration::from_millis(3);
+/// A turn counts no more than this. A longer one was most likely interrupted by the system.
+const LONGEST_TURN: Duration = Duration::from_millis(1);
 
 /// A peer is due when it has sent commands or has bytes waiting for it. Those to which only a
 /// broadcast has happened stand in a line of their own, so that no crowd of watchers can hold a player up.
@@ -22,7 +27,9 @@ struct Entry {
     connection: Connection,
     /// The most urgent line that the peer stands in.
     due: Option<Urgency>,
+    /// The time of its turns, less the time for which it has been idle.
     time_used: Duration,
+    last_turn: Instant,
 }
 
 #[derive(Default)]
@@ -30,13 +37,13 @@ pub struct Connections {
     all: BTreeMap<PeerId, Entry>,
     due_players: BTreeSet<(Duration, PeerId)>,
     due_watchers: VecDeque<PeerId>,
-    /// The time used by the player that went last. A peer that was idle starts from here, so it cannot save time up.
-    least_time_used: Duration,
+    /// The time used by the peers that are always due, which all have about the same.
+    busy_time_used: Duration,
 }
 
 impl Connections {
     pub fn add(&mut self, peer: PeerId, connection: Connection) {
-        self.all.insert(peer, Entry { connection, due: None, time_used: Duration::ZERO });
+        self.all.insert(peer, Entry { connection, due: None, time_used: Duration::ZERO, last_turn: Instant::now() });
     }
 
     pub fn remove(&mut self, peer: PeerId) -> Option<Connection> {
@@ -67,7 +74,8 @@ impl Connections {
             match urgency {
                 Urgency::Watcher => self.due_watchers.push_back(peer),
                 Urgency::Player => {
-                    entry.time_used = entry.time_used.max(self.least_time_used);
+                    let after_rest = entry.time_used.saturating_sub(entry.last_turn.elapsed());
+                    entry.time_used = after_rest.max(self.busy_time_used.saturating_sub(MOST_CREDIT));
                     self.due_players.insert((entry.time_used, peer));
                 }
             }
@@ -82,7 +90,7 @@ impl Connections {
                 Urgency::Watcher => self.due_watchers.pop_front()?,
                 Urgency::Player => {
                     let (time_used, peer) = self.due_players.pop_first()?;
-                    self.least_time_used = time_used;
+                    self.busy_time_used = self.busy_time_used.max(time_used);
                     peer
                 }
             };
@@ -99,7 +107,49 @@ impl Connections {
             // A watcher's turn can have put it in the players' line.
             self.due_players.remove(&(entry.time_used, peer));
             entry.due = None;
-            entry.time_used += took;
+            entry.time_used += took.min(LONGEST_TURN);
+            entry.last_turn = Instant::now();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::net::UnixStream;
+
+    use mio::{Poll, Token};
+
+    use super::*;
+    use crate::budget::Budget;
+    use crate::transport::stream::Stream;
+
+    const PLAYER: PeerId = PeerId(100);
+
+    fn give_turn(connections: &mut Connections, took: Duration) -> PeerId {
+        let peer = connections.next_due(Urgency::Player).unwrap();
+        connections.end_turn(peer, took);
+        connections.make_due(peer, Urgency::Player);
+        peer
+    }
+
+    #[test]
+    fn a_player_passes_the_floods_even_after_a_turn_that_was_interrupted() {
+        let poll = Poll::new().unwrap();
+        let mut connections = Connections::default();
+        for peer in [1, 2, 3, 4, 5, PLAYER.0] {
+            let stream = Stream::on_socket(UnixStream::pair().unwrap().0);
+            let connection = Connection::open(stream, poll.registry(), Token(peer as usize), &Budget::new(0)).unwrap();
+            connections.add(PeerId(peer), connection);
+        }
+        for flooder in 1..=5 {
+            connections.make_due(PeerId(flooder), Urgency::Player);
+        }
+        for _ in 0..500 {
+            give_turn(&mut connections, LONGEST_TURN);
+        }
+
+        connections.make_due(PLAYER, Urgency::Player);
+        assert_eq!(give_turn(&mut connections, Duration::from_secs(1)), PLAYER);
+        assert_eq!(give_turn(&mut connections, Duration::from_micros(50)), PLAYER);
     }
 }
