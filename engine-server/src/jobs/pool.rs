@@ -26,9 +26,22 @@ struct State<Q> {
     /// The work that can start, each piece with its queue.
     ready: VecDeque<(Q, Work)>,
     /// Each queue that has a piece ready or under way, with the pieces that wait behind that one.
-    busy: HashMap<Q, VecDeque<Work>>,
+    busy: HashMap<Q, Waiting>,
     threads: usize,
     is_dropped: bool,
+}
+
+/// Urgent work passes the rest.
+#[derive(Default)]
+struct Waiting {
+    urgent: VecDeque<Work>,
+    other: VecDeque<Work>,
+}
+
+impl Waiting {
+    fn next(&mut self) -> Option<Work> {
+        self.urgent.pop_front().or_else(|| self.other.pop_front())
+    }
 }
 
 impl<Q: Clone + Eq + Hash + Send + 'static> Pool<Q> {
@@ -49,9 +62,14 @@ impl<Q: Clone + Eq + Hash + Send + 'static> Pool<Q> {
     }
 
     pub fn add(&self, queue: Q, work: impl FnOnce() + Send + 'static) {
+        self.add_with_urgency(queue, false, work);
+    }
+
+    pub fn add_with_urgency(&self, queue: Q, is_urgent: bool, work: impl FnOnce() + Send + 'static) {
         let mut state = self.shared.lock();
         if let Some(waiting) = state.busy.get_mut(&queue) {
-            waiting.push_back(Box::new(work));
+            let line = if is_urgent { &mut waiting.urgent } else { &mut waiting.other };
+            line.push_back(Box::new(work));
             return;
         }
 
@@ -65,7 +83,7 @@ impl<Q: Clone + Eq + Hash + Send + 'static> Pool<Q> {
             return work();
         }
 
-        state.busy.insert(queue.clone(), VecDeque::new());
+        state.busy.insert(queue.clone(), Waiting::default());
         state.ready.push_back((queue, Box::new(work)));
         drop(state);
         self.shared.changed.notify_one();
@@ -112,7 +130,7 @@ impl<Q: Eq + Hash> Shared<Q> {
     /// The queue's next piece goes behind all that is ready, so that a long queue keeps no other waiting.
     fn finish(&self, queue: Q) {
         let mut state = self.lock();
-        if let Some(next) = state.busy.get_mut(&queue).and_then(VecDeque::pop_front) {
+        if let Some(next) = state.busy.get_mut(&queue).and_then(Waiting::next) {
             state.ready.push_back((queue, next));
         } else {
             state.busy.remove(&queue);
@@ -125,5 +143,27 @@ fn lower_priority() {
     const NICENESS: i32 = 10;
     if cfg!(target_os = "linux") {
         let _ = rustix::process::nice(NICENESS);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+
+    use super::*;
+
+    #[test]
+    fn urgent_work_passes_what_waits_and_a_panic_stops_nothing() {
+        let pool = Pool::new(1);
+        let (open_gate, gate) = channel::<()>();
+        pool.add((), move || gate.recv().expect("this fault is part of the test"));
+
+        let (sender, done) = channel();
+        for (number, is_urgent) in [(1, false), (2, true), (3, false), (4, true)] {
+            let sender = sender.clone();
+            pool.add_with_urgency((), is_urgent, move || sender.send(number).unwrap());
+        }
+        drop(open_gate);
+        assert_eq!(done.iter().take(4).collect::<Vec<_>>(), [2, 4, 1, 3]);
     }
 }

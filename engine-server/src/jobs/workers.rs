@@ -114,20 +114,20 @@ impl Workers {
         let runner = self.runner.clone();
         let results = self.results.clone();
         let wake_loop = self.wake_loop.clone();
-        self.run_in(queue, move || {
+        let is_urgent = matches!(&job, Job::Persist(_, work) if work.is_urgent);
+        self.pool_of(&queue).add_with_urgency(queue, is_urgent, move || {
             // Sending fails only if the loop has ended, and then nobody waits for the result.
             let _ = results.send((number, runner.run(job)));
             wake_loop();
         });
     }
 
-    fn run_in(&self, queue: Queue, work: impl FnOnce() + Send + 'static) {
-        let pool = match queue {
+    fn pool_of(&self, queue: &Queue) -> &Pool<Queue> {
+        match queue {
             Queue::Ranking | Queue::PersonalBests | Queue::WholeReplays | Queue::Alone(_) => &self.storing,
             Queue::Scores | Queue::Unfinished | Queue::Pruning | Queue::Saves => &self.listing,
             Queue::Replay(_) | Queue::Uploads => &self.loading,
-        };
-        pool.add(queue, work);
+        }
     }
 
     /// Whether an earlier job is still closing a replay that this one reads.
@@ -146,7 +146,7 @@ impl Workers {
         }
         let runner = self.runner.clone();
         let is_queued = self.is_pruning_queued.clone();
-        self.run_in(Queue::Pruning, move || {
+        self.listing.add(Queue::Pruning, move || {
             is_queued.store(false, Ordering::SeqCst);
             runner.prune_if_due();
         });
@@ -161,7 +161,7 @@ impl Drop for Workers {
         }
         // This stands behind all pruning in its queue, and ends the wait by closing the channel.
         let (done, pruned) = channel::<()>();
-        self.run_in(Queue::Pruning, move || drop(done));
+        self.listing.add(Queue::Pruning, move || drop(done));
         let _ = pruned.recv_timeout(PRUNING_GRACE);
     }
 }

@@ -136,7 +136,7 @@ impl Session {
 
     pub fn handle_finished_job(&mut self, now: Duration, job: FinishedJob) {
         self.parts.now = now;
-        self.parts.jobs.note_finished();
+        self.parts.jobs.note_finished(&job);
         let reply_to = if let FinishedJob::Fetched(reply_to, _) = &job { Some(reply_to.clone()) } else { None };
         faults::contain(&mut self.parts, None, reply_to.as_ref(), |parts| commands::finish_job(parts, job));
         self.run_tasks();
@@ -260,12 +260,12 @@ impl Session {
             return;
         }
         self.finish_backlog();
-        if !self.parts.jobs.is_idle() {
+        if self.parts.jobs.has_writes() {
             return;
         }
         // A job that was out when the shutdown began may have opened another room.
         self.close_all_rooms();
-        if self.parts.jobs.is_idle() {
+        if !self.parts.jobs.has_writes() {
             self.say_goodbye();
         }
     }

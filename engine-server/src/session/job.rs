@@ -36,6 +36,8 @@ pub struct Persist {
     pub stage: Stage,
     /// The job brings this up to date, and hands it back.
     pub shown: Shown,
+    /// Whether a person may be waiting, who should not stand behind the many games of a script.
+    pub is_urgent: bool,
 }
 
 /// Each rule set has one list of scores for each mode.
@@ -152,29 +154,34 @@ pub struct Continued {
     pub used_place: bool,
 }
 
-/// The jobs that have not been finished.
+/// The jobs that wait to be handed out.
 #[derive(Default)]
 pub struct JobQueue {
     waiting: VecDeque<Job>,
-    /// This counts those that wait and those that have been handed out.
-    unfinished: usize,
+    /// This counts the `Persist` jobs that wait and those that have been handed out.
+    unfinished_writes: usize,
 }
 
 impl JobQueue {
     pub fn add(&mut self, job: Job) {
+        if matches!(job, Job::Persist(..)) {
+            self.unfinished_writes += 1;
+        }
         self.waiting.push_back(job);
-        self.unfinished += 1;
     }
 
     pub fn hand_out(&mut self) -> Option<Job> {
         self.waiting.pop_front()
     }
 
-    pub fn note_finished(&mut self) {
-        self.unfinished -= 1;
+    pub fn note_finished(&mut self, job: &FinishedJob) {
+        if matches!(job, FinishedJob::Persisted(..)) {
+            self.unfinished_writes -= 1;
+        }
     }
 
-    pub fn is_idle(&self) -> bool {
-        self.unfinished == 0
+    /// Only this keeps an engine from ending. Nothing is lost with a job that reads.
+    pub fn has_writes(&self) -> bool {
+        self.unfinished_writes > 0
     }
 }

@@ -7,7 +7,7 @@ use super::ids::RoomId;
 
 /// An engine can have more ticks due than it has time for. A late tick loses no game time, so only
 /// someone who is looking at the game can tell.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Audience {
     /// A person may be looking, so these ticks come first.
     Person,

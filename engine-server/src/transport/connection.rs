@@ -30,8 +30,10 @@ impl Connection {
         Ok(Self { inbox, outbox, stream, token, is_congested: false })
     }
 
-    pub fn close(self, registry: &Registry) {
+    /// Returns the inbox, which holds the charge for the peer's last command.
+    pub fn close(self, registry: &Registry) -> Inbox {
         self.stream.deregister(registry);
+        self.inbox
     }
 
     pub fn note_event(&mut self, event: &Event) {

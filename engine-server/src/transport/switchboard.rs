@@ -1,6 +1,7 @@
 //! Carries commands from the connections to the session, and what comes of them back. Every method
 //! does a bounded amount of work, and the event loop decides which comes when.
 
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
@@ -13,7 +14,7 @@ use mio::{Registry, Token};
 
 use super::connection::Connection;
 use super::connections::{Connections, Urgency};
-use super::inbox::Next;
+use super::inbox::{Inbox, Next};
 use super::offload::{Done, Offload, Work};
 use super::stream::Stream;
 use crate::budget::Budget;
@@ -30,6 +31,9 @@ pub struct Switchboard {
     workers: Workers,
     offload: Offload,
     connections: Connections,
+    /// The peers that went while a command of theirs was under way. Until that is done, they still
+    /// count towards the limits on memory and on connections.
+    departed: BTreeMap<PeerId, Inbox>,
     registry: Registry,
     budget: Budget,
     started: Instant,
@@ -47,6 +51,7 @@ impl Switchboard {
             workers,
             offload,
             connections: Connections::default(),
+            departed: BTreeMap::new(),
             registry,
             budget,
             started: Instant::now(),
@@ -65,7 +70,7 @@ impl Switchboard {
     }
 
     pub fn count_on_socket(&self) -> usize {
-        self.connections.count() - usize::from(self.stdio.is_some())
+        self.connections.count() + self.departed.len() - usize::from(self.stdio.is_some())
     }
 
     /// How the connection on stdio ended, once it has.
@@ -110,6 +115,7 @@ impl Switchboard {
         let Some(done) = self.offload.take_done() else { return false };
         match done {
             Done::Parsed(peer, requests, received) => {
+                self.departed.remove(&peer);
                 let Some(connection) = self.connections.make_due(peer, Urgency::Player) else { return true };
                 connection.inbox.give_back(requests);
                 if let Some(received) = received
@@ -124,7 +130,10 @@ impl Switchboard {
                     connection.outbox.fill_gap(line);
                 }
             }
-            Done::Failed(peer) => self.remove(peer, Err(fault())),
+            Done::Failed(peer) => {
+                self.remove(peer, Err(fault()));
+                self.departed.remove(&peer);
+            }
         }
         true
     }
@@ -247,7 +256,10 @@ impl Switchboard {
 
     fn remove(&mut self, peer: PeerId, end: io::Result<()>) {
         if let Some(connection) = self.connections.remove(peer) {
-            connection.close(&self.registry);
+            let inbox = connection.close(&self.registry);
+            if inbox.is_parsing_elsewhere() || self.session.awaits_reply(peer) {
+                self.departed.insert(peer, inbox);
+            }
         }
         self.session.handle_disconnect(self.now(), peer);
         self.poll_session();
@@ -285,6 +297,9 @@ impl Switchboard {
     }
 
     fn send(&mut self, peer: PeerId, envelope: Envelope) {
+        if !envelope.push {
+            self.departed.remove(&peer);
+        }
         let size = rough_size(&envelope.message);
         let is_large_reply = !envelope.push && size > LARGE_MESSAGE_BYTES;
         match self.connections.make_due(peer, Urgency::Player) {

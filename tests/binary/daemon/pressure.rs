@@ -117,3 +117,20 @@ fn every_packet_on_stdin_is_read() {
     }
     shutdown(&ours, Shutdown::Write).unwrap();
 }
+
+#[test]
+fn a_crowd_gets_a_snapshot_in_place_of_a_long_delta() {
+    let home = Home::new();
+    let _daemon = home.serve();
+    let mut player = home.connect();
+    player.call(command("new_game"));
+    let mut watchers: Vec<Peer> = (0..10).map(|_| home.connect()).collect();
+    for watcher in &mut watchers {
+        watcher.watch(1);
+    }
+
+    player.call(inputs(&vec!["left"; 1000]));
+    player.call(inputs(&vec!["right"; 5000]));
+    assert_eq!(watchers[0].read()["type"], "delta");
+    assert_eq!(watchers[0].read()["type"], "snapshot");
+}

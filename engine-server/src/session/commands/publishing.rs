@@ -21,7 +21,8 @@ pub fn persist(parts: &mut Parts, id: RoomId) {
     }
 }
 
-pub fn hold_for(parts: &mut Parts, id: RoomId, work: Persist) {
+pub fn hold_for(parts: &mut Parts, id: RoomId, mut work: Persist) {
+    work.is_urgent = parts.rooms.get(id).is_some_and(|room| audience(&parts.peers, room) == Audience::Person);
     parts.agenda.hold(id);
     parts.jobs.add(Job::Persist(id, Box::new(work)));
 }
@@ -127,7 +128,8 @@ fn push_to_players(
             peers.push(player, room.feed().as_push(seat, delta));
         }
     }
-    if room.seats().watchers().is_empty() { None } else { Some(room.feed().as_push(seat, delta)) }
+    let watchers = room.seats().watchers().len();
+    if watchers == 0 { None } else { Some(room.feed().as_broadcast(seat, delta, watchers)) }
 }
 
 fn broadcast(peers: &mut Peers, room: &Room, pushes: Vec<Message>) {

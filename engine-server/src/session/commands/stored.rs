@@ -51,7 +51,13 @@ pub fn load(parts: &mut Parts, reply_to: &ReplyTo, asked: Load) -> Result<(), Re
     // As a value, a save can take many times the memory of its line.
     let bytes = memory_of(&asked.save);
     let need = if bytes > ORDINARY_SAVE_BYTES { Need::Extra } else { Need::Game };
-    let charge = parts.budget.reserve(need, bytes)?;
+    let charge = match parts.budget.reserve(need, bytes) {
+        Ok(charge) => charge,
+        Err(over_budget) => {
+            parts.peers.discard(Box::new(asked));
+            return Err(over_budget.into());
+        }
+    };
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Load { save: asked.save, clock: asked.clock, _charge: charge }));
     Ok(())
 }

@@ -13,6 +13,11 @@ const FEW_EVENTS: usize = 1000;
 /// One with this many is above the limit, even if all are of the shortest kind that can come in numbers.
 const TOO_MANY_EVENTS: usize = OUTPUT_LIMIT / r#"{"type":"blocked","action":"left"}"#.len();
 
+/// No single action makes more events than this, so such a delta goes to any number of watchers.
+const EVENTS_OF_ONE_MOVE: usize = 32;
+/// The events of one broadcast, times its watchers. This many make about a mebibyte to copy.
+const MOST_BROADCAST_EVENTS: usize = 25_000;
+
 pub struct Feed {
     room: RoomId,
     /// One for each seat, once the room has been published for the first time.
@@ -62,6 +67,15 @@ impl Feed {
             _ => serde_json::to_vec(delta).is_ok_and(|json| json.len() > OUTPUT_LIMIT),
         };
         if is_too_long { Message::Snapshot(self.snapshot(seat)) } else { Message::Delta(delta.clone()) }
+    }
+
+    /// As `as_push`, but a delta is copied for each watcher, so a crowd gets a snapshot much sooner.
+    pub fn as_broadcast(&self, seat: usize, delta: &Delta, watchers: usize) -> Message {
+        let events = delta.events.len();
+        if events > EVENTS_OF_ONE_MOVE && events * watchers > MOST_BROADCAST_EVENTS {
+            return Message::Snapshot(self.snapshot(seat));
+        }
+        self.as_push(seat, delta)
     }
 
     /// Keeps events for the next delta.

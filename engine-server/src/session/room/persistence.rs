@@ -144,7 +144,7 @@ impl Persistence {
         if best_of.is_none() && replay.is_none() && !has_score {
             return None;
         }
-        Some(Persist { best_of, replay, stage, shown: self.shown.clone() })
+        Some(Persist { best_of, replay, stage, shown: self.shown.clone(), is_urgent: false })
     }
 
     fn take_best_lookup(&mut self, game: &Game) -> Option<(String, ScoreList)> {

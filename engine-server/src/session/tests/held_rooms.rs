@@ -132,5 +132,5 @@ fn a_shutdown_stores_the_games_without_waiting_for_a_replay_that_is_being_loaded
     rig.shut_down();
     rig.finish_all_jobs();
     assert!(rig.replay_on_disk().contains("hard_drop"));
-    assert!(!rig.session.has_shut_down());
+    assert!(rig.session.has_shut_down());
 }
