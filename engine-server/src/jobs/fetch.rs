@@ -6,13 +6,14 @@ use minoline_protocol::messages::{Message, Saved, Score, Scores, Unfinished, Unf
 use crate::budget::Budget;
 use crate::formats::save;
 use crate::formats::scores::Entry;
-use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, ScoreList};
+use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, ScoreList, games_message};
 use crate::store::{ReplayFolder, ScoreStore};
 
 pub fn fetch(wanted: Fetch, replays: &ReplayFolder, scores: &ScoreStore, budget: &Budget) -> Result<Fetched, Refusal> {
     match wanted {
         Fetch::Scores(lists) => Ok(Fetched::Reply(list_scores(scores, &lists))),
         Fetch::Unfinished => Ok(Fetched::Reply(list_unfinished(replays))),
+        Fetch::List(games, _charge) => Ok(Fetched::Reply(games_message(&games))),
         Fetch::Continue(name) => Ok(Fetched::Continued(Box::new(continue_replay(replays, &name, budget)?))),
         Fetch::StoredReplay(name) => {
             let replay = Loader::load(&replays.read(&name)?, budget)?;

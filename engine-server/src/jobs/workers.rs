@@ -17,8 +17,8 @@ use crate::session::{Fetch, FinishedJob, Job, Persist, ReplayTarget, ReplayWrite
 
 /// The three shared queues and a stuck replay leave one of these free for the locks of other games.
 const STORING_THREADS: usize = 5;
-/// There is one each for `scores`, `unfinished`, pruning and saves.
-const LISTING_THREADS: usize = 4;
+/// There is one each for `scores`, `unfinished`, pruning, saves and lists.
+const LISTING_THREADS: usize = 5;
 /// Loading takes a core and much memory. The second thread goes on while one file is stuck.
 const LOADING_THREADS: usize = 2;
 /// How long a stopping engine waits for pruning, which the next engine can do as well.
@@ -45,6 +45,8 @@ enum Queue {
     Uploads,
     /// These write and read saves.
     Saves,
+    /// These make long lists of games.
+    Lists,
     /// This job needs nothing that another does.
     Alone(JobNumber),
 }
@@ -125,7 +127,7 @@ impl Workers {
     fn pool_of(&self, queue: &Queue) -> &Pool<Queue> {
         match queue {
             Queue::Ranking | Queue::PersonalBests | Queue::WholeReplays | Queue::Alone(_) => &self.storing,
-            Queue::Scores | Queue::Unfinished | Queue::Pruning | Queue::Saves => &self.listing,
+            Queue::Scores | Queue::Unfinished | Queue::Pruning | Queue::Saves | Queue::Lists => &self.listing,
             Queue::Replay(_) | Queue::Uploads => &self.loading,
         }
     }
@@ -177,6 +179,7 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Fetch(_, Fetch::Continue(name) | Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),
         Job::Fetch(_, Fetch::SentReplay { .. }) => Queue::Uploads,
         Job::Fetch(_, Fetch::Save { .. } | Fetch::Load { .. }) => Queue::Saves,
+        Job::Fetch(_, Fetch::List(..)) => Queue::Lists,
     }
 }
 

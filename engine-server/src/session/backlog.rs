@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use minoline_protocol::messages::Games;
 use minoline_protocol::types::PeerId;
 
 use super::ids::{ReplyTo, RoomId};
+use super::output::ListedGame;
 use crate::budget::Charge;
 
 /// What is left of a piece of work. After each slice it is added again, unless it is done.
@@ -25,11 +25,11 @@ pub enum Chore {
 /// The reply to `list`, as far as it has come.
 pub struct Listing {
     pub reply_to: ReplyTo,
-    pub list: Games,
+    pub games: Vec<ListedGame>,
     pub next_room: RoomId,
     /// Rooms that open later are left out, or else the list might never end.
     pub last_room: RoomId,
-    pub _charge: Charge,
+    pub charge: Charge,
 }
 
 #[derive(Default)]

@@ -9,6 +9,7 @@ use minoline_protocol::types::{Best, Clock, GameId};
 use serde_json::Value;
 
 use super::ids::{ReplyTo, RoomId};
+use super::output::ListedGame;
 use super::refusal::Refusal;
 use super::replay::{LoadedReplay, Loader};
 use crate::budget::Charge;
@@ -105,6 +106,8 @@ pub struct Shown {
 pub enum Fetch {
     Scores(Vec<ScoreList>),
     Unfinished,
+    /// Make the reply to a long `list`.
+    List(Vec<ListedGame>, Charge),
     /// Take over the stored replay of this name, to play on from its end.
     Continue(String),
     /// Load the stored replay of this name.

@@ -26,7 +26,7 @@ pub use job::{
     Continued, Fetch, Fetched, FinishedJob, Job, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList,
     Stage,
 };
-pub use output::{LARGE_MESSAGE_BYTES, OUTPUT_LIMIT, Output, rough_size};
+pub use output::{LARGE_MESSAGE_BYTES, OUTPUT_LIMIT, Output, games_message, rough_size};
 pub use peers::Link;
 pub use refusal::Refusal;
 pub use replay::Loader;

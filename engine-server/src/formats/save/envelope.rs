@@ -10,7 +10,27 @@ use crate::game::Game;
 
 pub fn write(game: &Game, player: &str) -> Value {
     let contents = v1::Contents { version: v1::VERSION, player: player.into(), game: v1::from_game(game) };
-    checksum::seal(json!(contents))
+    let mut contents = json!(contents);
+    keep_numbers_exact(&mut contents);
+    checksum::seal(contents)
+}
+
+/// A game that was loaded with a counter near the limit can count past it, and its save must still load.
+fn keep_numbers_exact(value: &mut Value) {
+    match value {
+        Value::Number(number) if number.as_u64().is_some_and(|whole| whole > MAX_EXACT) => *number = MAX_EXACT.into(),
+        Value::Array(items) => {
+            for item in items {
+                keep_numbers_exact(item);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                keep_numbers_exact(field);
+            }
+        }
+        _ => {}
+    }
 }
 
 /// Returns the game and the name of its player.
@@ -40,5 +60,25 @@ fn has_only_exact_numbers(value: &Value) -> bool {
         Value::Array(items) => items.iter().all(has_only_exact_numbers),
         Value::Object(fields) => fields.values().all(has_only_exact_numbers),
         _ => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use minoline_protocol::types::Action;
+
+    use super::*;
+    use crate::game::{Description, Handling, Mode, Round, Rules, Step};
+
+    #[test]
+    fn a_game_that_counts_past_the_largest_exact_number_can_be_saved_and_loaded() {
+        let game = Game::new(Description::new(Rules::modern(), Mode::practice(), 1), Handling::default());
+        let mut forged = checksum::unseal(&write(&game, "player")).unwrap();
+        forged["game"]["position"]["tally"]["keys"] = MAX_EXACT.into();
+
+        let mut round = Round::resume(read(&checksum::seal(forged)).unwrap().0);
+        round.apply(0, &Step::Tap(Action::HardDrop));
+        let (game, _) = read(&write(&round.games()[0], "player")).unwrap();
+        assert_eq!(game.tally().keys, MAX_EXACT);
     }
 }

@@ -113,6 +113,10 @@ impl Game {
         of_history + queue_of(&self.position) + self.description.setup.queue.len()
     }
 
+    pub fn shared_description(&self) -> Arc<Description> {
+        self.description.clone()
+    }
+
     pub fn description(&self) -> &Description {
         &self.description
     }

@@ -1,11 +1,12 @@
 //! The list of games and matches.
 
 use minoline_protocol::commands::List;
-use minoline_protocol::messages::{GameEntry, Games, MatchEntry, Message};
 
 use crate::budget::Need;
 use crate::session::backlog::{Chore, Listing};
 use crate::session::ids::{ReplyTo, RoomId};
+use crate::session::job::{Fetch, Job};
+use crate::session::output::{ListedGame, games_message};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
 use crate::session::room::Room;
@@ -24,11 +25,9 @@ pub fn list(parts: &mut Parts, reply_to: &ReplyTo, asked: &List) -> Result<(), R
         parts.peers.follow_list(reply_to.peer);
     }
 
-    let mut list = Games::default();
-    list.games.reserve(parts.rooms.game_count());
+    let games = Vec::with_capacity(parts.rooms.game_count());
     let last_room = parts.rooms.last_id();
-    let listing = Listing { reply_to: reply_to.clone(), list, next_room: RoomId(0), last_room, _charge: charge };
-    list_slice(parts, Box::new(listing));
+    list_slice(parts, Box::new(Listing { reply_to: reply_to.clone(), games, next_room: RoomId(0), last_room, charge }));
     Ok(())
 }
 
@@ -37,49 +36,31 @@ pub fn list_slice(parts: &mut Parts, mut listing: Box<Listing>) {
     let mut rooms = parts.rooms.iter_from(listing.next_room).take_while(|room| room.id() <= last_room);
     for room in rooms.by_ref().take(ROOMS_IN_A_SLICE) {
         for seat in 0..room.seats().count() {
-            listing.list.games.extend(game_entry(room, seat));
+            listing.games.extend(listed_game(room, seat));
         }
-        listing.list.matches.extend(match_entry(room));
     }
 
-    match rooms.next() {
-        Some(room) => {
-            listing.next_room = room.id();
-            parts.backlog.add(Chore::List(listing));
-        }
-        None => parts.peers.reply(&listing.reply_to, Message::Games(listing.list)),
+    if let Some(room) = rooms.next() {
+        listing.next_room = room.id();
+        parts.backlog.add(Chore::List(listing));
+    } else if listing.games.len() <= ROOMS_IN_A_SLICE {
+        parts.peers.reply(&listing.reply_to, games_message(&listing.games));
+    } else {
+        // Texts made on the loop would be freed into its heap, and with many of them that stalls it.
+        parts.jobs.add(Job::Fetch(listing.reply_to, Fetch::List(listing.games, listing.charge)));
     }
 }
 
 /// A game is listed once it has been published.
-fn game_entry(room: &Room, seat: usize) -> Option<GameEntry> {
-    let state = room.feed().state(seat)?;
-    let mut entry = GameEntry::default();
-    entry.game = room.id().game(seat);
-    entry.player = state.player.clone();
-    entry.status = state.status;
-    entry.rules = state.rules.clone();
-    entry.mode = state.mode.clone();
-    entry.clock = state.clock;
-    entry.owner = room.seats().owner(seat);
-    entry.playback = room.is_replay();
-    if room.versus().is_some() {
-        entry.r#match = Some(room.id().as_match());
-    }
-    Some(entry)
-}
-
-fn match_entry(room: &Room) -> Option<MatchEntry> {
-    room.versus()?;
-    let state = room.feed().state(0)?;
-    let mut entry = MatchEntry::default();
-    entry.r#match = room.id().as_match();
-    entry.status = state.status;
-    entry.rules = state.rules.clone();
-    entry.clock = state.clock;
-    for seat in 0..room.seats().count() {
-        entry.games.push(room.id().game(seat));
-        entry.players.push(room.seats().player(seat).into());
-    }
-    Some(entry)
+fn listed_game(room: &Room, seat: usize) -> Option<ListedGame> {
+    Some(ListedGame {
+        game: room.id().game(seat),
+        description: room.game(seat).shared_description(),
+        player: room.seats().shared_player(seat),
+        status: room.feed().state(seat)?.status,
+        clock: room.clock(),
+        owner: room.seats().owner(seat),
+        r#match: room.versus().map(|_| room.id().as_match()),
+        is_replay: room.is_replay(),
+    })
 }

@@ -34,10 +34,10 @@ pub fn new_match(parts: &mut Parts, reply_to: &ReplyTo, asked: NewMatch) -> Resu
     }
 
     let handling = convert::handling(Handling::default(), &asked.handling)?;
-    let first = Seat { player: convert::player(asked.player.as_deref())?, owner: Some(peer) };
+    let first = Seat { player: convert::player(asked.player.as_deref())?.into(), owner: Some(peer) };
     let second = match &asked.opponent {
-        Some(name) => Seat { player: convert::player(Some(name))?, owner: Some(peer) },
-        None => Seat { player: String::new(), owner: None },
+        Some(name) => Seat { player: convert::player(Some(name))?.into(), owner: Some(peer) },
+        None => Seat { player: "".into(), owner: None },
     };
 
     let mut persistence = Persistence::of_match(&round, &asked);

@@ -90,7 +90,7 @@ fn solo_room(parts: &Parts, peer: PeerId, round: Round, player: String, clock: C
     let secret = if can_be_reclaimed { Some(parts.random.secret()?) } else { None };
     Ok(NewRoom {
         round,
-        seats: vec![Seat { player, owner: Some(peer) }],
+        seats: vec![Seat { player: player.into(), owner: Some(peer) }],
         role: Role::Solo(Solo { secret, expires: None }),
         clock,
         persistence: Persistence::default(),

@@ -135,7 +135,7 @@ fn show_replay(
     let playback = Playback::new(replay.timeline, replay.is_verified);
     let new_room = NewRoom {
         round: playback.round(),
-        seats: replay.players.into_iter().map(|player| Seat { player, owner: Some(peer) }).collect(),
+        seats: replay.players.into_iter().map(|player| Seat { player: player.into(), owner: Some(peer) }).collect(),
         role: Role::Replay(Box::new(playback)),
         clock: Clock::Realtime,
         persistence: Persistence::of_playback(name, warning),

@@ -1,11 +1,12 @@
 //! Who plays in a room, and who watches it.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use minoline_protocol::types::PeerId;
 
 pub struct Seat {
-    pub player: String,
+    pub player: Arc<str>,
     /// The connection that plays here. There is none if it has left, or has yet to come.
     pub owner: Option<PeerId>,
 }
@@ -28,6 +29,10 @@ impl Seats {
 
     pub fn player(&self, seat: usize) -> &str {
         &self.seats[seat].player
+    }
+
+    pub fn shared_player(&self, seat: usize) -> Arc<str> {
+        self.seats[seat].player.clone()
     }
 
     pub fn owner(&self, seat: usize) -> Option<PeerId> {
@@ -64,7 +69,7 @@ impl Seats {
     }
 
     pub fn rename(&mut self, seat: usize, player: String) {
-        self.seats[seat].player = player;
+        self.seats[seat].player = player.into();
     }
 
     /// Gives a seat to `peer`, and returns its former owner.
