@@ -13,6 +13,7 @@ mod engine;
 mod error;
 mod keyboard;
 mod paths;
+mod private_dir;
 mod screens;
 mod spectator;
 mod terminal;

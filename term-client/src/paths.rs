@@ -1,9 +1,7 @@
 //! Says where Minoline's files are: all under `MINOLINE_HOME` if that is set, or else in the XDG folders.
 
 use std::env;
-use std::fs::DirBuilder;
-use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -11,11 +9,10 @@ use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 
 use crate::error::{Error, Result};
+use crate::private_dir::create_private_dir;
 
 /// The name of Minoline's folder in each XDG folder.
 const FOLDER: &str = "minoline";
-/// The permissions of a folder that only its owner may use.
-const OWNER_ONLY: u32 = 0o700;
 /// The permission bits that let the group or anyone else write.
 const WRITABLE_BY_OTHERS: u32 = 0o022;
 
@@ -67,11 +64,6 @@ pub fn runtime_dir() -> Result<PathBuf> {
     create_private_dir(&dir).map_err(Error::file("create", &dir))?;
     check_private(&dir, user)?;
     Ok(dir)
-}
-
-/// Creates `dir` and the folders above it that are missing, for their owner alone, as the XDG specification asks.
-pub fn create_private_dir(dir: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(dir)
 }
 
 /// In a shared temporary folder someone else may have made `dir` first, and could then replace the sockets.

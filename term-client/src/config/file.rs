@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
-use crate::paths;
+use crate::private_dir::create_private_dir;
 
 /// Returns the first `limit` bytes of the file. A file that does not exist counts as empty.
 pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
@@ -24,7 +24,7 @@ pub fn replace(path: &Path, text: &str) -> io::Result<()> {
     // A symbolic link must stay one, so it is the file behind it that is replaced.
     let target = path.canonicalize().unwrap_or_else(|_| path.into());
     if let Some(folder) = target.parent() {
-        paths::create_private_dir(folder)?;
+        create_private_dir(folder)?;
     }
 
     let draft = target.with_extension(format!("new-{}", std::process::id()));

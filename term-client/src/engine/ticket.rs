@@ -12,6 +12,7 @@ use super::remote::Remote;
 use super::ticket_v1::{self, Claim};
 use crate::calls::try_call;
 use crate::paths;
+use crate::private_dir::create_private_dir;
 
 /// Whoever reads the secret can take the game, so only the owner may.
 const OWNER_ONLY: u32 = 0o600;
@@ -30,7 +31,7 @@ impl Ticket {
     pub fn write(remote: &Remote, game: GameId, secret: String) -> Option<Self> {
         let engine = engine_name(remote)?;
         let folder = folder()?;
-        paths::create_private_dir(&folder).ok()?;
+        create_private_dir(&folder).ok()?;
 
         let path = folder.join(format!("{}-{game}.json", std::process::id()));
         let file = File::options().write(true).create(true).truncate(true).mode(OWNER_ONLY).open(&path).ok()?;
