@@ -109,5 +109,5 @@ fn running_out_of_descriptors_turns_peers_away_and_passes() {
 
     drop(peers);
     wait_until("the daemon to accept a peer again", || Peer::connect(&home.socket()).read()["type"] == "hello");
-    assert_has(&home.read("log"), "refusing connections");
+    wait_until("the refusal in the log", || home.read("log").contains("refusing connections"));
 }
