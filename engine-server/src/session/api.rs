@@ -45,7 +45,6 @@ pub struct Settings {
 pub struct Session {
     parts: Parts,
     hello: Hello,
-    abandon_after: Duration,
     /// The peers whose connections ended while a command of theirs was under way. They are removed
     /// once it is answered, so that no command has to reckon with its peer being gone.
     departing: BTreeSet<PeerId>,
@@ -69,15 +68,10 @@ impl Session {
             timers: Timers::default(),
             jobs: JobQueue::default(),
             budget: settings.budget,
+            abandon_after: settings.abandon_after,
             random: Random(settings.random),
         };
-        Self {
-            parts,
-            hello: output::hello(settings.socket),
-            abandon_after: settings.abandon_after,
-            departing: BTreeSet::new(),
-            phase: Phase::Serving,
-        }
+        Self { parts, hello: output::hello(settings.socket), departing: BTreeSet::new(), phase: Phase::Serving }
     }
 
     pub fn handle_connect(&mut self, link: Link) -> PeerId {
@@ -242,7 +236,7 @@ impl Session {
         while let Some((room, task)) = self.parts.agenda.next() {
             let reply_to = task.reply_to().cloned();
             faults::contain(&mut self.parts, Some(room), reply_to.as_ref(), |parts| {
-                run_task(parts, room, task, self.abandon_after, is_serving);
+                run_task(parts, room, task, is_serving);
             });
         }
     }
@@ -280,13 +274,13 @@ impl Session {
     }
 }
 
-fn run_task(parts: &mut Parts, room: RoomId, task: Task, abandon_after: Duration, is_serving: bool) {
+fn run_task(parts: &mut Parts, room: RoomId, task: Task, is_serving: bool) {
     match task {
         Task::Command { reply_to, seat, command } => commands::run_in_room(parts, room, seat, &reply_to, *command),
         Task::Play(play) => commands::play_slice(parts, room, *play),
         Task::Tick => commands::tick(parts, room),
         Task::Leave { peer, seat } => commands::leave(parts, room, seat, peer),
-        Task::Disconnect(peer) => commands::disconnect(parts, room, peer, abandon_after),
+        Task::Disconnect(peer) => commands::disconnect(parts, room, peer),
         Task::Close => commands::close(parts, room),
         Task::Persist => commands::persist(parts, room),
         Task::Publish(answer) => commands::publish(parts, room, answer),

@@ -27,6 +27,8 @@ pub struct Parts {
     pub timers: Timers,
     pub jobs: JobQueue,
     pub budget: Budget,
+    /// How long a real-time game waits for its player to come back.
+    pub abandon_after: Duration,
     pub random: Random,
 }
 

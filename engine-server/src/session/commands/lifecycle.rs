@@ -138,7 +138,7 @@ pub fn leave(parts: &mut Parts, id: RoomId, seat: usize, peer: PeerId) {
 }
 
 /// A peer's connection has gone. A game with a secret waits, paused, for its player.
-pub fn disconnect(parts: &mut Parts, id: RoomId, peer: PeerId, abandon_after: Duration) {
+pub fn disconnect(parts: &mut Parts, id: RoomId, peer: PeerId) {
     let Some(room) = parts.rooms.get_mut(id) else { return };
     let Some(seat) = room.seats().owned_by(peer).next() else { return stop_watching(parts, id, peer) };
 
@@ -147,7 +147,7 @@ pub fn disconnect(parts: &mut Parts, id: RoomId, peer: PeerId, abandon_after: Du
     if !has_secret || room.is_over() {
         return leave(parts, id, seat, peer);
     }
-    room.set_expiry(Some(parts.now.saturating_add(abandon_after)));
+    room.set_expiry(Some(parts.now.saturating_add(parts.abandon_after)));
     room.seats_mut().vacate(peer);
     room.impose(seat, Step::Pause);
     parts.agenda.persist_and_publish(id, Answer::None);

@@ -2,7 +2,7 @@
 
 use minoline_protocol::codec::{MAX_REPLAY_BYTES, write_line};
 use minoline_protocol::commands::{Advance, Request};
-use minoline_protocol::types::Action;
+use minoline_protocol::types::{Action, GameId};
 
 use crate::formats::replay::{self, game_in_replay};
 use crate::game::{Round, Step};
@@ -52,7 +52,7 @@ impl Recorder {
         }
 
         self.advance_to(clock_ms);
-        let game = if self.is_match { Some(game_in_replay(seat)) } else { None };
+        let game = self.game_field(seat);
         write_line(&mut self.lines, &Request::new(game, replay::step_line(step)));
     }
 
@@ -90,10 +90,13 @@ impl Recorder {
     pub fn claim(&self, round: &Round) -> Vec<u8> {
         let mut lines = Vec::new();
         for (seat, game) in round.games().iter().enumerate() {
-            let id = if self.is_match { Some(game_in_replay(seat)) } else { None };
-            write_line(&mut lines, &Request::new(id, replay::claim_line(game)));
+            write_line(&mut lines, &Request::new(self.game_field(seat), replay::claim_line(game)));
         }
         lines
+    }
+
+    fn game_field(&self, seat: usize) -> Option<GameId> {
+        if self.is_match { Some(game_in_replay(seat)) } else { None }
     }
 
     fn advance_to(&mut self, clock_ms: u64) {

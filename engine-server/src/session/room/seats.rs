@@ -41,8 +41,10 @@ impl Seats {
 
     /// Each connection that has a seat, once.
     pub fn owners(&self) -> impl Iterator<Item = PeerId> {
-        // The seats of one owner are counted at the first of them.
-        (0..self.count()).filter_map(|seat| self.owner(seat).filter(|&owner| self.owned_by(owner).next() == Some(seat)))
+        // A room has one seat or two.
+        let first = self.owner(0);
+        let second = if self.is_shared() { self.owner(1) } else { None };
+        first.into_iter().chain(second)
     }
 
     /// The seats that `peer` has.
