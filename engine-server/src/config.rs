@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::budget::Budget;
+use crate::open_files::OpenFiles;
 use crate::session::Settings;
 
 /// What an engine serves, and within which limits.
@@ -46,12 +47,13 @@ impl Config {
         }
     }
 
-    /// `socket` is where the engine does listen, which may be nowhere although a path was given.
-    pub(crate) fn session_settings(&self, socket: Option<String>) -> Settings {
+    /// The settings name no socket, because the engine may fail to listen although a path was given.
+    pub(crate) fn session_settings(&self) -> Settings {
         Settings {
-            socket,
+            socket: None,
             max_games: self.max_games,
             budget: Budget::new(self.max_memory),
+            open_files: OpenFiles::within_system_limit(),
             abandon_after: self.abandon_after,
             random: getrandom::u64,
         }

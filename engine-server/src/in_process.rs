@@ -42,7 +42,7 @@ impl Engine {
 
     pub(crate) fn on_disk(disk: Disk, data_dir: PathBuf) -> Self {
         let config = Config::new(data_dir);
-        let settings = config.session_settings(None);
+        let settings = config.session_settings();
         let jobs = JobRunner::on_disk(disk, &config.data_dir, settings.budget.clone());
         let mut session = Session::new(settings);
         let peer = session.handle_connect(Link::Private);

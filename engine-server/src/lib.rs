@@ -30,6 +30,7 @@ mod game;
 mod in_process;
 mod jobs;
 mod log;
+mod open_files;
 mod session;
 mod store;
 mod transport;

@@ -8,12 +8,13 @@ use minoline_protocol::codec::MAX_REPLAY_BYTES;
 use minoline_protocol::types::Best;
 
 use crate::formats::scores::Entry;
+use crate::open_files::TooManyFiles;
 use crate::session::{Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList, Stage};
 use crate::store::{ReplayFile, ReplayFolder, ScoreStore, StoreError};
 
 pub fn persist(work: Persist, replays: &ReplayFolder, scores: &ScoreStore) -> Persisted {
     let result = Persisted { replay: work.replay, shown: work.shown };
-    let mut job = Persisting { replays, scores, result };
+    let mut job = Persisting { replays, scores, lacks_file_slot: work.lacks_file_slot, result };
     if let Some((player, list)) = &work.best_of {
         job.look_up_best(player, list);
     }
@@ -36,6 +37,7 @@ pub fn persist(work: Persist, replays: &ReplayFolder, scores: &ScoreStore) -> Pe
 struct Persisting<'a> {
     replays: &'a ReplayFolder,
     scores: &'a ScoreStore,
+    lacks_file_slot: bool,
     result: Persisted,
 }
 
@@ -54,6 +56,11 @@ impl Persisting<'_> {
         if stored_bytes + write.lines.len() > MAX_REPLAY_BYTES {
             shown.replay_warning = Some("the replay has outgrown its limit and ends here".into());
             self.result.replay = None;
+            return false;
+        }
+
+        if self.lacks_file_slot {
+            shown.replay_warning = Some(format!("the replay may not be saved until the game ends: {TooManyFiles}"));
             return false;
         }
 

@@ -18,12 +18,14 @@ use super::rooms::Rooms;
 use super::timers::Timers;
 use super::{commands, faults};
 use crate::budget::Budget;
+use crate::open_files::OpenFiles;
 
 pub struct Settings {
     /// Where the engine listens, which `hello` tells.
     pub socket: Option<String>,
     pub max_games: usize,
     pub budget: Budget,
+    pub open_files: OpenFiles,
     /// How long a real-time game waits for its player to come back.
     pub abandon_after: Duration,
     pub random: fn() -> Result<u64, getrandom::Error>,
@@ -68,6 +70,7 @@ impl Session {
             timers: Timers::default(),
             jobs: JobQueue::default(),
             budget: settings.budget,
+            open_files: settings.open_files,
             abandon_after: settings.abandon_after,
             random: Random(settings.random),
         };

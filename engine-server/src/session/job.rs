@@ -39,6 +39,8 @@ pub struct Persist {
     pub shown: Shown,
     /// Whether a person may be waiting, who should not stand behind the many games of a script.
     pub is_urgent: bool,
+    /// Whether the replay cannot be kept open, so that its lines must wait for a later job.
+    pub lacks_file_slot: bool,
 }
 
 /// Each rule set has one list of scores for each mode.

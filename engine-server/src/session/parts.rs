@@ -15,6 +15,7 @@ use super::refusal::Refusal;
 use super::rooms::Rooms;
 use super::timers::Timers;
 use crate::budget::{Budget, Need};
+use crate::open_files::OpenFiles;
 
 /// Each part keeps its own data private.
 pub struct Parts {
@@ -27,6 +28,7 @@ pub struct Parts {
     pub timers: Timers,
     pub jobs: JobQueue,
     pub budget: Budget,
+    pub open_files: OpenFiles,
     /// How long a real-time game waits for its player to come back.
     pub abandon_after: Duration,
     pub random: Random,

@@ -7,6 +7,7 @@ use minoline_protocol::types::{GameId, MatchId};
 
 use crate::budget::OverBudget;
 use crate::formats::save::SaveError;
+use crate::open_files::TooManyFiles;
 use crate::store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
@@ -57,6 +58,8 @@ pub enum Refusal {
     TooManyGames(usize),
     #[error(transparent)]
     OverBudget(#[from] OverBudget),
+    #[error("{0}; close recorded games, or try again later")]
+    TooManyFiles(#[from] TooManyFiles),
     #[error("the command met a fault in the engine, which closes its game if it has one; please report this")]
     Fault,
     #[error("the system gave no random numbers: {0}")]
@@ -86,7 +89,7 @@ impl Refusal {
             Self::Hidden => "hidden",
             Self::NotAllowed(_) => "not_allowed",
             Self::Mismatch(_) => "mismatch",
-            Self::TooManyGames(_) | Self::OverBudget(_) => "limit",
+            Self::TooManyGames(_) | Self::OverBudget(_) | Self::TooManyFiles(_) => "limit",
             Self::Fault => "fault",
             Self::Store(StoreError::NoReplay(_)) => "no_replay",
             Self::Store(StoreError::InUse(_)) => "in_use",

@@ -120,7 +120,8 @@ mod tests {
     use mio::{Poll, Token};
 
     use super::*;
-    use crate::budget::Budget;
+    use crate::budget::{Budget, Need};
+    use crate::open_files::OpenFiles;
     use crate::transport::stream::Stream;
 
     const PLAYER: PeerId = PeerId(100);
@@ -137,7 +138,8 @@ mod tests {
         let poll = Poll::new().unwrap();
         let mut connections = Connections::default();
         for peer in [1, 2, 3, 4, 5, PLAYER.0] {
-            let stream = Stream::on_socket(UnixStream::pair().unwrap().0);
+            let file_slot = OpenFiles::within_system_limit().reserve(Need::Game).unwrap();
+            let stream = Stream::on_socket(UnixStream::pair().unwrap().0, file_slot);
             let connection = Connection::open(stream, poll.registry(), Token(peer as usize), &Budget::new(0)).unwrap();
             connections.add(PeerId(peer), connection);
         }

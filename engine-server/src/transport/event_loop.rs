@@ -158,8 +158,8 @@ fn accept(listener: &mut Listener, switchboard: &mut Switchboard) -> bool {
     match listener.accept(switchboard.count_on_socket()) {
         Accepted::Nobody => return false,
         Accepted::TurnedAway => {}
-        Accepted::Peer(socket) => {
-            if let Err(error) = switchboard.add(Stream::on_socket(socket), Link::Socket) {
+        Accepted::Peer(socket, file_slot) => {
+            if let Err(error) = switchboard.add(Stream::on_socket(socket, file_slot), Link::Socket) {
                 log(format_args!("cannot take a connection: {error}"));
             }
         }

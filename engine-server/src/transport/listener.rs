@@ -11,11 +11,12 @@ use minoline_protocol::codec::write_line;
 use minoline_protocol::messages::{Message, Refusal};
 use mio::unix::SourceFd;
 use mio::{Interest, Registry, Token};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::error::ListenError;
 use super::socket_file::SocketFile;
+use crate::budget::Need;
 use crate::log::log;
+use crate::open_files::{FileSlot, OpenFiles};
 
 /// After `accept` has failed, it is tried again this much later. No event would say when it works again.
 const RETRY_AFTER: Duration = Duration::from_millis(100);
@@ -24,7 +25,8 @@ pub struct Listener {
     file: SocketFile,
     socket: UnixListener,
     max_connections: usize,
-    /// This descriptor is given up for a moment when they run out, so that a peer can be told why.
+    open_files: OpenFiles,
+    /// This descriptor is given up for a moment if they run out all the same, so that a peer can be told why.
     spare: Option<File>,
     /// When to try `accept` next, if a peer may be waiting.
     next_accept: Option<Instant>,
@@ -33,7 +35,7 @@ pub struct Listener {
 }
 
 pub enum Accepted {
-    Peer(UnixStream),
+    Peer(UnixStream, FileSlot),
     TurnedAway,
     Nobody,
 }
@@ -43,6 +45,7 @@ impl Listener {
         path: &Path,
         group: Option<u32>,
         max_connections: usize,
+        open_files: OpenFiles,
         registry: &Registry,
         token: Token,
     ) -> Result<Self, ListenError> {
@@ -51,11 +54,15 @@ impl Listener {
         socket.set_nonblocking(true).map_err(failed)?;
         registry.register(&mut SourceFd(&socket.as_raw_fd()), token, Interest::READABLE).map_err(failed)?;
 
-        // The usual soft limit of 1,024 descriptors is less than the limit on connections.
-        let limit = getrlimit(Resource::Nofile);
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
-
-        Ok(Self { file, socket, max_connections, spare: open_spare(), next_accept: None, is_refusing: false })
+        Ok(Self {
+            file,
+            socket,
+            max_connections,
+            open_files,
+            spare: open_spare(),
+            next_accept: None,
+            is_refusing: false,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -106,8 +113,12 @@ impl Listener {
             let cause = format!("the engine is at its limit of {} connections", self.max_connections);
             return Ok(self.turn_away(stream, &cause));
         }
+        let file_slot = match self.open_files.reserve(Need::Game) {
+            Ok(file_slot) => file_slot,
+            Err(error) => return Ok(self.turn_away(stream, &error.to_string())),
+        };
         self.is_refusing = false;
-        Ok(Accepted::Peer(stream))
+        Ok(Accepted::Peer(stream, file_slot))
     }
 
     fn next_stream(&self) -> io::Result<UnixStream> {

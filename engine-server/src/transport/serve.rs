@@ -18,21 +18,24 @@ use super::switchboard::Switchboard;
 use crate::config::Config;
 use crate::jobs::{JobRunner, Workers};
 use crate::log::log;
-use crate::session::{Link, Session};
+use crate::open_files::{self, OpenFiles};
+use crate::session::{Link, Session, Settings};
 
 pub fn serve(config: &Config) -> Result<(), TransportError> {
     let poll = Poll::new()?;
     let _signals = catch_signals(&poll)?;
-    let listener = open_listener(config, &poll)?;
-    let socket = listener.as_ref().map(|listener| listener.path().display().to_string());
+    open_files::raise_system_limit();
+    let mut settings = config.session_settings();
+    let listener = open_listener(config, &settings.open_files, &poll)?;
+    settings.socket = listener.as_ref().map(|listener| listener.path().display().to_string());
 
     // An engine on stdio belongs to a program, and only a daemon has someone who reads its log.
     let is_daemon = !config.stdio;
-    if is_daemon && let Some(socket) = &socket {
+    if is_daemon && let Some(socket) = &settings.socket {
         log(format_args!("listening on {socket}"));
     }
 
-    let mut switchboard = switchboard(config, socket, &poll)?;
+    let mut switchboard = switchboard(config, settings, &poll)?;
     if config.stdio {
         let stream = stdio::open().map_err(TransportError::Stdio)?;
         switchboard.add(stream, Link::Private).map_err(TransportError::Stdio)?;
@@ -45,21 +48,20 @@ pub fn serve(config: &Config) -> Result<(), TransportError> {
     ending.stdio_result.map_err(TransportError::Stdio)
 }
 
-fn switchboard(config: &Config, socket: Option<String>, poll: &Poll) -> io::Result<Switchboard> {
+fn switchboard(config: &Config, settings: Settings, poll: &Poll) -> io::Result<Switchboard> {
     let waker = Arc::new(Waker::new(poll.registry(), WORKERS)?);
     // Waking fails only if the loop is gone.
     let wake_loop = move || drop(waker.wake());
 
-    let settings = config.session_settings(socket);
     let budget = settings.budget.clone();
     let workers = Workers::new(JobRunner::new(&config.data_dir, budget.clone()), wake_loop.clone());
     let offload = Offload::new(wake_loop);
     Ok(Switchboard::new(Session::new(settings), workers, offload, poll.registry().try_clone()?, budget))
 }
 
-fn open_listener(config: &Config, poll: &Poll) -> Result<Option<Listener>, ListenError> {
+fn open_listener(config: &Config, open_files: &OpenFiles, poll: &Poll) -> Result<Option<Listener>, ListenError> {
     let Some(path) = &config.socket else { return Ok(None) };
-    match Listener::open(path, config.group, config.max_connections, poll.registry(), LISTENER) {
+    match Listener::open(path, config.group, config.max_connections, open_files.clone(), poll.registry(), LISTENER) {
         Ok(listener) => Ok(Some(listener)),
         Err(error) if config.socket_is_optional => {
             log(format_args!("nobody can watch: {error}"));

@@ -12,6 +12,8 @@ use mio::unix::SourceFd;
 use mio::{Interest, Registry, Token};
 use rustix::fs::{OFlags, fcntl_setfl};
 
+use crate::open_files::FileSlot;
+
 /// A peer on the socket is read in small amounts, because thousands of them may each hold a read.
 const BYTES_IN_A_SOCKET_READ: usize = 8 << 10;
 
@@ -37,6 +39,7 @@ pub struct Stream {
     /// This is asked for only while output waits. Otherwise every read by the peer would wake the engine.
     wants_writable: bool,
     _original_flags: Vec<OriginalFlags>,
+    _file_slot: Option<FileSlot>,
 }
 
 /// The flags of a file that other processes share. They are put back when this is dropped.
@@ -58,7 +61,7 @@ pub enum ReadResult {
 }
 
 impl Stream {
-    pub fn on_socket(socket: UnixStream) -> Self {
+    pub fn on_socket(socket: UnixStream, file_slot: FileSlot) -> Self {
         Self {
             input: OwnedFd::from(socket).into(),
             output: None,
@@ -67,6 +70,7 @@ impl Stream {
             has_hung_up: false,
             wants_writable: false,
             _original_flags: Vec::new(),
+            _file_slot: Some(file_slot),
         }
     }
 
@@ -79,6 +83,7 @@ impl Stream {
             has_hung_up: false,
             wants_writable: false,
             _original_flags: original_flags,
+            _file_slot: None,
         }
     }
 

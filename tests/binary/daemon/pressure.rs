@@ -134,3 +134,41 @@ fn a_crowd_gets_a_snapshot_in_place_of_a_long_delta() {
     assert_eq!(watchers[0].read()["type"], "delta");
     assert_eq!(watchers[0].read()["type"], "snapshot");
 }
+
+#[test]
+fn the_recordings_of_a_script_leave_files_for_the_others_and_none_is_lost() {
+    let home = Home::new();
+    let _daemon = home.listen("ulimit -n 128 && exec minoline serve");
+    let mut script = home.connect();
+    let mut last = json!(null);
+    for _ in 0..150 {
+        last = script.call(json!({"type": "new_game", "record": true}));
+    }
+    assert_has(last["state"]["warning"].as_str().unwrap(), "open files");
+
+    let mut player = home.connect();
+    player.call(ranked_game(1));
+    assert!(player.state()["replay"].is_string());
+    player.call(inputs(&["hard_drop"; 30]));
+    assert_eq!(player.state()["rank"], 1);
+    assert_eq!(player.state()["warning"], json!(null));
+
+    script.call(inputs(&["hard_drop"; 30]));
+    assert_eq!(script.state()["warning"], json!(null));
+    let replay = script.state()["replay"].clone();
+    player.call(json!({"type": "open_replay", "replay": replay}));
+}
+
+#[test]
+fn a_game_is_stored_although_connections_have_taken_all_the_files_they_can() {
+    let home = Home::new();
+    let _daemon = home.listen("ulimit -n 128 && exec minoline serve");
+    let mut player = home.connect();
+    let mut crowd: Vec<Peer> = (0..128).map(|_| Peer::connect(&home.socket())).collect();
+    assert_eq!(crowd[127].read()["code"], "limit");
+
+    player.call(ranked_game(1));
+    player.call(inputs(&["hard_drop"; 30]));
+    assert_eq!(player.state()["rank"], 1);
+    assert!(player.state()["replay"].is_string());
+}

@@ -66,7 +66,7 @@ impl Daemon {
             Ok(())
         });
 
-        let settings = Config::new(data_dir.path().into()).session_settings(None);
+        let settings = Config::new(data_dir.path().into()).session_settings();
         let runner = JobRunner::on_disk(disk, data_dir.path(), settings.budget.clone());
         let (wake, wakes) = channel();
         let workers = Workers::new(runner, move || wake.send(()).unwrap_or(()));

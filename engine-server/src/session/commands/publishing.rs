@@ -3,9 +3,10 @@
 use minoline_protocol::messages::{Delta, Message, Placement};
 use minoline_protocol::types::{PeerId, Status};
 
+use crate::budget::Need;
 use crate::session::agenda::Answer;
 use crate::session::ids::{ReplyTo, RoomId};
-use crate::session::job::{Job, Persist};
+use crate::session::job::{Job, Persist, Stage};
 use crate::session::parts::Parts;
 use crate::session::peers::Peers;
 use crate::session::refusal::Refusal;
@@ -22,7 +23,14 @@ pub fn persist(parts: &mut Parts, id: RoomId) {
 }
 
 pub fn hold_for(parts: &mut Parts, id: RoomId, mut work: Persist) {
-    work.is_urgent = parts.rooms.get(id).is_some_and(|room| audience(&parts.peers, room) == Audience::Person);
+    let Some(room) = parts.rooms.get_mut(id) else { return };
+    let is_for_person = audience(&parts.peers, room) == Audience::Person;
+    work.is_urgent = is_for_person;
+    if work.replay.is_some() && matches!(work.stage, Stage::Running) {
+        let need = if is_for_person { Need::Game } else { Need::Extra };
+        work.lacks_file_slot = room.reserve_file_slot(&parts.open_files, need).is_err();
+    }
+
     parts.agenda.hold(id);
     parts.jobs.add(Job::Persist(id, Box::new(work)));
 }

@@ -4,6 +4,7 @@ use minoline_protocol::commands::{Fork, NewGame};
 use minoline_protocol::types::{Clock, PeerId};
 
 use super::lifecycle::{CurrentGame, open_room};
+use crate::budget::Need;
 use crate::formats::replay;
 use crate::game::{Game, Round, Step};
 use crate::session::convert;
@@ -37,6 +38,8 @@ pub fn continue_loaded(parts: &mut Parts, reply_to: &ReplyTo, continued: Continu
     let clock = first_line.recorded_clock.unwrap_or_default();
 
     let mut persistence = Persistence::continuing(&round, file);
+    let need = if parts.peers.has_many_rooms(reply_to.peer) { Need::Extra } else { Need::Game };
+    persistence.reserve_file_slot(&parts.open_files, need)?;
     if may_rank(&first_line, clock) && !used_place {
         persistence.enter_for_ranking(Entrant { player: player.clone(), chose_seed: first_line.chosen_seed });
     }

@@ -11,9 +11,10 @@ use super::persistence::Persistence;
 use super::role::{Role, Solo, Versus};
 use super::seats::{Seat, Seats};
 use super::view::RoomView;
-use crate::budget::Charge;
+use crate::budget::{Charge, Need};
 use crate::formats::replay;
 use crate::game::{Game, Handling, Round, Step};
+use crate::open_files::{OpenFiles, TooManyFiles};
 use crate::session::convert::{GameCommand, Situation};
 use crate::session::ids::RoomId;
 use crate::session::job::{Persist, Persisted};
@@ -277,6 +278,10 @@ impl Room {
             let first_line = replay::match_first_line(self.game(0), self.seats.player(0), self.seats.player(1));
             self.persistence.start_file(&self.round, &first_line);
         }
+    }
+
+    pub fn reserve_file_slot(&mut self, open_files: &OpenFiles, need: Need) -> Result<(), TooManyFiles> {
+        self.persistence.reserve_file_slot(open_files, need)
     }
 
     /// Returns the warnings that are new.

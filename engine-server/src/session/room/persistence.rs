@@ -4,8 +4,10 @@
 use minoline_protocol::commands::{NewMatch, Request};
 use minoline_protocol::types::State;
 
+use crate::budget::Need;
 use crate::formats::replay::Naming;
 use crate::game::{Game, Measure, Outcome, Round, Step};
+use crate::open_files::{FileSlot, OpenFiles, TooManyFiles};
 use crate::session::job::{
     Entrant, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList, Shown, Stage,
 };
@@ -18,6 +20,8 @@ pub struct Persistence {
     recorder: Option<Recorder>,
     /// Where the recorder's lines go. There is none while a job has it, or while a match is live.
     target: Option<ReplayTarget>,
+    /// A replay needs this to stay open between jobs.
+    file_slot: Option<FileSlot>,
     /// Whether the replay is to be kept for good.
     is_kept: bool,
     /// There is none if the game cannot enter a score list.
@@ -60,6 +64,13 @@ impl Persistence {
 
     fn new_file(&self, round: &Round) -> ReplayTarget {
         ReplayTarget::New(Naming { is_kept: self.is_kept, ..Naming::of(round.games()[0].description()) })
+    }
+
+    pub fn reserve_file_slot(&mut self, open_files: &OpenFiles, need: Need) -> Result<(), TooManyFiles> {
+        if self.file_slot.is_none() {
+            self.file_slot = Some(open_files.reserve(need)?);
+        }
+        Ok(())
     }
 
     pub fn enter_for_ranking(&mut self, entrant: Entrant) {
@@ -144,7 +155,7 @@ impl Persistence {
         if best_of.is_none() && replay.is_none() && !has_score {
             return None;
         }
-        Some(Persist { best_of, replay, stage, shown: self.shown.clone(), is_urgent: false })
+        Some(Persist { best_of, replay, stage, shown: self.shown.clone(), is_urgent: false, lacks_file_slot: false })
     }
 
     fn take_best_lookup(&mut self, game: &Game) -> Option<(String, ScoreList)> {
@@ -185,6 +196,7 @@ impl Persistence {
             self.target = Some(write.target);
         } else {
             self.recorder = None;
+            self.file_slot = None;
         }
 
         let old_warnings = self.warnings();

@@ -52,7 +52,7 @@ impl Rig {
 
     pub fn with_settings(adjust: impl FnOnce(&mut Settings)) -> Self {
         let data_dir = tempfile::tempdir().unwrap();
-        let mut settings = Config::new(data_dir.path().into()).session_settings(None);
+        let mut settings = Config::new(data_dir.path().into()).session_settings();
         adjust(&mut settings);
         let mut rig = Self {
             clients: Vec::new(),
