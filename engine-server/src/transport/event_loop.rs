@@ -94,7 +94,10 @@ impl EventLoop {
         for_a_share(|| switchboard.run_timer());
         for_a_share(|| switchboard.give_turn(Urgency::Player));
         for_a_share(|| switchboard.give_turn(Urgency::Watcher));
-        for_a_share(|| switchboard.work_on_backlog());
+        if for_a_share(|| switchboard.work_on_backlog()) {
+            // The loop will not sleep soon, and the system may have queued a player or a worker behind it.
+            std::thread::yield_now();
+        }
         if let Some(listener) = &mut self.listener {
             for_a_share(|| accept(listener, switchboard));
         }
