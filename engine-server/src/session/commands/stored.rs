@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::lifecycle::{CurrentGame, acknowledge, open_room};
 use super::solo;
-use crate::budget::Need;
+use crate::budget::{Budget, Charge, Need};
+use crate::formats::save::SaveError;
 use crate::game::{Mode, Rules};
 use crate::session::convert;
 use crate::session::ids::ReplyTo;
@@ -18,6 +19,8 @@ use crate::session::room::{NewRoom, Persistence, Role, Seat};
 
 /// A save with no undo history takes less memory than this.
 const ORDINARY_SAVE_BYTES: usize = 32 << 10;
+/// This is twice the memory of a save with the longest undo history that a game keeps.
+const LARGEST_SAVE_BYTES: usize = 8 << 20;
 
 pub fn scores(parts: &mut Parts, reply_to: &ReplyTo, asked: &Scores) -> Result<(), Refusal> {
     let rule_sets = match &asked.rules {
@@ -48,31 +51,50 @@ pub fn continue_game(parts: &mut Parts, reply_to: &ReplyTo, asked: Continue) {
 }
 
 pub fn load(parts: &mut Parts, reply_to: &ReplyTo, asked: Load) -> Result<(), Refusal> {
-    // As a value, a save can take many times the memory of its line.
-    let bytes = memory_of(&asked.save);
-    let need = if bytes > ORDINARY_SAVE_BYTES { Need::Extra } else { Need::Game };
-    let charge = match parts.budget.reserve(need, bytes) {
+    let charge = match charge_for(&asked.save, &parts.budget) {
         Ok(charge) => charge,
-        Err(over_budget) => {
+        Err(refusal) => {
             parts.peers.discard(Box::new(asked));
-            return Err(over_budget.into());
+            return Err(refusal);
         }
     };
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Load { save: asked.save, clock: asked.clock, _charge: charge }));
     Ok(())
 }
 
-fn memory_of(value: &Value) -> usize {
+/// As a value, a save can take many times the memory of its line.
+fn charge_for(save: &Value, budget: &Budget) -> Result<Charge, Refusal> {
+    let mut bytes = 0;
+    add_memory_of(save, &mut bytes)?;
+    let need = if bytes > ORDINARY_SAVE_BYTES { Need::Extra } else { Need::Game };
+    Ok(budget.reserve(need, bytes)?)
+}
+
+/// Gives up at the size that no save has, so that a huge value cannot hold up the loop.
+fn add_memory_of(value: &Value, bytes: &mut usize) -> Result<(), SaveError> {
     /// A map takes room for eleven fields at a time.
     const BYTES_OF_A_MAP: usize = 11 * (size_of::<String>() + size_of::<Value>());
 
-    let of_contents = match value {
-        Value::Array(items) => items.iter().map(memory_of).sum(),
-        Value::Object(fields) => BYTES_OF_A_MAP + fields.values().map(memory_of).sum::<usize>(),
-        Value::String(text) => text.len(),
-        _ => 0,
-    };
-    size_of::<Value>() + of_contents
+    *bytes += size_of::<Value>();
+    if *bytes > LARGEST_SAVE_BYTES {
+        return Err(SaveError::TooLarge);
+    }
+    match value {
+        Value::Array(items) => {
+            for item in items {
+                add_memory_of(item, bytes)?;
+            }
+        }
+        Value::Object(fields) => {
+            *bytes += BYTES_OF_A_MAP;
+            for field in fields.values() {
+                add_memory_of(field, bytes)?;
+            }
+        }
+        Value::String(text) => *bytes += text.len(),
+        _ => {}
+    }
+    Ok(())
 }
 
 pub fn open_replay(parts: &mut Parts, reply_to: &ReplyTo, asked: OpenReplay) -> Result<(), Refusal> {
