@@ -2,6 +2,9 @@
 //!
 //! Part of the limit is never shared out, so a game that ends can always be stored.
 
+use std::os::fd::{AsFd, RawFd};
+
+use rustix::io::fcntl_dupfd_cloexec;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::budget::{Budget, Charge, Need};
@@ -24,10 +27,7 @@ pub struct FileSlot {
 
 impl OpenFiles {
     pub fn within_system_limit() -> Self {
-        let limit = match getrlimit(Resource::Nofile).current {
-            Some(limit) => usize::try_from(limit).unwrap_or(usize::MAX),
-            None => usize::MAX,
-        };
+        let limit = system_limit();
         // Even under a tiny limit someone must be able to play.
         Self(Budget::new(limit.saturating_sub(KEPT_BACK).max(limit / 4)))
     }
@@ -38,6 +38,23 @@ impl OpenFiles {
             Err(_) => Err(TooManyFiles),
         }
     }
+}
+
+fn system_limit() -> usize {
+    match getrlimit(Resource::Nofile).current {
+        Some(limit) => usize::try_from(limit).unwrap_or(usize::MAX),
+        None => usize::MAX,
+    }
+}
+
+/// Has the system make room for `count` open files now, by opening one with that number for a moment.
+///
+/// Linux doubles a process's table of files when it is full. Once there are threads, that stops the
+/// caller for tens of milliseconds, and for far longer on a busy machine.
+pub fn make_room_for(count: usize, any_file: impl AsFd) {
+    const MOST_ROOM: usize = 1 << 16;
+    let highest_number = count.min(MOST_ROOM).min(system_limit()).saturating_sub(1);
+    let _ = fcntl_dupfd_cloexec(any_file, highest_number as RawFd);
 }
 
 /// The usual soft limit of 1,024 files is less than the limit on connections.

@@ -23,8 +23,11 @@ use crate::session::{Link, Session, Settings};
 
 pub fn serve(config: &Config) -> Result<(), TransportError> {
     let poll = Poll::new()?;
-    let _signals = catch_signals(&poll)?;
+    let signals = catch_signals(&poll)?;
     open_files::raise_system_limit();
+    if config.socket.is_some() {
+        open_files::make_room_for(config.max_connections.saturating_add(config.max_games), &signals);
+    }
     let mut settings = config.session_settings();
     let listener = open_listener(config, &settings.open_files, &poll)?;
     settings.socket = listener.as_ref().map(|listener| listener.path().display().to_string());
