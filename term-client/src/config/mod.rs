@@ -19,4 +19,6 @@ mod v1;
 
 pub use error::ConfigError;
 pub use loaded::Config;
+#[allow(unused_imports)]
+pub use v1::CellStyle;
 pub use v1::{Block, ColorDepth, Display, Rgb, Settings, ThemeName};

@@ -31,7 +31,7 @@ pub enum Editor {
     OneOf(&'static [&'static str]),
 }
 
-pub const ROWS: [Row; 12] = [
+pub const ROWS: [Row; 13] = [
     Row { place: "name", label: "Name", editor: Editor::Name, help: "Shown with your scores and to those who watch" },
     Row {
         place: "handling.das_ms",
@@ -69,8 +69,19 @@ pub const ROWS: [Row; 12] = [
         editor: Editor::OneOf(&["auto", "truecolor", "256", "16", "none"]),
         help: "Change this if the pieces look wrong",
     },
+    Row {
+        place: "display.cells",
+        label: "Cells",
+        editor: Editor::OneOf(&["auto", "edged", "flat"]),
+        help: "Auto is edged, and flat under Jetris",
+    },
     Row { place: "display.ghost", label: "Ghost", editor: Editor::Switch, help: "Show where the piece will land" },
-    Row { place: "display.effects", label: "Effects", editor: Editor::Switch, help: "Flash the rows that clear" },
+    Row {
+        place: "display.effects",
+        label: "Effects",
+        editor: Editor::Switch,
+        help: "Mark drops, clears and garbage with a brief effect",
+    },
     Row { place: "display.bell", label: "Bell", editor: Editor::Switch, help: "Gerbtris rings it when lines clear" },
     Row { place: "game.countdown", label: "Countdown", editor: Editor::Switch, help: "Count down before a timed game" },
     Row {

@@ -7,4 +7,4 @@ mod tables;
 mod values;
 
 pub use tables::{Display, KeyTable, Settings, VERSION};
-pub use values::{Block, ColorDepth, Preset, Rgb, ThemeName};
+pub use values::{Block, CellStyle, ColorDepth, Preset, Rgb, ThemeName};

@@ -11,10 +11,12 @@ use serde::de::value::StringDeserializer;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::values::{Block, ColorDepth, KeyList, Preset, Rgb, ThemeName};
+use super::values::{Block, CellStyle, ColorDepth, KeyList, Preset, Rgb, ThemeName};
 use crate::config::control::Control;
 
 pub const VERSION: u64 = 1;
+pub const MAX_COUNTDOWN_MS: u64 = 10_000;
+pub const MAX_FIRST_TO: u64 = 99;
 
 /// The whole file.
 #[derive(Serialize, Deserialize)]
@@ -82,13 +84,26 @@ pub struct GameSettings {
     #[serde(deserialize_with = "level")]
     pub level: Option<u64>,
     pub countdown: bool,
+    #[serde(deserialize_with = "countdown_ms")]
+    pub countdown_ms: u64,
     #[serde(deserialize_with = "bot_level")]
     pub bot_level: u64,
+    /// A match goes to the first player who wins this many rounds.
+    #[serde(deserialize_with = "first_to")]
+    pub first_to: u64,
 }
 
 impl Default for GameSettings {
     fn default() -> Self {
-        Self { rules: "modern".into(), mode: "endless".into(), level: None, countdown: true, bot_level: 3 }
+        Self {
+            rules: "modern".into(),
+            mode: "endless".into(),
+            level: None,
+            countdown: true,
+            countdown_ms: 1500,
+            bot_level: 3,
+            first_to: 3,
+        }
     }
 }
 
@@ -132,15 +147,24 @@ pub struct Display {
     pub theme: ThemeName,
     #[serde(deserialize_with = "name_in_any_case")]
     pub color_depth: ColorDepth,
+    #[serde(deserialize_with = "name_in_any_case")]
+    pub cells: CellStyle,
     pub ghost: bool,
-    /// Whether rows flash when they clear.
+    /// Whether drops, clears and the like have a brief effect.
     pub effects: bool,
     pub bell: bool,
 }
 
 impl Default for Display {
     fn default() -> Self {
-        Self { theme: ThemeName::Auto, color_depth: ColorDepth::Auto, ghost: true, effects: true, bell: true }
+        Self {
+            theme: ThemeName::Auto,
+            color_depth: ColorDepth::Auto,
+            cells: CellStyle::Auto,
+            ghost: true,
+            effects: true,
+            bell: true,
+        }
     }
 }
 
@@ -170,6 +194,14 @@ fn level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::E
 
 fn bot_level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
     number_between(1, arena::MAX_LEVEL, deserializer)
+}
+
+fn countdown_ms<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    number_between(0, MAX_COUNTDOWN_MS, deserializer)
+}
+
+fn first_to<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    number_between(1, MAX_FIRST_TO, deserializer)
 }
 
 fn handling_value<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {

@@ -42,6 +42,16 @@ pub enum ColorDepth {
     None,
 }
 
+/// How a cell of the board is drawn.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CellStyle {
+    /// Edged, unless the rule set asks for flat cells.
+    Auto,
+    Edged,
+    Flat,
+}
+
 /// Something on the board that has a colour of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String")]
