@@ -70,7 +70,7 @@ fn check_history(parts: &Parts) -> Result<(), SaveError> {
         check_position(earlier, parts)?;
         require(earlier.tally.pieces <= parts.position.tally.pieces, "history")?;
     }
-    Ok(())
+    require(parts.history.iter().is_sorted_by_key(|earlier| earlier.tally.pieces), "history")
 }
 
 /// Checks the game's present position, or one that undo can return to.

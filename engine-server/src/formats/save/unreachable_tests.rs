@@ -76,6 +76,13 @@ fn a_value_that_no_game_reaches_is_refused_by_its_name() {
 }
 
 #[test]
+fn a_history_that_is_out_of_order_is_refused() {
+    let mut history = fixture("modern-practice-history")["game"]["history"].take();
+    history.as_array_mut().unwrap().swap(0, 1);
+    check_forgery("modern-practice-history", "/game/history", history, "its `history`");
+}
+
+#[test]
 fn a_reason_has_the_limits_of_a_forfeit() {
     let mut save = fixture("modern-over-forfeit-with-reason");
     save["game"]["phase"]["over"]["reason"] = json!("\u{1b}[2J".repeat(1000));
