@@ -4,18 +4,19 @@ use std::time::Instant;
 
 use minoline_engine::arena::HostedBot;
 use minoline_protocol::client::{Client, Mirror};
-use minoline_protocol::commands::Hello;
+use minoline_protocol::commands::{Call, Command};
 use minoline_protocol::messages::{Message, Snapshot};
 use minoline_protocol::types::{GameId, State};
 
-use crate::calls;
-use crate::config::{Config, Settings};
+use crate::calls::{self, Caller};
+use crate::config::Config;
 use crate::draw::theme::Theme;
 use crate::engine::{Remote, Ticket};
 use crate::error::Result;
+use crate::terminal::Input;
 use crate::terminal::canvas::Canvas;
 use crate::terminal::key::{KeyEvent, Motion};
-use crate::terminal::{Input, Terminal};
+use crate::ui::Ui;
 use crate::wait::Wait;
 
 /// Something that a screen may have to act on.
@@ -27,32 +28,6 @@ pub enum Event {
     Away,
     /// The screen may be out of date: a deadline has passed, or the terminal has changed.
     Wake,
-}
-
-/// The terminal, with the settings that decide how things look on it. A spectator needs no more than this.
-pub struct Ui {
-    pub terminal: Terminal,
-    pub config: Config,
-}
-
-impl Ui {
-    pub fn settings(&self) -> &Settings {
-        self.config.settings()
-    }
-
-    /// Shows what `draw` puts on a blank canvas.
-    pub fn show(&mut self, draw: impl FnOnce(&mut Canvas, &Theme, &Config)) -> Result<()> {
-        let theme = Theme::new(self.settings(), self.terminal.abilities());
-        self.terminal.show(|canvas| draw(canvas, &theme, &self.config))?;
-        Ok(())
-    }
-
-    /// Rings the bell with the next frame, unless the player has turned it off.
-    pub fn ring_bell(&mut self) {
-        if self.settings().display.bell {
-            self.terminal.ring_bell();
-        }
-    }
 }
 
 /// All that a player's screens work with.
@@ -78,6 +53,26 @@ impl App {
             return Ok(());
         }
         self.ui.show(|canvas, theme, config| draw(canvas, theme, config, self.client.mirror()))
+    }
+
+    /// Returns the means to wait for the engine's replies.
+    pub fn caller(&mut self) -> Caller<'_> {
+        Caller { ui: &mut self.ui, client: &mut self.client }
+    }
+
+    /// Sends a command that names no game, and waits for its reply.
+    pub fn call<C: Call>(&mut self, command: C) -> Result<C::Reply> {
+        self.caller().call(None, command)
+    }
+
+    /// Sends a command for `game`, and waits for its reply.
+    pub fn call_on<C: Call>(&mut self, game: GameId, command: C) -> Result<C::Reply> {
+        self.caller().call(Some(game), command)
+    }
+
+    /// Sends a command that may come too late, and returns whether the engine accepted it.
+    pub fn try_call(&mut self, game: GameId, command: impl Into<Command>) -> Result<bool> {
+        self.caller().try_call(game, command)
     }
 
     /// Returns the next event, and sleeps if there is none yet. Keys come before messages.
@@ -142,9 +137,8 @@ impl App {
     }
 
     fn suspend(&mut self) -> Result<()> {
-        // An ssh that carries the connection is stopped along with this process. Replies come in order,
-        // so this one proves that the `pause` before it has got through.
-        self.client.call(Hello::default())?;
+        // An ssh that carries the connection is stopped along with this process, so a `pause` must be through.
+        self.caller().flush()?;
         // The bot must learn of the pause too, or it would think for as long as this process is stopped.
         self.run_bot()?;
         self.ui.terminal.suspend()?;
@@ -170,7 +164,8 @@ impl App {
 
     /// Takes up a game that an earlier run lost its connection to, if one of them `is_wanted`.
     pub fn redeem_ticket(&mut self, is_wanted: impl Fn(&State) -> bool) -> Result<Option<GameId>> {
-        self.ticket = Ticket::redeem(&self.remote, &mut self.client, is_wanted)?;
+        let remote = self.remote.clone();
+        self.ticket = Ticket::redeem(&remote, &mut self.caller(), is_wanted)?;
         Ok(self.ticket.as_ref().map(Ticket::game))
     }
 

@@ -17,6 +17,7 @@ mod private_dir;
 mod screens;
 mod spectator;
 mod terminal;
+mod ui;
 mod wait;
 
 use std::process::ExitCode;

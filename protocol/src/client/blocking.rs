@@ -107,26 +107,35 @@ impl Client {
 
     fn call_with<C: Call>(&mut self, game: Option<GameId>, command: C) -> Result<C::Reply, ClientError> {
         self.send(game, command);
-        match self.wait_for_last_reply()? {
-            Message::Error(refusal) => Err(refusal.into()),
-            message => C::reply(message).ok_or_else(|| ClientError::Nonsense("a reply of the wrong type".into())),
-        }
-    }
 
-    /// Replies are counted and not matched by `id`, because the error for an overlong line has none.
-    fn wait_for_last_reply(&mut self) -> Result<Message, ClientError> {
         let deadline = deadline_after(self.timeout);
-        while self.replies_received < self.commands_sent {
+        while self.awaits_reply() {
             if has_passed(deadline) {
                 return Err(ClientError::Timeout);
             }
             self.connection.wait(deadline);
             self.receive()?;
         }
+        self.take_last_reply::<C>()
+    }
+
+    /// Whether a command has not been answered yet. Replies are counted and not matched by `id`,
+    /// because the error for an overlong line has none.
+    #[doc(hidden)]
+    pub fn awaits_reply(&self) -> bool {
+        self.replies_received < self.commands_sent
+    }
+
+    /// Takes the latest reply out of the waiting messages, as the answer to a `C`.
+    #[doc(hidden)]
+    pub fn take_last_reply<C: Call>(&mut self) -> Result<C::Reply, ClientError> {
         let last_reply = self.inbox.iter().rposition(|envelope| !envelope.push);
-        match last_reply.and_then(|index| self.inbox.remove(index)) {
-            Some(reply) => Ok(reply.message),
-            None => Err(ClientError::Nonsense("more replies than there were commands".into())),
+        let Some(reply) = last_reply.and_then(|index| self.inbox.remove(index)) else {
+            return Err(ClientError::Nonsense("more replies than there were commands".into()));
+        };
+        match reply.message {
+            Message::Error(refusal) => Err(refusal.into()),
+            message => C::reply(message).ok_or_else(|| ClientError::Nonsense("a reply of the wrong type".into())),
         }
     }
 

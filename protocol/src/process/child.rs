@@ -64,7 +64,7 @@ impl Child {
     fn end(&mut self) -> Option<ExitStatus> {
         if self.status.is_none() {
             let pid = Pid::from_child(&self.process);
-            wait_until(self.grace, || has_exited(pid));
+            wait_until(self.grace, || has_exited_or_stopped(pid));
             if self.leads_group {
                 let _ = kill_process_group(pid, Signal::KILL);
             }
@@ -81,9 +81,10 @@ impl Drop for Child {
     }
 }
 
+/// A child that is stopped will not end by itself, so it is not worth waiting for.
 /// This leaves the child unreaped, so that its number cannot be someone else's when its group is killed.
-fn has_exited(pid: Pid) -> bool {
-    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+fn has_exited_or_stopped(pid: Pid) -> bool {
+    let peek = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     !matches!(waitid(WaitId::Pid(pid), peek), Ok(None))
 }
 

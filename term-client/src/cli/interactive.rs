@@ -4,13 +4,14 @@ use minoline_engine::arena;
 use minoline_protocol::types::State;
 
 use super::flags::{PlayFlags, VersusFlags};
-use crate::app::{App, Ui};
+use crate::app::App;
 use crate::config::Config;
 use crate::engine::{self, Listen, Remote};
 use crate::error::Result;
 use crate::paths;
 use crate::screens::{Plan, home, notice, solo, versus};
 use crate::terminal::{self, Terminal};
+use crate::ui::Ui;
 
 pub fn menu(remote: Remote) -> Result<()> {
     let mut app = open_app(remote)?;

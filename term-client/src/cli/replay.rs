@@ -32,33 +32,38 @@ pub fn run(flags: ReplayFlags) -> Result<()> {
 
     if flags.verify {
         let mut client = engine::open(&remote, Listen::No)?;
-        let game = upload(&mut client, &path, &text)?;
+        let game = upload(&path, &text, |part| Ok(client.call(part)?))?;
         print_result(&mut client, game)
     } else {
         let mut app = open_app(remote)?;
-        let game = upload(&mut app.client, &path, &text)?;
+        let game = upload(&path, &text, |part| app.call(part))?;
         view_replay(&mut app, game)
     }
 }
 
 /// Sends the text itself, because the engine may be on another machine. Returns the game that it opens.
-fn upload(client: &mut Client, path: &Path, text: &str) -> Result<GameId> {
-    match send_in_parts(client, text) {
+fn upload(path: &Path, text: &str, call: impl FnMut(OpenReplay) -> Result<Option<Snapshot>>) -> Result<GameId> {
+    match send_in_parts(text, call) {
         Ok(reply) => Ok(opened_game(reply)?),
-        Err(ClientError::Refused(refusal)) => Err(Error::Replay { path: path.into(), cause: refusal.to_string() }),
-        Err(error) => Err(error.into()),
+        Err(Error::Client(ClientError::Refused(refusal))) => {
+            Err(Error::Replay { path: path.into(), cause: refusal.to_string() })
+        }
+        Err(error) => Err(error),
     }
 }
 
 /// Returns the reply to the last part.
-fn send_in_parts(client: &mut Client, mut text: &str) -> Result<Option<Snapshot>, ClientError> {
+fn send_in_parts(
+    mut text: &str,
+    mut call: impl FnMut(OpenReplay) -> Result<Option<Snapshot>>,
+) -> Result<Option<Snapshot>> {
     loop {
         let (part, rest) = split_off_part(text);
         let mut command = OpenReplay::default();
         command.text = Some(part.into());
         command.more = !rest.is_empty();
 
-        let reply = client.call(command)?;
+        let reply = call(command)?;
         if rest.is_empty() {
             return Ok(reply);
         }

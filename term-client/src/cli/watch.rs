@@ -5,12 +5,12 @@ use minoline_protocol::types::GameId;
 
 use super::flags::WatchFlags;
 use super::output::{note, write_raw};
-use crate::app::Ui;
 use crate::config::Config;
 use crate::engine::Remote;
 use crate::error::Result;
 use crate::spectator::Spectator;
 use crate::terminal::{self, Terminal};
+use crate::ui::Ui;
 use crate::wait::Wait;
 use crate::{paths, screens};
 

@@ -10,9 +10,12 @@ use minoline_protocol::process::shell;
 
 use super::discover;
 use super::remote::Remote;
+use crate::calls::wait_for_greeting;
+use crate::error::Error;
 use crate::paths;
+use crate::ui::Ui;
 
-/// An engine that takes longer than this over a reply counts as dead.
+/// A subcommand without a screen gives up on an engine that takes longer than this over a reply.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Whether the client's own engine takes other connections.
@@ -25,21 +28,26 @@ pub enum Listen<'a> {
 
 /// Joins the engine that `remote` names, or else starts one, and waits for its `hello`.
 pub fn open(remote: &Remote, listen: Listen) -> Result<Client, ClientError> {
-    let mut client = Client::new(connect(remote, listen)?)?;
+    greet(connect(remote, listen)?)
+}
+
+/// Joins the engine at `socket`. If there is none yet, starts one that listens there for others to join.
+pub fn open_shared(ui: &mut Ui, socket: &Path) -> Result<Client, Error> {
+    let connection = if discover::is_live(socket) {
+        Connection::connect(socket)?
+    } else {
+        connect(&Remote::default(), Listen::At(socket))?
+    };
+    wait_for_greeting(ui, &connection)?;
+    Ok(greet(connection)?)
+}
+
+fn greet(connection: Connection) -> Result<Client, ClientError> {
+    let mut client = Client::new(connection)?;
     client.set_timeout(Some(REPLY_TIMEOUT));
     // Lines that were read along with the `hello` would not wake a sleep, so they are taken in now.
     client.receive()?;
     Ok(client)
-}
-
-/// Joins the engine at `socket`. If there is none yet, starts one that listens there for others to join.
-pub fn open_shared(socket: &Path) -> Result<Client, ClientError> {
-    if discover::is_live(socket) {
-        let remote = Remote { socket: Some(socket.into()), engine: None };
-        open(&remote, Listen::No)
-    } else {
-        open(&Remote::default(), Listen::At(socket))
-    }
 }
 
 /// Does as [`open`] does, but returns the bare connection and does not wait for `hello`.

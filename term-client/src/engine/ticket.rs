@@ -4,13 +4,13 @@ use std::fs::{self, File};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use minoline_protocol::client::{Client, ClientError};
 use minoline_protocol::commands::{Reclaim, Snapshot};
 use minoline_protocol::types::{GameId, State};
 
 use super::remote::Remote;
 use super::ticket_v1::{self, Claim};
-use crate::calls::try_call;
+use crate::calls::Caller;
+use crate::error::Result;
 use crate::paths;
 use crate::private_dir::create_private_dir;
 
@@ -42,11 +42,7 @@ impl Ticket {
 
     /// Takes up a game that an earlier run lost its connection to, if one of them `is_wanted`.
     /// The tickets of games that the engine no longer has are removed on the way.
-    pub fn redeem(
-        remote: &Remote,
-        client: &mut Client,
-        is_wanted: impl Fn(&State) -> bool,
-    ) -> Result<Option<Self>, ClientError> {
+    pub fn redeem(remote: &Remote, caller: &mut Caller, is_wanted: impl Fn(&State) -> bool) -> Result<Option<Self>> {
         let Some(engine) = engine_name(remote) else { return Ok(None) };
 
         for path in ticket_files() {
@@ -55,14 +51,14 @@ impl Ticket {
             if claim.engine != engine {
                 continue;
             }
-            if let Some(state) = peek(client, claim.game)?
+            if let Some(state) = peek(caller, claim.game)?
                 && !is_wanted(&state)
             {
                 continue;
             }
 
             let ticket = Self { game: claim.game, path, _locked_file: file };
-            if try_call(client, claim.game, Reclaim::new(claim.secret))? {
+            if caller.try_call(claim.game, Reclaim::new(claim.secret))? {
                 return Ok(Some(ticket));
             }
             ticket.discard();
@@ -109,8 +105,8 @@ fn open_unless_held(path: &Path) -> Option<File> {
 }
 
 /// Returns the state of a game without taking it up, or None if the engine will not show it.
-fn peek(client: &mut Client, game: GameId) -> Result<Option<State>, ClientError> {
-    if try_call(client, game, Snapshot::default())? { Ok(client.forget(game)) } else { Ok(None) }
+fn peek(caller: &mut Caller, game: GameId) -> Result<Option<State>> {
+    if caller.try_call(game, Snapshot::default())? { Ok(caller.client.forget(game)) } else { Ok(None) }
 }
 
 #[cfg(test)]

@@ -121,7 +121,7 @@ impl MainMenu {
     }
 
     fn find_unfinished(&mut self, app: &mut App) -> Result<()> {
-        let listed = app.client.call(Unfinished::default())?;
+        let listed = app.call(Unfinished::default())?;
         self.warning = listed.warning;
         self.unfinished = listed.replays.into_iter().find(|entry| self.can_offer(app, entry));
         Ok(())
@@ -150,11 +150,11 @@ impl MainMenu {
 
     fn load_unfinished(&mut self, app: &mut App) -> Result<Option<GameId>> {
         let Some(entry) = &self.unfinished else { return Ok(None) };
-        match app.client.call(Continue::new(&entry.replay)) {
+        match app.call(Continue::new(&entry.replay)) {
             Ok(started) => Ok(Some(app.keep_ticket(started))),
             Err(error) => {
                 self.unusable.push(entry.replay.clone());
-                Err(error.into())
+                Err(error)
             }
         }
     }

@@ -8,7 +8,6 @@ use super::keys::keys_menu;
 use super::leave::Leave;
 use super::settings::settings_menu;
 use crate::app::App;
-use crate::calls::try_call;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::{Page, hints};
 use crate::draw::text::time;
@@ -65,7 +64,7 @@ pub fn pause_menu(app: &mut App, game: GameId) -> Result<Option<Leave>> {
 fn resume(app: &mut App, game: GameId) -> Result<Option<Leave>> {
     // The player may have changed the handling during the pause.
     app.client.send(Some(game), Handling::from(app.ui.settings().handling));
-    let is_resumed = try_call(&mut app.client, game, Resume::default())?;
+    let is_resumed = app.try_call(game, Resume::default())?;
     if is_resumed { Ok(None) } else { Ok(Some(Leave::Menu)) }
 }
 

@@ -11,7 +11,6 @@ use super::notice::notice;
 use super::pause::pause_menu;
 use super::play_hints::play_hints;
 use crate::app::{App, Event};
-use crate::calls::try_call;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::game::{GameView, put_warning, with_opponent};
 use crate::draw::page::{Hint, put_hints};
@@ -162,7 +161,7 @@ impl PlayScreen {
             self.send(app, release);
         }
         if self.can_pause() {
-            try_call(&mut app.client, self.game, Pause::default())?;
+            app.try_call(self.game, Pause::default())?;
         }
         Ok(())
     }

@@ -5,7 +5,6 @@ use minoline_protocol::types::{GameId, Playback};
 
 use super::notice::notice;
 use crate::app::{App, Event};
-use crate::calls::try_call;
 use crate::draw::game::{GameView, with_opponent};
 use crate::draw::page::{Span, hints, put_hints, put_line};
 use crate::draw::text::time;
@@ -65,7 +64,7 @@ impl ReplayViewer {
                 _ => {
                     if let Some(command) = command_for(key, &playback) {
                         // The reply is awaited, so that the next key starts from where this one ends.
-                        try_call(&mut app.client, self.game, command)?;
+                        app.try_call(self.game, command)?;
                     }
                 }
             }

@@ -8,7 +8,6 @@ use minoline_protocol::types::State;
 use super::game_over::{Next, Offer};
 use super::results_page::{Ranking, add_breakdown, add_headline, add_nearby_scores};
 use crate::app::App;
-use crate::calls;
 use crate::draw::game::draw_field;
 use crate::draw::page::{Page, put_hints};
 use crate::draw::theme::Theme;
@@ -32,7 +31,7 @@ pub struct ResultsScreen {
 impl ResultsScreen {
     /// Fetches the high scores that go with the state of a finished game.
     pub fn open(app: &mut App, state: State) -> Result<Self> {
-        let list = calls::high_scores(&mut app.client, &state.rules, &state.mode)?;
+        let list = app.caller().high_scores(&state.rules, &state.mode)?;
         let warning = state.warning.clone().or(list.warning);
         let ranking = Ranking::of_mode(app.client.hello(), &state.mode);
         Ok(Self { state, ranking, scores: list.scores, warning, ended_at: Instant::now() })

@@ -5,7 +5,6 @@ use minoline_protocol::messages::{Hello, Scores};
 use super::choice::{Choice, Direction, adjustable, next_choice};
 use super::solo::view_stored_replay;
 use crate::app::App;
-use crate::calls;
 use crate::draw::page::{Page, hints};
 use crate::draw::tables;
 use crate::draw::text::capitalized;
@@ -67,7 +66,7 @@ struct ScoreList {
 
 impl ScoreList {
     fn fetch(app: &mut App, rules: &str, mode: &str) -> Result<Self> {
-        let reply = calls::high_scores(&mut app.client, rules, mode)?;
+        let reply = app.caller().high_scores(rules, mode)?;
         Ok(Self { rules: rules.into(), mode: mode.into(), reply, selected: 0 })
     }
 

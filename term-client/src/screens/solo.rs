@@ -24,7 +24,7 @@ const WORTH_KEEPING_AFTER_MS: u64 = 10_000;
 pub fn play_new_games(app: &mut App, plan: &Plan) -> Result<()> {
     loop {
         let command = plan.command(app);
-        let started = app.client.call(command)?;
+        let started = app.call(command)?;
         let game = app.keep_ticket(started);
         if play_and_close(app, game)? == Leave::Menu {
             return Ok(());
@@ -88,7 +88,7 @@ pub(super) fn view_stored_replay(app: &mut App, name: &str) -> Result<()> {
 fn open_and_view(app: &mut App, name: &str) -> Result<()> {
     let mut open = OpenReplay::default();
     open.replay = Some(name.into());
-    let replay = calls::opened_game(app.client.call(open)?)?;
+    let replay = calls::opened_game(app.call(open)?)?;
     view_replay(app, replay)
 }
 
@@ -107,7 +107,7 @@ pub fn view_replay(app: &mut App, replay: GameId) -> Result<()> {
 fn take_over(app: &mut App, replay: GameId) -> Result<()> {
     let mut stop = Playback::default();
     stop.playing = Some(false);
-    app.client.call_on(replay, stop)?;
+    app.call_on(replay, stop)?;
 
     if app.client.state(replay).is_some_and(|state| state.status == Status::Over) {
         let advice = "Seek or step back to a moment before its end, and take over there.";
@@ -126,11 +126,11 @@ fn fork_for_practice(app: &mut App, replay: GameId) -> Result<GameId> {
     let mut fork = Fork::default();
     fork.clock = Clock::Realtime;
     fork.practice = true;
-    let game = app.client.call_on(replay, fork)?.game;
+    let game = app.call_on(replay, fork)?.game;
 
     // The pause lets go of the keys that the recorded player was holding.
     app.client.send(Some(game), Pause::default());
     app.client.send(Some(game), Handling::from(app.ui.settings().handling));
-    app.client.call_on(game, Resume::default())?;
+    app.call_on(game, Resume::default())?;
     Ok(game)
 }

@@ -3,7 +3,6 @@
 use minoline_protocol::types::Status;
 
 use super::choice::{Choice, Direction, choice_for};
-use crate::app::Ui;
 use crate::config::Config;
 use crate::draw::game::{GameView, with_opponent};
 use crate::draw::page::{Page, hints, put_hints};
@@ -15,6 +14,7 @@ use crate::terminal::Input;
 use crate::terminal::canvas::Canvas;
 use crate::terminal::key::Key;
 use crate::terminal::style::Style;
+use crate::ui::Ui;
 use crate::wait::Wait;
 
 const ROWS_PER_PAGE: usize = 16;

@@ -7,6 +7,7 @@ mod other_engines;
 mod playing;
 mod screen;
 mod settings;
+mod silent_engine;
 mod spectator;
 mod stored_games;
 mod versus;

@@ -29,7 +29,8 @@ pub fn meet_at(app: &mut App, socket: Option<PathBuf>, rules: &str) -> Result<()
     };
 
     // The screens use the shared engine for this match. The player's own is put back afterwards, come what may.
-    let own_client = std::mem::replace(&mut app.client, engine::open_shared(&socket)?);
+    let shared_client = engine::open_shared(&mut app.ui, &socket)?;
+    let own_client = std::mem::replace(&mut app.client, shared_client);
     let mut tally = None;
     let outcome = match start_match(app, rules, Opponent::Friend) {
         Ok(game) => {
@@ -61,7 +62,7 @@ fn wait_and_play(app: &mut App, game: GameId, rules: &str) -> Result<()> {
         instructions.extend(how_to_join(socket, rules));
     }
     if !has_begun(app) {
-        let matches = app.client.call(List::default())?.matches;
+        let matches = app.call(List::default())?.matches;
         instructions.extend(how_to_join_other_rules(&matches, rules));
     }
 

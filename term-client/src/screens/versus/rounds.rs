@@ -6,7 +6,6 @@ use minoline_protocol::commands::{Forfeit, Rematch};
 use minoline_protocol::types::{GameId, State, Status};
 
 use crate::app::App;
-use crate::calls::try_call;
 use crate::draw::game::{GameView, put_warning, with_opponent};
 use crate::draw::page::put_hints;
 use crate::draw::text::fit_cause;
@@ -38,7 +37,7 @@ pub fn play_rounds(app: &mut App, game: GameId) -> Result<()> {
 fn restart_round(app: &mut App, game: GameId) -> Result<()> {
     let mut forfeit = Forfeit::default();
     forfeit.reason = Some("restarted".into());
-    try_call(&mut app.client, game, forfeit)?;
+    app.try_call(game, forfeit)?;
     ask_for_rematch(app, game)
 }
 
@@ -46,7 +45,7 @@ fn ask_for_rematch(app: &mut App, game: GameId) -> Result<()> {
     if let Some(bot) = &mut app.bot {
         bot.restart_if_failed()?;
     }
-    try_call(&mut app.client, game, Rematch::default())?;
+    app.try_call(game, Rematch::default())?;
     Ok(())
 }
 

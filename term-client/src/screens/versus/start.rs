@@ -41,6 +41,6 @@ pub fn start_match(app: &mut App, rules: &str, opponent: Opponent) -> Result<Gam
         }
     }
 
-    let started = app.client.call(command)?;
+    let started = app.call(command)?;
     Ok(app.keep_ticket(started))
 }
