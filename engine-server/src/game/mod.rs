@@ -34,10 +34,10 @@ pub use board::{Board, FULL_ROW, Field, Piece, ROWS, VISIBLE_ROWS, WIDTH, set_bi
 pub use clear::{Clear, Streak};
 pub use description::Description;
 pub use movegen::{Falling, Physics, Placement, find_landings, perft};
-pub use play::{Event, Game, Outcome, Tally};
+pub use play::{Event, Game, Outcome, QuadPlay, Tally};
 pub use queue::Randomizer;
 pub use round::{Round, Step};
-pub use rules::{Goal, Measure, Mode, Rules, TopOut};
+pub use rules::{Goal, Look, Measure, Mode, Rules, TopOut};
 pub use setup::{InvalidBoard, Setup};
 pub use time::{MAX_CLOCK_MS, MILLISECOND, SECOND};
 pub use timing::Handling;

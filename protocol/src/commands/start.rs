@@ -105,6 +105,8 @@ all_optional! {
         pub piece_limit: Option<u64>,
         /// Wait this long before the first piece.
         pub countdown_ms: u64,
+        /// The wins that decide a series of rounds. Without it the series has no end.
+        pub first_to: Option<u64>,
         /// Join a waiting match with the same rule set, clock, level and piece limit instead, if there is one.
         pub or_join: bool,
     }

@@ -33,6 +33,9 @@ message_structs! {
         pub spin: Spin,
         /// Whether it took more keys than it needed.
         pub finesse_fault: bool,
+        /// The rows that it fell, if a hard drop locked it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub dropped: Option<u64>,
     }
 
     /// The piece that just locked filled some rows.
@@ -47,10 +50,16 @@ message_structs! {
         pub combo: u64,
         /// Whether it earned the back-to-back bonus.
         pub back_to_back: bool,
+        /// How many such bonuses its chain has earned, this one included.
+        #[serde(default)]
+        pub back_to_back_count: u64,
         /// Whether it left the board empty.
         pub perfect: bool,
         /// The points that it earned.
         pub points: u64,
+        /// The lines of garbage that it is worth, before cancelling. Given outside matches too.
+        #[serde(default)]
+        pub attack: u64,
     }
 
     /// The level rose.

@@ -5,9 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::action::Action;
 use super::board::Board;
 use super::diff::{Diff, Replaced, diffed_by_field};
-use super::ids::{GameId, MatchId};
+use super::look::Look;
 use super::piece::{Cells, Kind, Orientation};
 use super::serde_helpers::{known_items, present};
+use super::stats::{Best, QuadPlay, Stats};
+use super::versus::Match;
 
 /// What moves a game's time: `advance` commands if it is manual, or else the engine itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -77,8 +79,14 @@ diffed_by_field! {
         /// Where a hard drop would land.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub ghost: Option<Cells>,
+        /// Present while the piece rests, and will lock after a delay.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub lock: Option<LockDelay>,
         /// The previews, the next piece first.
         pub next: Vec<Kind>,
+        /// The way that a piece faces as it appears. Absent for north.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub next_orientation: Option<Orientation>,
         /// The piece in hold.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub hold: Option<Kind>,
@@ -96,7 +104,7 @@ diffed_by_field! {
         pub time_ms: u64,
         /// Whether the clock decides the result.
         pub timed: bool,
-        /// The wait before the first piece.
+        /// What is left of the wait before the first piece, or after a `resume`.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub countdown_ms: Option<u64>,
         /// 0 after the first clear of a run, 1 after the second.
@@ -104,6 +112,10 @@ diffed_by_field! {
         pub combo: Option<u64>,
         /// Whether the next difficult clear earns the bonus.
         pub back_to_back: bool,
+        /// How many back-to-back bonuses the present chain has earned.
+        pub back_to_back_count: u64,
+        /// Whether the rule set has T-spins, combos and back-to-back bonuses.
+        pub bonuses: bool,
         /// Present if the mode has one.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub goal: Option<Goal>,
@@ -112,6 +124,12 @@ diffed_by_field! {
         pub splits_ms: Option<Vec<u64>>,
         /// Counts as of the last lock.
         pub stats: Stats,
+        /// Present if the rule set is played for quads.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub quad_play: Option<QuadPlay>,
+        /// Present if the rule set has a look of its own.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub look: Option<Look>,
         /// This player's best ranked game before this one.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub best: Option<Best>,
@@ -153,6 +171,16 @@ diffed_by_field! {
 }
 
 diffed_by_field! {
+    /// The wait of a piece that rests on the ground.
+    pub struct LockDelay, patched by LockDelayPatch {
+        /// The `time_ms` at which the piece locks, unless it moves first.
+        pub at_ms: u64,
+        /// The whole length of the wait.
+        pub delay_ms: u64,
+    }
+}
+
+diffed_by_field! {
     /// What ends the game with a win.
     pub struct Goal, patched by GoalPatch {
         /// Clear this many lines.
@@ -164,72 +192,6 @@ diffed_by_field! {
         /// Clear the rows of garbage, of which this many are left.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub garbage_left: Option<u64>,
-    }
-}
-
-diffed_by_field! {
-    /// Counts as of the last lock.
-    pub struct Stats, patched by StatsPatch {
-        /// Keys pressed.
-        pub keys: u64,
-        /// Pieces that took more keys than they needed.
-        pub finesse_faults: u64,
-        /// Rounded to two decimals.
-        pub pieces_per_second: f64,
-        /// Rounded to two decimals.
-        pub keys_per_piece: f64,
-        /// Clears of one line.
-        pub singles: u64,
-        /// Clears of two lines.
-        pub doubles: u64,
-        /// Clears of three lines.
-        pub triples: u64,
-        /// Clears of four lines.
-        pub quads: u64,
-        /// T-spins of either kind, with or without a clear.
-        pub t_spins: u64,
-        /// Clears that earned the back-to-back bonus.
-        pub back_to_backs: u64,
-        /// Clears that left the board empty.
-        pub perfect_clears: u64,
-        /// The highest `combo` reached.
-        pub max_combo: u64,
-        /// Lines of attack made, cancelling included. Counted outside matches too.
-        pub attack: u64,
-    }
-}
-
-diffed_by_field! {
-    /// A player's best ranked game in a rule set and mode.
-    pub struct Best, patched by BestPatch {
-        /// Its points.
-        pub score: u64,
-        /// Its time.
-        pub time_ms: u64,
-        /// Its time at every tenth line, if it was a race.
-        pub splits_ms: Vec<u64>,
-    }
-}
-
-diffed_by_field! {
-    /// This game's part in a match.
-    pub struct Match, patched by MatchPatch {
-        /// The match's number.
-        pub id: MatchId,
-        /// The other game.
-        pub opponent: GameId,
-        /// Lines of garbage that wait to enter this board.
-        pub pending: u64,
-        /// Lines sent to the opponent, after cancelling.
-        pub sent: u64,
-        /// 1, and one more with each rematch.
-        pub round: u64,
-        /// Rounds that this player has won.
-        pub wins: u64,
-        /// Whether this player has asked for a rematch.
-        pub rematch: bool,
-        /// Whether this player has left.
-        pub left: bool,
     }
 }
 

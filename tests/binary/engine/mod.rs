@@ -2,6 +2,7 @@
 
 mod continuing;
 mod dealing;
+mod drawing;
 mod games;
 mod matches;
 mod placements;
@@ -10,5 +11,6 @@ mod records;
 mod replays;
 mod saves;
 mod scores;
+mod series;
 mod stdio;
 mod storage;

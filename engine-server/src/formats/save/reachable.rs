@@ -10,7 +10,7 @@ use minoline_protocol::types::Kind;
 use super::error::SaveError;
 use super::reachable_timers::check_timers;
 use crate::game::parts::{LINES_PER_SPLIT, MAX_UNDO_DEPTH, Parts, Phase, Position, Source, frame_at};
-use crate::game::{Goal, MILLISECOND, Outcome, Tally};
+use crate::game::{Goal, MILLISECOND, Outcome, QuadPlay, Tally};
 
 pub fn check(parts: &Parts) -> Result<(), SaveError> {
     check_timers(parts)?;
@@ -114,6 +114,10 @@ fn check_tally(tally: &Tally, parts: &Parts) -> Result<(), SaveError> {
         require(counted_once_a_clear <= clears, "tally")?;
     }
     require(tally.streak.combo.unwrap_or(0) <= tally.max_combo, "streak")?;
+
+    let QuadPlay { drought, longest_drought, burn } = tally.quad_play;
+    require(drought <= longest_drought && longest_drought <= tally.pieces, "counters")?;
+    require(burn <= tally.lines && tally.back_to_back_count <= tally.back_to_backs, "counters")?;
 
     require(tally.splits.len() as u64 <= tally.lines / LINES_PER_SPLIT, "splits")?;
     require(tally.splits.is_sorted(), "splits")?;

@@ -1,7 +1,7 @@
 //! The part of the rules that decides where a piece can go.
 
 use crate::game::board::Piece;
-use crate::game::rules::{Locking, RotationSystem, Rules, Scoring, Spawn, TopOut, Turn, box_row};
+use crate::game::rules::{Locking, RotationSystem, Rules, Spawn, TopOut, Turn, box_row};
 
 /// A search takes this rather than the `Rules`, because it is small and the search can adjust it.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Physics {
             top_out: rules.top_out,
             locking: rules.locking,
             move_resets: rules.move_resets,
-            spins: rules.scoring == Scoring::Guideline,
+            spins: rules.has_bonuses(),
             instant_fall: false,
         }
     }

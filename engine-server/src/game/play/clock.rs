@@ -21,6 +21,12 @@ impl Game {
         Some(deadline.saturating_sub(self.now))
     }
 
+    /// Returns the `time_ms` at which the piece in play locks, if it rests and waits out the lock delay.
+    pub fn locks_at_ms(&self) -> Option<u64> {
+        self.piece()?;
+        Some(self.timers.locks_at()?.div_ceil(MILLISECOND))
+    }
+
     /// Lets a span of time pass, which must not go past a deadline that lies ahead.
     pub(in crate::game) fn pass_time(&mut self, span: Ticks) {
         let reaches_deadline = self.until_deadline().is_some_and(|until_deadline| until_deadline <= span);
@@ -55,7 +61,7 @@ impl Game {
             if !effect.locks {
                 break;
             }
-            self.lock_falling(falling);
+            self.lock_falling(falling, None);
         }
     }
 

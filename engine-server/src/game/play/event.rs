@@ -12,12 +12,16 @@ pub enum Event {
         piece: Piece,
         spin: Spin,
         finesse_fault: bool,
+        /// The rows that it fell, if a hard drop locked it.
+        dropped: Option<u64>,
     },
     /// Bit y of `rows` is set if row y was cleared.
     Clear {
         clear: Clear,
         rows: u64,
         points: u64,
+        attack: u64,
+        back_to_back_count: u64,
     },
     /// The game has reached this level.
     LevelUp(u64),

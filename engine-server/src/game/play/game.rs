@@ -208,6 +208,10 @@ impl Game {
         self.garbage.sent
     }
 
+    pub fn garbage_received(&self) -> u64 {
+        self.garbage.received
+    }
+
     pub(in crate::game) fn events(&self) -> &[Event] {
         &self.events
     }

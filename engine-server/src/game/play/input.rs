@@ -60,7 +60,7 @@ impl Game {
             Action::HardDrop => {
                 let rows = falling.fall_to_ground(self.field(), &self.physics());
                 self.add_points(rows * self.rules().hard_drop_points);
-                self.lock_falling(falling);
+                self.lock_falling(falling, Some(rows));
                 true
             }
             shift_or_turn => {
@@ -85,7 +85,7 @@ impl Game {
             // Under these rules a tap earns nothing. Only a key that is held until the lock does.
             Locking::WhenFallIsBlocked => {
                 if !fell {
-                    self.lock_falling(falling);
+                    self.lock_falling(falling, None);
                 }
                 true
             }

@@ -10,7 +10,7 @@ use super::phase::{Outcome, Phase};
 use crate::game::board::{Field, Piece, VISIBLE_ROWS};
 use crate::game::clear::Clear;
 use crate::game::movegen::{Effort, Falling};
-use crate::game::rules::{Goal, Scoring};
+use crate::game::rules::Goal;
 use crate::game::time::{MILLISECOND, frame_at};
 
 /// Undo can take back this many pieces.
@@ -52,22 +52,24 @@ impl Game {
         }
     }
 
-    pub(super) fn lock_falling(&mut self, falling: Falling) {
+    /// A hard drop passes the rows that it has `dropped` the piece.
+    pub(super) fn lock_falling(&mut self, falling: Falling, dropped: Option<u64>) {
         let spin = falling.spin(self.field(), &self.physics());
-        self.lock(falling.piece, spin);
+        self.lock(falling.piece, spin, dropped);
     }
 
-    pub(super) fn lock(&mut self, piece: Piece, spin: Spin) {
+    pub(super) fn lock(&mut self, piece: Piece, spin: Spin, dropped: Option<u64>) {
         if self.physics().is_stuck_in_spawn_row(piece) || !self.field().fits(piece) {
             self.end(Outcome::BlockOut);
             return;
         }
 
-        self.count_piece(piece, spin);
+        self.count_piece(piece, spin, dropped);
         let rows = self.position.board.lock(piece, self.description.rules.ceiling);
         let clear = self.judge_clear(rows.count_ones() as usize, spin);
-        self.score(clear, rows);
-        self.attack(&clear);
+        let attack = self.rules().attack.attack(&clear);
+        self.score(clear, rows, attack);
+        self.attack(attack);
         let overflowed = self.let_garbage_in(&clear);
 
         if self.has_reached_goal() {
@@ -86,21 +88,22 @@ impl Game {
     }
 
     /// Finesse is judged on the field as it was, so this comes before the piece is added to the board.
-    fn count_piece(&mut self, piece: Piece, spin: Spin) {
+    fn count_piece(&mut self, piece: Piece, spin: Spin, dropped: Option<u64>) {
         let finesse_fault = self.effort.is_fault(piece, self.field(), self.rules());
-        self.events.push(Event::Lock { piece, spin, finesse_fault });
+        self.events.push(Event::Lock { piece, spin, finesse_fault, dropped });
 
         let tally = &mut self.position.tally;
         tally.pieces += 1;
         tally.keys += self.effort.keys;
         tally.last_lock = self.now;
+        tally.quad_play.count_piece(piece.kind);
         if finesse_fault {
             tally.finesse_faults += 1;
         }
     }
 
     fn judge_clear(&mut self, lines: usize, spin: Spin) -> Clear {
-        if self.rules().scoring != Scoring::Guideline {
+        if !self.rules().has_bonuses() {
             return Clear { lines, spin, ..Clear::default() };
         }
         let field_is_empty = *self.field() == Field::EMPTY;
@@ -108,7 +111,7 @@ impl Game {
     }
 
     /// Counts a clear and its points. A spin earns points even if it clears no `rows`.
-    fn score(&mut self, clear: Clear, rows: u64) {
+    fn score(&mut self, clear: Clear, rows: u64, attack: u64) {
         let level_before = self.level();
         self.position.tally.count_clear(&clear);
         let level_after = self.level();
@@ -118,7 +121,8 @@ impl Game {
         self.add_points(points);
 
         if clear.lines > 0 {
-            self.events.push(Event::Clear { clear, rows, points });
+            let back_to_back_count = self.position.tally.back_to_back_count;
+            self.events.push(Event::Clear { clear, rows, points, attack, back_to_back_count });
             if self.rules().bell {
                 self.events.push(Event::Bell);
             }
@@ -143,8 +147,7 @@ impl Game {
     }
 
     /// The round finds the event that this leaves, and delivers the lines to the opponent.
-    fn attack(&mut self, clear: &Clear) {
-        let lines = self.rules().attack.attack(clear);
+    fn attack(&mut self, lines: u64) {
         self.position.tally.attack += lines;
         if lines == 0 || !self.description.mode.attacks {
             return;

@@ -16,4 +16,4 @@ pub use game::Game;
 pub use locking::{LINES_PER_SPLIT, MAX_UNDO_DEPTH};
 pub use parts::Parts;
 pub use phase::{Outcome, Phase};
-pub use position::{Position, Tally};
+pub use position::{Position, QuadPlay, Tally};

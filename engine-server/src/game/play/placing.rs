@@ -70,7 +70,7 @@ impl Game {
         let frames = MIN_SKIPPED_FRAMES + self.position.tally.pieces % SKIPPED_FRAMES_CYCLE;
         self.position.queue.skip_frames(frames);
 
-        self.lock(placement.piece, placement.spin);
+        self.lock(placement.piece, placement.spin, None);
         if let Phase::Entry { .. } = self.phase {
             self.start_next_piece();
         }

@@ -30,6 +30,8 @@ pub struct Tally {
     pub clears: [u64; 4],
     pub t_spins: u64,
     pub back_to_backs: u64,
+    /// This counts only the back-to-back clears of the present chain.
+    pub back_to_back_count: u64,
     pub perfect_clears: u64,
     pub max_combo: u64,
     /// This is what the clears were worth in lines of garbage, even in a game with no opponent.
@@ -38,6 +40,28 @@ pub struct Tally {
     pub splits: Vec<Ticks>,
     /// This is the time at which the last piece locked.
     pub last_lock: Ticks,
+    pub quad_play: QuadPlay,
+}
+
+/// How long the player has gone without an I, and without a quad.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct QuadPlay {
+    /// This counts the pieces that have locked since the last I.
+    pub drought: u64,
+    pub longest_drought: u64,
+    /// This counts the lines since the last quad.
+    pub burn: u64,
+}
+
+impl QuadPlay {
+    pub(super) fn count_piece(&mut self, kind: Kind) {
+        self.drought = if kind == Kind::I { 0 } else { self.drought + 1 };
+        self.longest_drought = self.longest_drought.max(self.drought);
+    }
+
+    fn count_lines(&mut self, lines: usize) {
+        self.burn = if lines == 4 { 0 } else { self.burn + lines as u64 };
+    }
 }
 
 impl Tally {
@@ -49,6 +73,8 @@ impl Tally {
         if clear.lines > 0 {
             self.lines += clear.lines as u64;
             self.clears[clear.lines - 1] += 1;
+            self.quad_play.count_lines(clear.lines);
+            self.back_to_back_count = if clear.back_to_back { self.back_to_back_count + 1 } else { 0 };
         }
         if clear.spin != Spin::None {
             self.t_spins += 1;

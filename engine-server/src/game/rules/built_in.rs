@@ -2,6 +2,7 @@
 
 use minoline_protocol::types::Orientation;
 
+use super::look::Look;
 use super::rotation::RotationSystem;
 use super::rule_set::{Locking, Rules, Spawn, TopOut};
 use super::scoring::Scoring;
@@ -43,6 +44,8 @@ impl Rules {
             bell: false,
             attack: AttackTable::standard(),
             garbage: GarbageRules::STANDARD,
+            look: Look::Any,
+            is_played_for_quads: false,
         }
     }
 
@@ -63,6 +66,7 @@ impl Rules {
             scoring: Scoring::Flat([0, 100, 300, 500, 800]),
             soft_drop_points: 0,
             hard_drop_points: 0,
+            look: Look::Flat,
             ..Self::modern()
         }
     }
@@ -78,6 +82,7 @@ impl Rules {
             levels: Levels::Fixed,
             scoring: Scoring::Flat([0, 10, 20, 30, 40]),
             bell: true,
+            look: Look::Any,
             ..Self::jetris()
         }
     }
@@ -96,6 +101,8 @@ impl Rules {
             levels: Levels::Nes,
             scoring: Scoring::Nes,
             soft_drop_points: 1,
+            look: Look::NesLevels,
+            is_played_for_quads: true,
             ..Self::jetris()
         }
     }

@@ -2,14 +2,15 @@
 
 mod built_in;
 mod kicks;
+mod look;
 mod mode;
 mod rotation;
 mod rule_set;
 mod scoring;
 mod speed;
 
+pub use look::Look;
 pub use mode::{Goal, Measure, Mode};
 pub use rotation::{Kick, Rotation, RotationSystem, Turn, box_row};
 pub use rule_set::{Locking, Rules, Spawn, TopOut};
-pub use scoring::Scoring;
 pub use speed::{Speed, nes_frames_per_row};

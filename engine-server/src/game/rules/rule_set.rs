@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use minoline_protocol::types::Orientation;
 
+use super::look::Look;
 use super::rotation::RotationSystem;
 use super::scoring::Scoring;
 use super::speed::{Levels, Speed};
@@ -50,6 +51,17 @@ pub struct Rules {
 
     pub attack: AttackTable,
     pub garbage: GarbageRules,
+
+    pub look: Look,
+    /// Whether its players go by their rate of quads, their droughts and their burns.
+    pub is_played_for_quads: bool,
+}
+
+impl Rules {
+    /// Whether it has T-spins, combos, back-to-back clears and perfect clears.
+    pub fn has_bonuses(&self) -> bool {
+        self.scoring == Scoring::Guideline
+    }
 }
 
 /// The way that a new piece faces, and where its centre is.

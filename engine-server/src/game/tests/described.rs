@@ -33,6 +33,7 @@ fn attack_and_garbage_are_data() {
     // The answering quad cancels nothing and holds nothing back, so three rows enter and three are sent.
     let second = play_seat(&mut round, 1, QUAD);
     assert_eq!(second.board().garbage_rows(), 9 - 4 + 3);
+    assert_eq!(second.garbage_received(), 3);
     expect(&round.games()[0], "pending=3");
 }
 

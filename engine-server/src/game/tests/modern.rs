@@ -3,8 +3,7 @@
 use minoline_protocol::types::Spin;
 
 use super::script::{QUAD, check, expect, picture, play, rows, start};
-use crate::game::rules::Scoring;
-use crate::game::{Clear, Handling, Step, Streak};
+use crate::game::{Clear, Handling, Rules, Step, Streak};
 
 #[test]
 fn a_piece_appears_above_the_field_and_falls_a_row_if_it_can() {
@@ -102,7 +101,7 @@ fn back_to_back_lasts_through_locks_that_clear_nothing() {
     let mut streak = Streak::default();
     let mut points_for = |lines, spin| {
         let clear = Clear { combo: 0, ..streak.judge(lines, spin, false) };
-        Scoring::Guideline.points(&clear, 1, 1)
+        Rules::modern().scoring.points(&clear, 1, 1)
     };
     assert_eq!(points_for(4, Spin::None), 800);
     assert_eq!(points_for(2, Spin::Full), 1800);

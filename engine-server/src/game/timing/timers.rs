@@ -61,6 +61,14 @@ impl Timers {
         }
     }
 
+    /// Returns when the lock delay ends, while one runs.
+    pub fn locks_at(&self) -> Option<Ticks> {
+        match self {
+            Self::Smooth(timers) => timers.rest.map(|rest| rest.locks_at),
+            Self::Frames(_) => None,
+        }
+    }
+
     /// Returns when the piece after `locked` appears, or None if it appears at once.
     pub fn next_spawn(&self, locked: Piece, lines_cleared: usize, now: Ticks) -> Option<Ticks> {
         match self {

@@ -30,6 +30,8 @@ pub struct Garbage {
     pub pending: VecDeque<PendingAttack>,
     /// The lines that this player has sent, not counting those spent on cancelling.
     pub sent: u64,
+    /// The lines that have entered this player's board.
+    pub received: u64,
     /// This chooses the column of each hole.
     pub holes: Random,
 }
@@ -56,7 +58,7 @@ fn hole_generator(seed: u64) -> Random {
 
 impl Garbage {
     pub fn new(seed: u64) -> Self {
-        Self { pending: VecDeque::new(), sent: 0, holes: hole_generator(seed) }
+        Self { pending: VecDeque::new(), sent: 0, received: 0, holes: hole_generator(seed) }
     }
 
     pub fn reseed(&mut self, seed: u64) {
@@ -104,6 +106,7 @@ impl Garbage {
                 }
             }
         }
+        self.received += entered.lines;
         entered
     }
 

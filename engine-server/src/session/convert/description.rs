@@ -18,6 +18,10 @@ pub fn solo_round(asked: &NewGame, seed: u64) -> Result<Round, Refusal> {
 
 /// Two games with the same pieces and the default handling.
 pub fn match_round(asked: &NewMatch, seed: u64) -> Result<Round, Refusal> {
+    if let Some(wins) = asked.first_to {
+        within("first_to", wins, 1..=MAX_EXACT)?;
+    }
+
     let mut each_game = NewGame::default();
     each_game.version = asked.version;
     each_game.rules = asked.rules.clone();

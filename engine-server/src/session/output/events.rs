@@ -6,23 +6,26 @@ use crate::game::{Event, set_bits};
 
 pub fn describe_event(event: &Event) -> messages::Event {
     match *event {
-        Event::Lock { piece, spin, finesse_fault } => {
+        Event::Lock { piece, spin, finesse_fault, dropped } => {
             let mut lock = Lock::default();
             lock.location = piece.location();
             lock.cells = piece.cells();
             lock.spin = spin;
             lock.finesse_fault = finesse_fault;
+            lock.dropped = dropped;
             messages::Event::Lock(lock)
         }
-        Event::Clear { clear, rows, points } => {
+        Event::Clear { clear, rows, points, attack, back_to_back_count } => {
             let mut described = Clear::default();
             described.lines = clear.lines as u64;
             described.rows = set_bits(rows).map(|row| row as u8).collect();
             described.spin = clear.spin;
             described.combo = clear.combo;
             described.back_to_back = clear.back_to_back;
+            described.back_to_back_count = back_to_back_count;
             described.perfect = clear.perfect;
             described.points = points;
+            described.attack = attack;
             messages::Event::Clear(described)
         }
         Event::LevelUp(level) => {

@@ -8,6 +8,7 @@ mod list;
 mod placements;
 mod size;
 mod state;
+mod stats;
 
 pub use delivery::{Broadcast, OUTPUT_LIMIT, Output};
 pub use feed::Feed;
@@ -16,3 +17,4 @@ pub use list::{ListedGame, games_message};
 pub use placements::{MoveDetails, list_placements};
 pub use size::{LARGE_MESSAGE_BYTES, rough_size};
 pub use state::game_state;
+pub use stats::add_to_totals;

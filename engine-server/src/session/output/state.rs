@@ -1,8 +1,9 @@
 //! The state that peers see, as far as the game alone decides it. Its room adds the rest.
 
-use minoline_protocol::types::{self, Action, State, Stats, Status};
+use minoline_protocol::types::{self, Action, LockDelay, Orientation, State, Status};
 
-use crate::game::{Description, Game, Goal, Outcome, Piece, SECOND, VISIBLE_ROWS, WIDTH};
+use super::stats::{quad_play, stats};
+use crate::game::{Description, Game, Goal, Look, Outcome, Piece, VISIBLE_ROWS, WIDTH};
 
 pub fn game_state(game: &Game) -> State {
     let mut state = State::default();
@@ -10,6 +11,7 @@ pub fn game_state(game: &Game) -> State {
     show_status(&mut state, game);
     show_pieces(&mut state, game);
     show_progress(&mut state, game);
+    state.look = look(game);
     state
 }
 
@@ -27,6 +29,12 @@ fn show_description(state: &mut State, description: &Description) {
     state.height = VISIBLE_ROWS as u64;
     state.actions = allowed_actions(description);
     state.timed = description.mode.is_timed();
+    state.bonuses = description.rules.has_bonuses();
+
+    let orientation = description.rules.spawn.orientation;
+    if orientation != Orientation::North {
+        state.next_orientation = Some(orientation);
+    }
 }
 
 fn show_status(state: &mut State, game: &Game) {
@@ -45,6 +53,7 @@ fn show_pieces(state: &mut State, game: &Game) {
     state.board = game.board().to_rows();
     state.piece = game.piece().map(piece_in_play);
     state.ghost = game.ghost().map(Piece::cells);
+    state.lock = lock_delay(game);
     state.next = game.next_pieces().collect();
     state.hold = game.hold();
     state.can_hold = game.can_hold();
@@ -61,6 +70,24 @@ fn piece_in_play(piece: Piece) -> types::Piece {
     shown
 }
 
+fn lock_delay(game: &Game) -> Option<LockDelay> {
+    let mut lock = LockDelay::default();
+    lock.at_ms = game.locks_at_ms()?;
+    lock.delay_ms = game.description().rules.lock_delay_ms;
+    Some(lock)
+}
+
+fn look(game: &Game) -> Option<types::Look> {
+    let look = game.description().rules.look;
+    if look == Look::Any {
+        return None;
+    }
+    let mut shown = types::Look::default();
+    shown.flat = look == Look::Flat;
+    shown.colors = look.colors(game.level());
+    Some(shown)
+}
+
 fn show_progress(state: &mut State, game: &Game) {
     let tally = game.tally();
     state.score = tally.score;
@@ -70,8 +97,10 @@ fn show_progress(state: &mut State, game: &Game) {
     state.time_ms = game.time_ms();
     state.combo = tally.streak.combo;
     state.back_to_back = tally.streak.back_to_back;
+    state.back_to_back_count = tally.back_to_back_count;
     state.goal = goal(game);
     state.stats = stats(game);
+    state.quad_play = quad_play(game);
     if !tally.splits.is_empty() {
         state.splits_ms = Some(tally.splits_ms());
     }
@@ -86,35 +115,4 @@ fn goal(game: &Game) -> Option<types::Goal> {
         Goal::Garbage(_) => goal.garbage_left = Some(game.board().garbage_rows()),
     }
     Some(goal)
-}
-
-fn stats(game: &Game) -> Stats {
-    let tally = game.tally();
-    // A rate that fell with every tick would put the statistics into every delta.
-    let time = if game.outcome().is_some() { game.now() } else { tally.last_lock };
-
-    let mut stats = Stats::default();
-    stats.keys = tally.keys;
-    stats.finesse_faults = tally.finesse_faults;
-    stats.pieces_per_second = ratio(tally.pieces.saturating_mul(SECOND), time);
-    stats.keys_per_piece = ratio(tally.keys, tally.pieces);
-    stats.singles = tally.clears[0];
-    stats.doubles = tally.clears[1];
-    stats.triples = tally.clears[2];
-    stats.quads = tally.clears[3];
-    stats.t_spins = tally.t_spins;
-    stats.back_to_backs = tally.back_to_backs;
-    stats.perfect_clears = tally.perfect_clears;
-    stats.max_combo = tally.max_combo;
-    stats.attack = tally.attack;
-    stats
-}
-
-/// Rounds to two decimals in whole numbers, so that every machine gives the same result.
-fn ratio(count: u64, divisor: u64) -> f64 {
-    if divisor == 0 {
-        return 0.0;
-    }
-    let hundredths = count.saturating_mul(100).saturating_add(divisor / 2) / divisor;
-    hundredths as f64 / 100.0
 }

@@ -258,7 +258,7 @@ impl Room {
             return self.persistence.job_for_progress(&self.round);
         }
         if let Role::Match(versus) = &mut self.role {
-            versus.count_win(&self.round);
+            versus.count_round(&self.round);
         }
         self.start_match_file();
         self.persistence.job_for_concluding(&self.round)

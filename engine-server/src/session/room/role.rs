@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use minoline_protocol::commands::NewMatch;
-use minoline_protocol::types::MAX_EXACT;
+use minoline_protocol::types::{MAX_EXACT, Totals};
 
 use crate::game::{Outcome, Round};
+use crate::session::output::add_to_totals;
 use crate::session::replay::Playback;
 
 pub enum Role {
@@ -38,14 +39,21 @@ pub struct Versus {
     terms: NewMatch,
     is_waiting: bool,
     round_number: u64,
-    wins: [u64; 2],
+    series: Series,
     wants_rematch: [bool; 2],
+}
+
+/// What each seat has achieved in the rounds since the score was 0:0.
+#[derive(Default)]
+struct Series {
+    wins: [u64; 2],
+    totals: [Totals; 2],
 }
 
 impl Versus {
     pub fn new(terms: NewMatch) -> Self {
         let is_waiting = terms.opponent.is_none();
-        Self { terms, is_waiting, round_number: 1, wins: [0; 2], wants_rematch: [false; 2] }
+        Self { terms, is_waiting, round_number: 1, series: Series::default(), wants_rematch: [false; 2] }
     }
 
     pub fn terms(&self) -> &NewMatch {
@@ -66,13 +74,24 @@ impl Versus {
     }
 
     pub fn wins(&self, seat: usize) -> u64 {
-        self.wins[seat]
+        self.series.wins[seat]
     }
 
-    pub fn count_win(&mut self, round: &Round) {
+    pub fn totals(&self, seat: usize) -> &Totals {
+        &self.series.totals[seat]
+    }
+
+    /// Whether a player has won the series.
+    pub fn is_decided(&self) -> bool {
+        self.terms.first_to.is_some_and(|needed| self.series.wins.contains(&needed))
+    }
+
+    /// Adds a round that has ended to the series.
+    pub fn count_round(&mut self, round: &Round) {
         for (seat, game) in round.games().iter().enumerate() {
+            add_to_totals(&mut self.series.totals[seat], game);
             if game.outcome() == Some(Outcome::Won) {
-                self.wins[seat] += 1;
+                self.series.wins[seat] += 1;
             }
         }
     }
@@ -95,6 +114,9 @@ impl Versus {
     }
 
     pub fn start_next_round(&mut self) {
+        if self.is_decided() {
+            self.series = Series::default();
+        }
         self.round_number += 1;
         self.wants_rematch = [false; 2];
     }

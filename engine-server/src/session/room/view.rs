@@ -7,7 +7,7 @@ use super::role::Role;
 use super::seats::Seats;
 use crate::game::Round;
 use crate::session::ids::RoomId;
-use crate::session::output::game_state;
+use crate::session::output::{add_to_totals, game_state};
 
 /// All that a state depends on.
 pub struct RoomView<'a> {
@@ -48,16 +48,25 @@ impl RoomView<'_> {
         state.opponent = self.id.game(1 - seat);
         state.pending = game.pending_garbage();
         state.sent = game.garbage_sent();
+        state.received = game.garbage_received();
         state.left = self.seats.owner(seat).is_none() && !self.role.is_waiting();
 
         match self.role.versus() {
             Some(versus) => {
                 state.round = versus.round_number();
                 state.wins = versus.wins(seat);
+                state.first_to = versus.terms().first_to;
+                state.decided = versus.is_decided();
+                state.totals = versus.totals(seat).clone();
                 state.rematch = versus.wants_rematch(seat);
             }
             // The replay of a match has a single round.
-            None => state.round = 1,
+            None => {
+                state.round = 1;
+                if self.round.is_over() {
+                    add_to_totals(&mut state.totals, game);
+                }
+            }
         }
         state
     }
@@ -73,6 +82,7 @@ impl RoomView<'_> {
             state.countdown_ms = None;
             state.piece = None;
             state.ghost = None;
+            state.lock = None;
             state.next.clear();
         }
     }

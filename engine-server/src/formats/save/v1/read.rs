@@ -12,8 +12,8 @@ use crate::game::parts::{
     Queue, Random, Rest, SmoothTimers, SoftDropCount, Source, Timers,
 };
 use crate::game::{
-    Board, Description, Falling, Field, Game, Handling, Mode, Outcome, Piece, ROWS, Randomizer, Rules, Streak, Tally,
-    TopOut, WIDTH,
+    Board, Description, Falling, Field, Game, Handling, Mode, Outcome, Piece, QuadPlay, ROWS, Randomizer, Rules,
+    Streak, Tally, TopOut, WIDTH,
 };
 
 pub fn to_game(saved: stored::Game) -> Result<Game, SaveError> {
@@ -128,6 +128,7 @@ fn generator(state: &str) -> Result<Random, SaveError> {
 }
 
 fn tally(saved: stored::Tally) -> Tally {
+    let counters = saved.counters.unwrap_or(stored::Counters::assumed(saved.lines, saved.clears[3]));
     Tally {
         score: saved.score,
         lines: saved.lines,
@@ -138,11 +139,17 @@ fn tally(saved: stored::Tally) -> Tally {
         clears: saved.clears,
         t_spins: saved.t_spins,
         back_to_backs: saved.back_to_backs,
+        back_to_back_count: counters.back_to_back_count,
         perfect_clears: saved.perfect_clears,
         max_combo: saved.max_combo,
         attack: saved.attack,
         splits: saved.splits,
         last_lock: saved.last_lock,
+        quad_play: QuadPlay {
+            drought: counters.drought,
+            longest_drought: counters.longest_drought,
+            burn: counters.burn,
+        },
     }
 }
 
@@ -208,7 +215,12 @@ fn outcome(saved: stored::Outcome) -> Outcome {
 
 fn garbage(saved: stored::Garbage) -> Result<Garbage, SaveError> {
     let pending = saved.pending.iter().map(|attack| PendingAttack { lines: attack.lines, ready: attack.ready });
-    Ok(Garbage { pending: pending.collect(), sent: saved.sent, holes: generator(&saved.holes)? })
+    Ok(Garbage {
+        pending: pending.collect(),
+        sent: saved.sent,
+        received: saved.received.unwrap_or(0),
+        holes: generator(&saved.holes)?,
+    })
 }
 
 /// The timers must be of the kind that the rule set uses.

@@ -1,5 +1,6 @@
 //! The structs of a version 1 save. They are released, so no name, type or meaning here may ever change.
-//! Even the names of the types appear in error messages. A game that they cannot hold needs a version 2.
+//! Even the names of the types appear in error messages. The first release skips a field that it does not know,
+//! so an optional one can be added for what only counts. What changes the play needs a new version.
 //!
 //! Every time is in ticks, of which a millisecond has 3,000.
 
@@ -97,6 +98,24 @@ pub struct Tally {
     pub attack: u64,
     pub splits: Vec<u64>,
     pub last_lock: u64,
+    /// The first release did not keep these. They are absent if `Counters::assumed` gives them.
+    pub counters: Option<Counters>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    pub back_to_back_count: u64,
+    pub drought: u64,
+    pub longest_drought: u64,
+    pub burn: u64,
+}
+
+impl Counters {
+    /// The counters start afresh, except that all lines are burnt in a game that has had no quad.
+    pub fn assumed(lines: u64, quads: u64) -> Self {
+        let burn = if quads == 0 { lines } else { 0 };
+        Self { back_to_back_count: 0, drought: 0, longest_drought: 0, burn }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -162,6 +181,8 @@ pub struct Handling {
 pub struct Garbage {
     pub pending: Vec<Attack>,
     pub sent: u64,
+    /// The first release did not keep this. It is absent if it is 0.
+    pub received: Option<u64>,
     pub holes: Generator,
 }
 

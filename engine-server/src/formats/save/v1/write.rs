@@ -81,6 +81,7 @@ fn generator(random: Random) -> stored::Generator {
 
 fn tally(tally: Tally) -> stored::Tally {
     stored::Tally {
+        counters: counters(&tally),
         score: tally.score,
         lines: tally.lines,
         pieces: tally.pieces,
@@ -96,6 +97,16 @@ fn tally(tally: Tally) -> stored::Tally {
         splits: tally.splits,
         last_lock: tally.last_lock,
     }
+}
+
+fn counters(tally: &Tally) -> Option<stored::Counters> {
+    let counters = stored::Counters {
+        back_to_back_count: tally.back_to_back_count,
+        drought: tally.quad_play.drought,
+        longest_drought: tally.quad_play.longest_drought,
+        burn: tally.quad_play.burn,
+    };
+    if counters == stored::Counters::assumed(tally.lines, tally.clears[3]) { None } else { Some(counters) }
 }
 
 fn phase(phase: Phase) -> stored::Phase {
@@ -135,7 +146,8 @@ fn outcome(outcome: Outcome) -> stored::Outcome {
 
 fn garbage(garbage: Garbage) -> stored::Garbage {
     let pending = garbage.pending.iter().map(|attack| stored::Attack { lines: attack.lines, ready: attack.ready });
-    stored::Garbage { pending: pending.collect(), sent: garbage.sent, holes: generator(garbage.holes) }
+    let received = if garbage.received == 0 { None } else { Some(garbage.received) };
+    stored::Garbage { pending: pending.collect(), sent: garbage.sent, received, holes: generator(garbage.holes) }
 }
 
 fn pace(timers: Timers) -> stored::Pace {

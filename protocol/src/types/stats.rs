@@ -1,0 +1,68 @@
+//! The figures by which a game is judged.
+
+use serde::{Deserialize, Serialize};
+
+use super::diff::{Diff, diffed_by_field};
+use super::serde_helpers::present;
+
+diffed_by_field! {
+    /// Counts as of the last lock.
+    pub struct Stats, patched by StatsPatch {
+        /// Keys pressed. It stays 0 for a player who uses `place` alone, as bots do.
+        pub keys: u64,
+        /// Pieces that took more keys than they needed.
+        pub finesse_faults: u64,
+        /// Rounded to two decimals.
+        pub pieces_per_second: f64,
+        /// Rounded to two decimals.
+        pub keys_per_piece: f64,
+        /// Clears of one line.
+        pub singles: u64,
+        /// Clears of two lines.
+        pub doubles: u64,
+        /// Clears of three lines.
+        pub triples: u64,
+        /// Clears of four lines.
+        pub quads: u64,
+        /// T-spins of either kind, with or without a clear.
+        pub t_spins: u64,
+        /// Clears that earned the back-to-back bonus.
+        pub back_to_backs: u64,
+        /// Clears that left the board empty.
+        pub perfect_clears: u64,
+        /// The highest `combo` reached.
+        pub max_combo: u64,
+        /// Lines of attack made, cancelling included. Counted outside matches too.
+        pub attack: u64,
+        /// Rounded to two decimals.
+        pub attack_per_minute: f64,
+        /// Rounded to two decimals.
+        pub attack_per_piece: f64,
+    }
+}
+
+diffed_by_field! {
+    /// A player's best ranked game in a rule set and mode.
+    pub struct Best, patched by BestPatch {
+        /// Its points.
+        pub score: u64,
+        /// Its time.
+        pub time_ms: u64,
+        /// Its time at every tenth line, if it was a race.
+        pub splits_ms: Vec<u64>,
+    }
+}
+
+diffed_by_field! {
+    /// The figures of a game in which clearing four lines at once is all that pays.
+    pub struct QuadPlay, patched by QuadPlayPatch {
+        /// The percentage of the lines that were cleared by quads.
+        pub quad_rate: u64,
+        /// Pieces locked since the last I. It is 0 while an I is in play.
+        pub drought: u64,
+        /// The highest `drought` reached.
+        pub longest_drought: u64,
+        /// Lines cleared since the last quad.
+        pub burn: u64,
+    }
+}
