@@ -22,6 +22,8 @@ use crate::wait::Wait;
 /// Something that a screen may have to act on.
 pub enum Event {
     Key(KeyEvent),
+    /// Text that was pasted. Only a screen that takes text has a use for it.
+    Paste(String),
     /// A message from the engine. The client's states include it already.
     Message(Box<Message>),
     /// The player can no longer see or control the game, as when the terminal loses focus.
@@ -81,9 +83,10 @@ impl App {
             self.collect_events(deadline)?;
         }
 
-        if let Some(input) = self.ui.terminal.take() {
+        if let Some(input) = self.ui.take_input()? {
             return match input {
                 Input::Key(key) => Ok(Event::Key(key)),
+                Input::Paste(text) => Ok(Event::Paste(text)),
                 Input::Away => Ok(Event::Away),
                 Input::Suspend => {
                     self.suspend()?;

@@ -101,7 +101,7 @@ fn sleep_for_answer(ui: &mut Ui, connection: &Connection, patient_until: Instant
 
 /// The player can still quit and suspend. Other keys are dropped, or they would all act at once later.
 fn take_keys_without_engine(ui: &mut Ui) -> Result<()> {
-    while let Some(input) = ui.terminal.take() {
+    while let Some(input) = ui.take_input()? {
         match input {
             Input::Key(key) if key.latin() == Key::Char('q') && key.motion == Motion::Press => return Err(Error::Quit),
             Input::Suspend => ui.terminal.suspend()?,

@@ -27,6 +27,10 @@ pub enum Error {
     NoHome,
     #[error("{} is not a private folder of this user, so no socket is put there; remove it or set XDG_RUNTIME_DIR", .0.display())]
     NotPrivate(PathBuf),
+    #[error("unknown {flag} {name}; expected one of {known}")]
+    UnknownName { flag: &'static str, name: String, known: String },
+    #[error("`level` is {level}; expected {lowest} to {highest}")]
+    NoSuchLevel { level: u64, lowest: u64, highest: u64 },
     #[error("there is no group called {0}")]
     NoGroup(String),
     #[error("no engine is running; start one with `minoline serve`, or name a socket with --socket")]

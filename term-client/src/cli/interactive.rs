@@ -1,11 +1,13 @@
 //! `minoline`, `minoline play` and `minoline versus`: the subcommands that take the terminal over for a player.
 
 use minoline_engine::arena;
+use minoline_protocol::messages::Hello;
 use minoline_protocol::types::State;
 
+use super::check_flags::{check_level, check_mode, check_rules};
 use super::flags::{PlayFlags, VersusFlags};
 use crate::app::App;
-use crate::config::Config;
+use crate::config::{Config, Settings};
 use crate::engine::{self, Listen, Remote};
 use crate::error::Result;
 use crate::paths;
@@ -20,13 +22,27 @@ pub fn menu(remote: Remote) -> Result<()> {
 }
 
 pub fn play(flags: &PlayFlags) -> Result<()> {
-    let mut app = open_app(flags.remote.to_remote())?;
+    let mut app =
+        open_checked_app(flags.remote.to_remote(), |hello, settings| check_play_flags(flags, hello, settings))?;
     let has_resumed = resume_dropped_game(&mut app, |state| fits_flags(state, flags))?;
     if !has_resumed {
         let plan = plan_from_flags(&app, flags);
         solo::play_new_games(&mut app, &plan)?;
     }
     home(&mut app)
+}
+
+fn check_play_flags(flags: &PlayFlags, hello: &Hello, settings: &Settings) -> Result<()> {
+    if let Some(rules) = &flags.rules {
+        check_rules(hello, rules)?;
+    }
+    if let Some(mode) = &flags.mode {
+        check_mode(hello, mode)?;
+    }
+    if let Some(level) = flags.level {
+        check_level(hello, flags.rules.as_ref().unwrap_or(&settings.game.rules), level)?;
+    }
+    Ok(())
 }
 
 fn fits_flags(state: &State, flags: &PlayFlags) -> bool {
@@ -65,7 +81,7 @@ fn versus_bot(remote: Remote, flags: VersusFlags) -> Result<()> {
 fn versus_friend(mut remote: Remote, rules: &str) -> Result<()> {
     // Here a socket is only where the friends meet. Nobody may listen there yet, so the app does not start on it.
     let meeting_place = remote.socket.take();
-    let mut app = open_app(remote)?;
+    let mut app = open_checked_app(remote, |hello, _| check_rules(hello, rules))?;
     if app.remote.is_given() {
         versus::against_friend(&mut app, rules)?;
     } else {
@@ -76,6 +92,11 @@ fn versus_friend(mut remote: Remote, rules: &str) -> Result<()> {
 
 /// Loads the settings, reaches the engine and takes the terminal over.
 pub fn open_app(remote: Remote) -> Result<App> {
+    open_checked_app(remote, |_, _| Ok(()))
+}
+
+/// Does as [`open_app`] does, but leaves the terminal alone if `check_flags` fails.
+fn open_checked_app(remote: Remote, check_flags: impl FnOnce(&Hello, &Settings) -> Result<()>) -> Result<App> {
     terminal::require()?;
     let mut config = Config::load(paths::config_file()?);
 
@@ -83,9 +104,10 @@ pub fn open_app(remote: Remote) -> Result<App> {
     let listen = if config.settings().spectators { Listen::WhereWatchLooks } else { Listen::No };
     let client = engine::open(&remote, listen)?;
     config.check_names(client.hello());
+    check_flags(client.hello(), config.settings())?;
     let fault = config.fault().map(ToString::to_string);
 
-    let ui = Ui { terminal: Terminal::open()?, config };
+    let ui = Ui::new(Terminal::open()?, config);
     let mut app = App::new(ui, client, remote);
     if let Some(fault) = fault {
         let advice = "Until it is mended, the defaults apply and the file is left as it is.";

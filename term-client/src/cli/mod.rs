@@ -1,6 +1,7 @@
 //! The command line: its flags, and a short module for each subcommand that calls a screen or the engine crate.
 
 mod arena;
+mod check_flags;
 mod config;
 mod connect;
 mod dispatch;

@@ -28,7 +28,7 @@ fn show_on_screen(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
         note(&fault.to_string());
     }
 
-    let mut ui = Ui { terminal: Terminal::open()?, config };
+    let mut ui = Ui::new(Terminal::open()?, config);
     screens::watch(&mut ui, &mut spectator)
 }
 

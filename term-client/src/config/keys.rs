@@ -71,9 +71,10 @@ impl Keymap {
         self.bindings.iter().filter(move |binding| binding.key == key).map(|binding| binding.control)
     }
 
-    /// Returns what a key does. An unbound key of another alphabet acts as the Latin key in its place.
+    /// Returns what a key does. What it types counts first, so that `?` can be bound apart from `/`.
+    /// An unbound key of another alphabet acts as the Latin key in its place.
     pub fn control(&self, event: &KeyEvent) -> Option<Control> {
-        let as_typed = self.controls(event.key).next();
-        as_typed.or_else(|| self.controls(event.latin()).next())
+        let readings = [event.typed(), event.key, event.latin()];
+        readings.into_iter().find_map(|key| self.controls(key).next())
     }
 }

@@ -6,6 +6,7 @@ use minoline_protocol::types::State;
 
 use super::choice::{Choice, choice_for};
 use super::leave::Leave;
+use super::on_purpose::is_pasted;
 use crate::app::App;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::{Hint, hints};
@@ -46,10 +47,15 @@ impl Offer<'_> {
     /// Waits for an event, and returns what it asks for, if anything.
     pub fn next(&self, app: &mut App, state: &State, ended_at: Instant) -> Result<Option<Next>> {
         let Some(key) = app.next_key()? else { return Ok(None) };
-        let control = match key.motion {
-            Motion::Press => Keymap::new(app.ui.settings(), &state.rules).control(&key),
-            _ => None,
-        };
+        let keymap = Keymap::new(app.ui.settings(), &state.rules);
+        if key.motion != Motion::Press || is_pasted(app.ui.terminal.inputs().arrival(), &keymap) {
+            return Ok(None);
+        }
+
+        let control = keymap.control(&key);
+        if control.is_some() {
+            app.ui.terminal.inputs().spend(key.key);
+        }
         if matches!(control, Some(Control::Game(_))) && ended_at.elapsed() < SETTLING_TIME {
             return Ok(None);
         }

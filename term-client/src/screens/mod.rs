@@ -9,6 +9,7 @@ mod home;
 mod keys;
 mod leave;
 mod notice;
+mod on_purpose;
 mod pause;
 mod plan;
 mod play;

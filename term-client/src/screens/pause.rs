@@ -6,13 +6,14 @@ use minoline_protocol::types::{GameId, State};
 use super::choice::{Choice, choice_for};
 use super::keys::keys_menu;
 use super::leave::Leave;
+use super::on_purpose::{can_be_continued, is_meant, is_pasted};
 use super::settings::settings_menu;
 use crate::app::App;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::{Page, hints};
 use crate::draw::text::time;
 use crate::error::{Error, Result};
-use crate::terminal::key::{Key, KeyEvent, Motion};
+use crate::terminal::key::{Key, KeyEvent};
 
 const WIDTH: i32 = 24;
 
@@ -29,6 +30,15 @@ enum Item {
 const ITEMS: [Item; 6] = [Item::Resume, Item::Restart, Item::Settings, Item::Keys, Item::Menu, Item::Quit];
 
 impl Item {
+    fn of_control(control: Control) -> Option<Self> {
+        match control {
+            Control::Pause => Some(Self::Resume),
+            Control::Restart => Some(Self::Restart),
+            Control::Quit => Some(Self::Quit),
+            Control::Game(_) => None,
+        }
+    }
+
     fn label(self) -> &'static str {
         match self {
             Self::Resume => "Resume",
@@ -68,6 +78,16 @@ fn resume(app: &mut App, game: GameId) -> Result<Option<Leave>> {
     if is_resumed { Ok(None) } else { Ok(Some(Leave::Menu)) }
 }
 
+/// The game's keys for pause, restart and quit work here too. Enter stays the menu's, whatever it is bound to.
+fn shortcut(keymap: &Keymap, event: &KeyEvent) -> Option<Control> {
+    match keymap.control(event) {
+        _ if event.key == Key::Enter => None,
+        Some(control @ (Control::Pause | Control::Restart | Control::Quit)) => Some(control),
+        _ if event.latin() == Key::Char('q') => Some(Control::Quit),
+        _ => None,
+    }
+}
+
 struct PauseMenu {
     game: GameId,
     /// The state as it was when the pause began.
@@ -79,8 +99,13 @@ impl PauseMenu {
     /// Waits for an event, and returns the item that it chooses, if any.
     fn next_item(&mut self, app: &mut App) -> Result<Option<Item>> {
         let Some(key) = app.next_key()? else { return Ok(None) };
-        if let Some(item) = self.shortcut(app, &key) {
-            return Ok(Some(item));
+        let keymap = Keymap::new(app.ui.settings(), &self.state.rules);
+        if is_pasted(app.ui.terminal.inputs().arrival(), &keymap) {
+            return Ok(None);
+        }
+        if let Some(control) = shortcut(&keymap, &key) {
+            let is_meant = is_meant(app, &self.state, control, &key);
+            return Ok(if is_meant { Item::of_control(control) } else { None });
         }
 
         match choice_for(&key)? {
@@ -92,19 +117,6 @@ impl PauseMenu {
         Ok(None)
     }
 
-    /// The game's keys for pause, restart and quit work here too. Enter stays the menu's, whatever it is bound to.
-    fn shortcut(&self, app: &App, event: &KeyEvent) -> Option<Item> {
-        if event.motion != Motion::Press || event.key == Key::Enter {
-            return None;
-        }
-        match Keymap::new(app.ui.settings(), &self.state.rules).control(event)? {
-            Control::Pause => Some(Item::Resume),
-            Control::Restart => Some(Item::Restart),
-            Control::Quit => Some(Item::Quit),
-            Control::Game(_) => None,
-        }
-    }
-
     fn draw(&self, app: &mut App) -> Result<()> {
         let state = &self.state;
         let mut heading = format!("{}, {}", state.mode, state.rules);
@@ -113,7 +125,7 @@ impl PauseMenu {
             heading.push_str(&format!(", {watchers} watching"));
         }
         let progress = format!("Score {}   Lines {}   {}", state.score, state.lines, time(state.time_ms, 0));
-        let can_be_continued = state.replay.is_some() && state.r#match.is_none();
+        let can_be_continued = can_be_continued(state);
 
         app.show(|canvas, theme, _, _| {
             let mut page = Page::titled(theme, "PAUSED");

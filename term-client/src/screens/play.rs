@@ -1,6 +1,6 @@
 //! A game under way: keys go to the engine, and its state goes to the screen.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use minoline_protocol::commands::{Command, Pause};
 use minoline_protocol::messages::Message;
@@ -8,15 +8,20 @@ use minoline_protocol::types::{Action, GameId, State, Status};
 
 use super::leave::Leave;
 use super::notice::notice;
+use super::on_purpose::{is_against_a_person, is_meant, is_pasted};
 use super::pause::pause_menu;
 use super::play_hints::play_hints;
 use crate::app::{App, Event};
+use crate::calls::{NOT_ANSWERING, PATIENCE};
 use crate::config::keys::{Control, Keymap};
 use crate::draw::game::{GameView, put_warning, with_opponent};
 use crate::draw::page::{Hint, put_hints};
 use crate::error::{Error, Result};
 use crate::keyboard::Keyboard;
 use crate::terminal::key::{Key, KeyEvent, Motion};
+
+/// The game goes on under a question, which lapses after this long.
+const QUESTION_TIME: Duration = Duration::from_secs(2);
 
 /// Plays a game, with its pauses. Returns how the player left it, or None if it was played to its end.
 pub fn play(app: &mut App, game: GameId) -> Result<Option<Leave>> {
@@ -44,6 +49,10 @@ struct PlayScreen {
     hints: Vec<Hint>,
     /// Whether the last event sent a command. There is then nothing new to draw until its reply comes.
     awaits_reply: bool,
+    /// When the engine counts as silent, if it has said nothing since a command.
+    answer_due: Option<Instant>,
+    is_engine_silent: bool,
+    question_ends: Option<Instant>,
 }
 
 impl PlayScreen {
@@ -59,36 +68,62 @@ impl PlayScreen {
             view: GameView::default(),
             hints,
             awaits_reply: false,
+            answer_due: None,
+            is_engine_silent: false,
+            question_ends: None,
         }
     }
 
     /// Returns how the player left the game, or None once it is paused or over.
     fn run(mut self, app: &mut App) -> Result<Option<Leave>> {
-        while app.client.state(self.game).is_some_and(|state| state.status == Status::Playing) {
+        self.carry_held_keys(app);
+
+        let mut leave = None;
+        while leave.is_none() && app.client.state(self.game).is_some_and(|state| state.status == Status::Playing) {
             if !self.awaits_reply {
                 self.draw(app)?;
             }
 
             let event = self.next_event(app)?;
-            // This drop belongs to an earlier key, so it goes before whatever the event sends.
-            if let Some(drop) = self.keyboard.take_due_drop(Instant::now()) {
-                self.send(app, drop);
-            }
-
             self.awaits_reply = false;
-            if let Some(leave) = self.handle_event(app, event)? {
-                return Ok(Some(leave));
+            leave = self.handle_event(app, event)?;
+        }
+
+        app.ui.terminal.inputs().spend_all();
+        app.ui.withdraw_question();
+        Ok(leave)
+    }
+
+    /// Presses the keys that went down on an earlier screen, if holding them means something.
+    fn carry_held_keys(&mut self, app: &mut App) {
+        for press in app.ui.terminal.inputs().keys_down() {
+            if let Some(control @ Control::Game(action)) = self.keymap.control(&press)
+                && self.available.contains(&control)
+                && carries_into_play(action)
+                // These have just chosen an item of a menu.
+                && !matches!(press.key, Key::Enter | Key::Esc)
+            {
+                self.act(app, &press, action);
             }
         }
-        Ok(None)
     }
 
     fn next_event(&mut self, app: &mut App) -> Result<Event> {
         if app.ui.terminal.is_too_small() && self.can_pause() {
             return Ok(Event::Away);
         }
-        let deadlines = [self.keyboard.deadline(), self.view.take_deadline()];
+        let deadlines = [self.answer_due, self.question_ends, self.view.take_deadline()];
         app.next_event(deadlines.into_iter().flatten().min())
+    }
+
+    fn check_deadlines(&mut self, app: &mut App) {
+        let now = Instant::now();
+        if self.answer_due.take_if(|due| *due <= now).is_some() {
+            self.is_engine_silent = true;
+        }
+        if self.question_ends.take_if(|end| *end <= now).is_some() {
+            app.ui.withdraw_question();
+        }
     }
 
     fn handle_event(&mut self, app: &mut App, event: Event) -> Result<Option<Leave>> {
@@ -96,7 +131,8 @@ impl PlayScreen {
             Event::Key(key) => return self.handle_key(app, &key),
             Event::Message(message) => return self.handle_message(app, &message),
             Event::Away => self.pause(app)?,
-            Event::Wake => {}
+            Event::Wake => self.check_deadlines(app),
+            Event::Paste(_) => {}
         }
         Ok(None)
     }
@@ -120,16 +156,31 @@ impl PlayScreen {
         if !self.available.contains(&control) {
             return Ok(None);
         }
+        if is_pasted(app.ui.terminal.inputs().arrival(), &self.keymap) {
+            return Ok(None);
+        }
+        if let Control::Game(action) = control {
+            self.act(app, event, action);
+            return Ok(None);
+        }
+
+        let Some(state) = app.client.state(self.game).cloned() else { return Ok(None) };
+        if !is_meant(app, &state, control, event) {
+            self.question_ends = Some(Instant::now() + QUESTION_TIME);
+            return Ok(None);
+        }
         match control {
-            Control::Game(action) => self.act(app, event.key, action),
-            Control::Pause => self.pause(app)?,
             Control::Restart => return Ok(Some(Leave::Restart)),
             Control::Quit => return Err(Error::Quit),
+            _ => self.pause(app)?,
         }
         Ok(None)
     }
 
     fn handle_message(&mut self, app: &mut App, message: &Message) -> Result<Option<Leave>> {
+        self.answer_due = None;
+        self.is_engine_silent = false;
+
         if let Message::Closed(closed) = message
             && closed.game == self.game
         {
@@ -144,14 +195,9 @@ impl PlayScreen {
         Ok(None)
     }
 
-    fn act(&mut self, app: &mut App, key: Key, action: Action) {
-        if app.ui.terminal.reports_releases() {
-            let command = self.keyboard.press(key, action);
+    fn act(&mut self, app: &mut App, event: &KeyEvent, action: Action) {
+        if let Some(command) = self.keyboard.press(event, action, app.ui.terminal.inputs()) {
             self.send(app, command);
-        } else {
-            for command in self.keyboard.stroke(action, app.ui.terminal.read_at()) {
-                self.send(app, command);
-            }
         }
     }
 
@@ -173,6 +219,7 @@ impl PlayScreen {
     fn send(&mut self, app: &mut App, command: Command) {
         app.client.send(Some(self.game), command);
         self.awaits_reply = true;
+        self.answer_due.get_or_insert_with(|| Instant::now() + PATIENCE);
     }
 
     fn draw(&mut self, app: &mut App) -> Result<()> {
@@ -181,6 +228,7 @@ impl PlayScreen {
 
             let last_row = area.bottom() - 1;
             match mirror.state(self.game).and_then(|state| state.warning.as_ref()) {
+                _ if self.is_engine_silent => put_warning(canvas, theme, last_row, NOT_ANSWERING),
                 Some(warning) => put_warning(canvas, theme, last_row, warning),
                 None => put_hints(canvas, theme, last_row, &self.hints),
             }
@@ -188,12 +236,15 @@ impl PlayScreen {
     }
 }
 
+fn carries_into_play(action: Action) -> bool {
+    matches!(action, Action::Left | Action::Right | Action::SoftDrop)
+}
+
 fn available_controls(app: &App, state: &State) -> Vec<Control> {
     let mut controls: Vec<Control> = state.actions.iter().copied().map(Control::Game).collect();
     controls.push(Control::Quit);
 
-    let is_against_a_person = state.r#match.is_some() && app.bot.is_none();
-    if !is_against_a_person {
+    if !is_against_a_person(app, state) {
         controls.extend([Control::Pause, Control::Restart]);
     }
     controls

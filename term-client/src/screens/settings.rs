@@ -4,11 +4,11 @@ use minoline_protocol::text::MAX_NAME;
 
 use super::choice::{Choice, Direction, next_choice};
 use super::setting_rows::{Editor, ROWS};
-use crate::app::App;
+use crate::app::{App, Event};
 use crate::config::Config;
 use crate::draw::page::{Page, hints};
 use crate::error::Result;
-use crate::terminal::key::Key;
+use crate::terminal::key::{Key, KeyEvent, Motion};
 use crate::terminal::style::Style;
 
 const WIDTH: i32 = 38;
@@ -38,21 +38,18 @@ fn edit_name(app: &mut App, selected: usize) -> Result<()> {
     loop {
         draw(app, selected, Some(&name))?;
 
-        let Some(event) = app.next_key()? else { continue };
-        match event.key {
-            Key::Esc => return Ok(()),
-            Key::Enter => break,
-            Key::Backspace => {
+        match app.next_event(None)? {
+            Event::Key(event) if event.motion == Motion::Release => {}
+            Event::Key(KeyEvent { key: Key::Esc, .. }) => return Ok(()),
+            Event::Key(KeyEvent { key: Key::Enter, .. }) => break,
+            Event::Key(KeyEvent { key: Key::Backspace, .. }) => {
                 name.pop();
             }
-            _ => {
-                if let Some(character) = event.text
-                    && name.chars().count() < MAX_NAME
-                {
-                    name.push(character);
-                }
-            }
+            Event::Key(event) => name.extend(event.text),
+            Event::Paste(text) => name.push_str(text.lines().next().unwrap_or_default()),
+            _ => {}
         }
+        name = name.chars().take(MAX_NAME).collect();
     }
 
     // An empty name removes the setting, which brings the default back.

@@ -38,7 +38,7 @@ pub fn watch(ui: &mut Ui, spectator: &mut Spectator) -> Result<()> {
         wait.until(screen.view.take_deadline());
         ui.terminal.sleep(wait)?;
 
-        while let Some(input) = ui.terminal.take() {
+        while let Some(input) = ui.take_input()? {
             match input {
                 Input::Key(key) => {
                     if let Some(choice) = choice_for(&key)? {
@@ -46,7 +46,7 @@ pub fn watch(ui: &mut Ui, spectator: &mut Spectator) -> Result<()> {
                     }
                 }
                 Input::Suspend => ui.terminal.suspend()?,
-                Input::Away => {}
+                Input::Away | Input::Paste(_) => {}
             }
         }
     }

@@ -114,6 +114,11 @@ impl Canvas {
         self.put(x, y, text, style);
     }
 
+    /// Returns the lowest row on which something is drawn.
+    pub fn last_used_row(&self) -> Option<i32> {
+        (0..self.height).rfind(|&y| self.row(y).iter().any(|cell| *cell != Cell::BLANK))
+    }
+
     /// Returns the cells of a row, which must be on the canvas.
     pub(super) fn row(&self, y: i32) -> &[Cell] {
         &self.cells[self.index(0, y)..self.index(0, y + 1)]

@@ -49,11 +49,11 @@ const NAMES: [(&str, Key); 24] = [
     ("page_down", Key::PageDown),
     ("caps_lock", Key::Other(57358)),
     ("left_shift", Key::LEFT_SHIFT),
-    ("left_ctrl", Key::Other(57442)),
+    ("left_ctrl", Key::LEFT_CTRL),
     ("left_alt", Key::Other(57443)),
     ("left_super", Key::Other(57444)),
-    ("right_shift", Key::Other(57447)),
-    ("right_ctrl", Key::Other(57448)),
+    ("right_shift", Key::RIGHT_SHIFT),
+    ("right_ctrl", Key::RIGHT_CTRL),
     ("right_alt", Key::Other(57449)),
     ("right_super", Key::Other(57450)),
 ];
@@ -65,6 +65,9 @@ const US_KEYS: &str = "qwertyuiop[]asdfghjkl;'zxcvbnm,.s]'o";
 
 impl Key {
     pub const LEFT_SHIFT: Self = Self::Other(57441);
+    pub const RIGHT_SHIFT: Self = Self::Other(57447);
+    pub const LEFT_CTRL: Self = Self::Other(57442);
+    pub const RIGHT_CTRL: Self = Self::Other(57448);
 
     /// Returns the key that types `character`, in either case.
     pub fn of_char(character: char) -> Self {
@@ -154,18 +157,25 @@ pub struct KeyEvent {
     pub text: Option<char>,
     pub ctrl: bool,
     pub motion: Motion,
+    /// Whether the terminal tells when this key comes up. It never does for plain text.
+    pub has_release: bool,
 }
 
 impl KeyEvent {
     /// Returns a press of `key` that has no modifier and types nothing.
     pub fn press(key: Key) -> Self {
         let base = key.on_us_layout().unwrap_or(key);
-        Self { key, base, text: None, ctrl: false, motion: Motion::Press }
+        Self { key, base, text: None, ctrl: false, motion: Motion::Press, has_release: false }
+    }
+
+    /// Returns the key as a basic terminal reports it, where Shift and `/` are `?`.
+    pub fn typed(&self) -> Key {
+        self.text.map_or(self.key, Key::of_char)
     }
 
     /// Returns the key as menus understand it: an ASCII character as typed, and any other by its place.
     pub fn latin(&self) -> Key {
-        match self.key {
+        match self.typed() {
             Key::Char(character) if !character.is_ascii() => self.base,
             key => key,
         }

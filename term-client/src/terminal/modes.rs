@@ -4,8 +4,8 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::event::{
-    DisableFocusChange, EnableFocusChange, KeyboardEnhancementFlags, PopKeyboardEnhancementFlags,
-    PushKeyboardEnhancementFlags,
+    DisableBracketedPaste, DisableFocusChange, EnableBracketedPaste, EnableFocusChange, KeyboardEnhancementFlags,
+    PopKeyboardEnhancementFlags, PushKeyboardEnhancementFlags,
 };
 use crossterm::style::{Attribute, SetAttribute};
 use crossterm::terminal::{
@@ -13,7 +13,7 @@ use crossterm::terminal::{
 };
 use crossterm::{cursor, queue};
 
-use super::output::{self, QueryBackgroundColor, QueryKeyboardFlags};
+use super::output;
 
 /// These ask a terminal with the kitty keyboard protocol for the repeats, the release and the base key
 /// of every key. Other terminals ignore the request.
@@ -26,7 +26,7 @@ const KEYBOARD_FLAGS: KeyboardEnhancementFlags = KeyboardEnhancementFlags::DISAM
 /// popped exactly as often as they are pushed. This is a static because the panic hook needs it too.
 static IS_ENTERED: AtomicBool = AtomicBool::new(false);
 
-/// Turns on raw mode, the alternate screen, focus reports and the kitty keyboard protocol.
+/// Turns on raw mode, the alternate screen, focus reports, bracketed paste and the kitty keyboard protocol.
 pub fn enter() -> io::Result<()> {
     enable_raw_mode()?;
     let was_entered = IS_ENTERED.swap(true, Ordering::SeqCst);
@@ -39,25 +39,30 @@ pub fn enter() -> io::Result<()> {
         EnterAlternateScreen,
         cursor::Hide,
         EnableFocusChange,
+        EnableBracketedPaste,
         PushKeyboardEnhancementFlags(KEYBOARD_FLAGS),
-        QueryKeyboardFlags,
     )?;
     output::send(&out)
 }
 
 /// Undoes `enter`. It does nothing if the terminal is restored already.
 pub fn restore() {
+    restore_all_but_raw_mode();
+    // This fails after a hang-up, when there is nothing left to restore.
+    let _ = disable_raw_mode();
+}
+
+/// Stops the terminal's reports. Those that are on their way can still be read, and are not echoed.
+pub fn restore_all_but_raw_mode() {
     let was_entered = IS_ENTERED.swap(false, Ordering::SeqCst);
     if was_entered {
-        // These fail after a hang-up, when there is nothing left to restore.
         let _ = leave_screen();
-        let _ = disable_raw_mode();
     }
 }
 
 fn leave_screen() -> io::Result<()> {
     let mut out = Vec::new();
-    queue!(out, PopKeyboardEnhancementFlags, DisableFocusChange)?;
+    queue!(out, PopKeyboardEnhancementFlags, DisableFocusChange, DisableBracketedPaste)?;
     // A terminal without an alternate screen would otherwise go on showing the game.
     queue!(out, SetAttribute(Attribute::Reset), cursor::MoveTo(0, 0), Clear(ClearType::All))?;
     queue!(out, LeaveAlternateScreen, cursor::Show)?;
@@ -71,11 +76,4 @@ pub fn restore_on_panic() {
         restore();
         print_message(panic);
     }));
-}
-
-/// Asks for the terminal's background colour, and does not wait for the answer.
-pub fn query_background() -> io::Result<()> {
-    let mut out = Vec::new();
-    queue!(out, QueryBackgroundColor)?;
-    output::send(&out)
 }

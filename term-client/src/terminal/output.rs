@@ -1,4 +1,4 @@
-//! What crossterm lacks for our output: four commands, and a write that is one system call.
+//! What crossterm lacks for our output: five commands, and a write that is one system call.
 //!
 //! All output is queued as crossterm commands into a `Vec<u8>`, which then goes to `send`.
 
@@ -44,6 +44,15 @@ pub struct QueryBackgroundColor;
 impl Command for QueryBackgroundColor {
     fn write_ansi(&self, out: &mut impl fmt::Write) -> fmt::Result {
         out.write_str("\x1b]11;?\x1b\\")
+    }
+}
+
+/// Asks what kind of terminal this is. Every terminal answers, and in the order of the questions.
+pub struct QueryDeviceAttributes;
+
+impl Command for QueryDeviceAttributes {
+    fn write_ansi(&self, out: &mut impl fmt::Write) -> fmt::Result {
+        out.write_str("\x1b[c")
     }
 }
 

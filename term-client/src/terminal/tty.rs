@@ -1,8 +1,7 @@
 //! Owns the terminal while the game runs: sleeps for its keys and signals, and hands frames to the screen.
 
-use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rustix::io::Errno;
 use rustix::process::{self, Signal};
@@ -12,26 +11,16 @@ use super::abilities::Abilities;
 use super::canvas::Canvas;
 use super::decode::{Decoder, Report};
 use super::error::TerminalError;
-use super::key::{Key, KeyEvent, Motion};
+use super::input::{Input, Inputs};
+use super::key::{Key, Motion};
 use super::modes;
 use super::paint::Charset;
+use super::questions::Questions;
 use super::screen::Screen;
 use crate::wait::{PollFlags, Signals, Wait};
 
-/// How long the rest of an escape sequence may take to arrive.
-const ESCAPE_TIMEOUT: Duration = Duration::from_millis(50);
-
 const QUIT_SIGNALS: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
 const OTHER_SIGNALS: [i32; 4] = [SIGTSTP, SIGCONT, SIGWINCH, SIGXFSZ];
-
-/// Something from the terminal that a screen must act on.
-pub enum Input {
-    Key(KeyEvent),
-    /// The player cannot see or control the game: focus is lost, or the process is about to stop.
-    Away,
-    /// The user wants the shell back. This follows an `Away`; act on that, and then call `Terminal::suspend`.
-    Suspend,
-}
 
 /// The user's terminal, set up for the game. Dropping this restores it.
 pub struct Terminal {
@@ -42,7 +31,8 @@ pub struct Terminal {
     decoder: Decoder,
     /// When to stop waiting for the rest of a sequence, if the decoder has the start of one.
     escape_deadline: Option<Instant>,
-    inputs: VecDeque<Input>,
+    inputs: Inputs,
+    questions: Questions,
     signals: Signals,
     stdin: io::Stdin,
 }
@@ -59,21 +49,19 @@ impl Terminal {
         let abilities = Abilities::detect();
         let charset = if abilities.has_unicode { Charset::Unicode } else { Charset::Ascii };
         // The value is made before any mode changes, so that a failure below drops it and restores them.
-        let terminal = Self {
+        let mut terminal = Self {
             abilities,
             reports_releases: false,
             read_at: Instant::now(),
             screen: Screen::new(charset),
             decoder: Decoder::default(),
             escape_deadline: None,
-            inputs: VecDeque::new(),
+            inputs: Inputs::default(),
+            questions: Questions::default(),
             signals,
             stdin: io::stdin(),
         };
-        modes::enter().map_err(TerminalError::Io)?;
-        if abilities.takes_questions {
-            modes::query_background().map_err(TerminalError::Io)?;
-        }
+        terminal.enter()?;
         Ok(terminal)
     }
 
@@ -86,9 +74,9 @@ impl Terminal {
         self.reports_releases
     }
 
-    /// Returns when the keys that `take` returns were read, however long they have waited since.
-    pub fn read_at(&self) -> Instant {
-        self.read_at
+    /// Returns what is known of the keys.
+    pub fn inputs(&mut self) -> &mut Inputs {
+        &mut self.inputs
     }
 
     pub fn is_too_small(&self) -> bool {
@@ -111,8 +99,22 @@ impl Terminal {
     }
 
     /// Returns the oldest input that `sleep` has collected, or None if all have been taken.
-    pub fn take(&mut self) -> Option<Input> {
-        self.inputs.pop_front()
+    /// The keys that mean the same on every screen are acted on here.
+    pub fn take(&mut self) -> Result<Option<Input>, TerminalError> {
+        while let Some(input) = self.inputs.take(Instant::now()) {
+            let Input::Key(event) = input else { return Ok(Some(input)) };
+
+            let is_press = event.motion == Motion::Press;
+            match event.latin() {
+                Key::Char('c') if is_press && event.ctrl => return Err(TerminalError::Quit),
+                Key::Char('z') if is_press && event.ctrl => self.request_suspend(),
+                Key::Char('q') if is_press && self.is_too_small() => return Err(TerminalError::Quit),
+                // The player cannot see what a key would do. A release still counts, or its key would stick.
+                _ if self.is_too_small() && event.motion != Motion::Release => {}
+                _ => return Ok(Some(input)),
+            }
+        }
+        Ok(None)
     }
 
     /// Sleeps until a key or a signal arrives or something in `others` happens, and collects the input.
@@ -120,25 +122,31 @@ impl Terminal {
         // The new binding has a shorter lifetime, which lets it borrow from `self`.
         let mut wait: Wait = others;
         wait.until(self.escape_deadline);
+        wait.until(self.inputs.deadline());
         let signals = self.signals.add_to(&mut wait);
         let stdin = wait.on(&self.stdin, PollFlags::IN);
         let ready = wait.sleep();
 
         if ready.contains(&signals) {
-            self.handle_signals()?;
+            // After a stop the shell may have taken what stdin had, and a read would block.
+            return self.handle_signals();
         }
-        if ready.contains(&stdin) { self.read() } else { self.check_escape_deadline() }
+        if ready.contains(&stdin) {
+            return self.read();
+        }
+        self.check_escape_deadline();
+        Ok(())
     }
 
     /// Restores the terminal and stops the process, as Ctrl-Z does in other programs. Returns after `fg`.
     pub fn suspend(&mut self) -> Result<(), TerminalError> {
-        modes::restore();
+        self.leave();
         self.stop_process();
         let signals_meanwhile = self.signals.take();
         if signals_meanwhile.iter().any(|signal| QUIT_SIGNALS.contains(signal)) {
             return Err(TerminalError::Quit);
         }
-        self.resume()
+        self.enter()
     }
 
     fn stop_process(&self) {
@@ -157,17 +165,47 @@ impl Terminal {
         let _ = process::kill_process(process::getpid(), Signal::STOP);
     }
 
-    /// Sets the terminal up again after a stop, during which it may have been resized or written on.
-    fn resume(&mut self) -> Result<(), TerminalError> {
+    /// Sets the terminal up. After a stop it may have been resized or written on.
+    fn enter(&mut self) -> Result<(), TerminalError> {
         self.screen.reset();
-        modes::enter().map_err(TerminalError::Io)
+        modes::enter().map_err(TerminalError::Io)?;
+        self.questions.ask(self.abilities).map_err(TerminalError::Io)
+    }
+
+    /// Restores the terminal. Answers and releases that are on their way are read, or the shell would get them.
+    fn leave(&mut self) {
+        modes::restore_all_but_raw_mode();
+        // These fail after a hang-up, when there is no shell to protect.
+        if self.questions.ask_before_leaving().is_ok() {
+            let _ = self.read_answers();
+        }
+        modes::restore();
+    }
+
+    fn read_answers(&mut self) -> Result<(), TerminalError> {
+        while let Some(deadline) = self.questions.deadline() {
+            let mut wait = Wait::default();
+            wait.on(&self.stdin, PollFlags::IN);
+            wait.until(Some(deadline));
+            if !wait.sleep().is_empty() {
+                self.read()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// After a stop that could not be caught, a shell has set its own modes, and keys may have come up.
+    fn recover_from_stop(&mut self) -> Result<(), TerminalError> {
+        self.inputs.push_packet(vec![Input::Away], Instant::now());
+        modes::restore();
+        self.enter()
     }
 
     fn handle_signals(&mut self) -> Result<(), TerminalError> {
         for signal in self.signals.take() {
             match signal {
                 SIGWINCH => self.screen.reset(),
-                SIGCONT => self.resume()?,
+                SIGCONT => self.recover_from_stop()?,
                 SIGTSTP => self.request_suspend(),
                 // This one is caught so that a write past the limit on file size fails and does not kill.
                 SIGXFSZ => {}
@@ -178,8 +216,7 @@ impl Terminal {
     }
 
     fn request_suspend(&mut self) {
-        self.inputs.push_back(Input::Away);
-        self.inputs.push_back(Input::Suspend);
+        self.inputs.push_packet(vec![Input::Away, Input::Suspend], Instant::now());
     }
 
     /// Reads once from stdin, which must be ready, and handles all that the bytes complete.
@@ -193,55 +230,44 @@ impl Terminal {
         };
         self.read_at = Instant::now();
         let reports = self.decoder.push(&buffer[..count]);
-        self.escape_deadline = if self.decoder.is_waiting() { Some(self.read_at + ESCAPE_TIMEOUT) } else { None };
-        for report in reports {
-            self.handle_report(report)?;
-        }
+        self.escape_deadline = self.decoder.patience().map(|patience| self.read_at + patience);
+        self.handle_reports(reports);
         Ok(())
     }
 
     /// Gives up on an unfinished sequence once its time is over.
-    fn check_escape_deadline(&mut self) -> Result<(), TerminalError> {
+    fn check_escape_deadline(&mut self) {
         if self.escape_deadline.is_some_and(|deadline| deadline <= Instant::now()) {
             self.escape_deadline = None;
             if let Some(report) = self.decoder.time_out() {
-                self.handle_report(report)?;
+                self.handle_reports(vec![report]);
             }
         }
-        Ok(())
     }
 
-    fn handle_report(&mut self, report: Report) -> Result<(), TerminalError> {
-        match report {
-            Report::Key(event) => self.handle_key(event)?,
-            Report::FocusLost => self.inputs.push_back(Input::Away),
-            Report::Releases(are_reported) => self.reports_releases |= are_reported,
-            Report::Background { is_light } => self.abilities.is_light = is_light,
+    fn handle_reports(&mut self, reports: Vec<Report>) {
+        let mut packet = Vec::new();
+        for report in reports {
+            match report {
+                Report::Key(mut event) => {
+                    // Only the kitty protocol tells of repeats and releases, so one of them proves that it is on.
+                    self.reports_releases |= event.motion != Motion::Press;
+                    event.has_release &= self.reports_releases;
+                    packet.push(Input::Key(event));
+                }
+                Report::Paste(text) => packet.push(Input::Paste(text)),
+                Report::FocusLost => packet.push(Input::Away),
+                Report::Releases(are_reported) => self.reports_releases |= are_reported,
+                Report::Background { is_light } => self.abilities.is_light = is_light,
+                Report::AllAnswered => self.questions.note_answer(),
+            }
         }
-        Ok(())
-    }
-
-    /// Acts on the keys that mean the same on every screen, and queues the others.
-    fn handle_key(&mut self, event: KeyEvent) -> Result<(), TerminalError> {
-        // Only the kitty protocol tells of repeats and releases, so one of them proves that it is on.
-        if event.motion != Motion::Press {
-            self.reports_releases = true;
-        }
-        let is_ctrl_press = event.ctrl && event.motion == Motion::Press;
-        match event.latin() {
-            Key::Char('c') if is_ctrl_press => return Err(TerminalError::Quit),
-            Key::Char('z') if is_ctrl_press => self.request_suspend(),
-            Key::Char('q') if !is_ctrl_press && self.is_too_small() => return Err(TerminalError::Quit),
-            // The player cannot see what a key would do. A release still counts, or its key would stick.
-            _ if self.is_too_small() && event.motion != Motion::Release => {}
-            _ => self.inputs.push_back(Input::Key(event)),
-        }
-        Ok(())
+        self.inputs.push_packet(packet, self.read_at);
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        modes::restore();
+        self.leave();
     }
 }

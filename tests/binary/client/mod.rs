@@ -2,7 +2,9 @@
 
 mod exits;
 mod folders;
+mod harmful_keys;
 mod keyboard;
+mod lost_keys;
 mod other_engines;
 mod playing;
 mod screen;
@@ -10,4 +12,5 @@ mod settings;
 mod silent_engine;
 mod spectator;
 mod stored_games;
+mod terminal_modes;
 mod versus;

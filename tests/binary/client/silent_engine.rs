@@ -29,6 +29,18 @@ fn a_player_can_leave_in_every_way() {
 }
 
 #[test]
+fn a_running_game_says_why_nothing_moves() {
+    let home = Home::new();
+    let mut pty = home.play("");
+    signal(home.engine_pid(), Signal::STOP);
+
+    pty.keys("x").see(NOT_ANSWERING).see("NEXT");
+
+    signal(home.engine_pid(), Signal::CONT);
+    pty.see_no(NOT_ANSWERING).quit();
+}
+
+#[test]
 fn a_menu_can_be_suspended_and_goes_on_when_the_engine_does() {
     let home = Home::new();
     let mut pty = home.terminal("set -m; minoline; echo in the shell; read -r _; fg");

@@ -44,7 +44,7 @@ fn two_people_meet_with_one_command_each_and_a_watcher_sees_both() {
 
     guest.top_out().see("GAME OVER").keys(ENTER);
     host.see("WINNER").see("right wants a rematch").keys(ENTER);
-    guest.see_no("GAME OVER").keys("q");
+    guest.see_no("GAME OVER").keys("q").see("Press q again").quit();
     host.see("right has left");
 }
 
@@ -62,7 +62,7 @@ fn two_menus_meet_and_the_guest_is_told_when_the_host_leaves() {
     let mut guest = look_for_a_friend_from_the_menu(&home);
     guest.see("tester tester");
 
-    host.see("tester tester").quit();
+    host.see("tester tester").keys("q").see("Press q again").quit();
     guest.see("Its host has left").see("you 1, they 0");
     guest.keys(ENTER).see("Play the bot");
 }

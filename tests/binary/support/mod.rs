@@ -5,6 +5,7 @@ mod bot;
 mod commands;
 mod home;
 pub mod key;
+pub mod kitty;
 mod peer;
 mod process;
 mod pty;

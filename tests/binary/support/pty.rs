@@ -195,6 +195,7 @@ impl Pty {
     pub fn assert_restored(&self) {
         assert!(!self.screen().alternate_screen());
         assert!(!self.screen().hide_cursor());
+        assert!(!self.screen().bracketed_paste());
 
         let modes = tcgetattr(&self.master).unwrap().local_modes;
         assert!(modes.contains(LocalModes::ICANON | LocalModes::ECHO));

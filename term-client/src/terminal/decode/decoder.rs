@@ -1,17 +1,26 @@
 //! Keeps the start of a sequence from one read to the next.
 
+use std::time::Duration;
+
+use super::paste::Paste;
 use super::report::Report;
-use super::sequence::{ESC, split_first};
+use super::sequence::{ESC, Sequence, split_first};
 use crate::terminal::key::{Key, KeyEvent};
 
 /// No sequence that the game uses is longer, so an unfinished one of more bytes is thrown away.
 const LONGEST_SEQUENCE: usize = 64;
+/// How long the rest of an escape sequence may take to arrive.
+const SEQUENCE_PATIENCE: Duration = Duration::from_millis(50);
+/// A network may stall in the middle of a paste, whose rest must not be taken for keys.
+const PASTE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Decodes a stream of bytes, wherever the reads happen to cut it.
 #[derive(Default)]
 pub struct Decoder {
     /// The start of a sequence whose end has not come.
     pending: Vec<u8>,
+    /// A paste whose end has not come.
+    paste: Option<Paste>,
 }
 
 impl Decoder {
@@ -20,28 +29,48 @@ impl Decoder {
         self.pending.extend_from_slice(bytes);
         let mut reports = Vec::new();
         let mut rest = self.pending.as_slice();
-        while let Some(split) = split_first(rest) {
-            if let Some(report) = Report::of(split.sequence) {
+        loop {
+            if let Some(paste) = &mut self.paste {
+                let Some(after_paste) = paste.push(rest) else {
+                    rest = &[];
+                    break;
+                };
+                reports.push(Report::Paste(paste.text()));
+                self.paste = None;
+                rest = after_paste;
+            }
+
+            let Some(split) = split_first(rest) else { break };
+            rest = split.rest;
+            if matches!(split.sequence, Sequence::Csi { parameters: "200", final_byte: b'~' }) {
+                self.paste = Some(Paste::default());
+            } else if let Some(report) = Report::of(split.sequence) {
                 reports.push(report);
             }
-            rest = split.rest;
         }
         self.pending = if rest.len() <= LONGEST_SEQUENCE { rest.to_vec() } else { Vec::new() };
         reports
     }
 
-    /// Returns whether a sequence has begun and not ended. If no more comes soon, call `time_out`.
-    pub fn is_waiting(&self) -> bool {
-        !self.pending.is_empty()
+    /// If something has begun and not ended, returns how long to wait for more before calling `time_out`.
+    pub fn patience(&self) -> Option<Duration> {
+        if self.paste.is_some() {
+            Some(PASTE_PATIENCE)
+        } else if !self.pending.is_empty() {
+            Some(SEQUENCE_PATIENCE)
+        } else {
+            None
+        }
     }
 
-    /// Gives up on the unfinished sequence, and returns a press of Esc if it was a lone `ESC`.
+    /// Gives up on what is unfinished, and returns a press of Esc if it was a lone `ESC`.
     ///
     /// In the legacy encoding that key sends the byte with which every sequence starts, so only the
     /// silence after it tells the two apart.
     pub fn time_out(&mut self) -> Option<Report> {
         let was_esc_key = self.pending == [ESC];
         self.pending.clear();
+        self.paste = None;
         if was_esc_key { Some(Report::Key(KeyEvent::press(Key::Esc))) } else { None }
     }
 }
@@ -75,10 +104,11 @@ mod tests {
             ("\x03", "^c Press None"),
             ("\x1b[1089;5u", "^c Press Some('с')"),
             ("\x1b[950::122;1:2u", "z Repeat Some('ζ')"),
-            ("\x1b[49:33;2u", "1 Press Some('!')"),
+            ("\x1b[49:33;2u", "! Press Some('!')"),
             ("\x1b[57441;2u", "left_shift Press None"),
             ("\x1b[12\x03", "^c Press None"),
             ("\x1b[O", "FocusLost"),
+            ("\x1b[?62;4c", "AllAnswered"),
             ("\x1b[?15u", "Releases(true)"),
             ("\x1b[?1u", "Releases(false)"),
             ("\x1b]11;rgb:fdfd/f6f6/e3e3\x1b\\", "Background { is_light: true }"),
@@ -93,6 +123,19 @@ mod tests {
         let mut decoder = Decoder::default();
         assert_eq!(decoder.push(b"\x1b"), []);
         assert_eq!(decoder.time_out(), Some(Report::Key(KeyEvent::press(Key::Esc))));
+    }
+
+    #[test]
+    fn a_paste_is_one_text_wherever_it_is_cut() {
+        let bytes = b"\x1b[200~q\x03\r\n\x1b[20\x1b\x1b[201~x";
+        for cut in 0..bytes.len() {
+            let mut decoder = Decoder::default();
+            let mut reports = decoder.push(&bytes[..cut]);
+            reports.extend(decoder.push(&bytes[cut..]));
+
+            let described: Vec<String> = reports.iter().map(describe).collect();
+            assert_eq!(described, [r#"Paste("q\n[20")"#, "x Press Some('x')"]);
+        }
     }
 
     /// Generates any byte, but half of the time one of those that sequences are made of.

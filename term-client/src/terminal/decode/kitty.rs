@@ -104,6 +104,7 @@ pub fn event_of_csi(parameters: &str, final_byte: u8) -> Option<KeyEvent> {
     if let Key::Char(character) = key {
         event.text = typed_character(character, &parameters);
     }
+    event.has_release = true;
     event.ctrl = parameters.has(CTRL);
     event.motion = match parameters.motion {
         Some(REPEAT) => Motion::Repeat,

@@ -9,6 +9,7 @@
 mod decoder;
 mod kitty;
 mod legacy;
+mod paste;
 mod report;
 mod sequence;
 

@@ -1,4 +1,4 @@
-//! Tells what a sequence means: a key, a loss of focus, or the answer to one of our two questions.
+//! Tells what a sequence means: a key, a loss of focus, or the answer to one of our questions.
 
 use crossterm::event::KeyboardEnhancementFlags;
 
@@ -13,6 +13,7 @@ const LIGHT_BRIGHTNESS: u32 = 80;
 #[derive(Debug, PartialEq)]
 pub enum Report {
     Key(KeyEvent),
+    Paste(String),
     FocusLost,
     /// The terminal has answered whether it will report releases.
     Releases(bool),
@@ -20,6 +21,8 @@ pub enum Report {
     Background {
         is_light: bool,
     },
+    /// The terminal has answered `QueryDeviceAttributes`, and so every earlier question that it understood.
+    AllAnswered,
 }
 
 impl Report {
@@ -31,6 +34,7 @@ impl Report {
             Sequence::Ss3(letter) => legacy::key_of_letter(letter).map(KeyEvent::press).map(Self::Key),
             Sequence::LinuxConsole(letter) => legacy::key_of_linux_console(letter).map(KeyEvent::press).map(Self::Key),
             Sequence::Csi { final_byte: b'O', .. } => Some(Self::FocusLost),
+            Sequence::Csi { parameters, final_byte: b'c' } if parameters.starts_with('?') => Some(Self::AllAnswered),
             Sequence::Csi { parameters, final_byte: b'u' } if parameters.starts_with('?') => keyboard_flags(parameters),
             Sequence::Csi { parameters, final_byte } => kitty::event_of_csi(parameters, final_byte).map(Self::Key),
             Sequence::Osc(text) => background_color(text),

@@ -38,5 +38,5 @@ pub fn keys(input: &[u8]) {
     }
 
     decoder.time_out();
-    assert!(!decoder.is_waiting());
+    assert!(decoder.patience().is_none());
 }

@@ -1,0 +1,68 @@
+//! Tells a key that is meant from one that is not, where a slip could cost the player a game.
+
+use minoline_protocol::types::{State, Status};
+
+use crate::app::App;
+use crate::config::keys::{Control, Keymap};
+use crate::terminal::input::Arrival;
+use crate::terminal::key::{KeyEvent, Motion};
+
+/// A game is worth a question once it has had this many pieces, or has lasted this long.
+const UNDER_WAY_PIECES: u64 = 5;
+const UNDER_WAY_MS: u64 = 10_000;
+
+/// Returns whether the latest key is part of a paste, on a terminal that does not mark pastes.
+///
+/// A slow network also delivers keys together, but those are the game's own, or at worst one stray key.
+pub fn is_pasted(arrival: &Arrival, keymap: &Keymap) -> bool {
+    let mut first_stray = None;
+    for press in arrival.presses() {
+        let is_stray = !press.has_release && press.text.is_some() && keymap.control(press).is_none();
+        if is_stray && *first_stray.get_or_insert(press.key) != press.key {
+            return true;
+        }
+    }
+    false
+}
+
+/// Returns whether a key for pause, restart or quit should act. If that would throw away a game that is
+/// under way, the first press only asks for a second.
+pub fn is_meant(app: &mut App, state: &State, control: Control, event: &KeyEvent) -> bool {
+    let inputs = app.ui.terminal.inputs();
+    inputs.spend(event.key);
+
+    // The repeats of a held key have no rhythm if they arrive together.
+    let is_repeat = !event.has_release && inputs.arrival().earlier_presses().contains(event);
+    if is_repeat || event.motion != Motion::Press {
+        return false;
+    }
+
+    match what_is_lost(app, state, control) {
+        Some(purpose) => app.ui.confirm(event, purpose),
+        None => true,
+    }
+}
+
+/// Returns the words for what `control` would do, if that is worth a question.
+fn what_is_lost(app: &App, state: &State, control: Control) -> Option<&'static str> {
+    if state.status == Status::Over {
+        return None;
+    }
+    let is_under_way = state.pieces >= UNDER_WAY_PIECES || state.time_ms >= UNDER_WAY_MS;
+
+    match control {
+        Control::Quit if is_against_a_person(app, state) => Some("leave the match"),
+        Control::Quit if is_under_way && !can_be_continued(state) => Some("give up and quit"),
+        // A game against the clock is short, and is restarted after every slip.
+        Control::Restart if is_under_way && !state.timed => Some("give up and restart"),
+        _ => None,
+    }
+}
+
+pub fn is_against_a_person(app: &App, state: &State) -> bool {
+    state.r#match.is_some() && app.bot.is_none()
+}
+
+pub fn can_be_continued(state: &State) -> bool {
+    state.replay.is_some() && state.r#match.is_none()
+}

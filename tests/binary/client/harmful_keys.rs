@@ -1,0 +1,163 @@
+//! Tests that no slip of a finger, held key or paste costs the player a game.
+
+use std::time::Duration;
+
+use crate::support::key::{CTRL_C, ENTER, SPACE};
+use crate::support::kitty::{self, press, press_with_ctrl, release, repeat, tap};
+use crate::support::*;
+
+const FOCUS_LOST: &str = "\x1b[O";
+
+/// Starts a game, and drops enough pieces for it to be worth keeping.
+fn game_under_way(home: &Home, mode: &str) -> (Pty, Peer) {
+    home.write("config.toml", "[game]\ncountdown = false\n");
+    let mut pty = home.play(&format!("--seed 0 --mode {mode}"));
+    let mut watcher = home.watch_player();
+    pty.keys(&SPACE.repeat(5));
+    watcher.await_state(|state| state["pieces"] == 5);
+    pty.see(&watcher.state()["score"].to_string());
+    (pty, watcher)
+}
+
+/// Holds a piece and waits for that, which shows that all earlier keys have been dealt with.
+fn hold(pty: &mut Pty, watcher: &mut Peer) {
+    pty.keys("c");
+    watcher.await_state(|state| state["hold"].is_string());
+}
+
+/// The client knows a held key only by its rhythm, so this has to sleep.
+fn hold_on_basic_terminal(pty: &mut Pty, key: &str) {
+    pty.keys(key);
+    std::thread::sleep(Duration::from_millis(250));
+    for _ in 0..20 {
+        pty.keys(key);
+        std::thread::sleep(Duration::from_millis(25));
+    }
+}
+
+#[test]
+fn a_ctrl_that_is_bound_makes_no_shortcut_and_the_other_still_does() {
+    let home = Home::new();
+    home.write("config.toml", "[keys]\nrotate_180 = [\"left_ctrl\"]\n");
+    let mut pty = home.play("--seed 0");
+    let mut watcher = home.watch_player();
+
+    pty.keys(&[kitty::SUPPORTED, &press(kitty::LEFT_CTRL), &press_with_ctrl('z')].concat());
+    watcher.await_state(|state| state["piece"]["orientation"] == "east");
+    pty.keys(&press_with_ctrl('c'));
+    watcher.await_state(|state| state["hold"].is_string());
+
+    pty.keys(&release(kitty::LEFT_CTRL)).keys(&press(kitty::RIGHT_CTRL)).keys(&press_with_ctrl('c'));
+    assert!(pty.end().success());
+}
+
+#[test]
+fn a_long_game_is_restarted_only_by_two_presses_in_a_row() {
+    let home = Home::new();
+    let (mut pty, mut watcher) = game_under_way(&home, "marathon");
+
+    pty.keys("r").see("Press r again to give up and restart");
+    hold(&mut pty, &mut watcher);
+    pty.see_no("again").keys("p").see("PAUSED");
+    pty.keys("r").see("Press r again").see("PAUSED");
+
+    pty.keys("r");
+    watcher.await_state(|state| state["outcome"] == "forfeit");
+}
+
+#[test]
+fn a_question_lapses_while_the_game_goes_on() {
+    let home = Home::new();
+    let (mut pty, _) = game_under_way(&home, "endless");
+
+    pty.keys("r").see("Press r again").see_no("again").keys("r").see("Press r again");
+}
+
+#[test]
+fn a_sprint_restarts_at_once() {
+    let home = Home::new();
+    let (mut pty, mut watcher) = game_under_way(&home, "sprint");
+
+    pty.keys("r");
+
+    watcher.await_state(|state| state["outcome"] == "forfeit");
+}
+
+#[test]
+fn a_match_with_a_friend_is_left_only_by_two_presses() {
+    let home = Home::new();
+    let mut host = home.terminal("USER=left exec minoline versus --friend");
+    host.see("Waiting for an opponent");
+    let mut guest = home.terminal("USER=right exec minoline versus --friend");
+
+    guest.see("NEXT").keys("q").see("Press q again to leave the match").quit();
+
+    host.see("right has left");
+}
+
+#[test]
+fn a_paste_does_nothing_in_a_game_or_its_pause_whether_or_not_it_is_marked() {
+    for paste in ["\x1b[200~rr q\x03\r\x1b[201~", "error", "quit a marathon"] {
+        let home = Home::new();
+        let (mut pty, mut watcher) = game_under_way(&home, "sprint");
+        assert!(pty.has_written("\x1b[?2004h"));
+
+        // The loss of focus is no key, so it pauses even if it is read along with the paste.
+        pty.keys(&format!("{paste}{FOCUS_LOST}")).see("PAUSED");
+        watcher.await_state(|state| state["status"] == "paused");
+        assert_eq!(watcher.state()["pieces"], 5, "{paste}");
+
+        pty.keys(&format!("{paste}{CTRL_C}")).end();
+        assert_eq!(home.list("replays").len(), 1);
+    }
+}
+
+#[test]
+fn plain_text_never_sticks_under_the_kitty_protocol() {
+    let home = Home::new();
+    home.write("config.toml", "key_preset = \"vim\"");
+    let mut pty = home.play("--seed 0");
+
+    pty.keys(kitty::SUPPORTED).keys("h").keys(&tap('p')).see("PAUSED");
+
+    let replay = home.run("cat replays/*");
+    assert_has(&replay, r#""action":"left""#);
+    assert!(!replay.contains("press"), "{replay}");
+}
+
+#[test]
+fn a_held_restart_or_pause_acts_once_on_a_basic_terminal() {
+    let home = Home::new();
+    let mut pty = home.play("");
+
+    hold_on_basic_terminal(&mut pty, "r");
+    hold_on_basic_terminal(&mut pty, "p");
+    pty.keys(CTRL_C).end();
+
+    // A busy machine may stretch a few of the intervals, which then count as presses.
+    assert!(home.list("replays").len() < 5);
+    assert!(home.run("cat replays/*").matches(r#""type":"resume""#).count() < 3);
+}
+
+#[test]
+fn repeats_of_restart_that_arrive_together_act_once() {
+    let home = Home::new();
+    let mut pty = home.play("");
+
+    pty.keys(&format!("{}p", "r".repeat(40))).see("PAUSED");
+
+    assert!(home.list("replays").len() <= 2);
+}
+
+#[test]
+fn a_key_that_is_still_down_does_nothing_on_the_next_screen() {
+    let home = Home::new();
+    let mut pty = home.play("");
+
+    pty.keys(kitty::SUPPORTED).keys(&press(kitty::DOWN)).keys(&press('p')).see("PAUSED");
+    pty.keys(&repeat(kitty::DOWN).repeat(3)).keys(&repeat('p')).keys(&release(kitty::DOWN));
+
+    // Pressed anew, it moves from the first item and repeats.
+    pty.keys(&press(kitty::DOWN)).keys(&repeat(kitty::DOWN)).see("› Settings");
+    pty.keys(ENTER).see("SETTINGS");
+}

@@ -1,0 +1,58 @@
+//! Tests that every key that the player means reaches the game.
+
+use crate::support::kitty::{self, press, release, tap};
+use crate::support::*;
+
+fn is_at_left_wall(state: &serde_json::Value) -> bool {
+    state["piece"]["cells"][0][0] == 0
+}
+
+#[test]
+fn a_held_move_carries_across_a_restart() {
+    let home = Home::new();
+    let mut pty = home.play("");
+
+    pty.keys(kitty::SUPPORTED).keys(&press(kitty::LEFT)).keys(&tap('r'));
+    wait_until("the second game", || home.list("replays").len() == 2);
+
+    home.watch_player().await_state(is_at_left_wall);
+}
+
+#[test]
+fn a_held_move_carries_from_a_menu_and_from_a_pause() {
+    let home = Home::new();
+    let mut pty = home.terminal("exec minoline");
+    pty.see("Play").keys(kitty::SUPPORTED).keys(&press(kitty::LEFT)).keys(&tap(kitty::ENTER)).see("NEXT");
+    let mut watcher = home.watch_player();
+    watcher.await_state(is_at_left_wall);
+
+    pty.keys(&release(kitty::LEFT)).keys(&tap('c')).keys(&tap('p')).see("PAUSED");
+    watcher.await_state(|state| state["status"] == "paused" && !is_at_left_wall(state));
+    pty.keys(&press(kitty::LEFT)).keys(&tap('p'));
+    watcher.await_state(is_at_left_wall);
+}
+
+#[test]
+fn a_shifted_key_can_be_bound() {
+    for question_mark in ["?".to_string(), format!("{}{}", kitty::SUPPORTED, kitty::QUESTION_MARK)] {
+        let home = Home::new();
+        home.write("config.toml", "[keys]\nhold = [\"?\"]\nhard_drop = [\"/\"]\n");
+        let mut pty = home.play("");
+        let mut watcher = home.watch_player();
+
+        pty.keys(&question_mark);
+
+        watcher.await_state(|state| state["hold"].is_string());
+        assert_eq!(watcher.state()["pieces"], 0);
+    }
+}
+
+#[test]
+fn a_paste_is_text_in_a_text_field() {
+    let home = Home::new();
+    let mut pty = home.terminal("exec minoline");
+
+    pty.choose("Settings").see("SETTINGS").choose("Name").see("tester_").keys("\x1b[200~ q?\rmore\x1b[201~");
+
+    pty.see("tester q?_");
+}
