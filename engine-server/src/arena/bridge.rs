@@ -71,7 +71,7 @@ impl Bridge {
     /// Does what the game's state and the time call for.
     pub fn act(&mut self, bot: &mut BotProcess, client: &mut Client, game: GameId) -> Result<(), Fault> {
         let now = Instant::now();
-        let in_play = client.state(game).filter(|state| state.status == Status::Playing && state.piece.is_some());
+        let in_play = client.state(game).filter(|state| has_piece_to_move(state));
         let Some(turn) = in_play.map(Turn::of) else {
             self.rest(bot);
             return Ok(());
@@ -159,6 +159,10 @@ impl Bridge {
         self.phase = Phase::Placing { request, forecast };
         Ok(())
     }
+}
+
+fn has_piece_to_move(state: &State) -> bool {
+    state.status == Status::Playing && state.piece.is_some() && state.countdown_ms.is_none()
 }
 
 /// Tells the bot of a new turn. It keeps what it has calculated if the game went as it expects.

@@ -10,7 +10,7 @@ use minoline_protocol::commands::{
 };
 use minoline_protocol::types::{Clock, GameId, Move};
 
-use crate::game::{Description, Game, Handling, Outcome, Randomizer, Step};
+use crate::game::{Description, Game, Handling, Outcome, Randomizer, Round, Step};
 
 /// The first line is no longer than this, even with the longest `setup`.
 pub const LONGEST_FIRST_LINE: usize = 16 << 10;
@@ -36,23 +36,46 @@ pub fn game_in_replay(seat: usize) -> GameId {
     GameId(seat as u64 + 1)
 }
 
-/// Version 2 differs only in how the NES's randomizer opens. Any other game is written as version 1,
-/// which every release can play.
-fn version(description: &Description) -> u64 {
-    if description.rules.randomizer == Randomizer::Nes { 2 } else { 1 }
+/// Which fields of a handling are written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HandlingFields {
+    /// The first release can read these.
+    WithoutOptions,
+    All,
+}
+
+impl HandlingFields {
+    pub fn needed_for(games: &[Game]) -> Self {
+        if games.iter().any(|game| game.handling().has_options()) { Self::All } else { Self::WithoutOptions }
+    }
+}
+
+/// Returns the lowest version that fits, so that as many releases as possible can play the replay.
+/// Version 2 changed how the NES's randomizer opens, and version 3 added options.
+fn version(description: &Description, fields: HandlingFields) -> u64 {
+    let has_options = fields == HandlingFields::All || description.steady_level || description.relaxed;
+    match description.rules.randomizer {
+        // Any other version would deal other pieces.
+        Randomizer::NesVersion1 => 1,
+        _ if has_options => 3,
+        Randomizer::Nes => 2,
+        _ => 1,
+    }
 }
 
 /// The command that started `game`, with all that was drawn or left to a default written out.
 pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
     let description = game.description();
+    let fields = HandlingFields::needed_for(std::slice::from_ref(game));
+
     let mut line = asked.clone();
-    line.version = Some(version(description));
+    line.version = Some(version(description, fields));
     line.rules = Some(description.rules.name.to_string());
     line.mode = Some(description.mode.name.to_string());
     line.seed = Some(description.seed);
     line.level = Some(description.start_level);
     line.player = Some(player.into());
-    line.handling = handling_fields(game.handling());
+    line.handling = handling_command(game.handling(), fields);
     // The mark matters only to a game that can rank.
     line.chosen_seed = asked.seed.is_some() && asked.clock == Clock::Realtime;
 
@@ -63,10 +86,10 @@ pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
     Request::new(None, line)
 }
 
-pub fn match_first_line(game: &Game, player: &str, opponent: &str) -> Request {
-    let description = game.description();
+pub fn match_first_line(round: &Round, player: &str, opponent: &str) -> Request {
+    let description = round.games()[0].description();
     let mut line = NewMatch::default();
-    line.version = Some(version(description));
+    line.version = Some(version(description, HandlingFields::needed_for(round.games())));
     line.rules = Some(description.rules.name.to_string());
     line.seed = Some(description.seed);
     line.level = Some(description.start_level);
@@ -78,7 +101,7 @@ pub fn match_first_line(game: &Game, player: &str, opponent: &str) -> Request {
 }
 
 /// The command that takes `step` again.
-pub fn step_line(step: Step) -> Command {
+pub fn step_line(step: Step, fields: HandlingFields) -> Command {
     match step {
         Step::Tap(action) => Input::tap(action).into(),
         Step::Press(action) => Press::new(action).into(),
@@ -89,8 +112,12 @@ pub fn step_line(step: Step) -> Command {
             Place::new(played).into()
         }
         Step::Pause => Pause::default().into(),
-        Step::Resume => Resume::default().into(),
-        Step::SetHandling(handling) => handling_fields(handling).into(),
+        Step::Resume { countdown_ms } => {
+            let mut resume = Resume::default();
+            resume.countdown_ms = countdown_ms;
+            resume.into()
+        }
+        Step::SetHandling(handling) => handling_command(handling, fields).into(),
         Step::Forfeit(reason) => {
             let mut forfeit = Forfeit::default();
             forfeit.reason = reason;
@@ -99,12 +126,23 @@ pub fn step_line(step: Step) -> Command {
     }
 }
 
-fn handling_fields(handling: Handling) -> commands::Handling {
-    let mut fields = commands::Handling::default();
-    fields.das_ms = Some(handling.das_ms.into());
-    fields.arr_ms = Some(handling.arr_ms.into());
-    fields.soft_drop_factor = Some(handling.soft_drop_factor.into());
-    fields
+fn handling_command(handling: Handling, fields: HandlingFields) -> commands::Handling {
+    let mut command = commands::Handling::default();
+    command.das_ms = Some(handling.das_ms.into());
+    command.arr_ms = Some(handling.arr_ms.into());
+    command.soft_drop_factor = Some(handling.soft_drop_factor.into());
+
+    if fields == HandlingFields::All {
+        let options = handling.options;
+        command.soft_drop_carries = Some(options.soft_drop_carries);
+        command.initial_turn = Some(options.initial_turn);
+        command.initial_hold = Some(options.initial_hold);
+        command.das_cut_ms = Some(options.das_cut_ms.into());
+        command.direction_change = Some(options.direction_change);
+        command.drop_guard_ms = Some(options.drop_guard_ms.into());
+        command.drop_gap_ms = Some(options.drop_gap_ms.into());
+    }
+    command
 }
 
 /// The result of a game, for whoever plays the replay to check.

@@ -18,6 +18,10 @@ pub struct Description {
     /// Whether the ghost is shown. None leaves that to the rules, and a save tells the two apart.
     pub ghost: Option<bool>,
     pub countdown_ms: u64,
+    /// Whether the level stays as it starts, even in a mode where it rises.
+    pub steady_level: bool,
+    /// In a relaxed game no piece locks by itself, and a top out can be undone. Its mode has undo.
+    pub relaxed: bool,
     pub setup: Setup,
 }
 
@@ -33,6 +37,8 @@ impl Description {
             piece_limit: None,
             ghost: None,
             countdown_ms: 0,
+            steady_level: false,
+            relaxed: false,
             setup: Setup::default(),
         }
     }
@@ -55,7 +61,8 @@ impl Description {
 
     /// Returns the level of a game that has cleared `lines`.
     pub(super) fn level(&self, lines: u64) -> u64 {
-        if self.mode.level_rises { self.rules.levels.level(self.start_level, lines) } else { self.start_level }
+        let rises = self.mode.level_rises && !self.steady_level;
+        if rises { self.rules.levels.level(self.start_level, lines) } else { self.start_level }
     }
 
     pub(super) fn time_limit(&self) -> Option<Ticks> {

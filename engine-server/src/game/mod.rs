@@ -40,5 +40,5 @@ pub use round::{Round, Step};
 pub use rules::{Goal, Look, Measure, Mode, Rules, TopOut};
 pub use setup::{InvalidBoard, Setup};
 pub use time::{MAX_CLOCK_MS, MILLISECOND, SECOND};
-pub use timing::Handling;
+pub use timing::{Handling, HandlingOptions};
 pub use versus::AttackTable;

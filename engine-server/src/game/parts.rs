@@ -6,5 +6,7 @@ pub use super::queue::{NesSource, Queue, Source};
 pub use super::random::Random;
 pub use super::rules::Locking;
 pub use super::time::frame_at;
-pub use super::timing::{FrameTimers, HeldKeys, Periodic, Rest, SmoothTimers, SoftDropCount, Timers};
+pub use super::timing::{
+    FrameTimers, HeldKeys, InitialKeys, Periodic, Rest, SmoothTimers, SoftDropCount, Timers, TurnAndHold,
+};
 pub use super::versus::{Garbage, PendingAttack};

@@ -17,7 +17,9 @@ pub enum Step {
     /// The placement must be one of the game's `placements`.
     Place(Placement),
     Pause,
-    Resume,
+    Resume {
+        countdown_ms: u64,
+    },
     SetHandling(Handling),
     /// The player gives up, perhaps with a reason.
     Forfeit(Option<String>),
@@ -46,7 +48,7 @@ impl Round {
         &self.games
     }
 
-    /// Returns the whole milliseconds that the round has run, its countdown included.
+    /// Returns the whole milliseconds that the round has run, its countdowns included.
     pub fn clock_ms(&self) -> u64 {
         self.clock_ms
     }
@@ -58,6 +60,11 @@ impl Round {
 
     pub fn is_over(&self) -> bool {
         self.games[0].outcome().is_some()
+    }
+
+    /// Whether the round is over, and an undo may yet bring it back into play.
+    pub fn is_open_to_undo(&self) -> bool {
+        self.games[0].is_open_to_undo()
     }
 
     /// Returns how many pieces have locked in all of its games.
@@ -93,9 +100,9 @@ impl Round {
                     game.pause();
                 }
             }
-            Step::Resume => {
+            Step::Resume { countdown_ms } => {
                 for game in &mut self.games {
-                    game.resume();
+                    game.resume(*countdown_ms);
                 }
             }
         }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::handling::Handling;
 use super::lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
-use super::play::{Advance, Forfeit, Handling, Input, Pause, Place, Press, Release, Resume};
+use super::play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
 use super::replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
 use super::start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Reclaim, Rematch};
 use crate::messages::{self, Message};

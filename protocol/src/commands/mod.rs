@@ -9,6 +9,7 @@
 //! ```
 
 mod command;
+mod handling;
 mod lookup;
 mod play;
 mod replay;
@@ -16,7 +17,8 @@ mod start;
 mod struct_macro;
 
 pub use command::{Call, Command, Request};
+pub use handling::{DirectionChange, Handling, Initial};
 pub use lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
-pub use play::{Advance, Forfeit, Handling, Input, Pause, Place, Press, Release, Resume};
+pub use play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
 pub use replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
 pub use start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Overrides, Randomizer, Reclaim, Rematch, Setup};

@@ -32,16 +32,9 @@ all_optional! {
     pub struct Pause {}
 
     /// Restarts the clock.
-    pub struct Resume {}
-
-    /// How held keys repeat. What is absent stays as it is. As a command it is `set_handling`.
-    pub struct Handling {
-        /// The wait before a held key first repeats.
-        pub das_ms: Option<u64>,
-        /// The time between repeats. 0 goes to the wall at once.
-        pub arr_ms: Option<u64>,
-        /// A held soft drop falls this many times as fast. 0 is instant.
-        pub soft_drop_factor: Option<u64>,
+    pub struct Resume {
+        /// First wait this long, with the piece in view. Time stands still, and held keys charge.
+        pub countdown_ms: u64,
     }
 
     /// Ends the game as given up.
@@ -88,17 +81,6 @@ impl Place {
     pub fn new(r#move: impl Into<Move>) -> Self {
         Self { r#move: Some(r#move.into()), ..Self::default() }
     }
-}
-
-impl Handling {
-    /// The `das_ms` of a game that does not set it.
-    pub const DEFAULT_DAS_MS: u64 = 167;
-    /// The `arr_ms` of a game that does not set it.
-    pub const DEFAULT_ARR_MS: u64 = 33;
-    /// The `soft_drop_factor` of a game that does not set it.
-    pub const DEFAULT_SOFT_DROP_FACTOR: u64 = 20;
-    /// The upper limit of each field.
-    pub const MAX: u64 = 10_000;
 }
 
 impl Press {

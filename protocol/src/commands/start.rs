@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::play::Handling;
+use super::handling::Handling;
 use super::struct_macro::{all_optional, command_structs};
 use crate::types::serde_helpers::is_default;
 use crate::types::{Board, Clock, Kind, MatchId};
@@ -25,7 +25,7 @@ all_optional! {
         pub level: Option<u64>,
         /// The player's name.
         pub player: Option<String>,
-        /// How held keys repeat.
+        /// How keys act.
         pub handling: Handling,
         /// Write a replay, and rank the game if it qualifies.
         pub record: bool,
@@ -37,6 +37,10 @@ all_optional! {
         pub piece_limit: Option<u64>,
         /// Wait this long before the first piece.
         pub countdown_ms: u64,
+        /// The level never rises. The game still ranks.
+        pub steady_level: bool,
+        /// Only in `practice`: no piece locks by itself, and `undo` works after a top out.
+        pub relaxed: bool,
         /// In a replay, the clock that the game was played on.
         pub recorded_clock: Option<Clock>,
         /// In a replay, whether the player chose the seed.
@@ -77,6 +81,8 @@ all_optional! {
         pub clock: Clock,
         /// Go on in `practice` mode.
         pub practice: bool,
+        /// Only if the copy is in `practice`: no piece locks by itself, and `undo` works after a top out.
+        pub relaxed: bool,
     }
 
     /// Opens a match.
@@ -95,7 +101,7 @@ all_optional! {
         pub player: Option<String>,
         /// Play the second seat too, under this name.
         pub opponent: Option<String>,
-        /// How this player's held keys repeat.
+        /// How this player's keys act.
         pub handling: Handling,
         /// Write a replay when the match is over.
         pub record: bool,
@@ -152,7 +158,7 @@ command_structs! {
         /// The player's name.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub player: Option<String>,
-        /// How this player's held keys repeat.
+        /// How this player's keys act.
         #[serde(default, skip_serializing_if = "is_default")]
         pub handling: Handling,
     }

@@ -5,6 +5,7 @@ mod dealing;
 mod drawing;
 mod games;
 mod matches;
+mod options;
 mod placements;
 mod pruning;
 mod records;

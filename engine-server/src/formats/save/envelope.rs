@@ -2,15 +2,22 @@
 
 use minoline_protocol::text::is_valid_name;
 use minoline_protocol::types::MAX_EXACT;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::error::SaveError;
-use super::{checksum, v1};
+use super::{checksum, reachable, v1, v2};
 use crate::game::Game;
 
 pub fn write(game: &Game, player: &str) -> Value {
-    let contents = v1::Contents { version: v1::VERSION, player: player.into(), game: v1::from_game(game) };
-    let mut contents = json!(contents);
+    let parts = game.to_parts();
+    let extension = v2::Extension::of(&parts);
+    let version = if extension.is_some() { v2::VERSION } else { v1::VERSION };
+
+    let mut contents = json!(v1::Contents { version, player: player.into(), game: v1::from_parts(parts) });
+    if let Some(extension) = extension {
+        contents[v2::FIELD] = json!(extension);
+    }
     keep_numbers_exact(&mut contents);
     checksum::seal(contents)
 }
@@ -36,21 +43,25 @@ fn keep_numbers_exact(value: &mut Value) {
 /// Returns the game and the name of its player.
 pub fn read(save: &Value) -> Result<(Game, String), SaveError> {
     let version = save["version"].as_u64().ok_or(SaveError::NoVersion)?;
-    if version != v1::VERSION {
-        return Err(SaveError::UnknownVersion { found: version, known: v1::VERSION });
+    if !(v1::VERSION..=v2::VERSION).contains(&version) {
+        return Err(SaveError::UnknownVersion { found: version, newest: v2::VERSION });
     }
 
     let contents = checksum::unseal(save).ok_or(SaveError::Checksum)?;
     if !has_only_exact_numbers(&contents) {
         return Err(SaveError::NumberTooLarge);
     }
-    let v1::Contents { player, game, .. } = serde_json::from_value(contents)?;
-    let game = v1::to_game(game)?;
+    let v1::Contents { player, game, .. } = v1::Contents::deserialize(&contents)?;
+    let mut parts = v1::to_parts(game)?;
+    if version == v2::VERSION {
+        v2::Extension::deserialize(&contents[v2::FIELD])?.add_to(&mut parts);
+    }
+    reachable::check(&parts)?;
 
     if !is_valid_name(&player) {
         return Err(SaveError::Player(player));
     }
-    Ok((game, player))
+    Ok((Game::from_parts(parts), player))
 }
 
 /// If this holds, no counter is near enough to the end of its type to overflow.

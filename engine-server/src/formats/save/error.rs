@@ -14,8 +14,8 @@ const MAX_CAUSE: usize = 200;
 pub enum SaveError {
     #[error("it has no `version`; send the `save` of a `saved` message as it came")]
     NoVersion,
-    #[error("it has format version {found}, and this Minoline reads version {known}")]
-    UnknownVersion { found: u64, known: u64 },
+    #[error("it has format version {found}, and this Minoline reads versions up to {newest}")]
+    UnknownVersion { found: u64, newest: u64 },
     #[error("its checksum does not match, so it was changed or damaged after it was saved")]
     Checksum,
     #[error("it holds more than any game does; send the `save` of a `saved` message as it came")]
@@ -49,4 +49,9 @@ pub enum SaveError {
         quoted(.0)
     )]
     Player(String),
+}
+
+/// Refuses the save unless `holds`, and blames its `field`.
+pub fn require(holds: bool, field: &'static str) -> Result<(), SaveError> {
+    if holds { Ok(()) } else { Err(SaveError::Unreachable(field)) }
 }

@@ -3,11 +3,11 @@
 
 use std::mem::discriminant;
 
-use minoline_protocol::codec::{MAX_COUNTDOWN_MS, MAX_PREVIEWS, MAX_QUEUE};
-use minoline_protocol::commands;
+use minoline_protocol::codec::{MAX_COUNTDOWN_MS, MAX_QUEUE};
 use minoline_protocol::types::Kind;
 
-use super::error::SaveError;
+use super::error::{SaveError, require};
+use super::reachable_options::check_options;
 use super::reachable_timers::check_timers;
 use crate::game::parts::{LINES_PER_SPLIT, MAX_UNDO_DEPTH, Parts, Phase, Position, Source, frame_at};
 use crate::game::{Goal, MILLISECOND, Outcome, QuadPlay, Tally};
@@ -22,21 +22,6 @@ pub fn check(parts: &Parts) -> Result<(), SaveError> {
 
     require(!parts.hold_used || parts.position.hold.is_some(), "hold_used")?;
     require(parts.effort.shifts_and_turns <= parts.effort.keys, "effort")
-}
-
-/// Refuses the save unless `holds`, and blames its `field`.
-fn require(holds: bool, field: &'static str) -> Result<(), SaveError> {
-    if holds { Ok(()) } else { Err(SaveError::Unreachable(field)) }
-}
-
-fn check_options(parts: &Parts) -> Result<(), SaveError> {
-    let handling = parts.handling;
-    for value in [handling.das_ms, handling.arr_ms, handling.soft_drop_factor] {
-        require(u64::from(value) <= commands::Handling::MAX, "handling")?;
-    }
-
-    require(u64::from(parts.description.rules.previews) <= MAX_PREVIEWS, "previews")?;
-    require(parts.description.piece_limit != Some(0), "piece_limit")
 }
 
 fn check_phase(parts: &Parts) -> Result<(), SaveError> {

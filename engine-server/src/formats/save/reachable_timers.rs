@@ -37,7 +37,8 @@ fn smooth_timers_fit(timers: &SmoothTimers, parts: &Parts) -> bool {
 
 fn rest_fits(rest: Rest, parts: &Parts) -> bool {
     let rules = &parts.description.rules;
-    if rules.locking != Locking::AfterDelay || rest.locks_at > parts.now + rules.lock_delay_ms * MILLISECOND {
+    let has_lock_delay = rules.locking == Locking::AfterDelay && !parts.description.relaxed;
+    if !has_lock_delay || rest.locks_at > parts.now + rules.lock_delay_ms * MILLISECOND {
         return false;
     }
 

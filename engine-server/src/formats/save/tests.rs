@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use minoline_protocol::commands::{DirectionChange, Initial};
 use minoline_protocol::types::Action;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::checksum::seal;
 use super::envelope::{read, write};
-use crate::game::{Game, Handling, Round, Step};
+use crate::game::{Game, Handling, HandlingOptions, Round, Step};
 
 struct Fixture {
     name: String,
@@ -60,8 +61,8 @@ fn a_changed_save_is_refused_but_an_added_null_is_no_change() {
 
     save["game"]["position"]["tally"]["score"] = json!(9000);
     assert!(refusal(&save).contains("checksum does not match"));
-    save["version"] = json!(2);
-    assert!(refusal(&save).contains("format version 2"));
+    save["version"] = json!(3);
+    assert!(refusal(&save).contains("format version 3"));
     assert!(refusal(&json!([])).contains("no `version`"));
 }
 
@@ -127,14 +128,34 @@ enum Move {
     },
 }
 
+pub fn with_every_option() -> Handling {
+    let options = HandlingOptions {
+        soft_drop_carries: false,
+        initial_turn: Initial::Held,
+        initial_hold: Initial::Tap,
+        das_cut_ms: 40,
+        direction_change: DirectionChange::Carry,
+        drop_guard_ms: 300,
+        drop_gap_ms: 60,
+    };
+    Handling { options, ..Handling::default() }
+}
+
 fn moves(most: usize) -> impl Strategy<Value = Vec<Move>> {
-    let held = || select(&[Action::Left, Action::Right, Action::SoftDrop][..]);
-    let instant = Handling { das_ms: 50, arr_ms: 0, soft_drop_factor: 0 };
+    let held = || select(&[Action::Left, Action::Right, Action::SoftDrop, Action::RotateCw, Action::Hold][..]);
+    let instant = Handling { das_ms: 50, arr_ms: 0, soft_drop_factor: 0, ..Handling::default() };
+    let other_steps = vec![
+        Step::Pause,
+        Step::Resume { countdown_ms: 0 },
+        Step::Resume { countdown_ms: 700 },
+        Step::SetHandling(instant),
+        Step::SetHandling(with_every_option()),
+    ];
     let one = prop_oneof![
         4 => select(Action::ALL).prop_map(|action| Move::Step(Step::Tap(action))),
         2 => held().prop_map(|action| Move::Step(Step::Press(action))),
         1 => held().prop_map(|action| Move::Step(Step::Release(action))),
-        2 => select(vec![Step::Pause, Step::Resume, Step::Resume, Step::SetHandling(instant)]).prop_map(Move::Step),
+        3 => select(other_steps).prop_map(Move::Step),
         1 => any::<Index>().prop_map(Move::Place),
         3 => (0..900_u64).prop_map(|ms| Move::Wait { ms }),
     ];
@@ -147,10 +168,11 @@ fn play(game: Game, moves: &[Move]) -> Game {
     for next in moves {
         let game = &round.games()[0];
         match next {
-            _ if round.is_over() => break,
+            Move::Step(undo @ Step::Tap(Action::Undo)) if round.is_open_to_undo() => round.apply(0, undo),
+            _ if round.is_over() => {}
             Move::Wait { ms } => round.advance(*ms),
             Move::Step(Step::Tap(_) | Step::Press(_)) | Move::Place(_) if game.is_paused() => {}
-            Move::Step(Step::Tap(action)) if !game.description().allows(*action) => {}
+            Move::Step(Step::Tap(action) | Step::Press(action)) if !game.description().allows(*action) => {}
             Move::Step(step) => round.apply(0, step),
             Move::Place(index) => {
                 let placements = game.placements();
@@ -191,7 +213,7 @@ fn refuse_or_play(forged: Value, moves: &[Move]) {
     }
 
     let game = play(game, moves);
-    let game = play(game, &[Move::Step(Step::Resume), Move::Wait { ms: 100_000_000_000 }]);
+    let game = play(game, &[Move::Step(Step::Resume { countdown_ms: 0 }), Move::Wait { ms: 100_000_000_000 }]);
     write(&game, &player);
 }
 
@@ -203,8 +225,17 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn a_loaded_save_has_the_same_future(start in any::<Index>(), before in moves(20), after in moves(20)) {
-        let (game, _) = read(&start.get(&FIXTURES).text.parse().unwrap()).unwrap();
+    fn a_loaded_save_has_the_same_future(
+        start in any::<Index>(),
+        is_relaxed in prop::bool::weighted(0.3),
+        before in moves(30),
+        after in moves(20),
+    ) {
+        let (mut game, _) = read(&start.get(&FIXTURES).text.parse().unwrap()).unwrap();
+        if is_relaxed {
+            game.practise();
+            game.relax();
+        }
         let original = play(game, &before);
         let (loaded, _) = read(&write(&original, "player")).unwrap();
         prop_assert_eq!(play(loaded, &after).to_parts(), play(original, &after).to_parts());

@@ -48,6 +48,15 @@ impl Falling {
         Some(falling)
     }
 
+    /// As `spawn`, but the piece tries a turn before instant gravity has taken it down.
+    pub fn spawn_turned(kind: Kind, turn: Action, field: &Field, physics: &Physics) -> Option<Self> {
+        let in_the_air = Physics { instant_fall: false, ..*physics };
+        let mut falling = Self::spawn(kind, field, &in_the_air)?;
+        falling.apply(turn, field, &in_the_air);
+        falling.settle(field, physics);
+        Some(falling)
+    }
+
     #[inline]
     pub fn is_grounded(&self, field: &Field) -> bool {
         !field.fits(self.piece.moved(0, -1))
@@ -55,7 +64,7 @@ impl Falling {
 
     /// Whether it is on the ground with no move resets left, and so locks at once.
     pub fn must_lock(&self, field: &Field, physics: &Physics) -> bool {
-        self.resets == Some(physics.move_resets) && self.is_grounded(field)
+        self.resets == Some(physics.move_resets) && physics.locks_by_itself && self.is_grounded(field)
     }
 
     /// Tries a shift, a turn that the physics have, or one row of soft drop. Any other action does nothing.

@@ -14,6 +14,8 @@ pub struct Physics {
     pub top_out: TopOut,
     pub locking: Locking,
     pub move_resets: u8,
+    /// If this is false, only a key locks a piece.
+    pub locks_by_itself: bool,
     /// Whether a T-spin differs from any other lock on the same cells.
     pub spins: bool,
     /// Whether a piece falls to the ground after every move.
@@ -32,9 +34,15 @@ impl Physics {
             top_out: rules.top_out,
             locking: rules.locking,
             move_resets: rules.move_resets,
+            locks_by_itself: true,
             spins: rules.has_bonuses(),
             instant_fall: false,
         }
+    }
+
+    /// Whether a piece on the ground locks when its delay or its move resets have run out.
+    pub fn has_lock_delay(&self) -> bool {
+        self.locking == Locking::AfterDelay && self.locks_by_itself
     }
 
     pub fn has_turn(&self, turn: Turn) -> bool {

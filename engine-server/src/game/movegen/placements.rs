@@ -7,7 +7,6 @@ use super::landings::find_landings;
 use super::paths::Paths;
 use super::physics::Physics;
 use crate::game::board::{Field, Piece};
-use crate::game::rules::Locking;
 
 /// A whole move. The order of the fields decides the order of a list of placements, which the protocol promises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +35,7 @@ pub fn find_placements(field: &Field, start: Falling, physics: &Physics) -> Vec<
 
     // The flood assumes that nothing hurries the piece. Where something may, the exact search decides.
     let most_resets = u32::from(start.resets.unwrap_or(0)) + most_moves;
-    let may_run_out_of_resets = physics.locking == Locking::AfterDelay && most_resets >= physics.move_resets.into();
+    let may_run_out_of_resets = physics.has_lock_delay() && most_resets >= physics.move_resets.into();
     if physics.instant_fall || may_run_out_of_resets {
         let paths = Paths::search(field, start, physics);
         placements.retain(|placement| paths.reaches(placement.piece, placement.spin));

@@ -3,13 +3,16 @@
 use super::game::Game;
 use super::phase::{Outcome, Phase};
 use crate::game::time::{MILLISECOND, Ticks};
-use crate::game::timing::{Context, HeldKeys};
+use crate::game::timing::Context;
 
 impl Game {
     /// Returns how long it is until the game next changes by itself.
     pub fn until_deadline(&self) -> Option<Ticks> {
         if self.paused {
             return None;
+        }
+        if self.resume_countdown.is_some() {
+            return self.resume_countdown;
         }
         let phase_deadline = match &self.phase {
             Phase::Over { .. } => return None,
@@ -29,6 +32,10 @@ impl Game {
 
     /// Lets a span of time pass, which must not go past a deadline that lies ahead.
     pub(in crate::game) fn pass_time(&mut self, span: Ticks) {
+        if let Some(left) = self.resume_countdown {
+            return self.set_resume_countdown(left.saturating_sub(span));
+        }
+
         let reaches_deadline = self.until_deadline().is_some_and(|until_deadline| until_deadline <= span);
         match &mut self.phase {
             Phase::Countdown { left } => *left = left.saturating_sub(span),
@@ -46,10 +53,23 @@ impl Game {
         self.run_timers();
     }
 
+    fn set_resume_countdown(&mut self, left: Ticks) {
+        if left > 0 {
+            self.resume_countdown = Some(left);
+            return;
+        }
+
+        self.resume_countdown = None;
+        if self.piece().is_some() {
+            self.apply_initial_keys();
+        }
+        self.run_timers();
+    }
+
     /// Does what gravity, held keys and the lock delay have made due at this moment.
     pub(in crate::game) fn run_timers(&mut self) {
         // After a lock, something may be due for the next piece at once.
-        while let Some(mut falling) = self.falling() {
+        while let Some(mut falling) = self.movable_piece() {
             let context = self.timer_context();
             let effect = self.timers.run(&mut falling, &context);
             self.phase = Phase::Falling(falling);
@@ -61,18 +81,31 @@ impl Game {
             if !effect.locks {
                 break;
             }
+            self.guard_against_drop(self.handling.options.drop_guard_ms);
             self.lock_falling(falling, None);
         }
     }
 
     /// A key that is let go during a pause could go unseen, so a pause lets every key go.
     pub(in crate::game) fn pause(&mut self) {
-        self.held = HeldKeys::default();
+        self.release_all_keys();
+        self.resume_countdown = None;
         self.paused = true;
     }
 
-    pub(in crate::game) fn resume(&mut self) {
+    pub(in crate::game) fn resume(&mut self, countdown_ms: u64) {
+        // Otherwise a player who may not pause could stop the clock.
+        if !self.paused {
+            return;
+        }
         self.paused = false;
+
+        let countdown = countdown_ms * MILLISECOND;
+        if let Phase::Countdown { left } = &mut self.phase {
+            *left = countdown.max(*left);
+        } else if countdown > 0 {
+            self.resume_countdown = Some(countdown);
+        }
     }
 
     pub(super) fn timer_context(&self) -> Context {

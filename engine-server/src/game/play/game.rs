@@ -12,9 +12,9 @@ use crate::game::board::{Board, Field, Piece};
 use crate::game::description::Description;
 use crate::game::movegen::{Effort, Falling, Physics};
 use crate::game::queue::Queue;
-use crate::game::rules::{Goal, Mode, Rules};
+use crate::game::rules::{Goal, Rules};
 use crate::game::time::{MILLISECOND, Ticks};
-use crate::game::timing::{Handling, HeldKeys, Timers};
+use crate::game::timing::{Handling, HeldKeys, InitialKeys, Timers};
 use crate::game::versus::Garbage;
 
 /// A clone shares the description and the history with its original, so it is cheap.
@@ -31,8 +31,13 @@ pub struct Game {
     pub(super) effort: Effort,
     pub(super) now: Ticks,
     pub(super) paused: bool,
+    /// This is what is left of the wait after a pause, during which the game stands still.
+    pub(super) resume_countdown: Option<Ticks>,
     pub(super) timers: Timers,
     pub(super) held: HeldKeys,
+    pub(super) initial_keys: InitialKeys,
+    /// The handling's guards block a hard drop before this time.
+    pub(super) no_drop_until: Option<Ticks>,
     pub(super) handling: Handling,
     /// These have happened since the events were last taken.
     pub(super) events: Vec<Event>,
@@ -64,8 +69,11 @@ impl Game {
             effort: Effort::NONE,
             now: 0,
             paused: false,
+            resume_countdown: None,
             timers: Timers::new(rules.speed),
             held: HeldKeys::default(),
+            initial_keys: InitialKeys::default(),
+            no_drop_until: None,
             handling,
             events: Vec::new(),
             description: Arc::new(description),
@@ -73,37 +81,6 @@ impl Game {
         // A countdown of no length ends here, and the first piece appears.
         game.pass_time(0);
         game
-    }
-
-    /// Deals all that the player has not seen from another seed.
-    pub fn reseed(&mut self, seed: u64) {
-        Arc::make_mut(&mut self.description).seed = seed;
-        self.position.queue.reseed(seed);
-        self.garbage.reseed(seed);
-        // An undo would bring back the pieces of the old seed.
-        self.history.clear();
-        self.start_history();
-    }
-
-    /// Goes on from here in practice mode.
-    pub fn practise(&mut self) {
-        let description = Arc::make_mut(&mut self.description);
-        description.mode = Mode::practice();
-        description.piece_limit = None;
-        self.garbage.pending.clear();
-        self.start_history();
-    }
-
-    /// The piece in play can be taken back only if the history has the position before it.
-    fn start_history(&mut self) {
-        if let Some(piece) = self.piece()
-            && self.description.mode.undo
-            && self.history.is_empty()
-        {
-            let mut before = self.position.clone();
-            before.queue.put_back(piece.kind);
-            self.history.push_back(Arc::new(before));
-        }
     }
 
     /// Returns roughly how much memory its growing parts take. It counts what it shares with a clone too.
@@ -160,7 +137,7 @@ impl Game {
         self.now / MILLISECOND
     }
 
-    /// Returns what is left of the countdown, while there is one.
+    /// Returns what is left of the countdown before the first piece or after a pause, while there is one.
     pub fn countdown_ms(&self) -> Option<u64> {
         self.countdown().map(|left| left / MILLISECOND)
     }
@@ -227,10 +204,15 @@ impl Game {
         }
     }
 
+    /// Returns the piece in play, unless a countdown keeps it still.
+    pub(super) fn movable_piece(&self) -> Option<Falling> {
+        if self.resume_countdown.is_some() { None } else { self.falling() }
+    }
+
     /// Returns how pieces move at the present level.
     pub(in crate::game) fn physics(&self) -> Physics {
         let instant_fall = self.description.mode.gravity && self.rules().speed.is_instant(self.level());
-        Physics { instant_fall, ..Physics::new(self.rules()) }
+        Physics { instant_fall, locks_by_itself: !self.description.relaxed, ..Physics::new(self.rules()) }
     }
 
     pub(super) fn rules(&self) -> &Rules {
@@ -244,7 +226,7 @@ impl Game {
     pub(super) fn countdown(&self) -> Option<Ticks> {
         match self.phase {
             Phase::Countdown { left } => Some(left),
-            _ => None,
+            _ => self.resume_countdown,
         }
     }
 }

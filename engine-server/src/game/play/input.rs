@@ -1,19 +1,21 @@
 //! What keys do to a game.
 
-use std::sync::Arc;
-
 use minoline_protocol::types::Action;
 
 use super::event::Event;
 use super::game::Game;
 use super::phase::Phase;
 use crate::game::movegen::Falling;
-use crate::game::rules::Locking;
-use crate::game::time::frame_at;
-use crate::game::timing::Handling;
+use crate::game::rules::{Locking, Turn};
+use crate::game::time::MILLISECOND;
+use crate::game::timing::{Handling, HeldKeys, InitialKeys};
 
 impl Game {
     pub(in crate::game) fn tap(&mut self, action: Action) {
+        if self.movable_piece().is_none() && self.initial_keys.keep_for_later(action, &self.handling.options) {
+            return;
+        }
+
         self.count_key(action);
         let changed = self.apply(action);
         if !changed {
@@ -25,23 +27,53 @@ impl Game {
         if self.held.is_held(action) {
             return;
         }
+        let old_direction = self.held.direction();
         self.held.press(action);
 
         let context = self.timer_context();
-        let acts_at_once = self.timers.on_press(action, self.falling(), &context);
+        let acts_at_once = self.timers.on_press(action, self.movable_piece(), &context);
+        self.note_direction_change(old_direction);
         if acts_at_once {
             self.tap(action);
         } else {
             self.count_key(action);
         }
+        self.initial_keys.press(action, &self.handling.options);
     }
 
     pub(in crate::game) fn release(&mut self, action: Action) {
+        let old_direction = self.held.direction();
         self.held.release(action);
+        self.initial_keys.release(action);
+        self.note_direction_change(old_direction);
+    }
+
+    pub(super) fn release_all_keys(&mut self) {
+        self.held = HeldKeys::default();
+        self.initial_keys = InitialKeys::default();
+    }
+
+    fn note_direction_change(&mut self, old_direction: Option<i8>) {
+        if let Some(dx) = self.held.direction()
+            && old_direction == Some(-dx)
+        {
+            self.timers.on_direction_change(dx, &self.timer_context());
+        }
     }
 
     pub(in crate::game) fn set_handling(&mut self, handling: Handling) {
         self.handling = handling;
+        self.initial_keys.restrict_to(&handling.options);
+    }
+
+    /// Lets the keys that came during the countdown after a pause act on the piece that has waited.
+    pub(super) fn apply_initial_keys(&mut self) {
+        let initial = self.take_initial_keys();
+        if initial.hold && self.can_hold() {
+            self.swap_with_hold(initial.turn);
+        } else if let Some(turn) = initial.turn {
+            self.apply(turn);
+        }
     }
 
     fn count_key(&mut self, action: Action) {
@@ -52,23 +84,37 @@ impl Game {
 
     /// Returns whether the action changed anything, as do the methods that this one calls.
     fn apply(&mut self, action: Action) -> bool {
-        let Some(mut falling) = self.falling() else { return false };
+        if self.is_open_to_undo() {
+            return action == Action::Undo && self.undo();
+        }
+
+        let Some(mut falling) = self.movable_piece() else { return false };
         match action {
-            Action::Hold => self.swap_with_hold(),
+            Action::Hold => self.swap_with_hold(self.initial_keys.down.turn),
             Action::Undo => self.undo(),
             Action::SoftDrop => self.soft_drop(falling),
-            Action::HardDrop => {
-                let rows = falling.fall_to_ground(self.field(), &self.physics());
-                self.add_points(rows * self.rules().hard_drop_points);
-                self.lock_falling(falling, Some(rows));
-                true
-            }
+            Action::HardDrop => self.hard_drop(falling),
             shift_or_turn => {
                 let moved = falling.apply(shift_or_turn, self.field(), &self.physics());
                 self.phase = Phase::Falling(falling);
+                if moved && Turn::of(shift_or_turn).is_some() {
+                    self.timers.on_turn(&self.timer_context());
+                }
                 moved
             }
         }
+    }
+
+    fn hard_drop(&mut self, mut falling: Falling) -> bool {
+        if self.no_drop_until.is_some_and(|until| self.now < until) {
+            return false;
+        }
+        self.guard_against_drop(self.handling.options.drop_gap_ms);
+
+        let rows = falling.fall_to_ground(self.field(), &self.physics());
+        self.add_points(rows * self.rules().hard_drop_points);
+        self.lock_falling(falling, Some(rows));
+        true
     }
 
     fn soft_drop(&mut self, mut falling: Falling) -> bool {
@@ -92,35 +138,19 @@ impl Game {
         }
     }
 
-    pub(super) fn swap_with_hold(&mut self) -> bool {
-        let Some(piece) = self.piece() else { return false };
-        if !self.can_hold() {
-            return false;
-        }
-
-        let incoming = match self.position.hold {
-            Some(held) => held,
-            None => self.position.queue.take(frame_at(self.now)),
-        };
-        self.position.hold = Some(piece.kind);
-        self.hold_used = true;
-
-        // Finesse judges the incoming piece afresh, but the keys so far still count for the statistics.
-        self.effort.shifts_and_turns = 0;
-        self.effort.is_judged = true;
-        self.spawn(incoming);
-        true
+    /// Blocks a hard drop for the next `ms`, in place of any earlier guard.
+    pub(super) fn guard_against_drop(&mut self, ms: u16) {
+        self.no_drop_until = if ms == 0 { None } else { Some(self.now + u64::from(ms) * MILLISECOND) };
     }
 
     /// Takes back the piece that locked last.
     fn undo(&mut self) -> bool {
-        // The last position is the one before the piece in play, so the one to return to is next to last.
-        if self.history.len() < 2 {
+        if !self.restore_position() {
             return false;
         }
-        self.history.pop_back();
-        if let Some(before) = self.history.pop_back() {
-            self.position = Arc::unwrap_or_clone(before);
+        // A game that is over is not told when a key comes up.
+        if self.outcome().is_some() {
+            self.release_all_keys();
         }
         self.start_next_piece();
         true

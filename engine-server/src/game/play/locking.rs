@@ -1,57 +1,19 @@
 //! From one piece to the next: the lock, the clear and its points, garbage, and the end of the game.
 
-use std::sync::Arc;
-
-use minoline_protocol::types::{Kind, Spin};
+use minoline_protocol::types::Spin;
 
 use super::event::Event;
 use super::game::Game;
 use super::phase::{Outcome, Phase};
 use crate::game::board::{Field, Piece, VISIBLE_ROWS};
 use crate::game::clear::Clear;
-use crate::game::movegen::{Effort, Falling};
+use crate::game::movegen::Falling;
 use crate::game::rules::Goal;
-use crate::game::time::{MILLISECOND, frame_at};
-
-/// Undo can take back this many pieces.
-pub const MAX_UNDO_DEPTH: usize = 100;
-/// Each position in the history holds the whole of a scripted queue, and a save must still fit in a line.
-const MAX_QUEUE_LETTERS_IN_HISTORY: usize = 100_000;
+use crate::game::time::MILLISECOND;
 
 pub const LINES_PER_SPLIT: u64 = 10;
 
 impl Game {
-    pub(super) fn start_next_piece(&mut self) {
-        if self.description.mode.undo {
-            self.remember_position();
-        }
-        self.hold_used = false;
-        self.effort = Effort::NONE;
-
-        let kind = self.position.queue.take(frame_at(self.now));
-        self.spawn(kind);
-    }
-
-    fn remember_position(&mut self) {
-        let letters = self.position.queue.upcoming.len().max(1);
-        let depth = MAX_UNDO_DEPTH.min(MAX_QUEUE_LETTERS_IN_HISTORY / letters);
-        if self.history.len() > depth {
-            self.history.pop_front();
-        }
-        self.history.push_back(Arc::new(self.position.clone()));
-    }
-
-    pub(super) fn spawn(&mut self, kind: Kind) {
-        let context = self.timer_context();
-        match Falling::spawn(kind, &context.field, &context.physics) {
-            Some(falling) => {
-                self.phase = Phase::Falling(falling);
-                self.timers.on_spawn(&context);
-            }
-            None => self.end(Outcome::BlockOut),
-        }
-    }
-
     /// A hard drop passes the rows that it has `dropped` the piece.
     pub(super) fn lock_falling(&mut self, falling: Falling, dropped: Option<u64>) {
         let spin = falling.spin(self.field(), &self.physics());
@@ -197,6 +159,7 @@ impl Game {
     fn end_with_reason(&mut self, outcome: Outcome, reason: Option<String>) {
         self.phase = Phase::Over { outcome, reason };
         self.paused = false;
+        self.resume_countdown = None;
         self.events.push(Event::Over(outcome));
     }
 }

@@ -1,19 +1,24 @@
 //! One player's game. `game` holds its state and answers questions about it. Four things change it, and
 //! each has a file: time (`clock`), keys (`input`), whole moves (`placing`) and a lock (`locking`).
+//! They share `spawning`, which brings in a piece, and `history`. `forking` changes a copy.
 
 mod clock;
 mod event;
+mod forking;
 mod game;
+mod history;
 mod input;
 mod locking;
 mod parts;
 mod phase;
 mod placing;
 mod position;
+mod spawning;
 
 pub use event::Event;
 pub use game::Game;
-pub use locking::{LINES_PER_SPLIT, MAX_UNDO_DEPTH};
+pub use history::MAX_UNDO_DEPTH;
+pub use locking::LINES_PER_SPLIT;
 pub use parts::Parts;
 pub use phase::{Outcome, Phase};
 pub use position::{Position, QuadPlay, Tally};

@@ -8,7 +8,7 @@ use super::position::Position;
 use crate::game::description::Description;
 use crate::game::movegen::Effort;
 use crate::game::time::Ticks;
-use crate::game::timing::{Handling, HeldKeys, Timers};
+use crate::game::timing::{Handling, HeldKeys, InitialKeys, Timers};
 use crate::game::versus::Garbage;
 
 /// All that the future of a game depends on. The fields are those of [`Game`].
@@ -23,8 +23,11 @@ pub struct Parts {
     pub effort: Effort,
     pub now: Ticks,
     pub paused: bool,
+    pub resume_countdown: Option<Ticks>,
     pub timers: Timers,
     pub held: HeldKeys,
+    pub initial_keys: InitialKeys,
+    pub no_drop_until: Option<Ticks>,
     pub handling: Handling,
 }
 
@@ -40,8 +43,11 @@ impl Game {
             effort: self.effort,
             now: self.now,
             paused: self.paused,
+            resume_countdown: self.resume_countdown,
             timers: self.timers,
             held: self.held,
+            initial_keys: self.initial_keys,
+            no_drop_until: self.no_drop_until,
             handling: self.handling,
         }
     }
@@ -58,8 +64,11 @@ impl Game {
             effort: parts.effort,
             now: parts.now,
             paused: parts.paused,
+            resume_countdown: parts.resume_countdown,
             timers: parts.timers,
             held: parts.held,
+            initial_keys: parts.initial_keys,
+            no_drop_until: parts.no_drop_until,
             handling: parts.handling,
             events: Vec::new(),
         }

@@ -15,7 +15,7 @@ const SKIPPED_FRAMES_CYCLE: u64 = 59;
 impl Game {
     /// Returns every place where the piece in play can lock, and then those of the piece that a hold would bring.
     pub fn placements(&self) -> Vec<Placement> {
-        let Some(in_play) = self.falling() else { return Vec::new() };
+        let Some(in_play) = self.movable_piece() else { return Vec::new() };
         let physics = self.physics();
         let mut placements = find_placements(self.field(), in_play, &physics);
 
@@ -63,7 +63,7 @@ impl Game {
     /// Plays one of the game's `placements`. That takes no time, so the next piece comes without a delay.
     pub(in crate::game) fn place(&mut self, placement: Placement) {
         if placement.hold {
-            self.swap_with_hold();
+            self.swap_with_hold(None);
         }
         self.effort.is_judged = false;
 

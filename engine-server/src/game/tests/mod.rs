@@ -3,10 +3,13 @@
 
 mod classic;
 mod described;
+mod handling;
 mod jetris_and_gerbtris;
 mod modern;
 mod modes;
 mod overdue;
 mod properties;
+mod relaxed;
+mod resuming;
 mod script;
 mod versus;

@@ -148,7 +148,7 @@ fn a_held_soft_drop_is_twenty_times_as_fast_and_leaves_gravity_in_step() {
 #[test]
 fn zero_arr_and_an_instant_soft_drop_go_all_the_way_and_keep_the_lock_delay() {
     let mut round = start("modern", "", "TT");
-    round.apply(0, &Step::SetHandling(Handling { das_ms: 100, arr_ms: 0, soft_drop_factor: 0 }));
+    round.apply(0, &Step::SetHandling(Handling { das_ms: 100, arr_ms: 0, soft_drop_factor: 0, ..Handling::default() }));
     expect(play(&mut round, "+left 99"), "x=3");
     expect(play(&mut round, "1"), "x=1");
     expect(play(&mut round, "cw"), "x=0");

@@ -1,5 +1,6 @@
 //! What must hold for any board and any keys.
 
+use minoline_protocol::commands::{DirectionChange, Initial};
 use minoline_protocol::types::Spin;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -8,9 +9,21 @@ use proptest::test_runner::RngSeed;
 use super::script::{picture, play, rows, start};
 use crate::game::board::Footprint;
 use crate::game::movegen::Paths;
-use crate::game::{Event, Game, Handling, Outcome, Round, Step};
+use crate::game::{Event, Game, Handling, HandlingOptions, Outcome, Round, Step};
 
-const SPECS: &[&str] = &["modern", "modern", "modern 12", "modern 20", "jetris", "gerbtris", "classic 9"];
+const SPECS: &[&str] = &[
+    "modern",
+    "modern",
+    "modern 12",
+    "modern 20",
+    "jetris",
+    "gerbtris",
+    "classic 9",
+    "modern practice relaxed gravity 12",
+    "modern practice relaxed gravity 20",
+    "jetris practice relaxed gravity 12",
+    "classic practice relaxed gravity 19",
+];
 
 /// These are ragged stacks of any height, full of overhangs.
 fn boards() -> impl Strategy<Value = String> {
@@ -35,8 +48,29 @@ fn scripts(words: &'static [&'static str], most: usize) -> impl Strategy<Value =
 }
 
 fn handlings() -> impl Strategy<Value = Handling> {
-    let fields = (0..200_u16, select(&[0, 1, 33][..]), select(&[0, 1, 20, 9999][..]));
-    fields.prop_map(|(das_ms, arr_ms, soft_drop_factor)| Handling { das_ms, arr_ms, soft_drop_factor })
+    let fields = (0..200_u16, select(&[0, 1, 33][..]), select(&[0, 1, 20, 9999][..]), options());
+    fields.prop_map(|(das_ms, arr_ms, soft_drop_factor, options)| Handling {
+        das_ms,
+        arr_ms,
+        soft_drop_factor,
+        options,
+    })
+}
+
+prop_compose! {
+    fn options()(
+        soft_drop_carries in any::<bool>(),
+        initial_turn in select(&[Initial::Off, Initial::Tap, Initial::Held][..]),
+        initial_hold in select(&[Initial::Off, Initial::Tap, Initial::Held][..]),
+        das_cut_ms in select(&[0, 17, 200][..]),
+        direction_change in select(&[DirectionChange::Keep, DirectionChange::Cancel, DirectionChange::Carry][..]),
+        drop_guard_ms in select(&[0, 100][..]),
+        drop_gap_ms in select(&[0, 100][..]),
+    ) -> HandlingOptions {
+        HandlingOptions {
+            soft_drop_carries, initial_turn, initial_hold, das_cut_ms, direction_change, drop_guard_ms, drop_gap_ms,
+        }
+    }
 }
 
 fn config(cases: u32) -> ProptestConfig {
@@ -93,11 +127,29 @@ proptest! {
     }
 }
 
-const KEYS_AND_WAITS: &[&str] =
-    &["+left", "-left", "+right", "-right", "+down", "-down", "cw", "pause 3 resume", "17", "170", "1000"];
+const KEYS_AND_WAITS: &[&str] = &[
+    "+left",
+    "-left",
+    "+right",
+    "-right",
+    "+down",
+    "-down",
+    "cw",
+    "+cw",
+    "-cw",
+    "+hold",
+    "-hold",
+    "drop",
+    "undo",
+    "pause 3 resume",
+    "pause resume:180",
+    "17",
+    "170",
+    "1000",
+];
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(config(300))]
 
     #[test]
     fn it_does_not_matter_how_time_is_split(

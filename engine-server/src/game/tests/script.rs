@@ -1,9 +1,10 @@
 //! The notation of the tests of the rules.
 //!
-//! - A spec is the name of a rule set, and perhaps a mode and a level: `modern sprint 5`.
+//! - A spec is the name of a rule set, and perhaps a mode, a level, `steady`, `relaxed` or `gravity`: `modern sprint 5`.
 //! - A board is drawn with its top row first, and with `#` for garbage.
 //! - A script is a list of words. `left` taps a key, `+left` presses it and `-left` releases it. `500` lets
 //!   that many milliseconds pass, and `f96` runs to just after that NES frame. `left*3` repeats a word.
+//!   `resume:300` resumes with a countdown.
 //! - Facts are words such as `x=4` and `over=no`. The function `facts` has them all.
 
 use minoline_protocol::types::{self, Action, Kind};
@@ -25,6 +26,9 @@ pub fn describe(spec: &str, board: &str, queue: &str) -> Description {
     for word in &words[1..] {
         match word.parse() {
             Ok(level) => description.start_level = level,
+            Err(_) if *word == "steady" => description.steady_level = true,
+            Err(_) if *word == "relaxed" => description.relaxed = true,
+            Err(_) if *word == "gravity" => description.mode.gravity = true,
             Err(_) => description.mode = modes.iter().find(|mode| mode.name == *word).unwrap().clone(),
         }
     }
@@ -81,7 +85,7 @@ fn play_word(round: &mut Round, seat: usize, word: &str) {
     } else if let Some(frame) = word.strip_prefix('f') {
         let until_ms = time_of_frame(frame.parse().unwrap()).div_ceil(MILLISECOND);
         round.advance(until_ms - round.clock_ms());
-    } else if !round.is_over() {
+    } else if !round.is_over() || (word == "undo" && round.is_open_to_undo()) {
         round.apply(seat, &step(word));
     }
 }
@@ -93,9 +97,12 @@ fn step(word: &str) -> Step {
     if let Some(key) = word.strip_prefix('-') {
         return Step::Release(action(key));
     }
+    if let Some(ms) = word.strip_prefix("resume:") {
+        return Step::Resume { countdown_ms: ms.parse().unwrap() };
+    }
     match word {
         "pause" => Step::Pause,
-        "resume" => Step::Resume,
+        "resume" => Step::Resume { countdown_ms: 0 },
         key => Step::Tap(action(key)),
     }
 }
@@ -132,6 +139,8 @@ fn facts(game: &Game) -> Vec<String> {
         format!("pieces={}", tally.pieces),
         format!("spins={}", tally.t_spins),
         format!("faults={}", tally.finesse_faults),
+        format!("keys={}", tally.keys),
+        format!("countdown={}", game.countdown_ms().unwrap_or(0)),
         format!("pending={}", game.pending_garbage()),
         format!("ms={}", game.time_ms()),
         format!("over={outcome}"),
@@ -140,6 +149,7 @@ fn facts(game: &Game) -> Vec<String> {
     if let Some(piece) = game.piece() {
         let cells = piece.cells().map(|[x, y]| format!("{x},{y}"));
         facts.push(format!("piece={}", piece.kind.letter()));
+        facts.push(format!("facing={:?}", piece.orientation).to_lowercase());
         facts.push(format!("x={}", piece.x));
         facts.push(format!("y={}", piece.y));
         facts.push(format!("cells={}", cells.join(";")));
@@ -160,7 +170,12 @@ pub fn expect(game: &Game, expected: &str) {
 /// Starts a game, plays each script on it in turn, and expects the facts that are paired with the script.
 #[track_caller]
 pub fn check(spec: &str, board: &str, queue: &str, scripts_and_facts: &[(&str, &str)]) {
-    let mut round = start(spec, board, queue);
+    check_round(start(spec, board, queue), scripts_and_facts);
+}
+
+/// Plays each script on a round in turn, and expects the facts that are paired with the script.
+#[track_caller]
+pub fn check_round(mut round: Round, scripts_and_facts: &[(&str, &str)]) {
     for (script, facts) in scripts_and_facts {
         expect(play(&mut round, script), facts);
     }

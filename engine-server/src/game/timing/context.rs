@@ -1,6 +1,7 @@
 //! What a game tells its timers, and what they tell it in return.
 
-use super::keys::{Handling, HeldKeys};
+use super::handling::Handling;
+use super::keys::HeldKeys;
 use crate::game::board::Field;
 use crate::game::movegen::{Falling, Physics};
 use crate::game::rules::Speed;
@@ -11,7 +12,7 @@ pub struct Context {
     pub field: Field,
     pub physics: Physics,
     pub now: Ticks,
-    /// This is what is left of the countdown, during which `now` stands at zero.
+    /// This is what is left of a countdown, during which `now` stands still.
     pub countdown: Ticks,
     pub speed: Speed,
     pub level: u64,
@@ -24,6 +25,11 @@ pub struct Context {
 impl Context {
     pub fn can_shift(&self, falling: &Falling, dx: i8) -> bool {
         self.field.fits(falling.piece.moved(dx, 0))
+    }
+
+    /// Whether the piece lies on the ground in a game where gravity cannot lock it.
+    pub fn waits_for_player(&self, falling: &Falling) -> bool {
+        !self.physics.locks_by_itself && falling.is_grounded(&self.field)
     }
 }
 

@@ -98,7 +98,7 @@ impl FrameTimers {
 
         self.step_das(falling, context);
         let soft_drop_is_due = self.step_soft_drop();
-        let gravity_is_due = self.gravity_frame(context).is_some_and(|due| due <= frame);
+        let gravity_is_due = self.gravity_frame(falling, context).is_some_and(|due| due <= frame);
         if soft_drop_is_due || gravity_is_due { self.fall(falling, context) } else { Effect::default() }
     }
 
@@ -136,8 +136,8 @@ impl FrameTimers {
     }
 
     /// Returns the frame in which gravity next moves the piece.
-    fn gravity_frame(&self, context: &Context) -> Option<u64> {
-        if !context.has_gravity {
+    fn gravity_frame(&self, falling: &Falling, context: &Context) -> Option<u64> {
+        if !context.has_gravity || context.waits_for_player(falling) {
             return None;
         }
         let due = self.last_fall + nes_frames_per_row(context.level);
@@ -157,7 +157,7 @@ impl FrameTimers {
             return Some(time_of_frame(next_frame));
         }
 
-        let frame = self.gravity_frame(context)?;
+        let frame = self.gravity_frame(falling, context)?;
         Some(time_of_frame(frame.max(next_frame)))
     }
 }

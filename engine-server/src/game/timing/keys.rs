@@ -1,27 +1,6 @@
-//! The keys that repeat while they are held, and the player's settings for how they do.
+//! The keys that repeat while they are held.
 
-use minoline_protocol::commands;
 use minoline_protocol::types::Action;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Handling {
-    /// Delayed auto shift (DAS) is the wait before a held shift first repeats.
-    pub das_ms: u16,
-    /// The auto repeat rate (ARR) is the time between repeats. With 0 the piece goes to the wall at once.
-    pub arr_ms: u16,
-    /// A held soft drop is this many times as fast as gravity. With 0 it is instant.
-    pub soft_drop_factor: u16,
-}
-
-impl Default for Handling {
-    fn default() -> Self {
-        Self {
-            das_ms: commands::Handling::DEFAULT_DAS_MS as u16,
-            arr_ms: commands::Handling::DEFAULT_ARR_MS as u16,
-            soft_drop_factor: commands::Handling::DEFAULT_SOFT_DROP_FACTOR as u16,
-        }
-    }
-}
 
 /// Only the shifts and the soft drop repeat, so no other key ever counts as held.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

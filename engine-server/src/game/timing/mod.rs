@@ -2,12 +2,16 @@
 
 mod context;
 mod frames;
+mod handling;
+mod initial;
 mod keys;
 mod smooth;
 mod timers;
 
 pub use context::Context;
 pub use frames::{FrameTimers, SoftDropCount};
-pub use keys::{Handling, HeldKeys};
+pub use handling::{Handling, HandlingOptions};
+pub use initial::{InitialKeys, TurnAndHold};
+pub use keys::HeldKeys;
 pub use smooth::{Periodic, Rest, SmoothTimers};
 pub use timers::Timers;

@@ -1,5 +1,6 @@
 //! Timing by exact deadlines rather than frames, with the player's own handling.
 
+use minoline_protocol::commands::DirectionChange;
 use minoline_protocol::types::Action;
 
 use super::context::{Context, Effect};
@@ -50,22 +51,45 @@ impl SmoothTimers {
     pub(super) fn on_spawn(&mut self, context: &Context) {
         self.gravity = Periodic { next: context.now + row_time(context) };
         self.rest = None;
+        self.cut_das(context);
 
         // With no lock delay, a soft drop that carried over would throw down piece after piece.
-        let carries_over = context.held.down && context.physics.locking == Locking::AfterDelay;
-        self.soft_drop = if carries_over { Some(start_soft_drop(context)) } else { None };
+        let carries_over = context.handling.options.soft_drop_carries && context.physics.locking == Locking::AfterDelay;
+        self.soft_drop = if context.held.down && carries_over { Some(start_soft_drop(context)) } else { None };
     }
 
     pub(super) fn on_press(&mut self, action: Action, context: &Context) {
-        // A key charges during the countdown too, although the game's time stands still then.
-        let das = u64::from(context.handling.das_ms) * MILLISECOND;
-        let first_repeat = Periodic { next: (context.now + das).saturating_sub(context.countdown) };
         match action {
-            Action::Left => self.left_repeat = first_repeat,
-            Action::Right => self.right_repeat = first_repeat,
+            Action::Left => self.left_repeat = start_charge(context),
+            Action::Right => self.right_repeat = start_charge(context),
             Action::SoftDrop => self.soft_drop = Some(start_soft_drop(context)),
             _ => {}
         }
+    }
+
+    pub(super) fn on_direction_change(&mut self, dx: i8, context: &Context) {
+        let repeat = match context.handling.options.direction_change {
+            DirectionChange::Cancel => start_charge(context),
+            DirectionChange::Carry => carry_charge(*self.repeat_mut(-dx), context),
+            _ => return,
+        };
+        *self.repeat_mut(dx) = repeat;
+    }
+
+    /// Puts off the next repeat of each shift until the DAS cut delay has passed.
+    pub(super) fn cut_das(&mut self, context: &Context) {
+        let delay = u64::from(context.handling.options.das_cut_ms) * MILLISECOND;
+        // Even a cut of no length would change the rhythm of a timer that the game has slept through.
+        if delay == 0 {
+            return;
+        }
+        for repeat in [&mut self.left_repeat, &mut self.right_repeat] {
+            repeat.next = repeat.next.max(context.now + delay);
+        }
+    }
+
+    fn repeat_mut(&mut self, dx: i8) -> &mut Periodic {
+        if dx < 0 { &mut self.left_repeat } else { &mut self.right_repeat }
     }
 
     pub(super) fn run(&mut self, falling: &mut Falling, context: &Context) -> Effect {
@@ -84,7 +108,7 @@ impl SmoothTimers {
             }
         }
 
-        if context.physics.locking == Locking::AfterDelay {
+        if context.physics.has_lock_delay() {
             self.update_rest(falling, context);
             let delay_is_over = self.rest.is_some_and(|rest| rest.locks_at <= context.now);
             effect.locks = delay_is_over || falling.must_lock(&context.field, &context.physics);
@@ -94,7 +118,7 @@ impl SmoothTimers {
 
     fn shift_if_due(&mut self, falling: &mut Falling, context: &Context) {
         let Some(dx) = context.held.direction() else { return };
-        let repeat = if dx < 0 { &mut self.left_repeat } else { &mut self.right_repeat };
+        let repeat = self.repeat_mut(dx);
 
         let period = u64::from(context.handling.arr_ms) * MILLISECOND;
         if period == 0 {
@@ -127,7 +151,7 @@ impl SmoothTimers {
 
         let fell = falling.fall(field, physics);
         if !fell {
-            effect.locks = physics.locking == Locking::WhenFallIsBlocked;
+            effect.locks = physics.locking == Locking::WhenFallIsBlocked && (is_soft_drop || physics.locks_by_itself);
         } else if is_soft_drop {
             effect.soft_drop_rows += 1;
         }
@@ -150,16 +174,22 @@ impl SmoothTimers {
         // A piece that rests has its lock ahead of it, and no fall.
         let fall_or_lock = match self.rest {
             Some(rest) => Some(rest.locks_at),
-            None => self.next_fall(context),
+            None => self.next_fall(falling, context),
         };
         let shift = self.next_shift(falling, context);
         [fall_or_lock, shift].into_iter().flatten().min()
     }
 
-    fn next_fall(&self, context: &Context) -> Option<Ticks> {
+    fn next_fall(&self, falling: &Falling, context: &Context) -> Option<Ticks> {
+        let waits_for_player = context.waits_for_player(falling);
+        let soft_drop_can_lock = context.physics.locking == Locking::WhenFallIsBlocked;
+        if waits_for_player && !soft_drop_can_lock {
+            return None;
+        }
+
         match self.soft_drop {
             Some(soft_drop) if context.handling.soft_drop_factor > 0 => Some(soft_drop.next),
-            _ if context.has_gravity => Some(self.gravity.next),
+            _ if context.has_gravity && !waits_for_player => Some(self.gravity.next),
             _ => None,
         }
     }
@@ -174,6 +204,21 @@ impl SmoothTimers {
 /// Returns whether the piece moved.
 fn shift_unless_locking(falling: &mut Falling, dx: i8, context: &Context) -> bool {
     !falling.must_lock(&context.field, &context.physics) && falling.shift(dx, &context.field, &context.physics)
+}
+
+/// A key charges during a countdown too, although the game's time stands still then.
+fn start_charge(context: &Context) -> Periodic {
+    let das = u64::from(context.handling.das_ms) * MILLISECOND;
+    Periodic { next: context.now + das.saturating_sub(context.countdown) }
+}
+
+/// Returns the timer of a shift that takes over from one with the timer `old`.
+fn carry_charge(old: Periodic, context: &Context) -> Periodic {
+    if old.next > context.now {
+        return old;
+    }
+    // The old shift was fully charged, and the game has slept through its repeats.
+    Periodic { next: context.now + u64::from(context.handling.arr_ms) * MILLISECOND }
 }
 
 fn row_time(context: &Context) -> Ticks {

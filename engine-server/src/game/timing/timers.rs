@@ -45,6 +45,26 @@ impl Timers {
         }
     }
 
+    /// Notes that the held shifts push the piece by `dx`, and pushed it the other way until now.
+    pub fn on_direction_change(&mut self, dx: i8, context: &Context) {
+        if let Self::Smooth(timers) = self {
+            timers.on_direction_change(dx, context);
+        }
+    }
+
+    /// Notes that the piece has turned.
+    pub fn on_turn(&mut self, context: &Context) {
+        if let Self::Smooth(timers) = self {
+            timers.cut_das(context);
+        }
+    }
+
+    pub fn stop_lock_delay(&mut self) {
+        if let Self::Smooth(timers) = self {
+            timers.rest = None;
+        }
+    }
+
     /// Does all that is due at this moment. The game calls this after every change and at every deadline.
     pub fn run(&mut self, falling: &mut Falling, context: &Context) -> Effect {
         match self {

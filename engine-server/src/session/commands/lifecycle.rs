@@ -38,7 +38,7 @@ pub fn open_room(
     let mut giving_way = None;
     let mut games_going = 0;
     if current == CurrentGame::GivesWay
-        && let Some((at, finished)) = concluded_current_game(parts, peer)
+        && let Some((at, finished)) = finished_current_game(parts, peer)
     {
         giving_way = Some(at);
         if finished.seats().owners().all(|owner| owner == peer) {
@@ -66,10 +66,11 @@ fn close_open_replay(parts: &mut Parts, peer: PeerId) {
     }
 }
 
-fn concluded_current_game(parts: &Parts, peer: PeerId) -> Option<(SeatRef, &Room)> {
+fn finished_current_game(parts: &Parts, peer: PeerId) -> Option<(SeatRef, &Room)> {
     let at = parts.rooms.find_game(parts.peers.current_game(peer)?)?;
     let room = parts.rooms.get(at.room)?;
-    if room.is_concluded() && room.seats().owner(at.seat) == Some(peer) { Some((at, room)) } else { None }
+    let is_finished = room.is_concluded() || room.is_open_to_undo();
+    if is_finished && room.seats().owner(at.seat) == Some(peer) { Some((at, room)) } else { None }
 }
 
 /// Answers a peer that has just been given a seat.

@@ -75,6 +75,12 @@ pub fn fork(parts: &mut Parts, reply_to: &ReplyTo, from: SeatRef, asked: &Fork) 
     if asked.practice {
         game.practise();
     }
+    if asked.relaxed {
+        if !game.description().mode.undo {
+            return Err(Refusal::NotAllowed("only a copy in `practice` can be `relaxed`; set `practice` too"));
+        }
+        game.relax();
+    }
 
     let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, asked.clock)?;
     let current_game = parts.peers.current_game(reply_to.peer);

@@ -47,6 +47,10 @@ fn describe(asked: &NewGame, mode: Mode, seed: u64) -> Result<Description, Refus
         return Err(ParseError::ReplayVersion(version).into());
     }
 
+    if asked.relaxed && !mode.undo {
+        return Err(Refusal::BadFields("`relaxed` needs the mode `practice`"));
+    }
+
     let rules = fields::rules(asked.rules.as_deref())?;
     let mut description = Description::new(rules, mode, fields::seed(seed)?);
     if let Some(level) = asked.level {
@@ -65,6 +69,8 @@ fn describe(asked: &NewGame, mode: Mode, seed: u64) -> Result<Description, Refus
         description.setup = setup(asked_setup, &description.rules)?;
     }
     description.countdown_ms = within("countdown_ms", asked.countdown_ms, 0..=MAX_COUNTDOWN_MS)?;
+    description.steady_level = asked.steady_level;
+    description.relaxed = asked.relaxed;
     Ok(description)
 }
 

@@ -5,7 +5,7 @@ use minoline_protocol::commands;
 use minoline_protocol::text::{MAX_NAME, is_valid_name, quoted};
 use minoline_protocol::types::{Kind, MAX_EXACT};
 
-use crate::game::{Handling, Mode, Rules};
+use crate::game::{Handling, HandlingOptions, Mode, Rules};
 use crate::session::refusal::{Refusal, within};
 
 /// The rule set of that name. The first one is the default.
@@ -46,6 +46,19 @@ pub fn handling(old: Handling, asked: &commands::Handling) -> Result<Handling, R
         das_ms: handling_field("das_ms", asked.das_ms, old.das_ms)?,
         arr_ms: handling_field("arr_ms", asked.arr_ms, old.arr_ms)?,
         soft_drop_factor: handling_field("soft_drop_factor", asked.soft_drop_factor, old.soft_drop_factor)?,
+        options: handling_options(old.options, asked)?,
+    })
+}
+
+fn handling_options(old: HandlingOptions, asked: &commands::Handling) -> Result<HandlingOptions, Refusal> {
+    Ok(HandlingOptions {
+        soft_drop_carries: asked.soft_drop_carries.unwrap_or(old.soft_drop_carries),
+        initial_turn: asked.initial_turn.unwrap_or(old.initial_turn),
+        initial_hold: asked.initial_hold.unwrap_or(old.initial_hold),
+        das_cut_ms: handling_field("das_cut_ms", asked.das_cut_ms, old.das_cut_ms)?,
+        direction_change: asked.direction_change.unwrap_or(old.direction_change),
+        drop_guard_ms: handling_field("drop_guard_ms", asked.drop_guard_ms, old.drop_guard_ms)?,
+        drop_gap_ms: handling_field("drop_gap_ms", asked.drop_gap_ms, old.drop_gap_ms)?,
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use minoline_protocol::codec::MAX_REASON;
+use minoline_protocol::codec::{MAX_COUNTDOWN_MS, MAX_REASON};
 use minoline_protocol::commands::{Command, Input};
 use minoline_protocol::text::printable;
 use minoline_protocol::types::{Action, Clock};
@@ -49,10 +49,12 @@ impl GameCommand {
                     converted.until_ms = Some(situation.time_after("advance_ms", ms)?);
                 }
                 converted.taps = taps(game, input)?.into();
+                return Ok(converted);
             }
             Command::Press(press) => {
-                check_running(game)?;
+                check_takes_key(game, press.action)?;
                 converted.step = Some(Step::Press(known_action(game, press.action)?));
+                return Ok(converted);
             }
             Command::Release(release) => {
                 check_not_over(game)?;
@@ -69,7 +71,10 @@ impl GameCommand {
                 return Err(Refusal::NotAllowed("a match between two connections cannot be paused"));
             }
             Command::Pause(_) => converted.step = Some(Step::Pause),
-            Command::Resume(_) => converted.step = Some(Step::Resume),
+            Command::Resume(resume) => {
+                let countdown_ms = within("countdown_ms", resume.countdown_ms, 0..=MAX_COUNTDOWN_MS)?;
+                converted.step = Some(Step::Resume { countdown_ms });
+            }
             Command::SetHandling(asked) => {
                 check_not_over(game)?;
                 converted.step = Some(Step::SetHandling(fields::handling(game.handling(), &asked)?));
@@ -114,14 +119,17 @@ impl Situation<'_> {
 }
 
 fn taps(game: &Game, input: Input) -> Result<Vec<Action>, Refusal> {
-    check_not_over(game)?;
+    if !game.is_open_to_undo() {
+        check_not_over(game)?;
+    }
     let actions = match (input.action, input.actions) {
         (Some(action), None) => vec![action],
         (None, Some(actions)) => actions,
         _ => return Err(Refusal::BadFields("`input` takes either `action` or `actions`")),
     };
-    if !actions.is_empty() {
-        check_running(game)?;
+    match actions.first() {
+        Some(&first) => check_takes_key(game, first)?,
+        None => check_not_over(game)?,
     }
     for &action in &actions {
         known_action(game, action)?;
@@ -136,6 +144,10 @@ fn check_not_over(game: &Game) -> Result<(), Refusal> {
 fn check_running(game: &Game) -> Result<(), Refusal> {
     check_not_over(game)?;
     if game.is_paused() { Err(Refusal::Paused) } else { Ok(()) }
+}
+
+fn check_takes_key(game: &Game, action: Action) -> Result<(), Refusal> {
+    if action == Action::Undo && game.is_open_to_undo() { Ok(()) } else { check_running(game) }
 }
 
 fn known_action(game: &Game, action: Action) -> Result<Action, Refusal> {

@@ -4,7 +4,7 @@ use minoline_protocol::codec::{MAX_REPLAY_BYTES, write_line};
 use minoline_protocol::commands::{Advance, Request};
 use minoline_protocol::types::{Action, GameId};
 
-use crate::formats::replay::{self, game_in_replay};
+use crate::formats::replay::{self, HandlingFields, game_in_replay};
 use crate::game::{Round, Step};
 
 /// Steps wait in memory for the next lock, or until there are this many bytes of them.
@@ -31,12 +31,19 @@ pub struct Recorder {
     marked: Option<Progress>,
     /// Whether each line must say which game it is for.
     is_match: bool,
+    handling_fields: HandlingFields,
 }
 
 impl Recorder {
     /// Goes on from where `round` stands.
     pub fn new(round: &Round) -> Self {
-        Self { lines: Vec::new(), clock_ms: round.clock_ms(), marked: None, is_match: round.games().len() > 1 }
+        Self {
+            lines: Vec::new(),
+            clock_ms: round.clock_ms(),
+            marked: None,
+            is_match: round.games().len() > 1,
+            handling_fields: HandlingFields::needed_for(round.games()),
+        }
     }
 
     pub fn put_first(&mut self, first_line: &Request) {
@@ -51,9 +58,14 @@ impl Recorder {
             self.marked = None;
         }
 
+        // Once an option has been on, a line that left it out could not turn it off.
+        if matches!(step, Step::SetHandling(handling) if handling.has_options()) {
+            self.handling_fields = HandlingFields::All;
+        }
+
         self.advance_to(clock_ms);
         let game = self.game_field(seat);
-        write_line(&mut self.lines, &Request::new(game, replay::step_line(step)));
+        write_line(&mut self.lines, &Request::new(game, replay::step_line(step, self.handling_fields)));
     }
 
     /// Whether the lines should go to the file now.

@@ -44,6 +44,11 @@ impl RoomClock {
         }
         let agreed_ms = allowed_ms.iter().copied().min().unwrap_or(until_ms);
         round.advance(agreed_ms.saturating_sub(round.clock_ms()));
+
+        // The time that was left over must not pass all at once after an undo.
+        if round.is_open_to_undo() {
+            allowed_ms.fill(round.clock_ms());
+        }
     }
 
     /// Returns the whole milliseconds that have passed on a real-time clock since the last call.

@@ -122,6 +122,11 @@ impl Room {
     pub fn is_concluded(&self) -> bool {
         self.persistence.is_concluded()
     }
+
+    /// Whether the player can still undo the end of the round. It is concluded only when the room goes.
+    pub fn is_open_to_undo(&self) -> bool {
+        !self.is_replay() && self.round.is_open_to_undo()
+    }
 }
 
 /// Memory.
@@ -254,7 +259,7 @@ impl Room {
         if self.is_replay() || self.is_concluded() {
             return None;
         }
-        if !self.round.is_over() {
+        if !self.round.is_over() || self.is_open_to_undo() {
             return self.persistence.job_for_progress(&self.round);
         }
         if let Role::Match(versus) = &mut self.role {
@@ -266,6 +271,9 @@ impl Room {
 
     /// What must be stored before the room is removed.
     pub fn job_before_removing(&mut self) -> Option<Persist> {
+        if self.is_open_to_undo() {
+            return self.persistence.job_for_concluding(&self.round);
+        }
         self.start_match_file();
         self.persistence.job_for_abandoning(&self.round)
     }
@@ -275,7 +283,7 @@ impl Room {
         if let Role::Match(versus) = &self.role
             && !versus.is_waiting()
         {
-            let first_line = replay::match_first_line(self.game(0), self.seats.player(0), self.seats.player(1));
+            let first_line = replay::match_first_line(&self.round, self.seats.player(0), self.seats.player(1));
             self.persistence.start_file(&self.round, &first_line);
         }
     }

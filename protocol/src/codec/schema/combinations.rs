@@ -17,7 +17,13 @@ pub fn forbidden(name: &str, hello: &Hello) -> Vec<Value> {
             forbidden.push(json!({"allOf": [has("replay"), more_follows]}));
             forbidden
         }
-        "new_game" => levels_out_of_range(hello),
+        "new_game" => {
+            let mut forbidden = levels_out_of_range(hello);
+            let is_relaxed = has_matching("relaxed", json!({"const": true}));
+            let is_practice = has_matching("mode", json!({"const": "practice"}));
+            forbidden.push(json!({"allOf": [is_relaxed, {"not": is_practice}]}));
+            forbidden
+        }
         "new_match" => {
             let mut forbidden = levels_out_of_range(hello);
             forbidden.push(json!({"allOf": [has("seed"), lacks("opponent")]}));

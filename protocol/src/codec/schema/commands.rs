@@ -65,7 +65,9 @@ fn limit_field(name: &str, field: &mut Value, hello: &Hello) {
         "previews" => set_range(field, 0, MAX_PREVIEWS),
         "countdown_ms" => set_range(field, 0, MAX_COUNTDOWN_MS),
         "ms" | "advance_ms" => set_range(field, 0, MAX_CLOCK_MS),
-        "das_ms" | "arr_ms" | "soft_drop_factor" => set_range(field, 0, Handling::MAX),
+        "das_ms" | "arr_ms" | "soft_drop_factor" | "das_cut_ms" | "drop_guard_ms" | "drop_gap_ms" => {
+            set_range(field, 0, Handling::MAX)
+        }
         "speed" => set_range(field, *PLAYBACK_SPEEDS.start(), *PLAYBACK_SPEEDS.end()),
         "rules" => field["enum"] = json!(hello.rules),
         "mode" => field["enum"] = json!(hello.modes),

@@ -4,6 +4,6 @@ mod read;
 mod stored;
 mod write;
 
-pub use read::to_game;
+pub use read::to_parts;
 pub use stored::{Contents, VERSION};
-pub use write::from_game;
+pub use write::from_parts;

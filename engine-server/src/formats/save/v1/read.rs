@@ -1,4 +1,5 @@
-//! Converts a version 1 save to a game. Anyone can forge a save, so this checks all that the rules take for granted.
+//! Converts a version 1 save to the parts of a game. Anyone can forge a save, so this checks each part.
+//! Whether they fit together is for `reachable` to check.
 
 use minoline_protocol::codec::MAX_REASON;
 use minoline_protocol::text::printable;
@@ -6,17 +7,16 @@ use minoline_protocol::types::{self, Row};
 
 use super::stored;
 use crate::formats::save::error::SaveError;
-use crate::formats::save::reachable;
 use crate::game::parts::{
-    Effort, FrameTimers, Garbage, HeldKeys, LastMove, NesSource, Parts, PendingAttack, Periodic, Phase, Position,
-    Queue, Random, Rest, SmoothTimers, SoftDropCount, Source, Timers,
+    Effort, FrameTimers, Garbage, HeldKeys, InitialKeys, LastMove, NesSource, Parts, PendingAttack, Periodic, Phase,
+    Position, Queue, Random, Rest, SmoothTimers, SoftDropCount, Source, Timers,
 };
 use crate::game::{
-    Board, Description, Falling, Field, Game, Handling, Mode, Outcome, Piece, QuadPlay, ROWS, Randomizer, Rules,
-    Streak, Tally, TopOut, WIDTH,
+    Board, Description, Falling, Field, Handling, HandlingOptions, Mode, Outcome, Piece, QuadPlay, ROWS, Randomizer,
+    Rules, Streak, Tally, TopOut, WIDTH,
 };
 
-pub fn to_game(saved: stored::Game) -> Result<Game, SaveError> {
+pub fn to_parts(saved: stored::Game) -> Result<Parts, SaveError> {
     let description = description(saved.options, &saved.position.queue)?;
     let rules = &description.rules;
 
@@ -29,7 +29,7 @@ pub fn to_game(saved: stored::Game) -> Result<Game, SaveError> {
         return Err(SaveError::Level);
     }
 
-    let parts = Parts {
+    Ok(Parts {
         garbage: garbage(saved.garbage)?,
         phase: phase(saved.phase, &position.board, rules)?,
         timers: timers(saved.pace, rules)?,
@@ -51,13 +51,15 @@ pub fn to_game(saved: stored::Game) -> Result<Game, SaveError> {
             das_ms: saved.handling.das_ms,
             arr_ms: saved.handling.arr_ms,
             soft_drop_factor: saved.handling.soft_drop_factor,
+            options: HandlingOptions::default(),
         },
+        resume_countdown: None,
+        initial_keys: InitialKeys::default(),
+        no_drop_until: None,
         description,
         position,
         history,
-    };
-    reachable::check(&parts)?;
-    Ok(Game::from_parts(parts))
+    })
 }
 
 fn description(options: stored::Options, queue: &stored::Queue) -> Result<Description, SaveError> {

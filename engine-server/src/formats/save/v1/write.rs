@@ -3,11 +3,10 @@
 use minoline_protocol::types::Row;
 
 use super::stored;
-use crate::game::parts::{Garbage, LastMove, Phase, Position, Queue, Random, Source, Timers};
-use crate::game::{Description, Falling, Game, Outcome, Piece, Tally};
+use crate::game::parts::{Garbage, LastMove, Parts, Phase, Position, Queue, Random, Source, Timers};
+use crate::game::{Description, Falling, Outcome, Piece, Tally};
 
-pub fn from_game(game: &Game) -> stored::Game {
-    let parts = game.to_parts();
+pub fn from_parts(parts: Parts) -> stored::Game {
     stored::Game {
         options: options(parts.description),
         position: position(parts.position),

@@ -1,0 +1,49 @@
+//! A save has version 2 only if the game needs it, and what that version adds is checked like the rest.
+
+use minoline_protocol::types::Action;
+use serde_json::{Value, json};
+
+use super::checksum::seal;
+use super::envelope::{read, write};
+use super::tests::with_every_option;
+use crate::game::{Description, Game, Handling, Mode, Round, Rules, Step};
+
+fn save_after(handling: Handling, steps: &[Step]) -> Value {
+    let description = Description::new(Rules::modern(), Mode::built_in().remove(0), 1);
+    let mut round = Round::new(vec![Game::new(description, handling)]);
+    for step in steps {
+        round.apply(0, step);
+    }
+    write(&round.games()[0], "player")
+}
+
+#[test]
+fn only_a_game_that_uses_an_option_is_saved_as_version_2() {
+    let plain_steps = [Step::Press(Action::RotateCw), Step::Tap(Action::HardDrop), Step::Pause];
+    assert_eq!(save_after(Handling::default(), &plain_steps)["version"], 1);
+    assert_eq!(save_after(with_every_option(), &[])["version"], 2);
+    assert_eq!(save_after(Handling::default(), &[Step::Pause, Step::Resume { countdown_ms: 1 }])["version"], 2);
+}
+
+#[test]
+fn a_forged_extension_is_refused_by_its_name() {
+    let steps =
+        [Step::Tap(Action::HardDrop), Step::Pause, Step::Resume { countdown_ms: 9 }, Step::Press(Action::RotateCw)];
+    let save = save_after(with_every_option(), &steps);
+    read(&save).unwrap();
+
+    for (pointer, value, field) in [
+        ("/extension/relaxed", json!(true), "relaxed"),
+        ("/extension/handling/das_cut_ms", json!(10_001), "handling"),
+        ("/extension/handling/initial_turn", json!("off"), "handling"),
+        ("/extension/early_keys/turn", json!("hard_drop"), "turn"),
+        ("/extension/no_drop_until", json!(1_u64 << 50), "no_drop_until"),
+        ("/extension/resume_countdown", json!(1_u64 << 50), "resume_countdown"),
+        ("/game/paused", json!(true), "resume_countdown"),
+    ] {
+        let mut forged = save.clone();
+        *forged.pointer_mut(pointer).unwrap() = value;
+        let cause = read(&seal(forged)).unwrap_err().to_string();
+        assert!(cause.contains(&format!("its `{field}`")), "{pointer}: {cause}");
+    }
+}

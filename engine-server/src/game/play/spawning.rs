@@ -1,0 +1,78 @@
+//! How a piece comes into play: from the queue or from hold, and perhaps already turned.
+
+use minoline_protocol::types::{Action, Kind};
+
+use super::game::Game;
+use super::phase::{Outcome, Phase};
+use crate::game::movegen::{Effort, Falling};
+use crate::game::time::frame_at;
+use crate::game::timing::TurnAndHold;
+
+impl Game {
+    pub(super) fn start_next_piece(&mut self) {
+        if self.description.mode.undo {
+            self.remember_position();
+        }
+        self.hold_used = false;
+        self.effort = Effort::NONE;
+
+        let initial = self.take_initial_keys();
+        let mut kind = self.position.queue.take(frame_at(self.now));
+        // A piece that is held at once never appears, so it cannot end the game by having no room.
+        if initial.hold && self.rules().hold {
+            kind = self.exchange_with_hold(kind);
+        }
+        self.spawn(kind, initial.turn);
+    }
+
+    /// A key that came early is counted here, for the piece that it acts on.
+    pub(super) fn take_initial_keys(&mut self) -> TurnAndHold {
+        let early = self.initial_keys.early;
+        if early.hold {
+            self.effort.count_key(Action::Hold);
+        }
+        if let Some(turn) = early.turn {
+            self.effort.count_key(turn);
+        }
+        self.initial_keys.take()
+    }
+
+    /// Returns whether a hold was possible. The incoming piece appears with `initial_turn`.
+    pub(super) fn swap_with_hold(&mut self, initial_turn: Option<Action>) -> bool {
+        let Some(piece) = self.piece() else { return false };
+        if !self.can_hold() {
+            return false;
+        }
+        let incoming = self.exchange_with_hold(piece.kind);
+
+        // Finesse judges the incoming piece afresh, but the keys so far still count for the statistics.
+        self.effort.shifts_and_turns = 0;
+        self.effort.is_judged = true;
+        self.spawn(incoming, initial_turn);
+        true
+    }
+
+    /// Puts a piece in hold, and returns the one that takes its place.
+    fn exchange_with_hold(&mut self, outgoing: Kind) -> Kind {
+        self.hold_used = true;
+        match self.position.hold.replace(outgoing) {
+            Some(held) => held,
+            None => self.position.queue.take(frame_at(self.now)),
+        }
+    }
+
+    fn spawn(&mut self, kind: Kind, initial_turn: Option<Action>) {
+        let context = self.timer_context();
+        let spawned = match initial_turn {
+            Some(turn) => Falling::spawn_turned(kind, turn, &context.field, &context.physics),
+            None => Falling::spawn(kind, &context.field, &context.physics),
+        };
+        match spawned {
+            Some(falling) => {
+                self.phase = Phase::Falling(falling);
+                self.timers.on_spawn(&context);
+            }
+            None => self.end(Outcome::BlockOut),
+        }
+    }
+}
