@@ -79,8 +79,8 @@ fn source_is_reachable(source: &Source, parts: &Parts) -> bool {
             kinds_left == left.len()
         }
         Source::Uniform { .. } => true,
-        // A shift register that holds zero would stay there.
-        Source::Nes(nes) => nes.register != 0 && nes.frame <= frame_at(parts.now),
+        // A shift register that holds zero would stay there, and from one it steps to zero.
+        Source::Nes(nes) => nes.register > 1 && nes.frame <= frame_at(parts.now),
     }
 }
 

@@ -66,6 +66,7 @@ fn a_value_that_no_game_reaches_is_refused_by_its_name() {
         ("modern-hold-used", "/game/options/hold", json!(false), "hold"),
         ("classic", "/game/position/tally/score", json!(1_000_000), "score"),
         ("classic", "/game/position/queue/source/nes/bits", json!(0), "source"),
+        ("classic", "/game/position/queue/source/nes/bits", json!(1), "source"),
         ("classic", "/game/position/queue/source/nes/frame", json!(FAR_AHEAD), "source"),
     ] {
         check_forgery(name, pointer, value, &format!("its `{field}`"));
