@@ -10,7 +10,7 @@ use minoline_protocol::types::{GameId, State};
 
 use crate::calls::{self, Caller};
 use crate::config::Config;
-use crate::draw::theme::Theme;
+use crate::draw::colors::Theme;
 use crate::engine::{Remote, Ticket};
 use crate::error::Result;
 use crate::terminal::Input;
@@ -108,6 +108,14 @@ impl App {
             Event::Key(key) if key.motion != Motion::Release => Ok(Some(key)),
             _ => Ok(None),
         }
+    }
+
+    /// Sleeps until there is an event or the deadline passes. Returns whether there is one, and leaves it to be taken.
+    pub fn has_event_by(&mut self, deadline: Instant) -> Result<bool> {
+        if !self.has_events() {
+            self.collect_events(Some(deadline))?;
+        }
+        Ok(self.has_events())
     }
 
     fn has_events(&self) -> bool {

@@ -1,8 +1,8 @@
 //! The terminal together with the player's settings, and the question that may stand in place of the hints.
 
 use crate::config::{Config, Settings};
+use crate::draw::colors::Theme;
 use crate::draw::text::key_label;
-use crate::draw::theme::Theme;
 use crate::error::Result;
 use crate::terminal::canvas::Canvas;
 use crate::terminal::key::{Key, KeyEvent, Motion};

@@ -1,40 +1,46 @@
 //! How the cells of a field map to the columns and rows of the terminal.
+//!
+//! A character is about twice as high as it is wide, so each half of one is a square *pixel*.
 
 use minoline_protocol::types::State;
 
-use super::theme::Look;
-use crate::terminal::canvas::Canvas;
-
-/// A character is about half as wide as it is high, so a square takes two columns.
-pub const COLUMNS_PER_SQUARE: i32 = 2;
 /// This many rows of cells are shown above the walls, so that a new piece is wholly visible.
-const ROWS_ABOVE_WALLS: i32 = 2;
-/// The walls and the floor are this thick at every scale.
+pub const ROWS_ABOVE_WALLS: i32 = 2;
+/// The walls and the floor take this many columns or rows at every size.
 pub const WALL: i32 = 1;
+/// The smallest cell is two columns wide and one row high.
+pub const SMALLEST_CELL: i32 = 2;
 
 /// The size of a field in cells, and of a cell on the screen.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Grid {
     pub columns: i32,
     /// The rows between the walls.
     pub rows: i32,
-    /// A cell is this many squares wide and high.
-    pub scale: i32,
+    /// A cell is this many pixels wide and high.
+    pub cell: i32,
+}
+
+/// A pixel's column, and its place among the halves of the rows.
+#[derive(Clone, Copy)]
+pub struct Pixel {
+    pub x: i32,
+    pub y: i32,
 }
 
 impl Grid {
     /// The largest field that the smallest terminal has room for.
-    pub const LARGEST: Self = Self { columns: 10, rows: 20, scale: 1 };
+    pub const LARGEST: Self = Self { columns: 10, rows: 20, cell: SMALLEST_CELL };
 
-    /// Returns the field of a game at scale 1. One that is too large is cut off.
+    /// Returns the field of a game, with the smallest cells. One that is too large is cut off.
     pub fn of(state: &State) -> Self {
         let columns = state.width.min(Self::LARGEST.columns as u64) as i32;
         let rows = state.height.min(Self::LARGEST.rows as u64) as i32;
-        Self { columns, rows, scale: 1 }
+        Self { columns, rows, cell: SMALLEST_CELL }
     }
 
-    pub fn at_scale(self, scale: i32) -> Self {
-        Self { scale, ..self }
+    pub fn with_cell(self, cell: i32) -> Self {
+        Self { cell, ..self }
     }
 
     /// Returns the rows of cells that are drawn, those above the walls included.
@@ -42,18 +48,18 @@ impl Grid {
         self.rows + ROWS_ABOVE_WALLS
     }
 
-    /// Returns the columns of the terminal that `cells` cells take side by side.
-    pub fn width_of(self, cells: i32) -> i32 {
-        cells * self.scale * COLUMNS_PER_SQUARE
+    /// Returns the pixels that `cells` cells take in a line. Side by side, that is their columns.
+    pub fn pixels_of(self, cells: i32) -> i32 {
+        cells * self.cell
     }
 
-    /// Returns the rows of the terminal that `cells` cells take on top of each other.
+    /// Returns the rows of the terminal that `cells` cells reach into on top of each other.
     pub fn height_of(self, cells: i32) -> i32 {
-        cells * self.scale
+        (self.pixels_of(cells) + 1) / 2
     }
 
     pub fn well_width(self) -> i32 {
-        self.width_of(self.columns) + 2 * WALL
+        self.pixels_of(self.columns) + 2 * WALL
     }
 
     pub fn well_height(self) -> i32 {
@@ -62,15 +68,6 @@ impl Grid {
 
     /// Returns the row, counted from the top of the well, in which the walls begin.
     pub fn top_of_walls(self) -> i32 {
-        self.height_of(ROWS_ABOVE_WALLS)
-    }
-
-    /// Fills one cell, whose top left corner is at `x` and `y` on the canvas.
-    pub fn put_cell(self, canvas: &mut Canvas, x: i32, y: i32, look: Look) {
-        for down in 0..self.scale {
-            for across in 0..self.scale {
-                canvas.put(x + across * COLUMNS_PER_SQUARE, y + down, look.text, look.style);
-            }
-        }
+        self.height_of(self.shown_rows()) - self.height_of(self.rows)
     }
 }

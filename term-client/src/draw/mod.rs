@@ -1,18 +1,24 @@
 //! Puts states, menus and lists on a canvas. Nothing here reads a key, sends a command or knows a rule.
 //!
-//! `game` lays games out. Each is a `well` between two `panels`, drawn from a `scene`.
-//! Every other screen is a `page` of centred lines. All take their colours from the `theme`.
+//! `game` draws games where `layout` puts them. Each is a `well` between two `panels`, drawn from a `scene`.
+//! The well is made of `squares`, which `effects` light and `tiles` draw. Every other screen is a `page`
+//! of centred lines. All take their `colors` from the theme.
 
-mod countdown;
+mod banner;
+pub mod colors;
 mod effects;
+mod font;
 pub mod game;
 mod grid;
+pub mod large_text;
+mod layout;
 mod logo;
 pub mod page;
-mod palette;
 mod panels;
 mod scene;
+mod squares;
 pub mod tables;
 pub mod text;
-pub mod theme;
+mod tiles;
+mod walls;
 mod well;

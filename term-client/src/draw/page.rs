@@ -1,7 +1,8 @@
 //! Screens made of centred lines of text, such as menus, lists and notices, and the hints below them.
 
+use super::colors::Theme;
+use super::large_text::LargeText;
 use super::text::{fit, pad, wrap};
-use super::theme::Theme;
 use crate::terminal::MIN_HEIGHT;
 use crate::terminal::canvas::{Canvas, Rect, width};
 use crate::terminal::style::Style;
@@ -57,6 +58,17 @@ impl<'a> Page<'a> {
 
     pub fn text(&mut self, text: &str, style: Style) -> &mut Self {
         self.line(vec![Span::new(text, style)])
+    }
+
+    /// Adds `text` in large digits of up to `scale`, or plainly if they would take more than `columns`.
+    pub fn large(&mut self, text: &str, columns: i32, scale: i32, style: Style) -> &mut Self {
+        let Some(large) = LargeText::fitting(text, columns, scale).filter(|_| self.theme.has_unicode) else {
+            return self.text(text, style);
+        };
+        for row in 0..large.height() {
+            self.text(&large.row(row), Style::fg(style.foreground));
+        }
+        self
     }
 
     /// Adds `text` in as many lines of at most `columns` as it takes.

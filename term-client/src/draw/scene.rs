@@ -2,9 +2,9 @@
 
 use minoline_protocol::types::{State, Status};
 
+use super::colors::Theme;
 use super::effects::Effects;
 use super::grid::Grid;
-use super::theme::Theme;
 use crate::config::Display;
 
 #[derive(Clone, Copy)]

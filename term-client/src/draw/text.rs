@@ -129,7 +129,7 @@ pub fn verdict(state: &State) -> &'static str {
         Some("piece_limit") if is_match => "DRAW",
         Some("forfeit") if is_match => "FORFEIT",
         _ if has_won && is_match => "WINNER",
-        _ if has_won => "YOU WIN!",
+        _ if has_won => "FINISHED",
         _ => "GAME OVER",
     }
 }

@@ -5,10 +5,10 @@ use minoline_protocol::types::{GameId, Playback};
 
 use super::notice::notice;
 use crate::app::{App, Event};
+use crate::draw::colors::Theme;
 use crate::draw::game::{GameView, with_opponent};
 use crate::draw::page::{Span, hints, put_hints, put_line};
 use crate::draw::text::time;
-use crate::draw::theme::Theme;
 use crate::error::{Error, Result};
 use crate::terminal::canvas::{Canvas, width};
 use crate::terminal::key::{Key, Motion};

@@ -3,24 +3,25 @@
 use std::time::Instant;
 
 use minoline_protocol::messages::Score;
-use minoline_protocol::types::State;
+use minoline_protocol::types::{GameId, State};
 
 use super::game_over::{Next, Offer};
-use super::results_page::{Ranking, add_breakdown, add_headline, add_nearby_scores};
+use super::results_page::{Ranking, add_breakdown, add_comparison, add_nearby_scores, add_result, is_new_best};
 use crate::app::App;
-use crate::draw::game::draw_field;
+use crate::draw::colors::Theme;
+use crate::draw::game::GameView;
 use crate::draw::page::{Page, put_hints};
-use crate::draw::theme::Theme;
 use crate::error::Result;
-use crate::terminal::MIN_HEIGHT;
 use crate::terminal::canvas::Rect;
 
-/// A narrower terminal shows the page without the field.
-const FULL_WIDTH: i32 = 80;
-const MAX_SCORE_ROWS: usize = 5;
+const MAX_SCORE_ROWS: usize = 10;
+/// Each of these many rows lets the digits of the result be larger.
+const ROWS_PER_SCALE: i32 = 16;
 
 pub struct ResultsScreen {
+    game: GameId,
     state: State,
+    view: GameView,
     ranking: Ranking,
     /// The high scores of the game's rule set and mode.
     scores: Vec<Score>,
@@ -30,35 +31,40 @@ pub struct ResultsScreen {
 
 impl ResultsScreen {
     /// Fetches the high scores that go with the state of a finished game.
-    pub fn open(app: &mut App, state: State) -> Result<Self> {
+    pub fn open(app: &mut App, game: GameId, state: State) -> Result<Self> {
         let list = app.caller().high_scores(&state.rules, &state.mode)?;
         let warning = state.warning.clone().or(list.warning);
         let ranking = Ranking::of_mode(app.client.hello(), &state.mode);
-        Ok(Self { state, ranking, scores: list.scores, warning, ended_at: Instant::now() })
+
+        let mut view = GameView::default();
+        if state.won == Some(true) || is_new_best(&state, ranking) {
+            view.celebrate(game);
+        }
+        Ok(Self { game, state, view, ranking, scores: list.scores, warning, ended_at: Instant::now() })
     }
 
     /// Shows the results until the player asks for something.
-    pub fn run(&self, app: &mut App) -> Result<Next> {
-        let offer = Offer { again: Some("again"), replay: self.state.replay.as_deref() };
+    pub fn run(&mut self, app: &mut App) -> Result<Next> {
+        let replay = self.state.replay.clone();
+        let offer = Offer { again: Some("again"), replay: replay.as_deref() };
         loop {
             self.draw(app, &offer)?;
+            if let Some(next_frame) = self.view.take_deadline()
+                && !app.has_event_by(next_frame)?
+            {
+                continue;
+            }
             if let Some(next) = offer.next(app, &self.state, self.ended_at)? {
                 return Ok(next);
             }
         }
     }
 
-    fn draw(&self, app: &mut App, offer: &Offer) -> Result<()> {
+    fn draw(&mut self, app: &mut App, offer: &Offer) -> Result<()> {
         app.show(|canvas, theme, config, _| {
-            let mut area = canvas.area().centred(canvas.width.min(FULL_WIDTH), MIN_HEIGHT);
-            put_hints(canvas, theme, area.bottom() - 1, &offer.hints());
-            area.height -= 1;
-
-            if area.width == FULL_WIDTH {
-                let field = draw_field(canvas, area.x, area.y, &self.state, theme, &config.settings().display);
-                area = Rect { x: field.right(), width: area.right() - field.right(), ..area };
-            }
+            let area = self.view.draw_beside_page(canvas, self.game, &self.state, theme, &config.settings().display);
             self.page(theme, area).draw_in(canvas, area);
+            put_hints(canvas, theme, area.bottom(), &offer.hints());
         })
     }
 
@@ -66,7 +72,8 @@ impl ResultsScreen {
         let columns = area.width - 2;
         let mut page = Page::new(theme);
         let listed = self.scores.iter().find(|score| Some(score.rank) == self.state.rank);
-        add_headline(&mut page, &self.state, self.ranking, listed);
+        add_result(&mut page, &self.state, self.ranking, columns, area.height / ROWS_PER_SCALE);
+        add_comparison(&mut page, &self.state, self.ranking, listed);
         add_breakdown(&mut page, &self.state);
         if let Some(warning) = &self.warning {
             page.paragraph(warning, columns, theme.bad);

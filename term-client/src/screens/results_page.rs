@@ -1,7 +1,7 @@
 //! The text of the results: the verdict, the counts, and the game's place among the high scores.
 
 use minoline_protocol::messages::{Hello, Score};
-use minoline_protocol::types::State;
+use minoline_protocol::types::{Best, State};
 
 use crate::draw::page::{Line, Page, Span};
 use crate::draw::tables;
@@ -31,61 +31,70 @@ impl Ranking {
     }
 }
 
-/// Adds how the game ended, its result, and how that compares with the player's best. `listed` is the
-/// game's entry in the high scores.
-pub fn add_headline(page: &mut Page, state: &State, ranking: Ranking, listed: Option<&Score>) {
+/// Adds how the game ended, and its result in digits of up to `scale`.
+pub fn add_result(page: &mut Page, state: &State, ranking: Ranking, columns: i32, scale: i32) {
     let theme = page.theme;
     let has_won = state.won == Some(true);
-    if has_won {
-        page.confetti().blank();
-    }
     page.text(verdict(state), if has_won { theme.good } else { theme.bad });
 
-    let result = match ranking {
-        Ranking::ByScore => format!("{} points", state.score),
-        Ranking::ByTime if has_won => time(state.time_ms, 3),
-        Ranking::ByTime => "Did not finish".into(),
+    match ranking {
+        Ranking::ByScore => page.large(&state.score.to_string(), columns, scale, Style::BOLD),
+        Ranking::ByTime if has_won => page.large(&time(state.time_ms, 3), columns, scale, Style::BOLD),
+        Ranking::ByTime => page.text("Did not finish", Style::BOLD),
     };
-    page.text(&result, Style::BOLD);
+}
 
-    if listed.is_some_and(|score| score.chosen_seed) {
-        page.text("A chosen seed sets no best", theme.muted);
-    } else {
-        add_personal_best(page, state, ranking);
-    }
+/// Adds how the result compares with the player's best. `listed` is the game's entry in the high scores.
+pub fn add_comparison(page: &mut Page, state: &State, ranking: Ranking, listed: Option<&Score>) {
+    let theme = page.theme;
+    let is_new_best = is_new_best(state, ranking);
+    match &state.best {
+        _ if listed.is_some_and(|score| score.chosen_seed) => page.text("A chosen seed sets no best", theme.muted),
+        Some(best) if is_new_best => {
+            page.text(&format!("New best! Was {}", old_best(state, best, ranking)), theme.good)
+        }
+        Some(best) => page.text(&format!("Personal best {}", old_best(state, best, ranking)), theme.muted),
+        None if is_new_best => page.text("New personal best!", theme.good),
+        None => page,
+    };
     page.blank();
 }
 
-fn add_personal_best(page: &mut Page, state: &State, ranking: Ranking) {
-    let theme = page.theme;
-    let Some(best) = &state.best else {
-        if state.rank.is_some() && state.score > 0 {
-            page.text("New personal best!", theme.good);
-        }
-        return;
-    };
-
-    let has_won = state.won == Some(true);
-    let old_best = match ranking {
-        Ranking::ByScore => best.score.to_string(),
-        Ranking::ByTime if has_won => format!("{} ({})", time(best.time_ms, 3), time_gap(state.time_ms, best.time_ms)),
-        Ranking::ByTime => time(best.time_ms, 3),
-    };
-    let is_beaten = match ranking {
+pub fn is_new_best(state: &State, ranking: Ranking) -> bool {
+    let Some(best) = &state.best else { return state.rank.is_some() && state.score > 0 };
+    match ranking {
         Ranking::ByScore => state.score > best.score,
-        Ranking::ByTime => has_won && state.time_ms < best.time_ms,
-    };
-    if is_beaten {
-        page.text(&format!("New best! Was {old_best}"), theme.good);
-    } else {
-        page.text(&format!("Personal best {old_best}"), theme.muted);
+        Ranking::ByTime => state.won == Some(true) && state.time_ms < best.time_ms,
+    }
+}
+
+fn old_best(state: &State, best: &Best, ranking: Ranking) -> String {
+    match ranking {
+        Ranking::ByScore => best.score.to_string(),
+        Ranking::ByTime if state.won == Some(true) => {
+            format!("{} ({})", time(best.time_ms, 3), time_gap(state.time_ms, best.time_ms))
+        }
+        Ranking::ByTime => time(best.time_ms, 3),
     }
 }
 
 /// Adds the game's counts, in two columns.
 pub fn add_breakdown(page: &mut Page, state: &State) {
+    let label_style = page.theme.muted;
+    let mut right_column = counts_of_clears(state).into_iter();
+    for (label, value) in counts_of_play(state) {
+        let mut line = labelled(label, &value, LEFT_WIDTH, label_style);
+        let (label, value) = right_column.next().unwrap_or_default();
+        line.extend(labelled(&format!("{GAP}{label}"), &value, RIGHT_WIDTH, label_style));
+        page.line(line);
+    }
+    page.blank();
+}
+
+fn counts_of_play(state: &State) -> [(&'static str, String); 8] {
     let stats = &state.stats;
-    let left_column = [
+    [
+        ("Score", state.score.to_string()),
         ("Time", time(state.time_ms, 3)),
         ("Lines", state.lines.to_string()),
         ("Level", state.level.to_string()),
@@ -93,26 +102,28 @@ pub fn add_breakdown(page: &mut Page, state: &State) {
         ("Pieces/s", format!("{:.2}", stats.pieces_per_second)),
         ("Keys/piece", format!("{:.2}", stats.keys_per_piece)),
         ("Finesse faults", stats.finesse_faults.to_string()),
-        ("Score", state.score.to_string()),
-    ];
-    let right_column = [
-        ("Singles", stats.singles),
-        ("Doubles", stats.doubles),
-        ("Triples", stats.triples),
-        ("Quads", stats.quads),
-        ("T-spins", stats.t_spins),
-        ("Back-to-back", stats.back_to_backs),
-        ("Best combo", stats.max_combo),
-        ("Perfect", stats.perfect_clears),
-    ];
+    ]
+}
 
-    let label_style = page.theme.muted;
-    for ((left_label, value), (right_label, count)) in left_column.into_iter().zip(right_column) {
-        let mut line = labelled(left_label, &value, LEFT_WIDTH, label_style);
-        line.extend(labelled(&format!("{GAP}{right_label}"), &count.to_string(), RIGHT_WIDTH, label_style));
-        page.line(line);
+/// Only what the game's rule set knows is listed.
+fn counts_of_clears(state: &State) -> Vec<(&'static str, String)> {
+    let stats = &state.stats;
+    let mut counts = vec![
+        ("Singles", stats.singles.to_string()),
+        ("Doubles", stats.doubles.to_string()),
+        ("Triples", stats.triples.to_string()),
+        ("Quads", stats.quads.to_string()),
+    ];
+    if state.bonuses {
+        counts.push(("T-spins", stats.t_spins.to_string()));
+        counts.push(("Back-to-back", stats.back_to_backs.to_string()));
+        counts.push(("Best combo", stats.max_combo.to_string()));
+        counts.push(("Perfect", stats.perfect_clears.to_string()));
+    } else if let Some(quad_play) = &state.quad_play {
+        counts.push(("Quad rate", format!("{}%", quad_play.quad_rate)));
+        counts.push(("Max drought", quad_play.longest_drought.to_string()));
     }
-    page.blank();
+    counts
 }
 
 /// Returns a label with its value aligned to the right, `width` columns in all.

@@ -70,7 +70,7 @@ fn play_with_results(app: &mut App, game: GameId) -> Result<Leave> {
     }
 
     let Some(state) = app.client.state(game).cloned() else { return Ok(Leave::Menu) };
-    let results = ResultsScreen::open(app, state)?;
+    let mut results = ResultsScreen::open(app, game, state)?;
     loop {
         match results.run(app)? {
             Next::Leave(leave) => return Ok(leave),

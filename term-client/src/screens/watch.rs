@@ -4,10 +4,10 @@ use minoline_protocol::types::Status;
 
 use super::choice::{Choice, Direction, choice_for};
 use crate::config::Config;
+use crate::draw::colors::Theme;
 use crate::draw::game::{GameView, with_opponent};
 use crate::draw::page::{Page, hints, put_hints};
 use crate::draw::text::fit;
-use crate::draw::theme::Theme;
 use crate::error::Result;
 use crate::spectator::{GameKey, ListedGame, Spectator, WatchedGame};
 use crate::terminal::Input;

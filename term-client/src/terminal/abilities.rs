@@ -14,12 +14,20 @@ pub enum Depth {
     None,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Background {
+    Dark,
+    Light,
+    Unknown,
+}
+
 #[derive(Clone, Copy)]
 pub struct Abilities {
     pub depth: Depth,
     pub has_unicode: bool,
-    /// Whether the terminal's background is light.
-    pub is_light: bool,
+    /// Whether it can underline in any colour, and has the thin block characters. The Linux console has neither.
+    pub has_thin_lines: bool,
+    pub background: Background,
     /// Whether the terminal can be asked for its background colour without showing the question.
     pub takes_questions: bool,
 }
@@ -28,16 +36,24 @@ pub struct Abilities {
 type Environment<'a> = &'a dyn Fn(&str) -> String;
 
 impl Abilities {
+    /// Takes in what the terminal has answered about its background.
+    pub fn note_background(&mut self, is_light: bool) {
+        self.background = if is_light { Background::Light } else { Background::Dark };
+    }
+
     pub fn detect() -> Self {
         Self::from_environment(&|name| std::env::var(name).unwrap_or_default())
     }
 
     fn from_environment(variable: Environment) -> Self {
         let depth = depth(variable);
+        let term = variable("TERM");
+        let has_unicode = !is_ascii_only(&term) && has_utf8_locale(variable);
         Self {
             depth,
-            has_unicode: !is_ascii_only(&variable("TERM")) && has_utf8_locale(variable),
-            is_light: has_light_background(variable),
+            has_unicode,
+            has_thin_lines: has_unicode && !term.contains("linux"),
+            background: background(variable),
             takes_questions: matches!(depth, Depth::TrueColor | Depth::Indexed),
         }
     }
@@ -52,10 +68,15 @@ fn is_ascii_only(term: &str) -> bool {
 fn depth(variable: Environment) -> Depth {
     let term = variable("TERM");
     let claims_true_color = matches!(variable("COLORTERM").as_str(), "truecolor" | "24bit");
+    // GNU screen passes the variables of the terminal around it on, and drops the colours that they promise.
+    let is_in_gnu_screen = !variable("STY").is_empty();
     if is_ascii_only(&term) || !variable("NO_COLOR").is_empty() {
         Depth::None
+    } else if term == "linux" {
+        // The console accepts any colour, and shows one of its sixteen.
+        Depth::Ansi
     } else if claims_true_color || TRUE_COLOR_TERMS.iter().any(|name| term.contains(name)) {
-        Depth::TrueColor
+        if is_in_gnu_screen { Depth::Indexed } else { Depth::TrueColor }
     } else if term.contains("256") {
         Depth::Indexed
     } else {
@@ -75,8 +96,12 @@ fn has_utf8_locale(variable: Environment) -> bool {
 }
 
 /// `COLORFGBG` ends with the background's number among the sixteen colours. 7 is light grey and 15 is white.
-fn has_light_background(variable: Environment) -> bool {
-    matches!(variable("COLORFGBG").rsplit(';').next(), Some("7" | "15"))
+fn background(variable: Environment) -> Background {
+    match variable("COLORFGBG").rsplit(';').next() {
+        Some("7" | "15") => Background::Light,
+        Some("0") => Background::Dark,
+        _ => Background::Unknown,
+    }
 }
 
 #[cfg(test)]
@@ -101,6 +126,10 @@ mod tests {
             ("TERM=xterm-256color NO_COLOR=", Depth::Indexed, false),
             ("TERM=vt100 COLORTERM=truecolor LANG=C.UTF-8", Depth::None, false),
             ("TERM=vte-256color", Depth::Indexed, false),
+            ("TERM=screen COLORTERM=truecolor STY=1.pts-0", Depth::Indexed, false),
+            ("TERM=screen.xterm-kitty STY=1.pts-0", Depth::Indexed, false),
+            ("TERM=screen STY=1.pts-0", Depth::Ansi, false),
+            ("TERM=linux COLORTERM=truecolor", Depth::Ansi, false),
         ] {
             let found = Abilities::from_environment(&|name| look_up(environment, name));
             assert_eq!(found.depth, depth, "{environment}");

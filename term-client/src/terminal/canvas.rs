@@ -3,7 +3,7 @@
 use minoline_protocol::text::is_control;
 use unicode_width::UnicodeWidthChar;
 
-use super::style::{PackedStyle, Style};
+use super::style::{Color, PackedStyle, Style};
 
 /// Stands in the cell that the right half of a wide character covers. No text can put it there,
 /// because it is a control character.
@@ -117,6 +117,56 @@ impl Canvas {
     /// Returns the lowest row on which something is drawn.
     pub fn last_used_row(&self) -> Option<i32> {
         (0..self.height).rfind(|&y| self.row(y).iter().any(|cell| *cell != Cell::BLANK))
+    }
+
+    /// Puts a character of one column in the colour `foreground`, and keeps the background that is there.
+    pub fn put_over(&mut self, x: i32, y: i32, character: char, foreground: Color) {
+        let character = if char_width(character) == 1 && !is_control(character) { character } else { REPLACEMENT };
+        if let Some(cell) = self.cell(x, y) {
+            let style = Style::fg(foreground).on(cell.style.unpack().background);
+            self.put_character(x, y, character, style);
+        }
+    }
+
+    /// Colours half of a character's place, which is about square. `half_row` counts such halves from the top.
+    pub fn put_pixel(&mut self, x: i32, half_row: i32, color: Color) {
+        let y = half_row.div_euclid(2);
+        let Some(cell) = self.cell(x, y) else { return };
+        let Style { foreground, background, .. } = cell.style.unpack();
+        let mut upper = if cell.character == '▀' { foreground } else { background };
+        let mut lower = if cell.character == '▄' { foreground } else { background };
+        if half_row.rem_euclid(2) == 0 {
+            upper = color;
+        } else {
+            lower = color;
+        }
+
+        // The terminal's own background can only be had as a background.
+        if upper == lower {
+            self.put_character(x, y, ' ', Style::bg(lower));
+        } else if upper == Color::Default {
+            self.put_character(x, y, '▄', Style::fg(lower));
+        } else {
+            self.put_character(x, y, '▀', Style::fg(upper).on(lower));
+        }
+    }
+
+    /// Gives all of `area` one background.
+    pub fn fill(&mut self, area: Rect, background: Color) {
+        let blank_line = " ".repeat(area.width.max(0) as usize);
+        for y in area.y..area.bottom() {
+            self.put(area.x, y, &blank_line, Style::bg(background));
+        }
+    }
+
+    fn cell(&self, x: i32, y: i32) -> Option<Cell> {
+        let is_inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
+        if is_inside { Some(self.cells[self.index(x, y)]) } else { None }
+    }
+
+    /// The place must be on the canvas, and the character one of the game's own.
+    fn put_character(&mut self, x: i32, y: i32, character: char, style: Style) {
+        set(self.row_mut(y), x as usize, Cell { character, style: PackedStyle::new(style) });
     }
 
     /// Returns the cells of a row, which must be on the canvas.

@@ -97,12 +97,15 @@ fn print(character: char, charset: Charset, out: &mut Vec<u8>) -> io::Result<()>
 fn ascii_stand_in(character: char) -> Option<char> {
     match character {
         '─' => Some('-'),
-        '━' => Some('='),
-        '│' | '┃' => Some('|'),
-        '╭' | '╮' | '╰' | '╯' | '┗' | '┛' => Some('+'),
+        '━' | '▀' => Some('='),
+        '│' | '┃' | '▐' | '▌' | '▕' => Some('|'),
+        '╭' | '╮' | '╰' | '╯' | '▝' | '▘' => Some('+'),
         '·' | '…' => Some('.'),
         '░' => Some(':'),
         '█' => Some('#'),
+        '▄' => Some('_'),
+        '●' | '•' => Some('*'),
+        '○' => Some('o'),
         '‹' | '←' => Some('<'),
         '›' | '→' => Some('>'),
         '↑' => Some('^'),
@@ -113,13 +116,16 @@ fn ascii_stand_in(character: char) -> Option<char> {
 
 /// Resets the terminal's style, and then sets whatever in `style` is not plain.
 fn set_style(style: Style, out: &mut Vec<u8>) -> io::Result<()> {
-    let Style { foreground, background, bold, reverse } = style;
+    let Style { foreground, background, bold, reverse, underline } = style;
     queue!(out, SetAttribute(Attribute::Reset))?;
     if bold {
         queue!(out, SetAttribute(Attribute::Bold))?;
     }
     if reverse {
         queue!(out, SetAttribute(Attribute::Reverse))?;
+    }
+    if underline {
+        queue!(out, SetAttribute(Attribute::Underlined))?;
     }
     if matches!(foreground, Color::Ansi(_)) || matches!(background, Color::Ansi(_)) {
         queue!(out, SetAnsiColors { foreground, background })?;

@@ -55,6 +55,7 @@ fn assert_shows(screen: &vt100::Screen, canvas: &Canvas) {
             assert_eq!(shown.bgcolor(), emulated(expected.style.unpack().background), "{place}");
             assert_eq!(shown.bold(), expected.style.unpack().bold, "{place}");
             assert_eq!(shown.inverse(), expected.style.unpack().reverse, "{place}");
+            assert_eq!(shown.underline(), expected.style.unpack().underline, "{place}");
         }
     }
 }
@@ -86,8 +87,8 @@ fn colours_of_every_depth_replace_each_other() {
 }
 
 #[test]
-fn bold_and_reverse_do_not_leak_into_other_cells() {
-    let styles = [Style::PLAIN, Style::BOLD, Style::REVERSE, Style::fg(Color::Ansi(1)).bold().reversed()];
+fn attributes_do_not_leak_into_other_cells() {
+    let styles = [Style::PLAIN, Style::BOLD, Style::PLAIN.reversed(), Style::fg(Color::Ansi(1)).bold().underlined()];
     let mut canvases = Vec::new();
     for outer in styles {
         for inner in styles {
@@ -117,7 +118,7 @@ fn the_last_column_neither_wraps_nor_scrolls() {
     for text in ["abcdefghijklmn", "━━━━━━━━━━━━", "abcdefghij日", "abcdefghijk日"] {
         let mut canvas = blank();
         for y in 0..HEIGHT {
-            canvas.put(0, y, text, Style::REVERSE);
+            canvas.put(0, y, text, Style::PLAIN.reversed());
         }
         canvases.push(canvas);
     }

@@ -258,7 +258,7 @@ impl Terminal {
                 Report::Paste(text) => packet.push(Input::Paste(text)),
                 Report::FocusLost => packet.push(Input::Away),
                 Report::Releases(are_reported) => self.reports_releases |= are_reported,
-                Report::Background { is_light } => self.abilities.is_light = is_light,
+                Report::Background { is_light } => self.abilities.note_background(is_light),
                 Report::AllAnswered => self.questions.note_answer(),
             }
         }

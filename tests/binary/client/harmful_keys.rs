@@ -15,7 +15,7 @@ fn game_under_way(home: &Home, mode: &str) -> (Pty, Peer) {
     let mut watcher = home.watch_player();
     pty.keys(&SPACE.repeat(5));
     watcher.await_state(|state| state["pieces"] == 5);
-    pty.see(&watcher.state()["score"].to_string());
+    pty.see("KPP");
     (pty, watcher)
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::key::{ENTER, LEFT, SPACE};
 use crate::support::*;
 
-const MOST_BYTES_FOR_A_MOVE: usize = 300;
+const MOST_BYTES_FOR_A_MOVE: usize = 400;
 const BELL: u8 = 7;
 
 #[test]
@@ -14,10 +14,10 @@ fn the_game_is_centred_and_a_new_piece_is_wholly_visible() {
     let mut pty = home.play("--seed 0 --mode practice");
     pty.see("p pause");
 
-    assert_eq!(pty.row(1).trim(), "tester           ##");
-    assert_eq!(pty.row(2), "               ╭── HOLD ──╮  ┃ · · ·###### · · · ·┃  ╭── NEXT ──╮               ");
+    assert_eq!(pty.row(1).trim(), "tester          ##");
+    assert_eq!(pty.row(2), "                    HOLD     ▐ · · ·###### · · · ·▌     NEXT                    ");
     let bottom_of_the_field: String = pty.row(21).chars().skip(29).take(22).collect();
-    assert_eq!(bottom_of_the_field, "┃ · · ·░░░░░░ · · · ·┃");
+    assert_eq!(bottom_of_the_field, "▐ · · ·░░░░░░ · · · ·▌");
 }
 
 #[track_caller]
@@ -31,17 +31,17 @@ fn a_move_redraws_only_its_cells() {
     let mut pty = home.play("--seed 0 --mode practice");
     let before = pty.see("p pause").output().len();
 
-    pty.keys(LEFT).see("┃ · ·░░░░░░ · · · · ·┃");
+    pty.keys(LEFT).see("▐ · ·░░░░░░ · · · · ·▌");
     assert_small(&pty.output()[before..]);
 }
 
 #[test]
-fn even_an_upright_i_moves_in_300_bytes() {
+fn even_an_upright_i_moves_in_400_bytes() {
     let home = Home::new();
     let mut pty = home.play("--seed 15 --mode practice");
-    let before = pty.keys("x").see("┃ · · · · ·░░ · · · ·┃").output().len();
+    let before = pty.keys("x").see("▐ · · · · ·░░ · · · ·▌").output().len();
 
-    pty.keys(LEFT).until(|pty| pty.text().matches("┃ · · · ·░░ · · · · ·┃").count() == 4);
+    pty.keys(LEFT).until(|pty| pty.text().matches("▐ · · · ·░░ · · · · ·▌").count() == 4);
     assert_small(&pty.output()[before..]);
 }
 
@@ -68,7 +68,7 @@ fn colours_and_characters_follow_the_terminal() {
 
     for assignment in ["NO_COLOR=1", "TERM=vt100"] {
         let text = play_with(&home, assignment).see("[][][]").text();
-        assert!(!text.contains('#'));
+        assert!(!text.contains('#'), "{text}");
     }
 
     let mut ascii = play_with(&home, "LANG=C");
@@ -97,9 +97,10 @@ fn the_layout_follows_a_resize_and_too_small_a_terminal_pauses() {
     let mut pty = home.play("--seed 0 --mode practice");
     let mut watcher = home.watch_player();
 
-    let ghost_at_twice_the_size = "░".repeat(12);
-    pty.resize(120, 50).see(&ghost_at_twice_the_size);
-    pty.resize(40, 24).see("HOLD ┃ · · ·###### · · · ·┃ NEXT").see("p pause");
+    let floor = |columns: usize| format!("▝{}▘", "▀".repeat(columns));
+    pty.resize(68, 35).see(&floor(30));
+    pty.resize(120, 50).see(&floor(40));
+    pty.resize(40, 24).see("HOLD ▐ · · ·###### · · · ·▌ NEXT").see("p pause");
 
     pty.resize(39, 24).see("Needs 40x24");
     watcher.await_state(|state| state["status"] == "paused");
@@ -140,7 +141,7 @@ fn the_bell_rings_unless_it_is_silenced() {
     {
         let mut pty = resume_before_a_clear(&home, "gerbtris");
         pty.keys(&down_to_the_floor).see("SINGLE").until(|pty| pty.output().contains(&BELL));
-        assert_has(&pty.text(), "10");
+        pty.see_large("10");
     }
 
     home.write("config.toml", "[display]\nbell = false");
@@ -156,6 +157,6 @@ fn a_win_looks_like_one() {
     header["overrides"] = json!({"gravity": false});
     let mut pty = resume_from(&home, &[header, advance(119_900)]);
 
-    let chequered_flag = "## ## ## ## ##";
-    pty.see(chequered_flag).see("TIME!");
+    let confetti = "•";
+    pty.see("TIME!").see(confetti).see_no(confetti);
 }

@@ -10,7 +10,7 @@ fn the_menu_sets_up_the_game_and_remembers_it() {
     pty.select("Mode").keys(&RIGHT.repeat(2)).see("Sprint");
     pty.select("Rules").keys(LEFT).see("Classic").see("‹ 0 ›");
     pty.select("Level").keys(&RIGHT.repeat(2)).see("‹ 2 ›");
-    pty.keys(ENTER).see("0/40");
+    pty.keys(ENTER).see("TO GO").see_large("40");
 
     let watcher = home.watch_player();
     assert_eq!(watcher.state()["rules"], "classic");

@@ -13,7 +13,7 @@ fn it_waits_finds_the_player_follows_them_and_says_when_they_go() {
 
     let mut player = home.play("--seed 0 --mode practice");
     player.see("1 watching").keys(SPACE);
-    watcher.see("tester").see("38");
+    watcher.see("tester").see_large("38");
 
     // Without a turn between them, these drops would count as repeats of the last one.
     player.keys("x").top_out().see("GAME OVER");

@@ -23,7 +23,7 @@ fn however_a_client_ends_the_next_start_offers_continue() {
         pty.keys(&SPACE.repeat(2));
         watcher.await_state(|state| state["pieces"] == 2);
         let score = watcher.state()["score"].to_string();
-        pty.see(&score);
+        pty.see_large(&score);
 
         match ending {
             Ending::Quit => pty.quit(),

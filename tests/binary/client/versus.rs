@@ -40,7 +40,7 @@ fn two_people_meet_with_one_command_each_and_a_watcher_sees_both() {
     host.see("left right");
     // The ghost shows that the countdown is over.
     guest.see("right left").see("░");
-    home.terminal("exec minoline watch").see("left right 1 watching");
+    home.terminal("exec minoline watch").see("1 left right watching");
 
     guest.top_out().see("GAME OVER").keys(ENTER);
     host.see("WINNER").see("right wants a rematch").keys(ENTER);

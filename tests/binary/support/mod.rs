@@ -3,6 +3,8 @@
 mod assertions;
 mod bot;
 mod commands;
+#[path = "../../../term-client/src/draw/font.rs"]
+mod font;
 mod home;
 pub mod key;
 pub mod kitty;

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use pty_process::Size;
 use rustix::termios::{LocalModes, tcgetattr};
+use vt100::Color;
 
-use super::key;
 use super::process::Running;
 use super::wait::{PATIENCE, has_input_within};
+use super::{font, key};
 
 const COLUMNS: u16 = 80;
 const ROWS: u16 = 24;
@@ -26,6 +27,16 @@ pub struct Pty {
     process: Running,
     emulator: vt100::Parser,
     output: Vec<u8>,
+}
+
+/// Whatever has a background brighter than the well's counts as a block, except for a ghost.
+fn is_block(cell: &vt100::Cell) -> bool {
+    let is_bright = match cell.bgcolor() {
+        Color::Default | Color::Idx(0 | 232..240) => false,
+        Color::Idx(_) => true,
+        Color::Rgb(red, green, blue) => red.max(green).max(blue) >= 0x60,
+    };
+    is_bright && cell.contents() != "░"
 }
 
 fn non_zero(cells: u16) -> NonZeroU16 {
@@ -75,14 +86,16 @@ impl Pty {
         self.emulator.screen()
     }
 
-    /// Returns one row of the screen, with `#` for each cell that has a background colour.
+    /// Returns one row of the screen, with `#` for a block, and `·` for the edge of an empty cell.
     pub fn row(&self, row: u16) -> String {
         let (_, columns) = self.screen().size();
         let mut text = String::new();
         for column in 0..columns.get() {
             let cell = self.screen().cell(row, column).unwrap();
-            if cell.bgcolor() != vt100::Color::Default {
+            if is_block(cell) {
                 text.push('#');
+            } else if cell.contents() == "▕" {
+                text.push('·');
             } else if cell.has_contents() || cell.is_wide_continuation() {
                 text.push_str(cell.contents());
             } else {
@@ -150,6 +163,17 @@ impl Pty {
             let screen = pty.text();
             let words: Vec<&str> = screen.split_whitespace().collect();
             words.join(" ").contains(text)
+        })
+    }
+
+    /// Waits for `text` in the smallest large digits.
+    #[track_caller]
+    pub fn see_large(&mut self, text: &str) -> &mut Self {
+        let wanted = [0, 1, 2].map(|row| font::row(text, 1, row));
+        self.until(|pty| {
+            let screen = pty.text();
+            let rows: Vec<&str> = screen.lines().collect();
+            rows.windows(wanted.len()).any(|rows| rows.iter().zip(&wanted).all(|(row, part)| row.contains(part)))
         })
     }
 

@@ -1,7 +1,9 @@
-//! What stands beside the well: hold and the counts on the `left`, the queue and the rates on the `right`.
+//! What stands on the two sides of a well.
 
+mod card;
+mod figures;
 pub mod left;
 mod panel;
 pub mod right;
 
-pub use panel::{Panel, Side, roomy_width};
+pub use panel::{Panel, Side, roomy_width, widest_width};

@@ -1,0 +1,81 @@
+//! What each cell of a field shows, before any effect.
+
+use minoline_protocol::types::{Cell, Cells, State};
+
+use super::colors::block_of;
+use super::grid::Grid;
+use super::tiles::{Fill, Light, Square};
+use crate::config::Block;
+
+/// The cells that are in sight. Rows count up from the floor.
+pub struct Squares {
+    grid: Grid,
+    row_after_row: Vec<Square>,
+}
+
+impl Squares {
+    pub fn empty(grid: Grid) -> Self {
+        let mut row_after_row = vec![Square::new(Fill::Empty); (grid.columns * grid.rows) as usize];
+        row_after_row.resize((grid.columns * grid.shown_rows()) as usize, Square::new(Fill::Open));
+        Self { grid, row_after_row }
+    }
+
+    pub fn of(state: &State, grid: Grid, shows_ghost: bool) -> Self {
+        let mut squares = Self::empty(grid);
+        for (y, row) in state.board.rows().iter().enumerate() {
+            for (x, cell) in row.cells().enumerate() {
+                let block = match cell {
+                    Cell::Empty => continue,
+                    Cell::Piece(kind) => block_of(kind),
+                    _ => Block::Garbage,
+                };
+                squares.set(x as i32, y as i32, Fill::Locked(block));
+            }
+        }
+
+        if let Some(piece) = &state.piece {
+            let block = block_of(piece.r#type);
+            if shows_ghost && let Some(ghost) = state.ghost {
+                squares.set_all(ghost, Fill::Ghost(block));
+            }
+            squares.set_all(piece.cells, Fill::Falling(block));
+        }
+        squares
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    /// Returns None for a cell that is out of sight.
+    pub fn get(&self, x: i32, y: i32) -> Option<Square> {
+        Some(self.row_after_row[self.index(x, y)?])
+    }
+
+    pub fn is_empty(&self, x: i32, y: i32) -> bool {
+        self.get(x, y).is_some_and(|square| matches!(square.fill, Fill::Empty | Fill::Open))
+    }
+
+    pub fn add_light(&mut self, x: i32, y: i32, light: Light) {
+        if let Some(index) = self.index(x, y) {
+            self.row_after_row[index].add_light(light);
+        }
+    }
+
+    fn set_all(&mut self, cells: Cells, fill: Fill) {
+        for [x, y] in cells {
+            self.set(x.into(), y.into(), fill);
+        }
+    }
+
+    fn set(&mut self, x: i32, y: i32, fill: Fill) {
+        if let Some(index) = self.index(x, y) {
+            self.row_after_row[index].fill = fill;
+        }
+    }
+
+    fn index(&self, x: i32, y: i32) -> Option<usize> {
+        let is_in_sight = (0..self.grid.columns).contains(&x) && (0..self.grid.shown_rows()).contains(&y);
+        if is_in_sight { Some((y * self.grid.columns + x) as usize) } else { None }
+    }
+}
