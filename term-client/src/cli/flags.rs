@@ -7,6 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use minoline_engine::arena::{DEFAULT_TIMEOUT_MS, MAX_LEVEL};
 
+use crate::config::MAX_FIRST_TO;
 use crate::engine::Remote;
 
 /// A falling-block game for the terminal. With no command, it opens the menu.
@@ -115,6 +116,9 @@ pub struct VersusFlags {
     /// Play whoever else runs this. With --socket or --engine it is the default
     #[arg(long, conflicts_with_all = ["bot", "level"])]
     pub friend: bool,
+    /// The rounds that win the match. Between friends, the first to come decides [default: as last chosen in the menu]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_FIRST_TO))]
+    pub first_to: Option<u64>,
     /// modern, or between people also jetris or gerbtris
     #[arg(long, default_value = "modern", value_parser = lower_case)]
     pub rules: String,

@@ -11,7 +11,7 @@ use crate::config::{Config, Settings};
 use crate::engine::{self, Listen, Remote};
 use crate::error::Result;
 use crate::paths;
-use crate::screens::{Plan, home, notice, solo, versus};
+use crate::screens::{Plan, home, home_after, notice, solo, versus};
 use crate::terminal::{self, Terminal};
 use crate::ui::Ui;
 
@@ -25,11 +25,11 @@ pub fn play(flags: &PlayFlags) -> Result<()> {
     let mut app =
         open_checked_app(flags.remote.to_remote(), |hello, settings| check_play_flags(flags, hello, settings))?;
     let has_resumed = resume_dropped_game(&mut app, |state| fits_flags(state, flags))?;
+    let plan = plan_from_flags(&app, flags);
     if !has_resumed {
-        let plan = plan_from_flags(&app, flags);
         solo::play_new_games(&mut app, &plan)?;
     }
-    home(&mut app)
+    home_after(&mut app, &plan)
 }
 
 fn check_play_flags(flags: &PlayFlags, hello: &Hello, settings: &Settings) -> Result<()> {
@@ -67,27 +67,34 @@ pub fn versus(flags: VersusFlags) -> Result<()> {
     let remote = flags.remote.to_remote();
     let asks_for_bot = flags.bot.is_some() || flags.level.is_some();
     let asks_for_friend = flags.friend || (remote.is_given() && !asks_for_bot);
-    if asks_for_friend { versus_friend(remote, &flags.rules) } else { versus_bot(remote, flags) }
+    if asks_for_friend { versus_friend(remote, &flags) } else { versus_bot(remote, flags) }
 }
 
 fn versus_bot(remote: Remote, flags: VersusFlags) -> Result<()> {
     arena::check_rules(&flags.rules)?;
     let mut app = open_app(remote)?;
     let level = flags.level.unwrap_or(app.ui.settings().game.bot_level);
-    versus::against_bot(&mut app, &flags.rules, flags.bot, level)?;
+    let terms = terms_from_flags(&app, &flags);
+    versus::against_bot(&mut app, &terms, flags.bot, level)?;
     home(&mut app)
 }
 
-fn versus_friend(mut remote: Remote, rules: &str) -> Result<()> {
+fn versus_friend(mut remote: Remote, flags: &VersusFlags) -> Result<()> {
     // Here a socket is only where the friends meet. Nobody may listen there yet, so the app does not start on it.
     let meeting_place = remote.socket.take();
-    let mut app = open_checked_app(remote, |hello, _| check_rules(hello, rules))?;
+    let mut app = open_checked_app(remote, |hello, _| check_rules(hello, &flags.rules))?;
+    let terms = terms_from_flags(&app, flags);
     if app.remote.is_given() {
-        versus::against_friend(&mut app, rules)?;
+        versus::against_friend(&mut app, &terms)?;
     } else {
-        versus::meet_at(&mut app, meeting_place, rules)?;
+        versus::meet_at(&mut app, meeting_place, &terms)?;
     }
     home(&mut app)
+}
+
+fn terms_from_flags(app: &App, flags: &VersusFlags) -> versus::Terms {
+    let first_to = flags.first_to.unwrap_or(app.ui.settings().game.first_to);
+    versus::Terms { rules: flags.rules.clone(), first_to }
 }
 
 /// Loads the settings, reaches the engine and takes the terminal over.

@@ -21,4 +21,4 @@ pub use error::ConfigError;
 pub use loaded::Config;
 #[allow(unused_imports)]
 pub use v1::CellStyle;
-pub use v1::{Block, ColorDepth, Display, Rgb, Settings, ThemeName};
+pub use v1::{Block, ColorDepth, Display, MAX_COUNTDOWN_MS, MAX_FIRST_TO, Rgb, Settings, ThemeName};

@@ -19,9 +19,6 @@ use crate::config::Display;
 use crate::terminal::MIN_WIDTH;
 use crate::terminal::canvas::{Canvas, Rect};
 
-/// How long each number of a countdown shows.
-pub const COUNT_MS: u64 = 500;
-
 /// A page beside a well takes no more than this many columns.
 const WIDEST_PAGE: i32 = 64;
 
@@ -128,7 +125,6 @@ pub fn with_opponent(mirror: &Mirror, game: GameId) -> Vec<(GameId, &State)> {
 }
 
 /// Draws the well alone, at its smallest, with its top left corner at `x` and `y`. Returns its area.
-#[expect(dead_code)]
 pub fn draw_field(canvas: &mut Canvas, x: i32, y: i32, state: &State, theme: &Theme, display: &Display) -> Rect {
     let grid = Grid::of(state);
     let area = Rect { x, y, width: grid.well_width(), height: grid.well_height() };

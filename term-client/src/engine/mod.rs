@@ -7,7 +7,7 @@ mod socket_watcher;
 mod ticket;
 mod ticket_v1;
 
-pub use open::{Listen, connect, open, open_shared};
+pub use open::{Listen, connect, open, open_private, open_shared};
 pub use remote::Remote;
 pub use socket_watcher::SocketWatcher;
 pub use ticket::Ticket;

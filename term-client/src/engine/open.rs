@@ -42,6 +42,13 @@ pub fn open_shared(ui: &mut Ui, socket: &Path) -> Result<Client, Error> {
     Ok(greet(connection)?)
 }
 
+/// Starts an engine that nobody else can reach.
+pub fn open_private(ui: &mut Ui) -> Result<Client, Error> {
+    let connection = connect(&Remote::default(), Listen::No)?;
+    wait_for_greeting(ui, &connection)?;
+    Ok(greet(connection)?)
+}
+
 fn greet(connection: Connection) -> Result<Client, ClientError> {
     let mut client = Client::new(connection)?;
     client.set_timeout(Some(REPLY_TIMEOUT));

@@ -11,7 +11,7 @@ use crate::app::App;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::{Hint, hints};
 use crate::error::{Error, Result};
-use crate::terminal::key::{Key, Motion};
+use crate::terminal::key::{Key, KeyEvent, Motion};
 
 /// For this long after the end, the game's own keys do nothing, because the player is still pressing them.
 const SETTLING_TIME: Duration = Duration::from_millis(700);
@@ -47,12 +47,17 @@ impl Offer<'_> {
     /// Waits for an event, and returns what it asks for, if anything.
     pub fn next(&self, app: &mut App, state: &State, ended_at: Instant) -> Result<Option<Next>> {
         let Some(key) = app.next_key()? else { return Ok(None) };
+        self.next_for(app, &key, state, ended_at)
+    }
+
+    /// Returns what a key asks for, if anything.
+    pub fn next_for(&self, app: &mut App, key: &KeyEvent, state: &State, ended_at: Instant) -> Result<Option<Next>> {
         let keymap = Keymap::new(app.ui.settings(), &state.rules);
         if key.motion != Motion::Press || is_pasted(app.ui.terminal.inputs().arrival(), &keymap) {
             return Ok(None);
         }
 
-        let control = keymap.control(&key);
+        let control = keymap.control(key);
         if control.is_some() {
             app.ui.terminal.inputs().spend(key.key);
         }
@@ -60,7 +65,7 @@ impl Offer<'_> {
             return Ok(None);
         }
 
-        let choice = choice_for(&key)?;
+        let choice = choice_for(key)?;
         if control == Some(Control::Restart) || choice == Some(Choice::Enter) {
             return Ok(Some(Next::Leave(Leave::Restart)));
         }

@@ -7,8 +7,8 @@ use minoline_protocol::types::{Clock, GameId};
 use super::choice::{Choice, Direction, adjustable, next_choice};
 use super::keys::keys_menu;
 use super::notice::recover;
-use super::plan::{Plan, nearest_level};
-use super::scores::high_scores;
+use super::plan::{Category, Plan, nearest_level};
+use super::scores::{category_of_latest_score, high_scores};
 use super::settings::settings_menu;
 use super::solo;
 use super::versus::versus_menu;
@@ -49,7 +49,15 @@ const ITEMS: [Item; 10] = [
 
 /// Shows the main menu until the user quits.
 pub fn home(app: &mut App) -> Result<()> {
-    let mut menu = MainMenu::default();
+    run(app, MainMenu::default())
+}
+
+/// Shows the main menu after games by `played`.
+pub fn home_after(app: &mut App, played: &Plan) -> Result<()> {
+    run(app, MainMenu { last_played: Some(played.category()), ..MainMenu::default() })
+}
+
+fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
     menu.find_unfinished(app)?;
     loop {
         let plan = Plan::from_settings(app);
@@ -59,7 +67,12 @@ pub fn home(app: &mut App) -> Result<()> {
         let item = menu.selected_item();
         match choice {
             Choice::Move(direction) => menu.selected = direction.wrap(menu.selected, menu.items().len()),
-            Choice::Change(direction) => change(app, item, &plan, direction),
+            Choice::Change(direction) => {
+                change(app, item, &plan, direction);
+                if matches!(item, Item::Mode | Item::Rules) {
+                    menu.last_played = Some(Plan::from_settings(app).category());
+                }
+            }
             Choice::Enter if item == Item::Quit => return Ok(()),
             Choice::Enter => menu.open(app, item, &plan)?,
             Choice::Other(Key::Backspace | Key::Delete) if item == Item::Continue => {
@@ -80,6 +93,8 @@ struct MainMenu {
     unusable: Vec<String>,
     /// What the engine could not read when it looked for unfinished games.
     warning: Option<String>,
+    /// What was last played or chosen in this run. The high scores open on it.
+    last_played: Option<Category>,
 }
 
 impl MainMenu {
@@ -99,18 +114,27 @@ impl MainMenu {
                 self.come_back_from_game(app, outcome)
             }
             Item::Play | Item::Mode | Item::Rules | Item::Level => {
+                self.last_played = Some(plan.category());
                 let outcome = solo::play_new_games(app, plan);
                 self.come_back_from_game(app, outcome)
             }
             Item::Versus => versus_menu(app),
             Item::Scores => {
-                let outcome = high_scores(app, &plan.rules, &plan.mode);
+                let outcome = self.show_high_scores(app, plan);
                 recover(app, outcome)
             }
             Item::Settings => settings_menu(app),
             Item::Keys => keys_menu(app, &plan.rules),
             Item::Quit => Ok(()),
         }
+    }
+
+    fn show_high_scores(&self, app: &mut App, plan: &Plan) -> Result<()> {
+        let category = match &self.last_played {
+            Some(played) => played.clone(),
+            None => category_of_latest_score(app)?.unwrap_or(plan.category()),
+        };
+        high_scores(app, &category.rules, &category.mode)
     }
 
     /// Any game may have changed what there is to continue.
@@ -134,6 +158,9 @@ impl MainMenu {
     }
 
     fn play_unfinished(&mut self, app: &mut App) -> Result<()> {
+        if let Some(entry) = &self.unfinished {
+            self.last_played = Some(Category { rules: entry.rules.clone(), mode: entry.mode.clone() });
+        }
         match self.load_unfinished(app)? {
             Some(game) => solo::resume(app, game),
             None => Ok(()),

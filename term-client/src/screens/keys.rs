@@ -1,7 +1,7 @@
 //! The menu of keys: see those of each control, add one, take one away.
 
 use super::choice::{Choice, next_choice};
-use super::settings::add_not_saved_note;
+use super::setting_list::add_not_saved_note;
 use crate::app::App;
 use crate::config::keys::{Control, Keymap, table_name};
 use crate::draw::page::{Hint, Page, hints};

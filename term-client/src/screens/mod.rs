@@ -5,6 +5,7 @@
 
 mod choice;
 mod game_over;
+mod handling;
 mod home;
 mod keys;
 mod leave;
@@ -18,13 +19,14 @@ mod replay;
 mod results;
 mod results_page;
 mod scores;
-mod setting_rows;
+mod setting_list;
+mod setting_row;
 mod settings;
 pub mod solo;
 pub mod versus;
 mod watch;
 
-pub use home::home;
+pub use home::{home, home_after};
 pub use notice::notice;
 pub use plan::Plan;
 pub use watch::watch;

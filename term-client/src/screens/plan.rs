@@ -5,10 +5,6 @@ use minoline_protocol::messages::Hello;
 use minoline_protocol::types::Clock;
 
 use crate::app::App;
-use crate::draw::game::COUNT_MS;
-
-/// A countdown shows 3, 2 and 1.
-pub const COUNTDOWN_MS: u64 = 3 * COUNT_MS;
 
 /// What stays the same when a game is restarted.
 pub struct Plan {
@@ -16,6 +12,13 @@ pub struct Plan {
     pub mode: String,
     pub level: Option<u64>,
     pub seed: Option<u64>,
+}
+
+/// A rule set and a mode. Each pair has its own high scores.
+#[derive(Clone)]
+pub struct Category {
+    pub rules: String,
+    pub mode: String,
 }
 
 impl Plan {
@@ -33,6 +36,10 @@ impl Plan {
         Self { rules: rules.into(), mode: mode.into(), level, seed: None }
     }
 
+    pub fn category(&self) -> Category {
+        Category { rules: self.rules.clone(), mode: self.mode.clone() }
+    }
+
     /// Returns the command that starts the game, with the player's present name and handling.
     pub(super) fn command(&self, app: &App) -> NewGame {
         let settings = app.ui.settings();
@@ -47,8 +54,8 @@ impl Plan {
         command.record = true;
         command.player = Some(settings.name.clone());
         command.handling = settings.handling.into();
-        if is_timed && settings.game.countdown {
-            command.countdown_ms = COUNTDOWN_MS;
+        if is_timed {
+            command.countdown_ms = settings.game.countdown_in_force_ms();
         }
         command
     }

@@ -7,7 +7,7 @@ use super::notice::notice;
 use crate::app::{App, Event};
 use crate::draw::colors::Theme;
 use crate::draw::game::{GameView, with_opponent};
-use crate::draw::page::{Span, hints, put_hints, put_line};
+use crate::draw::page::{Hint, Span, hints, put_hints, put_line};
 use crate::draw::text::time;
 use crate::error::{Error, Result};
 use crate::terminal::canvas::{Canvas, width};
@@ -21,9 +21,6 @@ const MAX_SPEED: f64 = 32.0;
 /// The progress bar and its labels take at most this many columns.
 const MAX_PROGRESS_WIDTH: i32 = 72;
 
-const HINTS: [(&str, &str); 6] =
-    [("Space", "pause"), ("←→", "seek"), ("↑↓", "speed"), (",/.", "piece"), ("t", "take over"), ("Esc", "back")];
-
 /// Why the viewer has returned.
 #[derive(PartialEq)]
 pub enum Exit {
@@ -36,6 +33,8 @@ pub struct ReplayViewer {
     /// The engine shows an open replay as a game.
     game: GameId,
     view: GameView,
+    /// The game's time at its end. The replay's own duration is longer, by its countdowns.
+    final_time_ms: u64,
 }
 
 impl ReplayViewer {
@@ -45,10 +44,13 @@ impl ReplayViewer {
             notice(app, "The replay is incomplete", &[&warning])?;
         }
 
+        let final_time_ms = seek_to_end(app, game)?;
+
         let mut play = commands::Playback::default();
+        play.position_ms = Some(0);
         play.playing = Some(true);
-        app.client.send(Some(game), play);
-        Ok(Self { game, view: GameView::default() })
+        app.call_on(game, play)?;
+        Ok(Self { game, view: GameView::default(), final_time_ms })
     }
 
     /// Shows the replay until the user asks for something that the viewer does not do by itself.
@@ -88,10 +90,36 @@ impl ReplayViewer {
         app.show(|canvas, theme, config, mirror| {
             let area = self.view.draw(canvas, &with_opponent(mirror, self.game), theme, &config.settings().display);
             let row_above = (area.y - 1).max(0);
-            put_hints(canvas, theme, row_above, &hints(&HINTS));
-            put_progress(canvas, theme, area.bottom() - 1, playback);
+            put_hints(canvas, theme, row_above, &key_hints(playback));
+
+            let time_ms = mirror.state(self.game).map_or(0, |state| state.time_ms);
+            let progress = Progress { time_ms, final_time_ms: self.final_time_ms };
+            put_progress(canvas, theme, area.bottom() - 1, playback, progress);
         })
     }
+}
+
+/// Returns the game's time at the end of the replay.
+fn seek_to_end(app: &mut App, game: GameId) -> Result<u64> {
+    let mut seek = commands::Playback::default();
+    seek.position_ms = app.client.state(game).and_then(|state| Some(state.playback.as_ref()?.duration_ms));
+    app.call_on(game, seek)?;
+    Ok(app.client.state(game).map_or(0, |state| state.time_ms))
+}
+
+fn is_at_end(playback: &Playback) -> bool {
+    playback.position_ms == playback.duration_ms
+}
+
+fn key_hints(playback: &Playback) -> Vec<Hint> {
+    let space = if playback.playing {
+        "pause"
+    } else if is_at_end(playback) {
+        "again"
+    } else {
+        "play"
+    };
+    hints(&[("Space", space), ("←→", "seek"), ("↑↓", "speed"), (",/.", "piece"), ("t", "take over"), ("Esc", "back")])
 }
 
 /// Returns the command that a key stands for, given where the replay is now.
@@ -100,8 +128,7 @@ fn command_for(key: Key, now: &Playback) -> Option<commands::Playback> {
     match key {
         Key::Char(' ' | 'p') | Key::Enter => {
             command.playing = Some(!now.playing);
-            let is_at_end = now.position_ms == now.duration_ms;
-            if is_at_end {
+            if is_at_end(now) {
                 command.position_ms = Some(0);
             }
         }
@@ -128,15 +155,21 @@ fn command_for(key: Key, now: &Playback) -> Option<commands::Playback> {
     Some(command)
 }
 
-/// Draws the speed, the position, a bar and the duration in row `y`.
-fn put_progress(canvas: &mut Canvas, theme: &Theme, y: i32, playback: &Playback) {
+/// How far the game has come, by the same clock as the time beside its field.
+struct Progress {
+    time_ms: u64,
+    final_time_ms: u64,
+}
+
+/// Draws the speed, the game's time, a bar and the final time in row `y`.
+fn put_progress(canvas: &mut Canvas, theme: &Theme, y: i32, playback: &Playback, progress: Progress) {
     let speed = if playback.playing { format!("x{}", playback.speed) } else { "paused".into() };
-    let before_bar = format!("{speed:>6} {} ", time(playback.position_ms, 0));
-    let after_bar = format!(" {}", time(playback.duration_ms, 0));
+    let before_bar = format!("{speed:>6} {} ", time(progress.time_ms, 0));
+    let after_bar = format!(" {}", time(progress.final_time_ms, 0));
 
     let room = canvas.width.min(MAX_PROGRESS_WIDTH) - 1 - width(&before_bar) - width(&after_bar);
     let bar_width = room.max(0) as usize;
-    let played = bar_width as f64 * playback.position_ms as f64 / playback.duration_ms.max(1) as f64;
+    let played = bar_width as f64 * progress.time_ms as f64 / progress.final_time_ms.max(1) as f64;
     let played_width = bar_width.min(played as usize);
 
     let line = [

@@ -1,8 +1,10 @@
 //! The high scores of each rule set and mode.
 
+use minoline_protocol::commands;
 use minoline_protocol::messages::{Hello, Scores};
 
 use super::choice::{Choice, Direction, adjustable, next_choice};
+use super::plan::Category;
 use super::solo::view_stored_replay;
 use crate::app::App;
 use crate::draw::page::{Page, hints};
@@ -48,6 +50,15 @@ pub fn high_scores(app: &mut App, rules: &str, mode: &str) -> Result<()> {
             Choice::Other(_) => {}
         }
     }
+}
+
+/// Returns where the player's latest score is listed, if they have one.
+pub fn category_of_latest_score(app: &mut App) -> Result<Option<Category>> {
+    let all_scores = app.call(commands::Scores::default())?.scores;
+    let own_scores = all_scores.into_iter().filter(|score| score.player == app.ui.settings().name);
+    // The engine's dates sort as text does.
+    let latest = own_scores.max_by(|one, other| one.date.cmp(&other.date));
+    Ok(latest.map(|score| Category { rules: score.rules, mode: score.mode }))
 }
 
 /// Returns the names of the modes that have high scores.

@@ -1,100 +1,101 @@
 //! The settings menu. Each change is saved at once.
 
-use minoline_protocol::text::MAX_NAME;
-
-use super::choice::{Choice, Direction, next_choice};
-use super::setting_rows::{Editor, ROWS};
-use crate::app::{App, Event};
-use crate::config::Config;
-use crate::draw::page::{Page, hints};
+use super::choice::Choice;
+use super::handling::handling_page;
+use super::notice::recover;
+use super::setting_list::{SettingList, add_keyboard_note, add_not_saved_note};
+use super::setting_row::{Editor, Row};
+use crate::app::App;
+use crate::config::MAX_COUNTDOWN_MS;
+use crate::draw::page::Page;
 use crate::error::Result;
-use crate::terminal::key::{Key, KeyEvent, Motion};
-use crate::terminal::style::Style;
 
 const WIDTH: i32 = 38;
-/// Each note below the menu has this many rows.
-const NOTE_ROWS: usize = 2;
+
+const ROWS: &[Row] = &[
+    Row { place: "name", label: "Name", editor: Editor::Name, help: "Shown with your scores and to those who watch" },
+    Row {
+        place: "handling",
+        label: "Handling",
+        editor: Editor::HandlingPage,
+        help: "How keys repeat, drop and turn, with a field to try it in",
+    },
+    Row {
+        place: "key_preset",
+        label: "Key preset",
+        editor: Editor::OneOf(&["default", "vim", "wasd"]),
+        help: "Keys that you have bound yourself stay on top",
+    },
+    Row {
+        place: "display.theme",
+        label: "Theme",
+        editor: Editor::OneOf(&["auto", "dark", "light", "colorblind"]),
+        help: "Auto asks the terminal for its background",
+    },
+    Row {
+        place: "display.color_depth",
+        label: "Colours",
+        editor: Editor::OneOf(&["auto", "truecolor", "256", "16", "none"]),
+        help: "Change this if the pieces look wrong",
+    },
+    Row {
+        place: "display.cells",
+        label: "Cells",
+        editor: Editor::OneOf(&["auto", "edged", "flat"]),
+        help: "Auto is edged, and flat under Jetris",
+    },
+    Row { place: "display.ghost", label: "Ghost", editor: Editor::Switch, help: "Show where the piece will land" },
+    Row {
+        place: "display.effects",
+        label: "Effects",
+        editor: Editor::Switch,
+        help: "Mark drops, clears and garbage with a brief effect",
+    },
+    Row { place: "display.bell", label: "Bell", editor: Editor::Switch, help: "Gerbtris rings it when lines clear" },
+    Row { place: "game.countdown", label: "Countdown", editor: Editor::Switch, help: "Count down before a timed game" },
+    Row {
+        place: "game.countdown_ms",
+        label: "  Length",
+        editor: Editor::Milliseconds { step: 250, most: MAX_COUNTDOWN_MS },
+        help: "How long the countdown takes from 3 to the first piece",
+    },
+    Row {
+        place: "spectators",
+        label: "Spectators",
+        editor: Editor::Switch,
+        help: "Let `minoline watch` see your games, from the next start",
+    },
+];
 
 pub fn settings_menu(app: &mut App) -> Result<()> {
-    let mut selected = 0;
+    let mut list = SettingList::new(ROWS);
     loop {
-        draw(app, selected, None)?;
+        draw(app, &list)?;
 
-        let Some(choice) = next_choice(app)? else { continue };
-        let row = &ROWS[selected];
-        match choice {
-            Choice::Back => return Ok(()),
-            Choice::Move(direction) => selected = direction.wrap(selected, ROWS.len()),
-            Choice::Enter if row.editor == Editor::Name => edit_name(app, selected)?,
-            Choice::Enter => row.change(&mut app.ui.config, Direction::Next),
-            Choice::Change(direction) => row.change(&mut app.ui.config, direction),
-            Choice::Other(_) => {}
-        }
-    }
-}
-
-fn edit_name(app: &mut App, selected: usize) -> Result<()> {
-    let mut name = app.ui.settings().name.clone();
-    loop {
-        draw(app, selected, Some(&name))?;
-
-        match app.next_event(None)? {
-            Event::Key(event) if event.motion == Motion::Release => {}
-            Event::Key(KeyEvent { key: Key::Esc, .. }) => return Ok(()),
-            Event::Key(KeyEvent { key: Key::Enter, .. }) => break,
-            Event::Key(KeyEvent { key: Key::Backspace, .. }) => {
-                name.pop();
+        match list.handle_next_event(app)? {
+            Some(Choice::Back) => return Ok(()),
+            Some(Choice::Enter) => {
+                let outcome = handling_page(app);
+                recover(app, outcome)?;
             }
-            Event::Key(event) => name.extend(event.text),
-            Event::Paste(text) => name.push_str(text.lines().next().unwrap_or_default()),
             _ => {}
         }
-        name = name.chars().take(MAX_NAME).collect();
     }
-
-    // An empty name removes the setting, which brings the default back.
-    let name = name.trim();
-    let value = if name.is_empty() { None } else { Some(name) };
-    app.ui.config.set(ROWS[selected].place, value);
-    Ok(())
 }
 
-/// While the name is being edited, `typed_name` is what has been typed so far.
-fn draw(app: &mut App, selected: usize, typed_name: Option<&str>) -> Result<()> {
-    let keyboard_note = if app.ui.terminal.reports_releases() {
-        "Keyboard: kitty protocol. Held keys repeat by these settings"
-    } else {
-        "Keyboard: basic. Held keys repeat at the system's rate, not by DAS and ARR"
-    };
-    let key_hints = match typed_name {
-        Some(_) => hints(&[("Enter", "keep"), ("Esc", "cancel")]),
-        None => hints(&[("↑↓", "move"), ("←→", "change"), ("Enter", "edit"), ("Esc", "back")]),
-    };
-
+fn draw(app: &mut App, list: &SettingList) -> Result<()> {
+    let reports_releases = app.ui.terminal.reports_releases();
     app.show(|canvas, theme, config, _| {
         let mut page = Page::titled(theme, "SETTINGS");
-        for (index, row) in ROWS.iter().enumerate() {
-            let value = match typed_name {
-                Some(name) if index == selected => format!("{name}_"),
-                _ => row.shown(config),
-            };
-            page.item(row.label, &value, index == selected, WIDTH);
+        for row in ROWS {
+            page.item(row.label, &list.shown(row, config), list.is_selected(row), WIDTH);
         }
         page.blank().swatch().blank();
 
         let columns = canvas.width - 1;
-        page.footnote(ROWS[selected].help, columns, NOTE_ROWS, Style::PLAIN);
-        page.footnote(keyboard_note, columns, NOTE_ROWS, theme.muted);
+        list.add_help(&mut page, columns);
+        add_keyboard_note(&mut page, reports_releases, columns);
         add_not_saved_note(&mut page, config, columns);
-        page.draw(canvas, &key_hints);
+        page.draw(canvas, &list.hints());
     })
-}
-
-/// Adds a note that says why changes are not saved. If they are, its rows stay blank.
-pub fn add_not_saved_note(page: &mut Page, config: &Config, columns: i32) {
-    let note = match config.fault() {
-        Some(fault) => format!("Not saved: {fault}"),
-        None => String::new(),
-    };
-    page.footnote(&note, columns, NOTE_ROWS, page.theme.bad);
 }

@@ -2,15 +2,18 @@
 
 mod exits;
 mod folders;
+mod handling_page;
 mod harmful_keys;
 mod keyboard;
 mod lost_keys;
 mod other_engines;
 mod playing;
 mod screen;
+mod series;
 mod settings;
 mod silent_engine;
 mod spectator;
 mod stored_games;
 mod terminal_modes;
+mod true_screens;
 mod versus;

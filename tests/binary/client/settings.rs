@@ -59,7 +59,7 @@ fn a_key_is_rebound_with_its_conflict_shown_and_comments_kept() {
     pty.keys("X").see("x is already bound to Turn right");
     pty.keys(ENTER).see("Hold c, x");
     pty.keys(ESCAPE).choose("Settings");
-    pty.select("DAS").keys(LEFT).see("165 ms");
+    pty.choose("Handling").see("HANDLING").keys(LEFT).see("165 ms");
 
     let expected = r#"# my settings
 name = "me" # short
@@ -74,7 +74,7 @@ das_ms = 165
 "#;
     assert_eq!(home.read("config.toml"), expected);
 
-    pty.keys(ESCAPE).choose("Play").see("NEXT").keys("x");
+    pty.keys(ESCAPE).see("SETTINGS").keys(ESCAPE).choose("Play").see("NEXT").keys("x");
     home.watch_player().await_state(|state| state["hold"].is_string());
 }
 

@@ -16,7 +16,7 @@ fn a_player_meets_the_bot_with_no_set_up_and_can_pause_and_play_again() {
     pty.see("tester Bot 8").until(opponent_has_locked_a_piece);
 
     pty.keys("p").see("Resume");
-    pty.keys("p").see("WINS");
+    pty.keys("p").see("APM");
     pty.top_out().see("WINNER");
     pty.keys(ENTER).see_no("WINNER").until(opponent_has_locked_a_piece);
 
@@ -34,7 +34,7 @@ fn a_player_is_told_why_the_bot_forfeits() {
 #[test]
 fn two_people_meet_with_one_command_each_and_a_watcher_sees_both() {
     let home = Home::new();
-    let mut host = home.terminal("USER=left exec minoline versus --friend");
+    let mut host = home.terminal("USER=left exec minoline versus --friend --first-to 1");
     host.see("Waiting for an opponent");
     let mut guest = home.terminal("USER=right exec minoline versus --engine 'minoline connect'");
     host.see("left right");
@@ -42,9 +42,9 @@ fn two_people_meet_with_one_command_each_and_a_watcher_sees_both() {
     guest.see("right left").see("░");
     home.terminal("exec minoline watch").see("1 left right watching");
 
-    guest.top_out().see("GAME OVER").keys(ENTER);
-    host.see("WINNER").see("right wants a rematch").keys(ENTER);
-    guest.see_no("GAME OVER").keys("q").see("Press q again").quit();
+    guest.top_out().see("GAME OVER").keys(ENTER).see("new series").keys(ENTER);
+    host.see("WINNER").see("right wants a rematch").see("new series").keys(ENTER);
+    guest.see("NEXT").keys("q").see("Press q again").quit();
     host.see("right has left");
 }
 
@@ -63,7 +63,7 @@ fn two_menus_meet_and_the_guest_is_told_when_the_host_leaves() {
     guest.see("tester tester");
 
     host.see("tester tester").keys("q").see("Press q again").quit();
-    guest.see("Its host has left").see("you 1, they 0");
+    guest.see("Its host has left").see("tester 1 : 0 tester").see("NEXT");
     guest.keys(ENTER).see("Play the bot");
 }
 

@@ -107,6 +107,13 @@ impl Default for GameSettings {
     }
 }
 
+impl GameSettings {
+    /// Returns the length of a countdown, which is 0 if countdowns are off.
+    pub fn countdown_in_force_ms(&self) -> u64 {
+        if self.countdown { self.countdown_ms } else { 0 }
+    }
+}
+
 /// `[handling]`: how held keys repeat.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -4,34 +4,34 @@ use minoline_engine::arena::{Entrant, HostedBot, Program};
 use minoline_protocol::types::GameId;
 
 use super::rounds::play_rounds;
-use super::start::{Opponent, start_match};
+use super::start::{Opponent, Terms, start_match};
 use super::waiting::{Waited, wait_for_opponent};
 use crate::app::App;
 use crate::error::Result;
 use crate::paths;
 
 /// Plays against the bot that `shell_command` runs, or else the built-in one, at the pace of `level`.
-pub fn against_bot(app: &mut App, rules: &str, shell_command: Option<String>, level: u64) -> Result<()> {
+pub fn against_bot(app: &mut App, terms: &Terms, shell_command: Option<String>, level: u64) -> Result<()> {
     let program = match shell_command {
         Some(command) => Program::Shell(command),
         None => Program::Builtin { executable: paths::PROGRAM.clone(), level },
     };
     app.bot = Some(HostedBot::start(Entrant::paced(program, level))?);
 
-    let outcome = seat_bot_and_play(app, rules);
+    let outcome = seat_bot_and_play(app, terms);
     // Dropping the bot ends its process, which must happen after an error too.
     app.bot = None;
     outcome
 }
 
-fn seat_bot_and_play(app: &mut App, rules: &str) -> Result<()> {
+fn seat_bot_and_play(app: &mut App, terms: &Terms) -> Result<()> {
     if wait_for_opponent(app, "Starting the bot", &[], |app| !app.is_bot_starting())? == Waited::Cancelled {
         return Ok(());
     }
 
     let Some(bot) = &app.bot else { return Ok(()) };
     let opponent = Opponent::Bot { name: bot.name().into() };
-    let game = start_match(app, rules, opponent)?;
+    let game = start_match(app, terms, opponent)?;
 
     if let Some(seat) = opponent_of(app, game)
         && let Some(bot) = &mut app.bot

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use minoline_protocol::client::Client;
 use minoline_protocol::commands::List;
 use minoline_protocol::messages::MatchEntry;
 use minoline_protocol::types::{Clock, GameId, Status};
 
+use super::last_picture::show_last_picture;
 use super::rounds::play_rounds;
-use super::start::{DEFAULT_RULES, Opponent, start_match};
+use super::standing::Standing;
+use super::start::{DEFAULT_RULES, Opponent, Terms, start_match};
 use super::waiting::{Instruction, Waited, wait_for_opponent};
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -16,13 +17,20 @@ use crate::screens::notice::notice;
 use crate::{engine, paths};
 
 /// Plays a friend on the engine that is in use.
-pub fn against_friend(app: &mut App, rules: &str) -> Result<()> {
-    let game = start_match(app, rules, Opponent::Friend)?;
-    wait_and_play(app, game, rules)
+pub fn against_friend(app: &mut App, terms: &Terms) -> Result<()> {
+    let game = start_match(app, terms, Opponent::Friend)?;
+    let outcome = wait_and_play(app, game, terms);
+
+    if let Err(Error::EngineEnded(_)) = outcome
+        && let Some(standing) = Standing::of(app.client.mirror(), game)
+    {
+        show_last_picture(&mut app.ui, &standing, "The connection to the host has ended")?;
+    }
+    outcome
 }
 
 /// Plays a friend on the engine at `socket`, or else where `serve` would listen. Whoever comes first hosts it.
-pub fn meet_at(app: &mut App, socket: Option<PathBuf>, rules: &str) -> Result<()> {
+pub fn meet_at(app: &mut App, socket: Option<PathBuf>, terms: &Terms) -> Result<()> {
     let socket = match socket {
         Some(socket) => socket,
         None => paths::daemon_socket()?,
@@ -31,30 +39,28 @@ pub fn meet_at(app: &mut App, socket: Option<PathBuf>, rules: &str) -> Result<()
     // The screens use the shared engine for this match. The player's own is put back afterwards, come what may.
     let shared_client = engine::open_shared(&mut app.ui, &socket)?;
     let own_client = std::mem::replace(&mut app.client, shared_client);
-    let mut tally = None;
-    let outcome = match start_match(app, rules, Opponent::Friend) {
+    let mut standing = None;
+    let outcome = match start_match(app, terms, Opponent::Friend) {
         Ok(game) => {
-            let outcome = wait_and_play(app, game, rules);
-            tally = rounds_won(&app.client, game);
+            let outcome = wait_and_play(app, game, terms);
+            standing = Standing::of(app.client.mirror(), game);
             outcome
         }
         Err(error) => Err(error),
     };
     app.client = own_client;
 
-    if let Err(Error::EngineEnded(_)) = outcome {
-        return notice(app, "The match is over", &["Its host has left.", &tally.unwrap_or_default()]);
+    if !matches!(outcome, Err(Error::EngineEnded(_))) {
+        return outcome;
     }
-    outcome
+    match standing {
+        Some(standing) => show_last_picture(&mut app.ui, &standing, "The match is over. Its host has left"),
+        None => notice(app, "The match is over", &["Its host has left."]),
+    }
 }
 
-fn rounds_won(client: &Client, game: GameId) -> Option<String> {
-    let own = client.state(game)?.r#match.as_ref()?;
-    let theirs = client.state(own.opponent)?.r#match.as_ref()?;
-    Some(format!("Rounds won: you {}, they {}.", own.wins, theirs.wins))
-}
-
-fn wait_and_play(app: &mut App, game: GameId, rules: &str) -> Result<()> {
+fn wait_and_play(app: &mut App, game: GameId, terms: &Terms) -> Result<()> {
+    let rules = &terms.rules;
     let has_begun = |app: &App| app.client.state(game).is_none_or(|state| state.status != Status::Waiting);
 
     let mut instructions = Vec::new();

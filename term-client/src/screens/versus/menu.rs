@@ -1,66 +1,91 @@
-//! The menu that chooses the opponent for a match.
+//! The menu that chooses the opponent for a match, and its length.
 
 use minoline_engine::arena::{Level, MAX_LEVEL};
 
 use super::bot::against_bot;
 use super::friend::{against_friend, meet_at};
-use super::start::DEFAULT_RULES;
+use super::start::{DEFAULT_RULES, Terms};
 use crate::app::App;
+use crate::config::MAX_FIRST_TO;
 use crate::draw::page::{MENU_WIDTH, Page, hints};
 use crate::error::Result;
-use crate::screens::choice::{Choice, adjustable, next_choice};
+use crate::screens::choice::{Choice, Direction, adjustable, next_choice};
 use crate::screens::notice::recover;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Item {
     Bot,
     Friend,
+    FirstTo,
 }
 
+const ITEMS: [Item; 3] = [Item::Bot, Item::Friend, Item::FirstTo];
+
 pub fn versus_menu(app: &mut App) -> Result<()> {
-    let mut selected = Item::Bot;
+    let mut selected = 0;
     loop {
-        draw(app, selected)?;
+        let item = ITEMS[selected];
+        draw(app, item)?;
 
         let Some(choice) = next_choice(app)? else { continue };
         match choice {
             Choice::Back => return Ok(()),
-            Choice::Move(_) => selected = if selected == Item::Bot { Item::Friend } else { Item::Bot },
-            Choice::Change(direction) if selected == Item::Bot => {
-                let level = direction.step(app.ui.settings().game.bot_level).clamp(1, MAX_LEVEL);
-                app.ui.config.set("game.bot_level", Some(level));
-            }
+            Choice::Move(direction) => selected = direction.wrap(selected, ITEMS.len()),
+            Choice::Change(direction) => change(app, item, direction),
             Choice::Enter => {
-                let outcome = play_match(app, selected);
+                let outcome = play_match(app, item);
                 recover(app, outcome)?;
             }
-            _ => {}
+            Choice::Other(_) => {}
         }
     }
 }
 
-fn play_match(app: &mut App, item: Item) -> Result<()> {
-    let level = app.ui.settings().game.bot_level;
-    let rules = app.ui.settings().game.rules.clone();
+fn change(app: &mut App, item: Item, direction: Direction) {
+    let chosen = &app.ui.settings().game;
+    let level = direction.step(chosen.bot_level).clamp(1, MAX_LEVEL);
+    let first_to = direction.step(chosen.first_to).clamp(1, MAX_FIRST_TO);
     match item {
-        Item::Bot => against_bot(app, DEFAULT_RULES, None, level),
-        Item::Friend if app.remote.is_given() => against_friend(app, &rules),
-        Item::Friend => meet_at(app, None, &rules),
+        Item::Bot => app.ui.config.set("game.bot_level", Some(level)),
+        Item::FirstTo => app.ui.config.set("game.first_to", Some(first_to)),
+        Item::Friend => {}
+    }
+}
+
+fn play_match(app: &mut App, item: Item) -> Result<()> {
+    let chosen = &app.ui.settings().game;
+    let level = chosen.bot_level;
+    let bot_terms = Terms { rules: DEFAULT_RULES.into(), first_to: chosen.first_to };
+    let friend_terms = Terms { rules: chosen.rules.clone(), first_to: chosen.first_to };
+    match item {
+        Item::Bot => against_bot(app, &bot_terms, None, level),
+        Item::Friend if app.remote.is_given() => against_friend(app, &friend_terms),
+        Item::Friend => meet_at(app, None, &friend_terms),
+        Item::FirstTo => Ok(()),
     }
 }
 
 fn draw(app: &mut App, selected: Item) -> Result<()> {
+    let key_hints = match selected {
+        Item::Bot => hints(&[("←→", "level"), ("Enter", "play"), ("↑↓", "move"), ("Esc", "back")]),
+        Item::Friend => hints(&[("Enter", "play"), ("↑↓", "move"), ("Esc", "back")]),
+        Item::FirstTo => hints(&[("←→", "change"), ("↑↓", "move"), ("Esc", "back")]),
+    };
+
     app.show(|canvas, theme, config, _| {
-        let level = config.settings().game.bot_level;
+        let chosen = &config.settings().game;
+        let level = chosen.bot_level;
         let help = match selected {
             Item::Bot => format!("It places {} pieces a second", Level::numbered(level).pieces_per_second),
             Item::Friend => "They join with one command".into(),
+            Item::FirstTo => "The rounds that win a match".into(),
         };
 
         let mut page = Page::titled(theme, "VERSUS");
         page.item("Play the bot", &adjustable(format!("level {level}")), selected == Item::Bot, MENU_WIDTH);
-        page.item("Play a friend", &config.settings().game.rules, selected == Item::Friend, MENU_WIDTH);
+        page.item("Play a friend", &chosen.rules, selected == Item::Friend, MENU_WIDTH);
+        page.item("First to", &adjustable(chosen.first_to), selected == Item::FirstTo, MENU_WIDTH);
         page.blank().text(&help, theme.muted);
-        page.draw(canvas, &hints(&[("←→", "level"), ("Enter", "play"), ("↑↓", "move"), ("Esc", "back")]));
+        page.draw(canvas, &key_hints);
     })
 }

@@ -5,10 +5,19 @@ use minoline_protocol::types::{Clock, GameId};
 
 use crate::app::App;
 use crate::error::Result;
-use crate::screens::plan::COUNTDOWN_MS;
 
 /// `minoline versus` plays this rule set unless it is told another. Bots play only this one.
 pub const DEFAULT_RULES: &str = "modern";
+
+/// A match starts whenever the friend arrives, so the player needs this much warning whatever the setting.
+const MIN_FRIEND_COUNTDOWN_MS: u64 = 1500;
+
+/// The match that the player asks for.
+pub struct Terms {
+    pub rules: String,
+    /// Whoever joins a friend's match plays to the friend's number.
+    pub first_to: u64,
+}
 
 pub enum Opponent {
     /// This client takes the second seat too, and lends it to the bot. That works through any connection.
@@ -18,10 +27,11 @@ pub enum Opponent {
 }
 
 /// Opens or joins a match, and returns the player's own game in it.
-pub fn start_match(app: &mut App, rules: &str, opponent: Opponent) -> Result<GameId> {
+pub fn start_match(app: &mut App, terms: &Terms, opponent: Opponent) -> Result<GameId> {
     let settings = app.ui.settings();
     let mut command = NewMatch::default();
-    command.rules = Some(rules.into());
+    command.rules = Some(terms.rules.clone());
+    command.first_to = Some(terms.first_to);
     command.clock = Clock::Realtime;
     command.record = true;
     command.player = Some(settings.name.clone());
@@ -30,14 +40,11 @@ pub fn start_match(app: &mut App, rules: &str, opponent: Opponent) -> Result<Gam
     match opponent {
         Opponent::Bot { name } => {
             command.opponent = Some(name);
-            if settings.game.countdown {
-                command.countdown_ms = COUNTDOWN_MS;
-            }
+            command.countdown_ms = settings.game.countdown_in_force_ms();
         }
         Opponent::Friend => {
             command.or_join = true;
-            // The match starts whenever the friend arrives, so the player needs a warning whatever the setting.
-            command.countdown_ms = COUNTDOWN_MS;
+            command.countdown_ms = settings.game.countdown_in_force_ms().max(MIN_FRIEND_COUNTDOWN_MS);
         }
     }
 

@@ -1,0 +1,29 @@
+//! The screen of a match whose engine has gone. It keeps up what there last was to see.
+
+use super::boards::{Captions, draw_boards};
+use super::standing::Standing;
+use super::summary::draw_summary;
+use crate::draw::page::hints;
+use crate::error::Result;
+use crate::screens::choice::{Choice, choice_for};
+use crate::terminal::Input;
+use crate::ui::Ui;
+use crate::wait::Wait;
+
+/// Shows the boards, or the summary of a decided series, until the user goes on. It needs no engine.
+pub fn show_last_picture(ui: &mut Ui, standing: &Standing, news: &str) -> Result<()> {
+    let captions = Captions { news: Some(news.into()), hints: hints(&[("Enter", "go on"), ("q", "quit")]) };
+    let draw = if standing.is_decided() { draw_summary } else { draw_boards };
+    loop {
+        ui.show(|canvas, theme, config| draw(canvas, theme, &config.settings().display, standing, &captions))?;
+
+        if !ui.terminal.has_input() {
+            ui.terminal.sleep(Wait::default())?;
+        }
+        match ui.take_input()? {
+            Some(Input::Key(key)) if matches!(choice_for(&key)?, Some(Choice::Enter | Choice::Back)) => return Ok(()),
+            Some(Input::Suspend) => ui.terminal.suspend()?,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Draws the end of a series: who has won, the score, and both players' figures side by side.
+
+use std::cmp::Ordering;
+
+use super::boards::Captions;
+use super::figures::{FIGURES, Rating};
+use super::standing::{Player, Standing};
+use crate::config::Display;
+use crate::draw::colors::Theme;
+use crate::draw::game::draw_field;
+use crate::draw::page::put_hints;
+use crate::draw::text::{fit, fit_cause, time};
+use crate::terminal::canvas::{Canvas, Rect, width};
+use crate::terminal::style::Style;
+
+/// The names of the figures stand in the middle, between the two players' halves.
+const LABEL_COLUMNS: i32 = 19;
+/// A figure has this many columns between its label and its bar.
+const VALUE_COLUMNS: i32 = 6;
+/// Shorter bars would say nothing, and are left out.
+const MIN_TRACK_COLUMNS: i32 = 6;
+const MIN_TABLE_COLUMNS: i32 = 76;
+const MAX_TABLE_COLUMNS: i32 = 101;
+/// A last board takes this much room, with a margin at each side.
+const FIELD_COLUMNS: i32 = 28;
+const FIELD_MARGIN: i32 = 3;
+const FIELD_ROWS: i32 = 23;
+const DIGIT_ROWS: i32 = 5;
+
+/// How generously the page is laid out.
+struct Size {
+    digit_scale: i32,
+    rows_per_figure: i32,
+    bar: &'static str,
+    /// A bar lies on a track, which shows how long it could be.
+    track: &'static str,
+}
+
+const COMPACT: Size = Size { digit_scale: 1, rows_per_figure: 1, bar: "━", track: "─" };
+const ROOMY: Size = Size { digit_scale: 2, rows_per_figure: 2, bar: "█", track: "░" };
+
+/// Where the parts of the page go. The numbers are rows.
+struct Layout {
+    size: Size,
+    /// The page without the last boards.
+    table: Rect,
+    has_fields: bool,
+    digits: i32,
+    names: i32,
+    first_figure: i32,
+    news: i32,
+}
+
+impl Layout {
+    fn new(screen: Rect) -> Self {
+        let roomy = Self::at_size(screen, ROOMY);
+        let has_room = roomy.table.height <= screen.height && roomy.table.width >= MIN_TABLE_COLUMNS;
+        if has_room { roomy } else { Self::at_size(screen, COMPACT) }
+    }
+
+    fn at_size(screen: Rect, size: Size) -> Self {
+        let between_fields = screen.width - 2 * FIELD_COLUMNS;
+        let has_fields = between_fields >= MIN_TABLE_COLUMNS;
+        let columns = if has_fields { between_fields } else { screen.width - 2 };
+
+        // These rows are counted from the verdict, which has a line about the series below it.
+        let digits = 3;
+        let names = digits + DIGIT_ROWS * size.digit_scale + 1;
+        let first_figure = names + 2;
+        let last_figure = first_figure + (FIGURES.len() as i32 - 1) * size.rows_per_figure;
+        let news = last_figure + 2;
+
+        let table = screen.centred(columns.min(MAX_TABLE_COLUMNS), news + 2);
+        Self {
+            size,
+            table,
+            has_fields,
+            digits: table.y + digits,
+            names: table.y + names,
+            first_figure: table.y + first_figure,
+            news: table.y + news,
+        }
+    }
+
+    /// Returns the columns that each player has beside the labels.
+    fn half_columns(&self) -> i32 {
+        (self.table.width - LABEL_COLUMNS) / 2
+    }
+}
+
+/// One player's half of the page. The opponent's is the mirror image of the player's own.
+struct Half<'a> {
+    player: &'a Player,
+    other: &'a Player,
+    is_left: bool,
+    color: Style,
+}
+
+impl Half<'_> {
+    /// Returns where something `columns` wide starts, if it is `distance` columns out from the labels.
+    fn x(&self, layout: &Layout, distance: i32, columns: i32) -> i32 {
+        let labels = layout.table.centred(LABEL_COLUMNS, 1);
+        if self.is_left { labels.x - distance - columns } else { labels.right() + distance }
+    }
+
+    fn has_won(&self) -> bool {
+        self.player.seat.wins > self.other.seat.wins
+    }
+}
+
+pub fn draw_summary(canvas: &mut Canvas, theme: &Theme, display: &Display, standing: &Standing, captions: &Captions) {
+    let Standing { own, opponent } = standing;
+    let layout = Layout::new(canvas.area());
+    let halves = [
+        Half { player: own, other: opponent, is_left: true, color: theme.accent },
+        Half { player: opponent, other: own, is_left: false, color: theme.bad },
+    ];
+
+    for half in &halves {
+        if half.has_won() {
+            put_verdict(canvas, theme, &layout, half);
+        }
+        put_wins_and_name(canvas, theme, &layout, half);
+        if layout.has_fields {
+            let x = half.x(&layout, layout.half_columns(), FIELD_COLUMNS) + FIELD_MARGIN;
+            let y = layout.table.centred(FIELD_COLUMNS, FIELD_ROWS).y;
+            draw_field(canvas, x, y, &half.player.state, theme, display);
+        }
+    }
+    let middle_of_digits = layout.digits + DIGIT_ROWS * layout.size.digit_scale / 2;
+    canvas.put_centred(layout.table, middle_of_digits, &layout.size.bar.repeat(3), theme.muted);
+
+    for (index, figure) in FIGURES.iter().enumerate() {
+        let y = layout.first_figure + index as i32 * layout.size.rows_per_figure;
+        canvas.put_centred(layout.table, y, figure.label, theme.muted);
+        for half in &halves {
+            let rating = figure.rate(&half.player.seat.totals, &half.other.seat.totals);
+            put_rating(canvas, theme, &layout, half, y, &rating);
+        }
+    }
+
+    if let Some(news) = captions.news.as_ref().or(own.state.warning.as_ref()) {
+        canvas.put_centred(layout.table, layout.news, &fit_cause(news, layout.table.width), Style::BOLD);
+    }
+    put_hints(canvas, theme, layout.table.bottom() - 1, &captions.hints);
+}
+
+fn put_verdict(canvas: &mut Canvas, theme: &Theme, layout: &Layout, winner: &Half) {
+    let verdict = if winner.is_left { "   V I C T O R Y   " } else { "    D E F E A T    " };
+    canvas.put_centred(layout.table, layout.table.y, verdict, winner.color.reversed());
+
+    let seat = &winner.player.seat;
+    let about_series = format!("First to {}, in {}", seat.wins, time(seat.totals.time_ms, 0));
+    canvas.put_centred(layout.table, layout.table.y + 1, &about_series, theme.muted);
+}
+
+fn put_wins_and_name(canvas: &mut Canvas, theme: &Theme, layout: &Layout, half: &Half) {
+    let style = if half.has_won() { half.color } else { theme.muted };
+    let wins = half.player.seat.wins.to_string();
+    canvas.put(half.x(layout, 0, width(&wins)), layout.digits, &wins, style);
+
+    let name = fit(&half.player.state.player, layout.half_columns());
+    canvas.put(half.x(layout, 0, width(&name)), layout.names, &name, half.color);
+}
+
+fn put_rating(canvas: &mut Canvas, theme: &Theme, layout: &Layout, half: &Half, y: i32, rating: &Rating) {
+    let style = match rating.against_other {
+        Ordering::Greater => half.color,
+        Ordering::Equal => Style::PLAIN,
+        Ordering::Less => theme.muted,
+    };
+    canvas.put(half.x(layout, 0, width(&rating.text)), y, &rating.text, style);
+
+    let track_columns = layout.half_columns() - VALUE_COLUMNS;
+    if track_columns < MIN_TRACK_COLUMNS {
+        return;
+    }
+    let track = layout.size.track.repeat(track_columns as usize);
+    canvas.put(half.x(layout, VALUE_COLUMNS, track_columns), y, &track, theme.faint);
+
+    let bar_columns = (f64::from(track_columns) * rating.share).ceil() as i32;
+    let bar = layout.size.bar.repeat(bar_columns as usize);
+    canvas.put(half.x(layout, VALUE_COLUMNS, bar_columns), y, &bar, style);
+}
