@@ -43,7 +43,7 @@ impl Plan {
     /// Returns the command that starts the game, with the player's present name and handling.
     pub(super) fn command(&self, app: &App) -> NewGame {
         let settings = app.ui.settings();
-        let is_timed = app.client.hello().mode_details.iter().any(|mode| mode.name == self.mode && mode.timed);
+        let mode = app.client.hello().mode_details.iter().find(|mode| mode.name == self.mode);
 
         let mut command = NewGame::default();
         command.rules = Some(self.rules.clone());
@@ -54,9 +54,14 @@ impl Plan {
         command.record = true;
         command.player = Some(settings.name.clone());
         command.handling = settings.handling.into();
-        if is_timed {
+
+        let Some(mode) = mode else { return command };
+        if mode.timed {
             command.countdown_ms = settings.game.countdown_in_force_ms();
         }
+        // A race is run at one gravity, and a mode that never ranks is for taking one's time.
+        command.steady_level = mode.ranks_by.as_deref() == Some("time_ms");
+        command.relaxed = mode.ranks_by.is_none();
         command
     }
 }

@@ -1,4 +1,6 @@
-//! Tests of the Handling page, of its field, and of typing numbers.
+//! Tests of the Handling page and its field, of typing numbers, and of the options that a game is started with.
+
+use serde_json::{Value, json};
 
 use crate::support::key::{ENTER, ESCAPE, LEFT, SPACE, TAB};
 use crate::support::*;
@@ -9,9 +11,15 @@ fn open_page(home: &Home) -> Pty {
     pty
 }
 
-/// The field is at the right of an 80x24 terminal, and its cells are the only ones there with a colour behind them.
-fn bottom_row_of_field(pty: &Pty) -> String {
-    pty.row(21).chars().skip(58).take(20).collect()
+/// Returns what is between the walls of the field, whose floor is below row 21.
+fn row_of_field(pty: &Pty, row: u16) -> String {
+    pty.row(row).chars().skip(58).take(20).collect()
+}
+
+/// Returns the command that started the only recorded game.
+fn recorded_start(home: &Home) -> Value {
+    let replay = home.read(&format!("replays/{}", home.list("replays")[0]));
+    serde_json::from_str(replay.lines().next().unwrap()).unwrap()
 }
 
 #[test]
@@ -32,13 +40,59 @@ fn any_number_can_be_typed_and_a_bad_one_gets_the_range() {
 }
 
 #[test]
+fn every_option_reaches_the_engine_and_a_file_without_them_gets_the_defaults() {
+    let home = Home::new();
+    home.write("config.toml", "version = 1\n\n[handling]\ndas_ms = 90\n");
+    let mut pty = open_page(&home);
+    pty.choose("DAS cut").keys("1f").keys(ENTER).see("‹ 17 ms ›");
+    pty.choose("Direction change").see("‹ cancel ›").choose("Carries over").see("‹ off ›");
+    pty.choose("Initial hold").see("‹ held ›").choose("Drop gap").keys("70").keys(ENTER).see("‹ 70 ms ›").quit();
+
+    let _game = home.play("");
+
+    let expected = json!({
+        "das_ms": 90, "arr_ms": 33, "das_cut_ms": 17, "direction_change": "cancel",
+        "soft_drop_factor": 20, "soft_drop_carries": false, "initial_turn": "tap", "initial_hold": "held",
+        "drop_guard_ms": 100, "drop_gap_ms": 70,
+    });
+    assert_eq!(recorded_start(&home)["handling"], expected);
+}
+
+#[test]
+fn a_change_counts_in_the_field_at_once() {
+    let home = Home::new();
+    home.write("config.toml", "[handling]\ndas_ms = 10000\narr_ms = 0\n");
+    let mut pty = open_page(&home);
+    pty.keys("0").keys(ENTER).see("DAS ‹ 0 ms ›");
+
+    pty.keys(kitty::SUPPORTED).keys(TAB).see("Your keys now play").keys(&kitty::press(kitty::LEFT));
+
+    // Only a key that repeats at once has taken the piece to the wall by the time of the drop.
+    pty.keys(&kitty::tap(' ')).until(|pty| [20, 21].iter().any(|&row| row_of_field(pty, row).starts_with('#')));
+}
+
+#[test]
+fn a_race_keeps_its_level_and_practice_is_relaxed() {
+    for (mode, is_steady, is_relaxed) in
+        [("sprint", true, false), ("dig", true, false), ("ultra", false, false), ("practice", false, true)]
+    {
+        let home = Home::new();
+        let _game = home.play(&format!("--mode {mode}"));
+
+        let start = recorded_start(&home);
+        assert_eq!(start["steady_level"] == true, is_steady, "{mode}");
+        assert_eq!(start["relaxed"] == true, is_relaxed, "{mode}");
+    }
+}
+
+#[test]
 fn the_countdown_is_as_long_as_it_is_set() {
     let home = Home::new();
     let mut pty = home.terminal("exec minoline");
     pty.choose("Settings").choose("Length").keys("9876").keys(ENTER).see("‹ 9876 ms ›").quit();
 
     let _sprint = home.play("--mode sprint");
-    assert_has(&home.read(&format!("replays/{}", home.list("replays")[0])), "\"countdown_ms\":9876");
+    assert_eq!(recorded_start(&home)["countdown_ms"], 9876);
 }
 
 #[test]
@@ -48,7 +102,7 @@ fn the_keys_belong_to_one_side_at_a_time() {
 
     pty.see("Tab to try it").keys(TAB).see("Your keys now play in the field");
     assert_eq!(pty.selected_row(), None);
-    pty.keys(LEFT).keys(SPACE).until(|pty| bottom_row_of_field(pty).contains('#'));
+    pty.keys(LEFT).keys(SPACE).until(|pty| row_of_field(pty, 21).contains('#'));
 
     // A field that has topped out is cleared.
     pty.keys("x").top_out().keys(ESCAPE).see("Tab to try it").see("DAS ‹ 167 ms ›");
@@ -76,7 +130,7 @@ fn a_paused_match_and_its_spectator_notice_nothing() {
     let games = watcher.call(command("list"))["games"].clone();
 
     pty.choose("Settings").choose("Handling").see("Tab to try it").keys(TAB).keys(SPACE);
-    pty.until(|pty| bottom_row_of_field(pty).contains('#'));
+    pty.until(|pty| row_of_field(pty, 21).contains('#'));
     assert_eq!(watcher.call(command("list"))["games"], games);
     assert_eq!(home.list("run").len(), 1);
 

@@ -3,6 +3,8 @@
 //! Players have files in this format, so no name here may change or go, and a new field needs a default.
 //! Each value is checked while it is read, because only then is its line known.
 
+mod handling;
+mod readers;
 mod tables;
 mod values;
 

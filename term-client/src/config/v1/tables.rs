@@ -5,12 +5,12 @@
 use std::collections::BTreeMap;
 
 use minoline_engine::arena;
-use minoline_protocol::commands::Handling;
 use minoline_protocol::text::{MAX_NAME, is_control, printable};
-use serde::de::value::StringDeserializer;
-use serde::de::{DeserializeOwned, Error as _};
+use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::handling::HandlingSettings;
+use super::readers::{lower_case, name_in_any_case, number_between, whole_number};
 use super::values::{Block, CellStyle, ColorDepth, KeyList, Preset, Rgb, ThemeName};
 use crate::config::control::Control;
 
@@ -114,38 +114,6 @@ impl GameSettings {
     }
 }
 
-/// `[handling]`: how held keys repeat.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct HandlingSettings {
-    #[serde(deserialize_with = "handling_value")]
-    pub das_ms: u64,
-    #[serde(deserialize_with = "handling_value")]
-    pub arr_ms: u64,
-    #[serde(deserialize_with = "handling_value")]
-    pub soft_drop_factor: u64,
-}
-
-impl Default for HandlingSettings {
-    fn default() -> Self {
-        Self {
-            das_ms: Handling::DEFAULT_DAS_MS,
-            arr_ms: Handling::DEFAULT_ARR_MS,
-            soft_drop_factor: Handling::DEFAULT_SOFT_DROP_FACTOR,
-        }
-    }
-}
-
-impl From<HandlingSettings> for Handling {
-    fn from(settings: HandlingSettings) -> Self {
-        let mut handling = Self::default();
-        handling.das_ms = Some(settings.das_ms);
-        handling.arr_ms = Some(settings.arr_ms);
-        handling.soft_drop_factor = Some(settings.soft_drop_factor);
-        handling
-    }
-}
-
 /// `[display]`: how the game looks and sounds.
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -183,18 +151,6 @@ fn player_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::
     Ok(name)
 }
 
-fn lower_case<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    Ok(String::deserialize(deserializer)?.to_lowercase())
-}
-
-fn name_in_any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
-    T::deserialize(StringDeserializer::new(lower_case(deserializer)?))
-}
-
-fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-    u64::deserialize(deserializer).map_err(|_| D::Error::custom("expected a whole number, without quotes"))
-}
-
 fn level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
     whole_number(deserializer).map(Some)
 }
@@ -209,16 +165,4 @@ fn countdown_ms<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Er
 
 fn first_to<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
     number_between(1, MAX_FIRST_TO, deserializer)
-}
-
-fn handling_value<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-    number_between(0, Handling::MAX, deserializer)
-}
-
-/// Gives one message for a wrong type and for a wrong size, so that it always names the range.
-fn number_between<'de, D: Deserializer<'de>>(least: u64, most: u64, deserializer: D) -> Result<u64, D::Error> {
-    match u64::deserialize(deserializer) {
-        Ok(number) if (least..=most).contains(&number) => Ok(number),
-        _ => Err(D::Error::custom(format!("expected a whole number from {least} to {most}, without quotes"))),
-    }
 }

@@ -8,6 +8,7 @@ use super::standing::{Player, Standing};
 use crate::config::Display;
 use crate::draw::colors::Theme;
 use crate::draw::game::draw_field;
+use crate::draw::large_text::LargeText;
 use crate::draw::page::put_hints;
 use crate::draw::text::{fit, fit_cause, time};
 use crate::terminal::canvas::{Canvas, Rect, width};
@@ -25,7 +26,8 @@ const MAX_TABLE_COLUMNS: i32 = 101;
 const FIELD_COLUMNS: i32 = 28;
 const FIELD_MARGIN: i32 = 3;
 const FIELD_ROWS: i32 = 23;
-const DIGIT_ROWS: i32 = 5;
+/// The dash stands between the two numbers of the score.
+const DASH_COLUMNS: usize = 5;
 
 /// How generously the page is laid out.
 struct Size {
@@ -36,8 +38,8 @@ struct Size {
     track: &'static str,
 }
 
-const COMPACT: Size = Size { digit_scale: 1, rows_per_figure: 1, bar: "━", track: "─" };
-const ROOMY: Size = Size { digit_scale: 2, rows_per_figure: 2, bar: "█", track: "░" };
+const COMPACT: Size = Size { digit_scale: 2, rows_per_figure: 1, bar: "━", track: "─" };
+const ROOMY: Size = Size { digit_scale: 4, rows_per_figure: 2, bar: "█", track: "░" };
 
 /// Where the parts of the page go. The numbers are rows.
 struct Layout {
@@ -65,7 +67,7 @@ impl Layout {
 
         // These rows are counted from the verdict, which has a line about the series below it.
         let digits = 3;
-        let names = digits + DIGIT_ROWS * size.digit_scale + 1;
+        let names = digits + LargeText::height_at(size.digit_scale) + 1;
         let first_figure = names + 2;
         let last_figure = first_figure + (FIGURES.len() as i32 - 1) * size.rows_per_figure;
         let news = last_figure + 2;
@@ -80,6 +82,10 @@ impl Layout {
             first_figure: table.y + first_figure,
             news: table.y + news,
         }
+    }
+
+    fn middle_of_digits(&self) -> i32 {
+        self.digits + LargeText::height_at(self.size.digit_scale) / 2
     }
 
     /// Returns the columns that each player has beside the labels.
@@ -127,8 +133,7 @@ pub fn draw_summary(canvas: &mut Canvas, theme: &Theme, display: &Display, stand
             draw_field(canvas, x, y, &half.player.state, theme, display);
         }
     }
-    let middle_of_digits = layout.digits + DIGIT_ROWS * layout.size.digit_scale / 2;
-    canvas.put_centred(layout.table, middle_of_digits, &layout.size.bar.repeat(3), theme.muted);
+    canvas.put_centred(layout.table, layout.middle_of_digits(), &layout.size.bar.repeat(DASH_COLUMNS), theme.muted);
 
     for (index, figure) in FIGURES.iter().enumerate() {
         let y = layout.first_figure + index as i32 * layout.size.rows_per_figure;
@@ -157,7 +162,14 @@ fn put_verdict(canvas: &mut Canvas, theme: &Theme, layout: &Layout, winner: &Hal
 fn put_wins_and_name(canvas: &mut Canvas, theme: &Theme, layout: &Layout, half: &Half) {
     let style = if half.has_won() { half.color } else { theme.muted };
     let wins = half.player.seat.wins.to_string();
-    canvas.put(half.x(layout, 0, width(&wins)), layout.digits, &wins, style);
+    match LargeText::fitting(&wins, layout.half_columns(), layout.size.digit_scale) {
+        Some(large) if theme.has_unicode => {
+            large.draw(canvas, half.x(layout, 0, large.width()), layout.digits, style.foreground);
+        }
+        _ => {
+            canvas.put(half.x(layout, 0, width(&wins)), layout.middle_of_digits(), &wins, style);
+        }
+    }
 
     let name = fit(&half.player.state.player, layout.half_columns());
     canvas.put(half.x(layout, 0, width(&name)), layout.names, &name, half.color);
