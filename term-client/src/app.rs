@@ -118,7 +118,7 @@ impl App {
         Ok(self.has_events())
     }
 
-    fn has_events(&self) -> bool {
+    pub fn has_events(&self) -> bool {
         self.client.has_messages() || self.ui.terminal.has_input()
     }
 

@@ -18,6 +18,8 @@ pub struct Channel {
     reader: File,
     child: Option<Child>,
     unsent: Vec<u8>,
+    /// This is kept, because clearing a new one for each read takes longer than the read.
+    read_buffer: Vec<u8>,
     lines: Lines,
 }
 
@@ -38,8 +40,9 @@ impl Channel {
     fn new(writer: OwnedFd, reader: OwnedFd, child: Option<Child>, line_limit: usize) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&writer, true)?;
         rustix::io::ioctl_fionbio(&reader, true)?;
+        let read_buffer = vec![0; READ_BYTES];
         let lines = Lines::new(line_limit);
-        Ok(Self { writer: writer.into(), reader: reader.into(), child, unsent: Vec::new(), lines })
+        Ok(Self { writer: writer.into(), reader: reader.into(), child, unsent: Vec::new(), read_buffer, lines })
     }
 
     /// Writes a message as a line. What the other side cannot take now waits for `exchange`.
@@ -64,9 +67,8 @@ impl Channel {
     /// Writes what waits, and reads once. Take every line before the next call.
     pub fn exchange(&mut self) {
         self.flush();
-        let mut buffer = [0; READ_BYTES];
-        match self.reader.read(&mut buffer) {
-            Ok(count @ 1..) => self.lines.push(&buffer[..count]),
+        match self.reader.read(&mut self.read_buffer) {
+            Ok(count @ 1..) => self.lines.push(&self.read_buffer[..count]),
             Err(error) if is_worth_retrying(&error) => {}
             Ok(0) | Err(_) => self.lines.end(),
         }

@@ -19,4 +19,4 @@ mod v1;
 
 pub use error::ConfigError;
 pub use loaded::Config;
-pub use v1::{Block, CellStyle, ColorDepth, Display, MAX_COUNTDOWN_MS, MAX_FIRST_TO, Rgb, Settings, ThemeName};
+pub use v1::{Block, CellStyle, ColorDepth, Display, MAX_COUNTDOWN_MS, MAX_FIRST_TO, Settings, ThemeName};

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use minoline_protocol::client::Mirror;
 use minoline_protocol::messages::{Event, Message};
-use minoline_protocol::types::{GameId, State};
+use minoline_protocol::types::{GameId, State, Status};
 
 use super::colors::Theme;
 use super::effects::Effects;
@@ -13,6 +13,8 @@ use super::grid::Grid;
 use super::layout::Layout;
 use super::panels::{self, Panel, Side};
 use super::scene::Scene;
+use super::squares::Squares;
+use super::still_frame::StillFrame;
 use super::text::fit_cause;
 use super::well::Well;
 use crate::config::Display;
@@ -26,13 +28,20 @@ const WIDEST_PAGE: i32 = 64;
 #[derive(Default)]
 pub struct GameView {
     effects: HashMap<GameId, Effects>,
+    /// This is of the first game, and goes with anything that happens besides a move of its piece.
+    still_frame: Option<StillFrame>,
 }
 
 impl GameView {
     /// Starts the effects of the events in `message`. Returns whether one of them rings the bell.
     pub fn start_effects(&mut self, message: &Message) -> bool {
-        let Message::Delta(delta) = message else { return false };
+        let Message::Delta(delta) = message else {
+            self.forget_frame();
+            return false;
+        };
+        self.still_frame.take_if(|frame| frame.game() != delta.game);
         if !delta.events.is_empty() {
+            self.forget_frame();
             self.effects.entry(delta.game).or_default().start(&delta.events, Instant::now());
         }
         delta.events.iter().any(|event| matches!(event, Event::Bell(_)))
@@ -49,17 +58,34 @@ impl GameView {
         self.effects.values_mut().filter_map(|effects| effects.take_deadline(now)).min()
     }
 
+    /// Returns the last frame, if amending that is enough to show `state`.
+    pub fn frame_to_amend(&mut self, state: &State) -> Option<&mut StillFrame> {
+        self.still_frame.take_if(|frame| !frame.follow(state));
+        self.still_frame.as_mut()
+    }
+
+    /// Makes the next frame a whole one.
+    pub fn forget_frame(&mut self) {
+        self.still_frame = None;
+    }
+
     /// Draws `games` side by side. Returns their area, whose last row is left free for a status line.
     pub fn draw(&mut self, canvas: &mut Canvas, games: &[(GameId, &State)], theme: &Theme, display: &Display) -> Rect {
         // The games of a match have fields of one size.
         let field = games.first().map_or(Grid::LARGEST, |(_, state)| Grid::of(state));
         let layout = Layout::new(canvas.area(), field, games.len(), theme);
 
+        self.forget_frame();
         self.effects.retain(|game, _| games.iter().any(|(shown, _)| shown == game));
         for (index, &(game, state)) in games.iter().take(layout.games).enumerate() {
             let theme = &theme.for_game(state);
-            let effects = self.effects_for_frame(game, state, display);
-            draw_game(canvas, &layout, index, Scene { state, effects, theme, display, grid: layout.grid });
+            let effects = self.effects.entry(game).or_default();
+            effects.prepare_frame(state, display.effects, Instant::now());
+            let scene = Scene { state, effects, theme, shows_ghost: display.ghost, grid: layout.grid };
+            let squares = draw_game(canvas, &layout, index, scene);
+            if index == 0 && effects.is_still() && state.status == Status::Playing {
+                self.still_frame = Some(StillFrame::new(game, scene, layout.well(index), squares));
+            }
         }
         layout.area
     }
@@ -84,22 +110,19 @@ impl GameView {
         // The well stays where it was if the page fits beside it.
         let well = Rect { x: in_play.x.min(canvas.width - columns - in_play.width), ..in_play };
         let theme = &theme.for_game(state);
-        let effects = self.effects_for_frame(game, state, display);
-        Well::new(Scene { state, effects, theme, display, grid: layout.grid }, well).draw(canvas);
-        Rect { x: well.right(), width: columns, ..well }
-    }
-
-    fn effects_for_frame(&mut self, game: GameId, state: &State, display: &Display) -> &Effects {
         let effects = self.effects.entry(game).or_default();
         effects.prepare_frame(state, display.effects, Instant::now());
-        effects
+        let scene = Scene { state, effects, theme, shows_ghost: display.ghost, grid: layout.grid };
+        Well::new(scene, well).draw(canvas);
+        Rect { x: well.right(), width: columns, ..well }
     }
 }
 
-fn draw_game(canvas: &mut Canvas, layout: &Layout, index: usize, scene: Scene) {
+/// Returns the cells of the well as they were drawn.
+fn draw_game(canvas: &mut Canvas, layout: &Layout, index: usize, scene: Scene) -> Squares {
     let well_area = layout.well(index);
     let well = Well::new(scene, well_area);
-    well.draw(canvas);
+    let squares = well.draw(canvas);
     well.draw_verdict(canvas);
 
     let room = layout.room_beside_well();
@@ -110,6 +133,7 @@ fn draw_game(canvas: &mut Canvas, layout: &Layout, index: usize, scene: Scene) {
     if index + 1 == layout.games {
         panels::right::draw_watchers(canvas, &right_panel);
     }
+    squares
 }
 
 /// Returns a game and then, in a match, its opponent, as `GameView::draw` takes them.
@@ -128,7 +152,8 @@ pub fn with_opponent(mirror: &Mirror, game: GameId) -> Vec<(GameId, &State)> {
 pub fn draw_field(canvas: &mut Canvas, x: i32, y: i32, state: &State, theme: &Theme, display: &Display) -> Rect {
     let grid = Grid::of(state);
     let area = Rect { x, y, width: grid.well_width(), height: grid.well_height() };
-    let scene = Scene { state, effects: &Effects::default(), theme: &theme.for_game(state), display, grid };
+    let theme = &theme.for_game(state);
+    let scene = Scene { state, effects: &Effects::default(), theme, shows_ghost: display.ghost, grid };
     Well::new(scene, area).draw(canvas);
     area
 }

@@ -17,7 +17,10 @@ pub mod page;
 mod panels;
 mod scene;
 mod squares;
+mod still_frame;
 pub mod tables;
+#[cfg(test)]
+mod tests;
 pub mod text;
 mod tiles;
 mod walls;

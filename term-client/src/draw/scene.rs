@@ -5,14 +5,13 @@ use minoline_protocol::types::{State, Status};
 use super::colors::Theme;
 use super::effects::Effects;
 use super::grid::Grid;
-use crate::config::Display;
 
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub state: &'a State,
     pub effects: &'a Effects,
     pub theme: &'a Theme,
-    pub display: &'a Display,
+    pub shows_ghost: bool,
     pub grid: Grid,
 }
 

@@ -52,6 +52,17 @@ impl Squares {
         Some(self.row_after_row[self.index(x, y)?])
     }
 
+    /// Returns the cells that differ from those of `earlier`, each with its column and row.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<(i32, i32, Square)> {
+        let mut changes = Vec::new();
+        for (index, (square, before)) in (0..).zip(self.row_after_row.iter().zip(&earlier.row_after_row)) {
+            if square != before {
+                changes.push((index % self.grid.columns, index / self.grid.columns, *square));
+            }
+        }
+        changes
+    }
+
     pub fn is_empty(&self, x: i32, y: i32) -> bool {
         self.get(x, y).is_some_and(|square| matches!(square.fill, Fill::Empty | Fill::Open))
     }

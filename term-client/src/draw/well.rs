@@ -6,7 +6,7 @@ use super::effects::{add_lights, draw_sparks, draw_words};
 use super::grid::{Pixel, WALL};
 use super::scene::Scene;
 use super::squares::Squares;
-use super::tiles::{Light, put_square};
+use super::tiles::{Light, Square, put_square};
 use super::walls::{self, Danger};
 use super::{banner, colors};
 use crate::config::Block;
@@ -27,7 +27,8 @@ impl<'a> Well<'a> {
     }
 
     /// Draws in layers, from the back. The blocks come last, so that no effect can hide one.
-    pub fn draw(&self, canvas: &mut Canvas) {
+    /// Returns the cells as they were drawn.
+    pub fn draw(&self, canvas: &mut Canvas) -> Squares {
         let Scene { state, effects, theme, grid, .. } = self.scene;
         let squares = self.squares();
 
@@ -46,6 +47,16 @@ impl<'a> Well<'a> {
         } else if state.status == Status::Waiting {
             banner::draw_notice(canvas, self.inside(), "WAITING");
         }
+        squares
+    }
+
+    /// Draws only the cells that differ from `earlier`, and returns all.
+    pub fn draw_changes(&self, canvas: &mut Canvas, earlier: &Squares) -> Squares {
+        let squares = self.squares();
+        for (x, y, square) in squares.changes_since(earlier) {
+            self.put_square(canvas, x, y, square);
+        }
+        squares
     }
 
     /// Announces across the field how the game ended, if it has.
@@ -56,12 +67,12 @@ impl<'a> Well<'a> {
     }
 
     fn squares(&self) -> Squares {
-        let Scene { state, effects, theme, display, grid } = self.scene;
+        let Scene { state, effects, theme, shows_ghost, grid } = self.scene;
         if self.scene.hides_pieces() {
             return Squares::empty(grid);
         }
 
-        let mut squares = Squares::of(state, grid, display.ghost);
+        let mut squares = Squares::of(state, grid, shows_ghost);
         add_lights(&mut squares, effects, theme);
         if theme.has_shades() {
             self.dim_resting_piece(&mut squares);
@@ -99,19 +110,24 @@ impl<'a> Well<'a> {
     }
 
     fn put_squares(&self, canvas: &mut Canvas, squares: &Squares, layer: Layer) {
-        let Scene { theme, grid, .. } = self.scene;
-        let inside = self.inside();
+        let grid = self.scene.grid;
         for y in 0..grid.shown_rows() {
-            // The field counts its rows up from the floor, and the canvas counts down from the top.
-            let top = 2 * inside.bottom() - grid.pixels_of(y + 1);
             for x in 0..grid.columns {
                 if squares.is_empty(x, y) == (layer == Layer::Backdrop)
                     && let Some(square) = squares.get(x, y)
                 {
-                    put_square(canvas, Pixel { x: inside.x + grid.pixels_of(x), y: top }, grid.cell, square, theme);
+                    self.put_square(canvas, x, y, square);
                 }
             }
         }
+    }
+
+    /// The field counts its rows up from the floor, and the canvas counts down from the top.
+    fn put_square(&self, canvas: &mut Canvas, x: i32, y: i32, square: Square) {
+        let Scene { theme, grid, .. } = self.scene;
+        let inside = self.inside();
+        let corner = Pixel { x: inside.x + grid.pixels_of(x), y: 2 * inside.bottom() - grid.pixels_of(y + 1) };
+        put_square(canvas, corner, grid.cell, square, theme);
     }
 
     /// Returns the area without the walls and the floor.

@@ -80,7 +80,7 @@ impl PlayScreen {
 
         let mut leave = None;
         while leave.is_none() && app.client.state(self.game).is_some_and(|state| state.status == Status::Playing) {
-            if !self.awaits_reply {
+            if !self.awaits_reply && !self.amend(app)? {
                 self.draw(app)?;
             }
 
@@ -117,6 +117,7 @@ impl PlayScreen {
     }
 
     fn check_deadlines(&mut self, app: &mut App) {
+        self.view.forget_frame();
         let now = Instant::now();
         if self.answer_due.take_if(|due| *due <= now).is_some() {
             self.is_engine_silent = true;
@@ -167,6 +168,7 @@ impl PlayScreen {
         let Some(state) = app.client.state(self.game).cloned() else { return Ok(None) };
         if !is_meant(app, &state, control, event) {
             self.question_ends = Some(Instant::now() + QUESTION_TIME);
+            self.view.forget_frame();
             return Ok(None);
         }
         match control {
@@ -222,6 +224,17 @@ impl PlayScreen {
         self.answer_due.get_or_insert_with(|| Instant::now() + PATIENCE);
     }
 
+    /// Moves the piece in the last frame. Returns false if a whole frame is needed.
+    fn amend(&mut self, app: &mut App) -> Result<bool> {
+        let Some(state) = app.client.state(self.game) else { return Ok(false) };
+        match self.view.frame_to_amend(state) {
+            // A burst of events makes one frame.
+            Some(_) if app.has_events() => Ok(true),
+            Some(frame) => Ok(app.ui.terminal.amend(|canvas| frame.amend(canvas))?),
+            None => Ok(false),
+        }
+    }
+
     fn draw(&mut self, app: &mut App) -> Result<()> {
         app.show(|canvas, theme, config, mirror| {
             let area = self.view.draw(canvas, &with_opponent(mirror, self.game), theme, &config.settings().display);
@@ -231,6 +244,10 @@ impl PlayScreen {
                 _ if self.is_engine_silent => put_warning(canvas, theme, last_row, NOT_ANSWERING),
                 Some(warning) => put_warning(canvas, theme, last_row, warning),
                 None => put_hints(canvas, theme, last_row, &self.hints),
+            }
+            // These lines go without a change to the state.
+            if self.is_engine_silent || self.question_ends.is_some() {
+                self.view.forget_frame();
             }
         })
     }

@@ -35,7 +35,9 @@ impl Ranking {
 pub fn add_result(page: &mut Page, state: &State, ranking: Ranking, columns: i32, scale: i32) {
     let theme = page.theme;
     let has_won = state.won == Some(true);
-    page.text(verdict(state), if has_won { theme.good } else { theme.bad });
+    let style = if has_won { theme.good } else { theme.bad };
+    // The verdict is one size below the result. With a scale of 0 it is plain text.
+    page.large(verdict(state), columns, scale - 1, style);
 
     match ranking {
         Ranking::ByScore => page.large(&state.score.to_string(), columns, scale, Style::BOLD),

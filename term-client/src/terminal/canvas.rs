@@ -69,17 +69,38 @@ impl Cell {
     }
 }
 
-/// A grid of cells. Each frame is drawn on a blank one.
+/// A grid of cells.
 pub struct Canvas {
     pub width: i32,
     pub height: i32,
     /// The cells lie row after row, from the top.
     cells: Vec<Cell>,
+    /// For each row, whether it has been drawn on since it was last copied.
+    is_touched: Vec<bool>,
 }
 
 impl Canvas {
     pub fn blank(width: i32, height: i32) -> Self {
-        Self { width, height, cells: vec![Cell::BLANK; (width * height) as usize] }
+        let cells = vec![Cell::BLANK; (width * height) as usize];
+        Self { width, height, cells, is_touched: vec![true; height as usize] }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.cells.fill(Cell::BLANK);
+        self.is_touched.fill(true);
+    }
+
+    /// Only these rows can differ from the last copy.
+    pub(super) fn touched_rows(&self) -> impl Iterator<Item = i32> {
+        (0..self.height).filter(|&y| self.is_touched[y as usize])
+    }
+
+    /// Brings an earlier copy of this canvas up to date.
+    pub(super) fn update_copy(&mut self, copy: &mut Self) {
+        for y in self.touched_rows() {
+            copy.row_mut(y).copy_from_slice(self.row(y));
+        }
+        self.is_touched.fill(false);
     }
 
     pub fn area(&self) -> Rect {
@@ -159,6 +180,13 @@ impl Canvas {
         }
     }
 
+    /// Returns what one place shows, which must be on the canvas.
+    #[cfg(test)]
+    pub fn shown_at(&self, x: i32, y: i32) -> (char, Style) {
+        let cell = self.row(y)[x as usize];
+        (cell.character, cell.style.unpack())
+    }
+
     fn cell(&self, x: i32, y: i32) -> Option<Cell> {
         let is_inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
         if is_inside { Some(self.cells[self.index(x, y)]) } else { None }
@@ -175,6 +203,7 @@ impl Canvas {
     }
 
     fn row_mut(&mut self, y: i32) -> &mut [Cell] {
+        self.is_touched[y as usize] = true;
         let range = self.index(0, y)..self.index(0, y + 1);
         &mut self.cells[range]
     }

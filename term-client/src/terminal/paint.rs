@@ -63,7 +63,7 @@ pub fn paint(old: &Canvas, new: &Canvas, charset: Charset, out: &mut Vec<u8>) ->
 /// Returns the cells of `new` that differ from those of `old`, in reading order.
 fn changes(old: &Canvas, new: &Canvas) -> Vec<Change> {
     let mut changes = Vec::new();
-    for y in 0..new.height {
+    for y in new.touched_rows() {
         for (x, (cell, old_cell)) in new.row(y).iter().zip(old.row(y)).enumerate() {
             // The right half of a wide character is painted along with its left half.
             if cell != old_cell && !cell.is_right_half() {

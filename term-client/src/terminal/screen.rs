@@ -21,41 +21,30 @@ const DEFAULT_HEIGHT: i32 = 24;
 const MAX_SIDE: u16 = 1000;
 
 /// A longer frame may reach the terminal in parts, so it is marked as one synchronized update.
-const LONGEST_UNSYNCHRONIZED_FRAME: usize = 256;
+const LONGEST_UNSYNCHRONIZED_FRAME: usize = 512;
 
 pub struct Screen {
-    width: i32,
-    height: i32,
     charset: Charset,
     /// What the terminal shows, or None if that is unknown.
     shown: Option<Canvas>,
+    /// Frames are drawn on this. Between them it is the same as `shown`.
+    canvas: Canvas,
     is_bell_due: bool,
 }
 
 impl Screen {
     pub fn new(charset: Charset) -> Self {
-        let mut screen = Self { width: 0, height: 0, charset, shown: None, is_bell_due: false };
-        screen.reset();
-        screen
+        Self { charset, shown: None, canvas: canvas_of_terminal_size(), is_bell_due: false }
     }
 
     /// Measures the terminal and forgets what it shows, so that the next frame is painted in full.
     pub fn reset(&mut self) {
         self.shown = None;
-        match window_size() {
-            Ok(size) if size.columns > 0 && size.rows > 0 => {
-                self.width = size.columns.min(MAX_SIDE).into();
-                self.height = size.rows.min(MAX_SIDE).into();
-            }
-            _ => {
-                self.width = DEFAULT_WIDTH;
-                self.height = DEFAULT_HEIGHT;
-            }
-        }
+        self.canvas = canvas_of_terminal_size();
     }
 
     pub fn is_too_small(&self) -> bool {
-        self.width < MIN_WIDTH || self.height < MIN_HEIGHT
+        self.canvas.width < MIN_WIDTH || self.canvas.height < MIN_HEIGHT
     }
 
     /// Makes the next frame ring the bell.
@@ -65,15 +54,33 @@ impl Screen {
 
     /// Shows what `draw` puts on a blank canvas. A terminal that is too small shows a notice instead.
     pub fn show(&mut self, draw: impl FnOnce(&mut Canvas)) -> io::Result<()> {
-        let mut canvas = Canvas::blank(self.width, self.height);
+        self.canvas.clear();
         if self.is_too_small() {
-            draw_too_small_notice(&mut canvas);
+            draw_too_small_notice(&mut self.canvas);
         } else {
-            draw(&mut canvas);
+            draw(&mut self.canvas);
         }
+        self.send_frame()
+    }
 
-        let mut out = self.repaint(&canvas)?;
-        self.shown = Some(canvas);
+    /// Shows what `draw` puts over the last frame. Returns false, and does nothing, if that frame is gone.
+    pub fn amend(&mut self, draw: impl FnOnce(&mut Canvas)) -> io::Result<bool> {
+        if self.shown.is_none() || self.is_too_small() {
+            return Ok(false);
+        }
+        draw(&mut self.canvas);
+        self.send_frame()?;
+        Ok(true)
+    }
+
+    fn send_frame(&mut self) -> io::Result<()> {
+        let mut out = Vec::with_capacity(LONGEST_UNSYNCHRONIZED_FRAME);
+        if self.shown.is_none() {
+            queue!(out, SetAttribute(Attribute::Reset), Clear(ClearType::All))?;
+        }
+        let shown = self.shown.get_or_insert_with(|| Canvas::blank(self.canvas.width, self.canvas.height));
+        paint(shown, &self.canvas, self.charset, &mut out)?;
+
         if out.len() > LONGEST_UNSYNCHRONIZED_FRAME {
             out = synchronized(&out)?;
         }
@@ -81,19 +88,18 @@ impl Screen {
             queue!(out, RingBell)?;
             self.is_bell_due = false;
         }
-        output::send(&out)
+        output::send(&out)?;
+        self.canvas.update_copy(shown);
+        Ok(())
     }
+}
 
-    /// Returns the commands that turn what the terminal shows into `canvas`.
-    fn repaint(&self, canvas: &Canvas) -> io::Result<Vec<u8>> {
-        let mut out = Vec::new();
-        if let Some(shown) = &self.shown {
-            paint(shown, canvas, self.charset, &mut out)?;
-        } else {
-            queue!(out, SetAttribute(Attribute::Reset), Clear(ClearType::All))?;
-            paint(&Canvas::blank(self.width, self.height), canvas, self.charset, &mut out)?;
+fn canvas_of_terminal_size() -> Canvas {
+    match window_size() {
+        Ok(size) if size.columns > 0 && size.rows > 0 => {
+            Canvas::blank(size.columns.min(MAX_SIDE).into(), size.rows.min(MAX_SIDE).into())
         }
-        Ok(out)
+        _ => Canvas::blank(DEFAULT_WIDTH, DEFAULT_HEIGHT),
     }
 }
 

@@ -89,6 +89,11 @@ impl Terminal {
         self.screen.show(draw).map_err(|_| TerminalError::Quit)
     }
 
+    /// Shows what `draw` puts over the last frame. Returns false, and does nothing, if that frame is gone.
+    pub fn amend(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<bool, TerminalError> {
+        self.screen.amend(draw).map_err(|_| TerminalError::Quit)
+    }
+
     /// Makes the next `show` ring the bell.
     pub fn ring_bell(&mut self) {
         self.screen.ring_bell();

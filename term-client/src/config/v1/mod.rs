@@ -9,4 +9,4 @@ mod tables;
 mod values;
 
 pub use tables::{Display, KeyTable, MAX_COUNTDOWN_MS, MAX_FIRST_TO, Settings, VERSION};
-pub use values::{Block, CellStyle, ColorDepth, Preset, Rgb, ThemeName};
+pub use values::{Block, CellStyle, ColorDepth, Preset, ThemeName};

@@ -1,6 +1,6 @@
 //! The nearest match of a colour among xterm's 256.
 
-use crate::config::Rgb;
+use minoline_protocol::types::Rgb;
 
 // After the sixteen, xterm's colours have a cube with six levels of each channel, and then a ramp of greys.
 const FIRST_IN_CUBE: u8 = 16;

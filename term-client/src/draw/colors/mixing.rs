@@ -1,6 +1,6 @@
 //! Mixing colours, and telling how bright they are.
 
-use crate::config::Rgb;
+use minoline_protocol::types::Rgb;
 
 pub const BLACK: Rgb = Rgb::from_hex(0x000000);
 pub const WHITE: Rgb = Rgb::from_hex(0xffffff);

@@ -1,6 +1,6 @@
 //! The colours of each theme.
 
-use crate::config::Rgb;
+use minoline_protocol::types::Rgb;
 
 /// Something for each piece and for garbage, in the order of `Block`: I, O, T, J, L, S, Z, garbage.
 pub type PerBlock<T> = [T; 8];

@@ -2,7 +2,9 @@
 //!
 //! A block takes one of the first eight, because the Linux console has no others as a background.
 
-use crate::config::{Block, Rgb};
+use minoline_protocol::types::Rgb;
+
+use crate::config::Block;
 use crate::terminal::style::Color;
 
 // Red, green and blue are a bit each, and mix.

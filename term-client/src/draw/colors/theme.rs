@@ -1,12 +1,12 @@
 //! The colours and characters to draw with, for this player's settings on this terminal.
 
-use minoline_protocol::types::{Kind, State};
+use minoline_protocol::types::{Kind, Rgb, State};
 
 use super::matching::nearest_indexed;
 use super::mixing::{BLACK, is_nearly_white, mix};
 use super::palette::{self, Backdrop, PerBlock};
 use super::sixteen::{self, ANSI_BLACK, ANSI_DARK_GREY, ANSI_MAGENTA, ANSI_RED};
-use crate::config::{Block, CellStyle, ColorDepth, Rgb, Settings, ThemeName};
+use crate::config::{Block, CellStyle, ColorDepth, Settings, ThemeName};
 use crate::terminal::abilities::{Abilities, Background, Depth};
 use crate::terminal::style::{Color, Style};
 
@@ -80,9 +80,11 @@ impl Theme {
             theme.cells = CellStyle::Flat;
         }
 
-        for (block, &color) in theme.blocks.iter_mut().zip(look.colors.iter().flatten()) {
-            if !block.is_chosen {
-                let rgb = Rgb { red: color.red, green: color.green, blue: color.blue };
+        for kind in Kind::ALL {
+            let block = &mut theme.blocks[block_of(kind) as usize];
+            if let Some(rgb) = look.color_of(kind)
+                && !block.is_chosen
+            {
                 block.rgb = if self.is_light && is_nearly_white(rgb) { mix(rgb, BLACK, 0.35) } else { rgb };
             }
         }
@@ -151,7 +153,8 @@ fn chosen_depth(settings: &Settings, abilities: Abilities) -> Depth {
 }
 
 fn block_color(block: Block, settings: &Settings, is_light: bool) -> BlockColor {
-    if let Some(&rgb) = settings.colors.get(&block) {
+    if let Some(chosen) = settings.colors.get(&block) {
+        let rgb = Rgb { red: chosen.red, green: chosen.green, blue: chosen.blue };
         return BlockColor { rgb, ansi: sixteen::nearest_ansi(rgb), is_chosen: true };
     }
     let is_colorblind = settings.display.theme == ThemeName::Colorblind;
@@ -194,7 +197,7 @@ mod tests {
     #[test]
     fn without_colours_no_style_has_one() {
         let mut settings = Settings::default();
-        settings.colors.insert(Block::T, Rgb::from_hex(0xff8800));
+        settings.colors.insert(Block::T, "#ff8800".to_string().try_into().unwrap());
 
         let theme = Theme::new(&settings, COLORLESS);
 

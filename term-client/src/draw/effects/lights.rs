@@ -1,10 +1,10 @@
 //! The light that effects throw on the cells and the walls.
 
-use minoline_protocol::types::Cells;
+use minoline_protocol::types::{Cells, Rgb};
 
 use super::animation::{Animation, Effect, Feat};
 use super::running::Effects;
-use crate::config::{Block, Rgb};
+use crate::config::Block;
 use crate::draw::colors::{Theme, WHITE, mix};
 use crate::draw::squares::Squares;
 use crate::draw::tiles::{Fill, Light};

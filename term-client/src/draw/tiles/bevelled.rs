@@ -1,7 +1,8 @@
 //! A cell made of pixels, lit from the top left.
 
+use minoline_protocol::types::Rgb;
+
 use super::square::{Fill, Square, ghost_outline};
-use crate::config::Rgb;
 use crate::draw::colors::{BLACK, Theme, WHITE, mix};
 use crate::draw::grid::Pixel;
 use crate::terminal::canvas::Canvas;

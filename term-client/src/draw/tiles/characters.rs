@@ -19,7 +19,7 @@ const GARBAGE: &str = "##";
 const VISIBLE_LIGHT: f32 = 0.25;
 
 /// How a cell of the smallest size looks. Its text is two columns wide.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Look {
     pub text: &'static str,
     pub style: Style,

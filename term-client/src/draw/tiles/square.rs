@@ -1,6 +1,8 @@
 //! What one cell shows, and the colour that this gives it.
 
-use crate::config::{Block, Rgb};
+use minoline_protocol::types::Rgb;
+
+use crate::config::Block;
 use crate::draw::colors::{Theme, mix};
 
 /// The stack is faded this far into the well, so that the piece in play stands out.
@@ -22,14 +24,14 @@ pub enum Fill {
 }
 
 /// A colour that an effect mixes into a cell.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Light {
     pub color: Rgb,
     /// From 0 for none to 1 for all.
     pub strength: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Square {
     pub fill: Fill,
     pub light: Option<Light>,
