@@ -12,6 +12,7 @@ mod screen;
 mod series;
 mod settings;
 mod silent_engine;
+mod snapshots;
 mod spectator;
 mod stored_games;
 mod terminal_modes;
