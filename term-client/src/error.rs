@@ -17,6 +17,9 @@ pub enum Error {
     /// of the output has seen enough.
     #[error("quit")]
     Quit,
+    /// This is no failure either. It unwinds every screen that lies between a game and the main menu.
+    #[error("main menu")]
+    MainMenu,
     #[error(transparent)]
     Terminal(TerminalError),
     #[error("cannot write the output: {0}")]

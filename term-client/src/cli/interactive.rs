@@ -9,7 +9,7 @@ use super::flags::{PlayFlags, VersusFlags};
 use crate::app::App;
 use crate::config::{Config, Settings};
 use crate::engine::{self, Listen, Remote};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::paths;
 use crate::screens::{Plan, home, home_after, notice, solo, versus};
 use crate::terminal::{self, Terminal};
@@ -27,7 +27,7 @@ pub fn play(flags: &PlayFlags) -> Result<()> {
     let has_resumed = resume_dropped_game(&mut app, |state| fits_flags(state, flags))?;
     let plan = plan_from_flags(&app, flags);
     if !has_resumed {
-        solo::play_new_games(&mut app, &plan)?;
+        stop_unwinding(solo::play_new_games(&mut app, &plan))?;
     }
     home_after(&mut app, &plan)
 }
@@ -75,7 +75,7 @@ fn versus_bot(remote: Remote, flags: VersusFlags) -> Result<()> {
     let mut app = open_app(remote)?;
     let level = flags.level.unwrap_or(app.ui.settings().game.bot_level);
     let terms = terms_from_flags(&app, &flags);
-    versus::against_bot(&mut app, &terms, flags.bot, level)?;
+    stop_unwinding(versus::against_bot(&mut app, &terms, flags.bot, level))?;
     home(&mut app)
 }
 
@@ -85,9 +85,9 @@ fn versus_friend(mut remote: Remote, flags: &VersusFlags) -> Result<()> {
     let mut app = open_checked_app(remote, |hello, _| check_rules(hello, &flags.rules))?;
     let terms = terms_from_flags(&app, flags);
     if app.remote.is_given() {
-        versus::against_friend(&mut app, &terms)?;
+        stop_unwinding(versus::against_friend(&mut app, &terms))?;
     } else {
-        versus::meet_at(&mut app, meeting_place, &terms)?;
+        stop_unwinding(versus::meet_at(&mut app, meeting_place, &terms))?;
     }
     home(&mut app)
 }
@@ -95,6 +95,14 @@ fn versus_friend(mut remote: Remote, flags: &VersusFlags) -> Result<()> {
 fn terms_from_flags(app: &App, flags: &VersusFlags) -> versus::Terms {
     let first_to = flags.first_to.unwrap_or(app.ui.settings().game.first_to);
     versus::Terms { rules: flags.rules.clone(), first_to }
+}
+
+/// Takes the outcome of a screen after which the main menu comes in any case.
+fn stop_unwinding(outcome: Result<()>) -> Result<()> {
+    match outcome {
+        Err(Error::MainMenu) => Ok(()),
+        outcome => outcome,
+    }
 }
 
 /// Loads the settings, reaches the engine and takes the terminal over.
@@ -126,6 +134,6 @@ fn open_checked_app(remote: Remote, check_flags: impl FnOnce(&Hello, &Settings) 
 /// Plays on in the game that the last run lost its connection to. Returns whether there was one.
 fn resume_dropped_game(app: &mut App, is_wanted: impl Fn(&State) -> bool) -> Result<bool> {
     let Some(game) = app.redeem_ticket(is_wanted)? else { return Ok(false) };
-    solo::resume(app, game)?;
+    stop_unwinding(solo::resume(app, game))?;
     Ok(true)
 }

@@ -17,6 +17,7 @@ use crate::draw::text::time;
 use crate::engine::{self, Listen};
 use crate::error::{Error, Result};
 use crate::paths;
+use crate::screens::home;
 use crate::screens::solo::view_replay;
 
 /// A part of this size fits into a line even if JSON needs a six-byte escape for every byte of it.
@@ -37,7 +38,10 @@ pub fn run(flags: ReplayFlags) -> Result<()> {
     } else {
         let mut app = open_app(remote)?;
         let game = upload(&path, &text, |part| app.call(part))?;
-        view_replay(&mut app, game)
+        match view_replay(&mut app, game) {
+            Err(Error::MainMenu) => home(&mut app),
+            outcome => outcome,
+        }
     }
 }
 

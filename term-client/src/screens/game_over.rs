@@ -6,7 +6,7 @@ use minoline_protocol::types::State;
 
 use super::choice::{Choice, choice_for};
 use super::leave::Leave;
-use super::on_purpose::is_pasted;
+use super::on_purpose::{LEAVE_THE_MATCH, is_friend_waiting, is_pasted};
 use crate::app::App;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::{Hint, hints};
@@ -62,6 +62,11 @@ impl Offer<'_> {
             app.ui.terminal.inputs().spend(key.key);
         }
         if matches!(control, Some(Control::Game(_))) && ended_at.elapsed() < SETTLING_TIME {
+            return Ok(None);
+        }
+
+        let wants_to_leave = control == Some(Control::Quit) || matches!(key.latin(), Key::Esc | Key::Char('q'));
+        if wants_to_leave && is_friend_waiting(app, state) && !app.ui.confirm(key, LEAVE_THE_MATCH) {
             return Ok(None);
         }
 

@@ -4,7 +4,7 @@ use minoline_protocol::commands::{Continue, Forfeit, Unfinished};
 use minoline_protocol::messages::{Hello, UnfinishedEntry};
 use minoline_protocol::types::{Clock, GameId};
 
-use super::choice::{Choice, Direction, adjustable, next_choice};
+use super::choice::{Choice, Direction, adjustable, choice_for};
 use super::keys::keys_menu;
 use super::notice::recover;
 use super::plan::{Category, Plan, nearest_level};
@@ -15,7 +15,7 @@ use super::versus::versus_menu;
 use crate::app::App;
 use crate::draw::page::{MENU_WIDTH, Page, hints};
 use crate::draw::text::capitalized;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::terminal::key::Key;
 
 const NAME_AND_VERSION: &str = concat!("Minoline ", env!("CARGO_PKG_VERSION"));
@@ -63,7 +63,8 @@ fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
         let plan = Plan::from_settings(app);
         menu.draw(app, &plan)?;
 
-        let Some(choice) = next_choice(app)? else { continue };
+        let Some(key) = app.next_key()? else { continue };
+        let Some(choice) = choice_for(&key)? else { continue };
         let item = menu.selected_item();
         match choice {
             Choice::Move(direction) => menu.selected = direction.wrap(menu.selected, menu.items().len()),
@@ -74,8 +75,13 @@ fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
                 }
             }
             Choice::Enter if item == Item::Quit => return Ok(()),
-            Choice::Enter => menu.open(app, item, &plan)?,
-            Choice::Other(Key::Backspace | Key::Delete) if item == Item::Continue => {
+            Choice::Enter => match menu.open(app, item, &plan) {
+                Err(Error::MainMenu) => menu.come_back_from_game(app, Ok(()))?,
+                outcome => outcome?,
+            },
+            Choice::Other(Key::Backspace | Key::Delete)
+                if item == Item::Continue && app.ui.confirm(&key, "give it up") =>
+            {
                 let outcome = menu.give_up_unfinished(app);
                 menu.come_back_from_game(app, outcome)?;
             }

@@ -2,7 +2,7 @@
 
 use super::choice::{Choice, next_choice};
 use super::setting_list::add_not_saved_note;
-use crate::app::App;
+use crate::app::{App, Event};
 use crate::config::keys::{Control, Keymap, table_name};
 use crate::draw::page::{Hint, Page, hints};
 use crate::draw::text::key_label;
@@ -100,12 +100,21 @@ impl KeysMenu<'_> {
 
     /// Shows a question until a key is pressed, and returns that key.
     fn ask(&self, app: &mut App, question: &str, key_hints: &[Hint]) -> Result<Key> {
+        let mut is_shift_down = false;
         loop {
             self.draw(app, Some(question), key_hints)?;
-            if let Some(event) = app.next_key()?
-                && event.motion == Motion::Press
-            {
-                return Ok(event.key);
+            let Event::Key(event) = app.next_event(None)? else { continue };
+
+            // Shift may be down to type another key, so it is itself the answer only when it comes up.
+            let is_shift = matches!(event.key, Key::LEFT_SHIFT | Key::RIGHT_SHIFT);
+            match event.motion {
+                Motion::Press if is_shift && event.has_release => is_shift_down = true,
+                Motion::Press => {
+                    app.ui.terminal.inputs().spend(event.key);
+                    return Ok(event.typed());
+                }
+                Motion::Release if is_shift && is_shift_down => return Ok(event.key),
+                _ => {}
             }
         }
     }

@@ -11,6 +11,8 @@ use crate::terminal::key::{KeyEvent, Motion};
 const UNDER_WAY_PIECES: u64 = 5;
 const UNDER_WAY_MS: u64 = 10_000;
 
+pub const LEAVE_THE_MATCH: &str = "leave the match";
+
 /// Returns whether the latest key is part of a paste, on a terminal that does not mark pastes.
 ///
 /// A slow network also delivers keys together, but those are the game's own, or at worst one stray key.
@@ -51,7 +53,7 @@ fn what_is_lost(app: &App, state: &State, control: Control) -> Option<&'static s
     let is_under_way = state.pieces >= UNDER_WAY_PIECES || state.time_ms >= UNDER_WAY_MS;
 
     match control {
-        Control::Quit if is_against_a_person(app, state) => Some("leave the match"),
+        Control::Quit if is_against_a_person(app, state) => Some(LEAVE_THE_MATCH),
         Control::Quit if is_under_way && !can_be_continued(state) => Some("give up and quit"),
         // A game against the clock is short, and is restarted after every slip.
         Control::Restart if is_under_way && !state.timed => Some("give up and restart"),
@@ -61,6 +63,14 @@ fn what_is_lost(app: &App, state: &State, control: Control) -> Option<&'static s
 
 pub fn is_against_a_person(app: &App, state: &State) -> bool {
     state.r#match.is_some() && app.bot.is_none()
+}
+
+/// Returns whether a person is still there, and expects another round of a series.
+pub fn is_friend_waiting(app: &App, state: &State) -> bool {
+    let Some(own) = &state.r#match else { return false };
+    let theirs = app.client.state(own.opponent).and_then(|opponent| opponent.r#match.as_ref());
+    let is_still_there = theirs.is_some_and(|theirs| !theirs.left);
+    is_against_a_person(app, state) && is_still_there && own.first_to.is_some() && !own.decided
 }
 
 pub fn can_be_continued(state: &State) -> bool {

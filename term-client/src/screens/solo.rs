@@ -48,7 +48,7 @@ fn play_and_close(app: &mut App, game: GameId) -> Result<Leave> {
     let outcome = play_with_results(app, game);
     let is_restart = match outcome {
         Ok(leave) => leave == Leave::Restart,
-        Err(Error::Quit) => false,
+        Err(Error::Quit | Error::MainMenu) => false,
         // After a failure such as a lost connection, the game and its ticket stay, as the way back.
         Err(_) => return outcome,
     };
@@ -95,12 +95,13 @@ fn open_and_view(app: &mut App, name: &str) -> Result<()> {
 /// Shows a replay that the engine has opened, and closes it when the user goes back.
 pub fn view_replay(app: &mut App, replay: GameId) -> Result<()> {
     let mut viewer = ReplayViewer::start(app, replay)?;
-    while viewer.run(app)? == Exit::TakeOver {
-        let outcome = take_over(app, replay);
-        recover(app, outcome)?;
+    let mut outcome = Ok(());
+    while outcome.is_ok() && viewer.run(app)? == Exit::TakeOver {
+        let taken_over = take_over(app, replay);
+        outcome = recover(app, taken_over);
     }
     calls::close(&mut app.client, replay);
-    Ok(())
+    outcome
 }
 
 /// Plays on from the moment that a replay shows. A restart comes back to the same moment.
@@ -116,7 +117,7 @@ fn take_over(app: &mut App, replay: GameId) -> Result<()> {
     loop {
         let game = fork_for_practice(app, replay)?;
         if play_and_close(app, game)? == Leave::Menu {
-            return Ok(());
+            return Err(Error::MainMenu);
         }
     }
 }

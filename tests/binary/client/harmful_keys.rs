@@ -96,6 +96,20 @@ fn a_match_with_a_friend_is_left_only_by_two_presses() {
 }
 
 #[test]
+fn a_friend_is_not_left_between_rounds_by_one_key() {
+    let home = Home::new();
+    let mut host = home.terminal("USER=left exec minoline versus --friend");
+    host.see("Waiting for an opponent");
+    let mut guest = home.terminal("USER=right exec minoline versus --friend");
+    let mut watcher = home.connect();
+    guest.see("NEXT");
+    watcher.watch(1);
+    watcher.await_state(|state| state["piece"].is_object());
+
+    guest.top_out().see("next round").keys(key::ESCAPE).see("Press Esc again to leave the match");
+}
+
+#[test]
 fn a_paste_does_nothing_in_a_game_or_its_pause_whether_or_not_it_is_marked() {
     for paste in ["\x1b[200~rr q\x03\r\x1b[201~", "error", "quit a marathon"] {
         let home = Home::new();

@@ -56,3 +56,15 @@ fn a_paste_is_text_in_a_text_field() {
 
     pty.see("tester q?_");
 }
+
+#[test]
+fn the_menu_binds_a_shifted_key_and_shift_itself() {
+    let home = Home::new();
+    let mut pty = home.terminal("exec minoline");
+    pty.choose("Keys").see("Move left").keys(kitty::SUPPORTED);
+
+    pty.keys(&tap(kitty::ENTER)).keys(kitty::QUESTION_MARK).see("←, ?");
+    pty.keys(&tap(kitty::ENTER)).keys(&tap(kitty::LEFT_SHIFT)).until(|pty| pty.text().contains("?, "));
+
+    assert_has(&home.read("config.toml"), r#"left = ["left", "?", "left_shift"]"#);
+}

@@ -18,3 +18,4 @@ mod stored_games;
 mod terminal_modes;
 mod true_screens;
 mod versus;
+mod ways_back;

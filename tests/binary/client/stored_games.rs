@@ -51,7 +51,7 @@ fn a_damaged_game_hides_no_other_and_a_game_can_be_given_up() {
     let mut pty = home.terminal("exec minoline");
     pty.see("Continue ultra").keys(ENTER).see("replay line 2");
     pty.keys(ENTER).see("Continue dig");
-    pty.keys(BACKSPACE).see("› Play");
+    pty.keys(BACKSPACE).see("again to give it up").keys(BACKSPACE).see("› Play");
     assert_has(&home.read("replays/a.jsonl"), "\"outcome\":\"forfeit\"");
 }
 

@@ -4,6 +4,7 @@
 pub const SUPPORTED: &str = "\x1b[?15u";
 
 pub const ENTER: char = '\r';
+pub const LEFT_SHIFT: char = '\u{e061}';
 pub const LEFT_CTRL: char = '\u{e062}';
 pub const RIGHT_CTRL: char = '\u{e068}';
 /// These are the arrows of the keypad, which count as the usual ones.

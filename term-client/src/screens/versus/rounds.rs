@@ -6,25 +6,31 @@ use minoline_protocol::types::GameId;
 use super::after_round::{after_round, ask_for_rematch};
 use super::standing::Standing;
 use crate::app::App;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::screens::leave::Leave;
 use crate::screens::play::play;
 
 /// Plays round after round, and closes the game when the player goes back to the menu.
 pub fn play_rounds(app: &mut App, game: GameId) -> Result<()> {
+    let outcome = play_until_left(app, game);
+    if matches!(outcome, Ok(()) | Err(Error::MainMenu)) {
+        app.close(game);
+    }
+    outcome
+}
+
+fn play_until_left(app: &mut App, game: GameId) -> Result<()> {
     loop {
         match play(app, game)? {
-            Some(Leave::Menu) => break,
+            Some(Leave::Menu) => return Err(Error::MainMenu),
             Some(Leave::Restart) => restart_round(app, game)?,
             None => {
                 if after_round(app, game)? == Leave::Menu {
-                    break;
+                    return Ok(());
                 }
             }
         }
     }
-    app.close(game);
-    Ok(())
 }
 
 /// A restart loses the round, and asks for the next one, unless that loss has decided the series.
