@@ -104,6 +104,9 @@ fn take_keys_without_engine(ui: &mut Ui) -> Result<()> {
     while let Some(input) = ui.take_input()? {
         match input {
             Input::Key(key) if key.latin() == Key::Char('q') && key.motion == Motion::Press => return Err(Error::Quit),
+            Input::Key(key) => {
+                ui.list_keys_if_asked(&key, || hints(&[("q", "Quit")]));
+            }
             Input::Suspend => ui.terminal.suspend()?,
             _ => {}
         }

@@ -1,7 +1,9 @@
-//! The terminal together with the player's settings, and the question that may stand in place of the hints.
+//! The terminal together with the player's settings, and what any screen may show: a question, or its keys.
 
 use crate::config::{Config, Settings};
 use crate::draw::colors::Theme;
+use crate::draw::key_list::draw_key_list;
+use crate::draw::page::{Hint, hints};
 use crate::draw::text::key_label;
 use crate::error::Result;
 use crate::terminal::canvas::Canvas;
@@ -14,6 +16,7 @@ pub struct Ui {
     pub terminal: Terminal,
     pub config: Config,
     question: Option<Question>,
+    key_list: Option<Vec<Hint>>,
 }
 
 /// Asks for a key to be pressed a second time.
@@ -24,7 +27,7 @@ struct Question {
 
 impl Ui {
     pub fn new(terminal: Terminal, config: Config) -> Self {
-        Self { terminal, config, question: None }
+        Self { terminal, config, question: None, key_list: None }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -35,7 +38,10 @@ impl Ui {
     pub fn show(&mut self, draw: impl FnOnce(&mut Canvas, &Theme, &Config)) -> Result<()> {
         let theme = Theme::new(self.config.settings(), self.terminal.abilities());
         self.terminal.show(|canvas| {
-            draw(canvas, &theme, &self.config);
+            match &self.key_list {
+                Some(keys) => draw_key_list(canvas, &theme, keys),
+                None => draw(canvas, &theme, &self.config),
+            }
             if let Some(question) = &self.question {
                 replace_hints(canvas, &question.text, theme.accent.reversed());
             }
@@ -51,14 +57,44 @@ impl Ui {
     }
 
     /// Returns the oldest input that the terminal has collected. Any other key says no to a question.
+    /// Any key closes the list of keys, and does nothing else.
     pub fn take_input(&mut self) -> Result<Option<Input>> {
-        let input = self.terminal.take()?;
-        if let Some(Input::Key(event)) = &input
-            && event.motion == Motion::Press
-        {
-            self.question.take_if(|question| question.key != event.key);
+        while let Some(input) = self.terminal.take()? {
+            let Input::Key(event) = &input else { return Ok(Some(input)) };
+            if event.motion == Motion::Release {
+                return Ok(Some(input));
+            }
+
+            // Shift may be the start of a key such as `?`.
+            let is_new_key = event.motion == Motion::Press && !event.key.is_shift();
+            if self.key_list.is_none() {
+                self.question.take_if(|question| is_new_key && question.key != event.key);
+                return Ok(Some(input));
+            }
+            if is_new_key {
+                self.key_list = None;
+                self.terminal.inputs().spend_all();
+            }
         }
-        Ok(input)
+        Ok(None)
+    }
+
+    /// If `event` is a press of `?`, lists `keys` in place of the screen, and returns true.
+    /// The screen goes on running behind the list.
+    pub fn list_keys_if_asked(&mut self, event: &KeyEvent, keys: impl FnOnce() -> Vec<Hint>) -> bool {
+        if event.typed() != Key::HELP || event.motion != Motion::Press {
+            return false;
+        }
+        self.terminal.inputs().spend(event.key);
+
+        let mut keys = keys();
+        keys.extend(hints(&[("Ctrl-Z", "Go to the shell"), ("Ctrl-C", "Quit at once")]));
+        self.key_list = Some(keys);
+        true
+    }
+
+    pub fn close_key_list(&mut self) {
+        self.key_list = None;
     }
 
     /// Returns whether this press is the second in a row. After a first, the screen asks for one more, to `purpose`.

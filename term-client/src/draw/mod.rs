@@ -10,6 +10,7 @@ mod effects;
 mod font;
 pub mod game;
 mod grid;
+pub mod key_list;
 pub mod large_text;
 mod layout;
 mod logo;

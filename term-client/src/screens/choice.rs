@@ -3,8 +3,10 @@
 use std::fmt::Display;
 
 use crate::app::App;
+use crate::draw::page::hints;
 use crate::error::{Error, Result};
 use crate::terminal::key::{Key, KeyEvent, Motion};
+use crate::ui::Ui;
 
 /// What a key asks of a menu.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,12 +27,26 @@ pub enum Direction {
     Next,
 }
 
-/// Waits for a key that means something in a menu. Returns None after any other event, so that the caller redraws.
-pub fn next_choice(app: &mut App) -> Result<Option<Choice>> {
+/// A key as the list of keys names it, and what it does there.
+pub type KeyUse = (&'static str, &'static str);
+
+/// The list of keys names the keys of a `Move` and of a `Change` like this.
+pub const MOVE_KEYS: &str = "↑↓ kj ws";
+pub const CHANGE_KEYS: &str = "←→ hl ad";
+
+/// Waits for a key that means something in a menu, which has `keys`. Returns None after any other event,
+/// so that the caller redraws.
+pub fn next_choice(app: &mut App, keys: &[KeyUse]) -> Result<Option<Choice>> {
     match app.next_key()? {
-        Some(key) => choice_for(&key),
+        Some(event) => choice_or_key_list(&mut app.ui, &event, keys),
         None => Ok(None),
     }
+}
+
+/// Returns what a key means in a menu, which has `keys`. `?` lists those, and the `q` that every menu has.
+pub fn choice_or_key_list(ui: &mut Ui, event: &KeyEvent, keys: &[KeyUse]) -> Result<Option<Choice>> {
+    let is_listed = ui.list_keys_if_asked(event, || hints(&[keys, &[("q", "Quit")]].concat()));
+    if is_listed { Ok(None) } else { choice_for(event) }
 }
 
 /// Returns what a key means in a menu. For `q` that is [`Error::Quit`].

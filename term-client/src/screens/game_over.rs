@@ -7,6 +7,7 @@ use minoline_protocol::types::State;
 use super::choice::{Choice, choice_for};
 use super::leave::Leave;
 use super::on_purpose::{LEAVE_THE_MATCH, is_friend_waiting, is_pasted};
+use super::play_hints::all_play_keys;
 use crate::app::App;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::{Hint, hints};
@@ -40,8 +41,24 @@ impl Offer<'_> {
         if self.replay.is_some() {
             keys.push(("v", "replay"));
         }
-        keys.extend([("q", "quit"), ("Esc", "menu")]);
+        keys.extend([("?", "keys"), ("q", "quit"), ("Esc", "menu")]);
         hints(&keys)
+    }
+
+    fn all_keys(&self, state: &State, keymap: &Keymap, has_unicode: bool) -> Vec<Hint> {
+        let mut keys = Vec::new();
+        if self.again.is_some() {
+            keys.extend(hints(&[("Enter", "Play on")]));
+            keys.extend(all_play_keys(keymap, &[Control::Restart], has_unicode));
+        }
+        if self.replay.is_some() {
+            keys.extend(hints(&[("v", "View the replay")]));
+        }
+        if state.r#match.as_ref().is_some_and(|versus| versus.decided) {
+            keys.extend(hints(&[("Tab", "Boards or figures")]));
+        }
+        keys.extend(hints(&[("Esc", "Back to the menu"), ("q", "Quit")]));
+        keys
     }
 
     /// Waits for an event, and returns what it asks for, if anything.
@@ -62,6 +79,11 @@ impl Offer<'_> {
             app.ui.terminal.inputs().spend(key.key);
         }
         if matches!(control, Some(Control::Game(_))) && ended_at.elapsed() < SETTLING_TIME {
+            return Ok(None);
+        }
+
+        let has_unicode = app.ui.terminal.abilities().has_unicode;
+        if app.ui.list_keys_if_asked(key, || self.all_keys(state, &keymap, has_unicode)) {
             return Ok(None);
         }
 

@@ -4,7 +4,7 @@ use minoline_protocol::commands::{Continue, Forfeit, Unfinished};
 use minoline_protocol::messages::{Hello, UnfinishedEntry};
 use minoline_protocol::types::{Clock, GameId};
 
-use super::choice::{Choice, Direction, adjustable, choice_for};
+use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, adjustable, choice_or_key_list};
 use super::keys::keys_menu;
 use super::notice::recover;
 use super::plan::{Category, Plan, nearest_level};
@@ -19,6 +19,13 @@ use crate::error::{Error, Result};
 use crate::terminal::key::Key;
 
 const NAME_AND_VERSION: &str = concat!("Minoline ", env!("CARGO_PKG_VERSION"));
+
+const KEYS: &[KeyUse] = &[
+    (MOVE_KEYS, "Move"),
+    (CHANGE_KEYS, "Change mode, rules or level"),
+    ("Enter", "Choose"),
+    ("Backspace", "Give up the game to continue"),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Item {
@@ -64,7 +71,7 @@ fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
         menu.draw(app, &plan)?;
 
         let Some(key) = app.next_key()? else { continue };
-        let Some(choice) = choice_for(&key)? else { continue };
+        let Some(choice) = choice_or_key_list(&mut app.ui, &key, KEYS)? else { continue };
         let item = menu.selected_item();
         match choice {
             Choice::Move(direction) => menu.selected = direction.wrap(menu.selected, menu.items().len()),
@@ -205,7 +212,10 @@ impl MainMenu {
             if let Some(warning) = &self.warning {
                 page.paragraph(warning, canvas.width - 2, theme.bad);
             }
-            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "choose"), ("←→", "change"), ("q", "quit")]));
+            page.draw(
+                canvas,
+                &hints(&[("↑↓", "move"), ("Enter", "choose"), ("←→", "change"), ("?", "keys"), ("q", "quit")]),
+            );
         })
     }
 

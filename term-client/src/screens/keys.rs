@@ -1,6 +1,6 @@
 //! The menu of keys: see those of each control, add one, take one away.
 
-use super::choice::{Choice, next_choice};
+use super::choice::{Choice, KeyUse, MOVE_KEYS, next_choice};
 use super::setting_list::add_not_saved_note;
 use crate::app::{App, Event};
 use crate::config::keys::{Control, Keymap, table_name};
@@ -14,14 +14,21 @@ const MAX_WIDTH: i32 = 46;
 /// A question or a conflict has this many rows below the menu.
 const NOTE_ROWS: usize = 2;
 
+const KEYS: &[KeyUse] = &[
+    (MOVE_KEYS, "Move"),
+    ("Enter", "Add a key, or reset them all"),
+    ("Backspace", "Remove the last key"),
+    ("Esc", "Back"),
+];
+
 /// Shows the keys that `rules` is played with, because a rule set may have keys of its own.
 pub fn keys_menu(app: &mut App, rules: &str) -> Result<()> {
     let mut menu = KeysMenu { rules, controls: Control::all().collect(), selected: 0 };
-    let key_hints = hints(&[("Enter", "add"), ("Backspace", "remove"), ("↑↓", "move"), ("Esc", "back")]);
+    let key_hints = hints(&[("Enter", "add"), ("Backspace", "remove"), ("↑↓", "move"), ("?", "keys"), ("Esc", "back")]);
     loop {
         menu.draw(app, None, &key_hints)?;
 
-        let Some(choice) = next_choice(app)? else { continue };
+        let Some(choice) = next_choice(app, KEYS)? else { continue };
         match (choice, menu.selected_control()) {
             (Choice::Back, _) => return Ok(()),
             (Choice::Move(direction), _) => menu.selected = direction.wrap(menu.selected, menu.controls.len() + 1),
@@ -106,7 +113,7 @@ impl KeysMenu<'_> {
             let Event::Key(event) = app.next_event(None)? else { continue };
 
             // Shift may be down to type another key, so it is itself the answer only when it comes up.
-            let is_shift = matches!(event.key, Key::LEFT_SHIFT | Key::RIGHT_SHIFT);
+            let is_shift = event.key.is_shift();
             match event.motion {
                 Motion::Press if is_shift && event.has_release => is_shift_down = true,
                 Motion::Press => {

@@ -2,7 +2,7 @@
 
 use minoline_protocol::client::ClientError;
 
-use super::choice::{Choice, next_choice};
+use super::choice::{Choice, KeyUse, next_choice};
 use crate::app::App;
 use crate::draw::page::{Page, hints};
 use crate::error::{Error, Result};
@@ -10,6 +10,8 @@ use crate::terminal::style::Style;
 
 /// Longer lines are hard to read.
 const MAX_TEXT_WIDTH: i32 = 76;
+
+const KEYS: &[KeyUse] = &[("Enter Esc", "Go on")];
 
 /// Shows a notice until the user dismisses it.
 pub fn notice(app: &mut App, title: &str, paragraphs: &[&str]) -> Result<()> {
@@ -21,10 +23,10 @@ pub fn notice(app: &mut App, title: &str, paragraphs: &[&str]) -> Result<()> {
             for paragraph in paragraphs {
                 page.blank().paragraph(paragraph, columns, Style::PLAIN);
             }
-            page.draw(canvas, &hints(&[("Enter", "go on"), ("q", "quit")]));
+            page.draw(canvas, &hints(&[("Enter", "go on"), ("?", "keys"), ("q", "quit")]));
         })?;
 
-        if let Some(Choice::Enter | Choice::Back) = next_choice(app)? {
+        if let Some(Choice::Enter | Choice::Back) = next_choice(app, KEYS)? {
             return Ok(());
         }
     }

@@ -3,14 +3,15 @@
 use minoline_protocol::commands::{Handling, Resume};
 use minoline_protocol::types::{GameId, State};
 
-use super::choice::{Choice, choice_for};
+use super::choice::{Choice, MOVE_KEYS, choice_for};
 use super::keys::keys_menu;
 use super::leave::Leave;
 use super::on_purpose::{can_be_continued, is_meant, is_pasted};
+use super::play_hints::all_play_keys;
 use super::settings::settings_menu;
 use crate::app::App;
 use crate::config::keys::{Control, Keymap};
-use crate::draw::page::{Page, hints};
+use crate::draw::page::{Hint, Page, hints};
 use crate::draw::text::time;
 use crate::error::{Error, Result};
 use crate::terminal::key::{Key, KeyEvent};
@@ -88,6 +89,15 @@ fn shortcut(keymap: &Keymap, event: &KeyEvent) -> Option<Control> {
     }
 }
 
+fn all_keys(keymap: &Keymap, has_unicode: bool) -> Vec<Hint> {
+    let mut keys = hints(&[(MOVE_KEYS, "Move"), ("Enter", "Choose")]);
+    for hint in all_play_keys(keymap, &[Control::Pause], has_unicode) {
+        keys.push(Hint { meaning: "Resume", ..hint });
+    }
+    keys.extend(all_play_keys(keymap, &[Control::Restart, Control::Quit], has_unicode));
+    keys
+}
+
 struct PauseMenu {
     game: GameId,
     /// The state as it was when the pause began.
@@ -106,6 +116,11 @@ impl PauseMenu {
         if let Some(control) = shortcut(&keymap, &key) {
             let is_meant = is_meant(app, &self.state, control, &key);
             return Ok(if is_meant { Item::of_control(control) } else { None });
+        }
+
+        let has_unicode = app.ui.terminal.abilities().has_unicode;
+        if app.ui.list_keys_if_asked(&key, || all_keys(&keymap, has_unicode)) {
+            return Ok(None);
         }
 
         match choice_for(&key)? {
@@ -142,7 +157,7 @@ impl PauseMenu {
             } else {
                 page.text("If you leave, this game is lost", theme.muted);
             }
-            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "choose"), ("Esc", "resume")]));
+            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "choose"), ("?", "keys"), ("Esc", "resume")]));
         })
     }
 }

@@ -10,7 +10,7 @@ use super::leave::Leave;
 use super::notice::notice;
 use super::on_purpose::{is_against_a_person, is_meant, is_pasted};
 use super::pause::pause_menu;
-use super::play_hints::play_hints;
+use super::play_hints::{all_play_keys, play_hints};
 use crate::app::{App, Event};
 use crate::calls::{NOT_ANSWERING, PATIENCE};
 use crate::config::keys::{Control, Keymap};
@@ -76,6 +76,9 @@ impl PlayScreen {
 
     /// Returns how the player left the game, or None once it is paused or over.
     fn run(mut self, app: &mut App) -> Result<Option<Leave>> {
+        // A round can begin by itself, and nothing of the last screen may hide it.
+        app.ui.close_key_list();
+        app.ui.withdraw_question();
         self.carry_held_keys(app);
 
         let mut leave = None;
@@ -153,7 +156,10 @@ impl PlayScreen {
     }
 
     fn handle_press(&mut self, app: &mut App, event: &KeyEvent) -> Result<Option<Leave>> {
-        let Some(control) = self.keymap.control(event) else { return Ok(None) };
+        let Some(control) = self.keymap.control(event) else {
+            self.handle_unbound_press(app, event)?;
+            return Ok(None);
+        };
         if !self.available.contains(&control) {
             return Ok(None);
         }
@@ -177,6 +183,17 @@ impl PlayScreen {
             _ => self.pause(app)?,
         }
         Ok(None)
+    }
+
+    fn handle_unbound_press(&mut self, app: &mut App, event: &KeyEvent) -> Result<()> {
+        if is_pasted(app.ui.terminal.inputs().arrival(), &self.keymap) {
+            return Ok(());
+        }
+        let has_unicode = app.ui.terminal.abilities().has_unicode;
+        if app.ui.list_keys_if_asked(event, || all_play_keys(&self.keymap, &self.available, has_unicode)) {
+            self.pause(app)?;
+        }
+        Ok(())
     }
 
     fn handle_message(&mut self, app: &mut App, message: &Message) -> Result<Option<Leave>> {

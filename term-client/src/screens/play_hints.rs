@@ -1,13 +1,14 @@
-//! The line below a running game that names the player's keys.
+//! The line below a running game that names the player's keys, and the whole list of them.
 
 use minoline_protocol::types::Action;
 
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::Hint;
 use crate::draw::text::key_label;
+use crate::terminal::key::Key;
 
 /// Each row has the controls that share a hint, and its word. The most useful come first, because a narrow
-/// terminal shows only as many as fit. It always shows the last, and the pause menu leads to all the others.
+/// terminal shows only as many as fit. It always shows the last, and `?` lists them all.
 const HINTS: [(&[Control], &str); 10] = [
     (&[Control::Game(Action::Left), Control::Game(Action::Right)], "move"),
     (&[Control::Game(Action::RotateCw), Control::Game(Action::RotateCcw)], "turn"),
@@ -37,5 +38,23 @@ pub fn play_hints(keymap: &Keymap, available: &[Control], has_unicode: bool) -> 
             hints.push(Hint { key: labels.join("/"), meaning: word });
         }
     }
+
+    let is_help_free = keymap.controls(Key::HELP).next().is_none();
+    if is_help_free {
+        let place = hints.iter().position(|hint| hint.meaning == "soft").unwrap_or(0);
+        hints.insert(place, Hint { key: "?".into(), meaning: "keys" });
+    }
     hints
+}
+
+/// Returns every key of each control that is `available`.
+pub fn all_play_keys(keymap: &Keymap, available: &[Control], has_unicode: bool) -> Vec<Hint> {
+    let mut list = Vec::new();
+    for control in Control::all().filter(|control| available.contains(control)) {
+        let labels: Vec<String> = keymap.keys(control).map(|key| key_label(key, has_unicode)).collect();
+        if !labels.is_empty() {
+            list.push(Hint { key: labels.join(" "), meaning: control.label() });
+        }
+    }
+    list
 }

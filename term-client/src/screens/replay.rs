@@ -3,6 +3,7 @@
 use minoline_protocol::commands;
 use minoline_protocol::types::{GameId, Playback};
 
+use super::choice::KeyUse;
 use super::notice::notice;
 use crate::app::{App, Event};
 use crate::draw::colors::Theme;
@@ -20,6 +21,18 @@ const MIN_SPEED: f64 = 0.125;
 const MAX_SPEED: f64 = 32.0;
 /// The progress bar and its labels take at most this many columns.
 const MAX_PROGRESS_WIDTH: i32 = 72;
+
+const KEYS: &[KeyUse] = &[
+    ("Space p Enter", "Pause or play"),
+    ("←→ hl", "Seek five seconds"),
+    ("Home End", "Seek to either end"),
+    ("0 to 9", "Seek to a tenth"),
+    ("↑↓ kj +-", "Change the speed"),
+    (", .", "Step by a piece"),
+    ("t", "Take over from here"),
+    ("Esc", "Back"),
+    ("q", "Quit"),
+];
 
 /// Why the viewer has returned.
 #[derive(PartialEq)]
@@ -77,7 +90,18 @@ impl ReplayViewer {
     /// Waits for an event, and returns its key if it has one.
     fn next_key(&mut self, app: &mut App) -> Result<Option<Key>> {
         match app.next_event(self.view.take_deadline())? {
-            Event::Key(event) if event.motion != Motion::Release => return Ok(Some(event.latin())),
+            Event::Key(event) if app.ui.list_keys_if_asked(&event, || hints(KEYS)) => {
+                let mut stop = commands::Playback::default();
+                stop.playing = Some(false);
+                app.client.send(Some(self.game), stop);
+            }
+            Event::Key(event) if event.motion != Motion::Release => {
+                // A held key may seek on and on, but must not start and stop the replay on and on.
+                if matches!(event.latin(), Key::Char(' ' | 'p' | 't')) {
+                    app.ui.terminal.inputs().spend(event.key);
+                }
+                return Ok(Some(event.latin()));
+            }
             Event::Message(message) => {
                 self.view.start_effects(&message);
             }
@@ -119,7 +143,15 @@ fn key_hints(playback: &Playback) -> Vec<Hint> {
     } else {
         "play"
     };
-    hints(&[("Space", space), ("←→", "seek"), ("↑↓", "speed"), (",/.", "piece"), ("t", "take over"), ("Esc", "back")])
+    hints(&[
+        ("Space", space),
+        ("←→", "seek"),
+        ("↑↓", "speed"),
+        (",/.", "piece"),
+        ("t", "take over"),
+        ("?", "keys"),
+        ("Esc", "back"),
+    ])
 }
 
 /// Returns the command that a key stands for, given where the replay is now.

@@ -3,7 +3,7 @@
 use minoline_protocol::commands;
 use minoline_protocol::messages::{Hello, Scores};
 
-use super::choice::{Choice, Direction, adjustable, next_choice};
+use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, adjustable, next_choice};
 use super::plan::Category;
 use super::solo::view_stored_replay;
 use crate::app::App;
@@ -16,6 +16,14 @@ use crate::terminal::style::Style;
 
 const ROWS_PER_PAGE: usize = 12;
 const WARNING_ROWS: usize = 4;
+
+const KEYS: &[KeyUse] = &[
+    (MOVE_KEYS, "Move"),
+    (CHANGE_KEYS, "Change the mode"),
+    ("Tab", "Change the rules"),
+    ("Enter", "View the replay"),
+    ("Esc", "Back"),
+];
 
 /// Shows the high scores, starting with those of `rules` and `mode`.
 pub fn high_scores(app: &mut App, rules: &str, mode: &str) -> Result<()> {
@@ -30,7 +38,7 @@ pub fn high_scores(app: &mut App, rules: &str, mode: &str) -> Result<()> {
     loop {
         list.draw(app)?;
 
-        let Some(choice) = next_choice(app)? else { continue };
+        let Some(choice) = next_choice(app, KEYS)? else { continue };
         match choice {
             Choice::Back => return Ok(()),
             Choice::Move(direction) => list.selected = direction.wrap(list.selected, list.reply.scores.len()),
@@ -108,7 +116,10 @@ impl ScoreList {
             page.set_height(table_end);
 
             page.footnote(self.reply.warning.as_deref().unwrap_or_default(), columns, WARNING_ROWS, theme.bad);
-            page.draw(canvas, &hints(&[("←→", "mode"), ("Tab", "rules"), ("Enter", "replay"), ("Esc", "back")]));
+            page.draw(
+                canvas,
+                &hints(&[("←→", "mode"), ("Tab", "rules"), ("Enter", "replay"), ("?", "keys"), ("Esc", "back")]),
+            );
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use minoline_protocol::text::MAX_NAME;
 
-use super::choice::{Choice, Direction, choice_for};
+use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, choice_or_key_list};
 use super::setting_row::{BadNumber, Editor, Row};
 use crate::app::{App, Event};
 use crate::config::Config;
@@ -10,11 +10,21 @@ use crate::draw::page::{Hint, Page, hints};
 use crate::error::Result;
 use crate::terminal::key::{Key, KeyEvent, Motion};
 use crate::terminal::style::Style;
+use crate::ui::Ui;
 
 /// Each note below a list has this many rows.
 pub const NOTE_ROWS: usize = 2;
 /// This is more than any number with its unit needs.
 const MAX_NUMBER_LENGTH: usize = 10;
+
+const KEYS: &[KeyUse] = &[
+    (MOVE_KEYS, "Move"),
+    (CHANGE_KEYS, "Change the value"),
+    ("Enter", "Type, switch or open"),
+    ("0 to 9", "Type a number"),
+    ("Tab", "Try it, under Handling"),
+    ("Esc", "Back"),
+];
 
 pub struct SettingList {
     rows: &'static [Row],
@@ -49,25 +59,27 @@ impl SettingList {
     /// Waits for an event, acts on it, and saves any change. Returns a choice that the list has no use for.
     pub fn handle_next_event(&mut self, app: &mut App) -> Result<Option<Choice>> {
         match app.next_event(None)? {
-            Event::Key(key) if key.motion != Motion::Release => return self.handle_key(&mut app.ui.config, &key),
+            Event::Key(key) if key.motion != Motion::Release => return self.handle_key(&mut app.ui, &key),
             Event::Paste(text) => self.type_characters(text.lines().next().unwrap_or_default().chars()),
             _ => {}
         }
         Ok(None)
     }
 
-    fn handle_key(&mut self, config: &mut Config, event: &KeyEvent) -> Result<Option<Choice>> {
+    fn handle_key(&mut self, ui: &mut Ui, event: &KeyEvent) -> Result<Option<Choice>> {
         let row = self.selected();
         let starts_a_number = row.editor.is_number() && event.text.is_some_and(|typed| typed.is_ascii_digit());
         if starts_a_number && !self.is_typing() {
             self.start_typing(String::new());
         }
         if self.is_typing() {
-            self.type_key(config, event);
+            self.type_key(&mut ui.config, event);
             return Ok(None);
         }
 
-        match choice_for(event)? {
+        let choice = choice_or_key_list(ui, event, KEYS)?;
+        let config = &mut ui.config;
+        match choice {
             Some(Choice::Move(direction)) => self.selected = direction.wrap(self.selected, self.rows.len()),
             Some(Choice::Change(direction)) => row.change(config, direction),
             Some(Choice::Enter) if row.editor == Editor::Name => self.start_typing(row.shown(config)),
@@ -132,12 +144,12 @@ impl SettingList {
             return hints(&[("Enter", "keep"), ("Esc", "cancel")]);
         }
         match &self.selected().editor {
-            Editor::HandlingPage => hints(&[("↑↓", "move"), ("Enter", "open"), ("Esc", "back")]),
-            Editor::Name => hints(&[("↑↓", "move"), ("Enter", "type"), ("Esc", "back")]),
+            Editor::HandlingPage => hints(&[("↑↓", "move"), ("Enter", "open"), ("?", "keys"), ("Esc", "back")]),
+            Editor::Name => hints(&[("↑↓", "move"), ("Enter", "type"), ("?", "keys"), ("Esc", "back")]),
             editor if editor.is_number() => {
-                hints(&[("←→", "change"), ("Enter", "type"), ("↑↓", "move"), ("Esc", "back")])
+                hints(&[("←→", "change"), ("Enter", "type"), ("↑↓", "move"), ("?", "keys"), ("Esc", "back")])
             }
-            _ => hints(&[("←→", "change"), ("↑↓", "move"), ("Esc", "back")]),
+            _ => hints(&[("←→", "change"), ("↑↓", "move"), ("?", "keys"), ("Esc", "back")]),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use minoline_protocol::types::Status;
 
-use super::choice::{Choice, Direction, choice_for};
+use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, choice_or_key_list};
 use crate::config::Config;
 use crate::draw::colors::Theme;
 use crate::draw::game::{GameView, with_opponent};
@@ -19,6 +19,14 @@ use crate::wait::Wait;
 
 const ROWS_PER_PAGE: usize = 16;
 const MAX_LIST_WIDTH: i32 = 66;
+
+const KEYS: &[KeyUse] = &[
+    (CHANGE_KEYS, "Watch another game"),
+    ("Tab", "Watch the next game"),
+    ("Esc", "Open or close the list"),
+    (MOVE_KEYS, "Move in the list"),
+    ("Enter", "Watch the selected game"),
+];
 
 /// Shows games until the user quits. A spectator has many engines, so this has a loop of its own and no `App`.
 pub fn watch(ui: &mut Ui, spectator: &mut Spectator) -> Result<()> {
@@ -41,7 +49,7 @@ pub fn watch(ui: &mut Ui, spectator: &mut Spectator) -> Result<()> {
         while let Some(input) = ui.take_input()? {
             match input {
                 Input::Key(key) => {
-                    if let Some(choice) = choice_for(&key)? {
+                    if let Some(choice) = choice_or_key_list(ui, &key, KEYS)? {
                         screen.handle_choice(choice, spectator);
                     }
                 }
@@ -117,7 +125,12 @@ impl WatchScreen {
         } else if watched.state.status == Status::Over {
             canvas.put_centred(canvas.area(), area.y, "Game over. Waiting for the next one", Style::BOLD);
         }
-        put_hints(canvas, theme, area.bottom() - 1, &hints(&[("←→", "switch"), ("Esc", "list"), ("q", "quit")]));
+        put_hints(
+            canvas,
+            theme,
+            area.bottom() - 1,
+            &hints(&[("←→", "switch"), ("Esc", "list"), ("?", "keys"), ("q", "quit")]),
+        );
     }
 
     fn draw_list(&self, canvas: &mut Canvas, theme: &Theme, spectator: &Spectator) {
@@ -145,9 +158,9 @@ impl WatchScreen {
         }
 
         if games.is_empty() {
-            page.draw(canvas, &hints(&[("q", "quit")]));
+            page.draw(canvas, &hints(&[("?", "keys"), ("q", "quit")]));
         } else {
-            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "watch"), ("q", "quit")]));
+            page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "watch"), ("?", "keys"), ("q", "quit")]));
         }
     }
 }

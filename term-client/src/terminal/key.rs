@@ -64,14 +64,20 @@ const CYRILLIC_KEYS: &str = "йцукенгшщзхъфывапролджэяч�
 const US_KEYS: &str = "qwertyuiop[]asdfghjkl;'zxcvbnm,.s]'o";
 
 impl Key {
+    /// This lists the keys of a screen.
+    pub const HELP: Self = Self::Char('?');
     pub const LEFT_SHIFT: Self = Self::Other(57441);
-    pub const RIGHT_SHIFT: Self = Self::Other(57447);
+    const RIGHT_SHIFT: Self = Self::Other(57447);
     pub const LEFT_CTRL: Self = Self::Other(57442);
     pub const RIGHT_CTRL: Self = Self::Other(57448);
 
     /// Returns the key that types `character`, in either case.
     pub fn of_char(character: char) -> Self {
         Self::Char(character.to_lowercase().next().unwrap_or(character))
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::LEFT_SHIFT | Self::RIGHT_SHIFT)
     }
 
     /// Returns the key in the same place on a US keyboard, or None if this is not a Cyrillic letter.

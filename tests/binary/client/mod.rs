@@ -4,6 +4,7 @@ mod exits;
 mod folders;
 mod handling_page;
 mod harmful_keys;
+mod key_list;
 mod keyboard;
 mod lost_keys;
 mod other_engines;

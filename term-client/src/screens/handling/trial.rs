@@ -10,7 +10,7 @@ use crate::draw::page::Hint;
 use crate::error::{Error, Result};
 use crate::keyboard::Keyboard;
 use crate::screens::on_purpose::is_pasted;
-use crate::screens::play_hints::play_hints;
+use crate::screens::play_hints::{all_play_keys, play_hints};
 use crate::terminal::key::{Key, KeyEvent, Motion};
 
 /// This mode has no gravity and no end, so the player can take their time.
@@ -38,13 +38,22 @@ impl Trial {
         self.has_keys
     }
 
-    pub fn hints(&self, app: &App) -> Vec<Hint> {
+    fn controls(&self, app: &App) -> Vec<Control> {
         let mut controls = vec![Control::Restart];
         if let Some(state) = app.client.state(self.game) {
             controls.extend(state.actions.iter().copied().map(Control::Game));
         }
+        controls
+    }
 
-        let mut hints = play_hints(&self.keymap, &controls, app.ui.terminal.abilities().has_unicode);
+    fn all_keys(&self, app: &App) -> Vec<Hint> {
+        let mut keys = all_play_keys(&self.keymap, &self.controls(app), app.ui.terminal.abilities().has_unicode);
+        keys.push(Hint { key: "Esc Tab".into(), meaning: "Back to the settings" });
+        keys
+    }
+
+    pub fn hints(&self, app: &App) -> Vec<Hint> {
+        let mut hints = play_hints(&self.keymap, &self.controls(app), app.ui.terminal.abilities().has_unicode);
         hints.push(Hint { key: "Esc".into(), meaning: "settings" });
         hints
     }
@@ -104,7 +113,12 @@ impl Trial {
             Some(Control::Restart) => self.clear_field(app)?,
             Some(Control::Quit) => return Err(Error::Quit),
             None if event.key == Key::Tab => self.give_keys_back(app),
-            None => {}
+            None => {
+                let keys = self.all_keys(app);
+                if app.ui.list_keys_if_asked(event, || keys) {
+                    self.give_keys_back(app);
+                }
+            }
         }
         Ok(())
     }

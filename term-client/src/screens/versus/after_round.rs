@@ -88,7 +88,7 @@ impl AfterRound {
                 self.moves_on_at = None;
                 self.shows_summary = !self.shows_summary;
             }
-            None if is_pause_key(app, standing, key) => self.stay(standing),
+            None if is_pause_key(app, standing, key) || key.typed() == Key::HELP => self.stay(standing),
             None => {}
         }
         Ok(None)

@@ -5,14 +5,17 @@ use super::standing::Standing;
 use super::summary::draw_summary;
 use crate::draw::page::hints;
 use crate::error::Result;
-use crate::screens::choice::{Choice, choice_for};
+use crate::screens::choice::{Choice, KeyUse, choice_or_key_list};
 use crate::terminal::Input;
 use crate::ui::Ui;
 use crate::wait::Wait;
 
+const KEYS: &[KeyUse] = &[("Enter Esc", "Go on")];
+
 /// Shows the boards, or the summary of a decided series, until the user goes on. It needs no engine.
 pub fn show_last_picture(ui: &mut Ui, standing: &Standing, news: &str) -> Result<()> {
-    let captions = Captions { news: Some(news.into()), hints: hints(&[("Enter", "go on"), ("q", "quit")]) };
+    let captions =
+        Captions { news: Some(news.into()), hints: hints(&[("Enter", "go on"), ("?", "keys"), ("q", "quit")]) };
     let draw = if standing.is_decided() { draw_summary } else { draw_boards };
     loop {
         ui.show(|canvas, theme, config| draw(canvas, theme, &config.settings().display, standing, &captions))?;
@@ -21,7 +24,11 @@ pub fn show_last_picture(ui: &mut Ui, standing: &Standing, news: &str) -> Result
             ui.terminal.sleep(Wait::default())?;
         }
         match ui.take_input()? {
-            Some(Input::Key(key)) if matches!(choice_for(&key)?, Some(Choice::Enter | Choice::Back)) => return Ok(()),
+            Some(Input::Key(key))
+                if matches!(choice_or_key_list(ui, &key, KEYS)?, Some(Choice::Enter | Choice::Back)) =>
+            {
+                return Ok(());
+            }
             Some(Input::Suspend) => ui.terminal.suspend()?,
             _ => {}
         }

@@ -9,8 +9,11 @@ use crate::app::App;
 use crate::config::MAX_FIRST_TO;
 use crate::draw::page::{MENU_WIDTH, Page, hints};
 use crate::error::Result;
-use crate::screens::choice::{Choice, Direction, adjustable, next_choice};
+use crate::screens::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, adjustable, next_choice};
 use crate::screens::notice::recover;
+
+const KEYS: &[KeyUse] =
+    &[(MOVE_KEYS, "Move"), (CHANGE_KEYS, "Change level or rounds"), ("Enter", "Play"), ("Esc", "Back")];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Item {
@@ -27,7 +30,7 @@ pub fn versus_menu(app: &mut App) -> Result<()> {
         let item = ITEMS[selected];
         draw(app, item)?;
 
-        let Some(choice) = next_choice(app)? else { continue };
+        let Some(choice) = next_choice(app, KEYS)? else { continue };
         match choice {
             Choice::Back => return Ok(()),
             Choice::Move(direction) => selected = direction.wrap(selected, ITEMS.len()),
@@ -67,9 +70,9 @@ fn play_match(app: &mut App, item: Item) -> Result<()> {
 
 fn draw(app: &mut App, selected: Item) -> Result<()> {
     let key_hints = match selected {
-        Item::Bot => hints(&[("←→", "level"), ("Enter", "play"), ("↑↓", "move"), ("Esc", "back")]),
-        Item::Friend => hints(&[("Enter", "play"), ("↑↓", "move"), ("Esc", "back")]),
-        Item::FirstTo => hints(&[("←→", "change"), ("↑↓", "move"), ("Esc", "back")]),
+        Item::Bot => hints(&[("←→", "level"), ("Enter", "play"), ("↑↓", "move"), ("?", "keys"), ("Esc", "back")]),
+        Item::Friend => hints(&[("Enter", "play"), ("↑↓", "move"), ("?", "keys"), ("Esc", "back")]),
+        Item::FirstTo => hints(&[("←→", "change"), ("↑↓", "move"), ("?", "keys"), ("Esc", "back")]),
     };
 
     app.show(|canvas, theme, config, _| {

@@ -3,8 +3,10 @@
 use crate::app::App;
 use crate::draw::page::{Page, hints};
 use crate::error::Result;
-use crate::screens::choice::{Choice, next_choice};
+use crate::screens::choice::{Choice, KeyUse, next_choice};
 use crate::terminal::style::Style;
+
+const KEYS: &[KeyUse] = &[("Esc", "Stop waiting")];
 
 /// Something to type, with the sentence that leads up to it.
 pub struct Instruction {
@@ -35,10 +37,10 @@ pub fn wait_for_opponent(
                 page.paragraph(&instruction.to_type, columns, Style::PLAIN);
                 page.blank();
             }
-            page.draw(canvas, &hints(&[("Esc", "back"), ("q", "quit")]));
+            page.draw(canvas, &hints(&[("Esc", "back"), ("?", "keys"), ("q", "quit")]));
         })?;
 
-        if next_choice(app)? == Some(Choice::Back) {
+        if next_choice(app, KEYS)? == Some(Choice::Back) {
             return Ok(Waited::Cancelled);
         }
     }
