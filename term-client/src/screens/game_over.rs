@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use minoline_protocol::types::State;
+use minoline_protocol::types::{Action, State};
 
 use super::choice::{Choice, choice_for};
 use super::leave::Leave;
@@ -11,17 +11,21 @@ use super::play_hints::all_play_keys;
 use crate::app::App;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::{Hint, hints};
+use crate::draw::text::key_label;
 use crate::error::{Error, Result};
 use crate::terminal::key::{Key, KeyEvent, Motion};
 
 /// For this long after the end, the game's own keys do nothing, because the player is still pressing them.
 const SETTLING_TIME: Duration = Duration::from_millis(700);
+const UNDO: Control = Control::Game(Action::Undo);
 
 /// What a player can ask for when a game is over.
 pub enum Next {
     Leave(Leave),
     /// The player wants to see the stored replay that has this name.
     Replay(String),
+    /// The player wants the last piece back, and to play on.
+    Undo,
 }
 
 /// What is on offer, besides leaving.
@@ -30,11 +34,25 @@ pub struct Offer<'a> {
     pub again: Option<&'static str>,
     /// The name of the game's replay, if that can be viewed.
     pub replay: Option<&'a str>,
+    /// The name of the key that undoes the end, if the game allows that.
+    pub undo: Option<String>,
+}
+
+/// Returns the name of the player's key for undo, if the game has that action.
+pub fn undo_key(app: &App, state: &State) -> Option<String> {
+    if !state.actions.contains(&Action::Undo) {
+        return None;
+    }
+    let key = Keymap::new(app.ui.settings(), &state.rules).keys(UNDO).next()?;
+    Some(key_label(key, app.ui.terminal.abilities().has_unicode))
 }
 
 impl Offer<'_> {
     pub fn hints(&self) -> Vec<Hint> {
         let mut keys = Vec::new();
+        if let Some(undo) = &self.undo {
+            keys.push((undo.as_str(), "undo"));
+        }
         if let Some(again) = self.again {
             keys.push(("Enter", again));
         }
@@ -47,6 +65,9 @@ impl Offer<'_> {
 
     fn all_keys(&self, state: &State, keymap: &Keymap, has_unicode: bool) -> Vec<Hint> {
         let mut keys = Vec::new();
+        if self.undo.is_some() {
+            keys.extend(all_play_keys(keymap, &[UNDO], has_unicode));
+        }
         if self.again.is_some() {
             keys.extend(hints(&[("Enter", "Play on")]));
             keys.extend(all_play_keys(keymap, &[Control::Restart], has_unicode));
@@ -77,6 +98,9 @@ impl Offer<'_> {
         let control = keymap.control(key);
         if control.is_some() {
             app.ui.terminal.inputs().spend(key.key);
+        }
+        if control == Some(UNDO) && self.undo.is_some() {
+            return Ok(Some(Next::Undo));
         }
         if matches!(control, Some(Control::Game(_))) && ended_at.elapsed() < SETTLING_TIME {
             return Ok(None);

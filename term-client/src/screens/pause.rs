@@ -1,7 +1,7 @@
 //! The pause menu. It hides the board.
 
 use minoline_protocol::commands::{Handling, Resume};
-use minoline_protocol::types::{GameId, State};
+use minoline_protocol::types::{Action, GameId, State};
 
 use super::choice::{Choice, MOVE_KEYS, choice_for};
 use super::keys::keys_menu;
@@ -17,6 +17,8 @@ use crate::error::{Error, Result};
 use crate::terminal::key::{Key, KeyEvent};
 
 const WIDTH: i32 = 24;
+/// The board shows during the countdown after a pause, so a longer one would be free time to think.
+const LONGEST_COUNTDOWN_MS: u64 = 1000;
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -75,7 +77,14 @@ pub fn pause_menu(app: &mut App, game: GameId) -> Result<Option<Leave>> {
 fn resume(app: &mut App, game: GameId) -> Result<Option<Leave>> {
     // The player may have changed the handling during the pause.
     app.client.send(Some(game), Handling::from(app.ui.settings().handling));
-    let is_resumed = app.try_call(game, Resume::default())?;
+
+    let mut resume = Resume::default();
+    // Where a piece can be taken back, there is no hurry to see the board.
+    let can_undo = app.client.state(game).is_some_and(|state| state.actions.contains(&Action::Undo));
+    if !can_undo {
+        resume.countdown_ms = app.ui.settings().game.countdown_in_force_ms().min(LONGEST_COUNTDOWN_MS);
+    }
+    let is_resumed = app.try_call(game, resume)?;
     if is_resumed { Ok(None) } else { Ok(Some(Leave::Menu)) }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use minoline_protocol::commands::{Command, Pause};
+use minoline_protocol::commands::{Command, Handling, Initial, Pause};
 use minoline_protocol::messages::Message;
 use minoline_protocol::types::{Action, GameId, State, Status};
 
@@ -16,6 +16,7 @@ use crate::calls::{NOT_ANSWERING, PATIENCE};
 use crate::config::keys::{Control, Keymap};
 use crate::draw::game::{GameView, put_warning, with_opponent};
 use crate::draw::page::{Hint, put_hints};
+use crate::drop_gap::DropGap;
 use crate::error::{Error, Result};
 use crate::keyboard::Keyboard;
 use crate::terminal::key::{Key, KeyEvent, Motion};
@@ -45,6 +46,7 @@ struct PlayScreen {
     /// The controls that work in this game.
     available: Vec<Control>,
     keyboard: Keyboard,
+    drop_gap: DropGap,
     view: GameView,
     hints: Vec<Hint>,
     /// Whether the last event sent a command. There is then nothing new to draw until its reply comes.
@@ -65,6 +67,7 @@ impl PlayScreen {
             keymap,
             available,
             keyboard: Keyboard::default(),
+            drop_gap: DropGap::new(&app.ui.settings().handling.into()),
             view: GameView::default(),
             hints,
             awaits_reply: false,
@@ -99,10 +102,11 @@ impl PlayScreen {
 
     /// Presses the keys that went down on an earlier screen, if holding them means something.
     fn carry_held_keys(&mut self, app: &mut App) {
+        let handling = Handling::from(app.ui.settings().handling);
         for press in app.ui.terminal.inputs().keys_down() {
             if let Some(control @ Control::Game(action)) = self.keymap.control(&press)
                 && self.available.contains(&control)
-                && carries_into_play(action)
+                && carries_into_play(action, &handling)
                 // These have just chosen an item of a menu.
                 && !matches!(press.key, Key::Enter | Key::Esc)
             {
@@ -199,6 +203,7 @@ impl PlayScreen {
     fn handle_message(&mut self, app: &mut App, message: &Message) -> Result<Option<Leave>> {
         self.answer_due = None;
         self.is_engine_silent = false;
+        self.drop_gap.note_message(message);
 
         if let Message::Closed(closed) = message
             && closed.game == self.game
@@ -215,7 +220,14 @@ impl PlayScreen {
     }
 
     fn act(&mut self, app: &mut App, event: &KeyEvent, action: Action) {
-        if let Some(command) = self.keyboard.press(event, action, app.ui.terminal.inputs()) {
+        let inputs = app.ui.terminal.inputs();
+        let Some(command) = self.keyboard.press(event, action, inputs) else { return };
+
+        if action == Action::HardDrop {
+            for command in self.drop_gap.commands_for(command, event, inputs.arrival()) {
+                self.send(app, command);
+            }
+        } else {
             self.send(app, command);
         }
     }
@@ -270,8 +282,15 @@ impl PlayScreen {
     }
 }
 
-fn carries_into_play(action: Action) -> bool {
-    matches!(action, Action::Left | Action::Right | Action::SoftDrop)
+fn carries_into_play(action: Action, handling: &Handling) -> bool {
+    let is_on = |initial: Option<Initial>| initial.is_some_and(|initial| initial != Initial::Off);
+    match action {
+        Action::Left | Action::Right => true,
+        Action::SoftDrop => handling.soft_drop_carries != Some(false),
+        Action::RotateCw | Action::RotateCcw | Action::Rotate180 => is_on(handling.initial_turn),
+        Action::Hold => is_on(handling.initial_hold),
+        _ => false,
+    }
 }
 
 fn available_controls(app: &App, state: &State) -> Vec<Control> {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use minoline_protocol::messages::Score;
 use minoline_protocol::types::{GameId, State};
 
-use super::game_over::{Next, Offer};
+use super::game_over::{Next, Offer, undo_key};
 use super::results_page::{Ranking, add_breakdown, add_comparison, add_nearby_scores, add_result, is_new_best};
 use crate::app::App;
 use crate::draw::colors::Theme;
@@ -46,7 +46,7 @@ impl ResultsScreen {
     /// Shows the results until the player asks for something.
     pub fn run(&mut self, app: &mut App) -> Result<Next> {
         let replay = self.state.replay.clone();
-        let offer = Offer { again: Some("again"), replay: replay.as_deref() };
+        let offer = Offer { again: Some("again"), replay: replay.as_deref(), undo: undo_key(app, &self.state) };
         loop {
             self.draw(app, &offer)?;
             if let Some(next_frame) = self.view.take_deadline()

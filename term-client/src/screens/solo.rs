@@ -3,8 +3,8 @@
 //! A game leads to its results, those to its replay, and a replay that is taken over leads to a game again.
 //! The screens do not call each other: each returns what the player asked for, and this module goes there.
 
-use minoline_protocol::commands::{Forfeit, Fork, Handling, OpenReplay, Pause, Playback, Resume};
-use minoline_protocol::types::{Clock, GameId, State, Status};
+use minoline_protocol::commands::{Forfeit, Fork, Handling, Input, OpenReplay, Pause, Playback, Resume};
+use minoline_protocol::types::{Action, Clock, GameId, State, Status};
 
 use super::game_over::Next;
 use super::leave::Leave;
@@ -65,16 +65,29 @@ fn is_untouched(state: &State) -> bool {
 }
 
 fn play_with_results(app: &mut App, game: GameId) -> Result<Leave> {
-    if let Some(leave) = play(app, game)? {
-        return Ok(leave);
+    loop {
+        if let Some(leave) = play(app, game)? {
+            return Ok(leave);
+        }
+        if let Some(leave) = show_results(app, game)? {
+            return Ok(leave);
+        }
     }
+}
 
-    let Some(state) = app.client.state(game).cloned() else { return Ok(Leave::Menu) };
+/// Returns how the player left the game, or None if they have undone its end.
+fn show_results(app: &mut App, game: GameId) -> Result<Option<Leave>> {
+    let Some(state) = app.client.state(game).cloned() else { return Ok(Some(Leave::Menu)) };
     let mut results = ResultsScreen::open(app, game, state)?;
     loop {
         match results.run(app)? {
-            Next::Leave(leave) => return Ok(leave),
+            Next::Leave(leave) => return Ok(Some(leave)),
             Next::Replay(name) => view_stored_replay(app, &name)?,
+            Next::Undo => {
+                if app.try_call(game, Input::tap(Action::Undo))? {
+                    return Ok(None);
+                }
+            }
         }
     }
 }
@@ -127,6 +140,7 @@ fn fork_for_practice(app: &mut App, replay: GameId) -> Result<GameId> {
     let mut fork = Fork::default();
     fork.clock = Clock::Realtime;
     fork.practice = true;
+    fork.relaxed = true;
     let game = app.call_on(replay, fork)?.game;
 
     // The pause lets go of the keys that the recorded player was holding.

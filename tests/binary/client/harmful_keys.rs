@@ -14,8 +14,12 @@ fn game_under_way(home: &Home, mode: &str) -> (Pty, Peer) {
     let mut pty = home.play(&format!("--seed 0 --mode {mode}"));
     let mut watcher = home.watch_player();
     pty.keys(&SPACE.repeat(5));
-    watcher.await_state(|state| state["pieces"] == 5);
-    pty.see("KPP");
+
+    // Once it shows the pause, the client too knows of every drop.
+    pty.keys("p").see("PAUSED");
+    watcher.await_state(|state| state["pieces"] == 5 && state["status"] == "paused");
+    pty.keys("p").see("NEXT");
+    watcher.await_state(|state| state["status"] == "playing");
     (pty, watcher)
 }
 

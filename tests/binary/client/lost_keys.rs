@@ -68,3 +68,29 @@ fn the_menu_binds_a_shifted_key_and_shift_itself() {
 
     assert_has(&home.read("config.toml"), r#"left = ["left", "?", "left_shift"]"#);
 }
+
+#[test]
+fn a_turn_and_a_hold_that_are_held_from_the_menu_act_on_the_first_piece() {
+    let home = Home::new();
+    home.write("config.toml", "[game]\nmode = \"sprint\"\ncountdown_ms = 200\n");
+    let mut pty = home.terminal("exec minoline");
+
+    pty.see("Play").keys(kitty::SUPPORTED).keys(&press('x')).keys(&press('c')).keys(&tap(kitty::ENTER)).see("NEXT");
+
+    home.watch_player().await_state(|state| state["hold"].is_string() && state["piece"]["orientation"] == "east");
+}
+
+#[test]
+fn a_game_shows_its_board_before_it_goes_on_after_a_pause() {
+    let home = Home::new();
+    let mut pty = home.play("");
+    let mut watcher = home.watch_player();
+    pty.keys("p").see("PAUSED");
+    watcher.await_state(|state| state["status"] == "paused");
+    let paused_at = watcher.state()["time_ms"].clone();
+
+    pty.keys("p").see("NEXT");
+
+    watcher.await_state(|state| state["countdown_ms"].is_u64() && state["piece"].is_object());
+    assert_eq!(watcher.state()["time_ms"], paused_at);
+}

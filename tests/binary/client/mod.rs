@@ -1,5 +1,6 @@
 //! Tests of the terminal client, on a pseudo-terminal.
 
+mod drop_guards;
 mod exits;
 mod folders;
 mod handling_page;

@@ -34,3 +34,15 @@ fn main_menu_in_a_match_is_the_main_menu() {
 
     pty.keys("p").choose("Main menu").see(MAIN_MENU);
 }
+
+#[test]
+fn undo_leads_from_the_results_of_practice_back_into_the_game() {
+    let home = Home::new();
+    finished_game(&home);
+    let mut taken_over = home.terminal("exec minoline replay");
+    taken_over.see("take over").keys(&format!("{HOME}.t")).see("u undo");
+
+    for mut pty in [taken_over, home.play("--mode practice")] {
+        pty.top_out().see("u undo Enter again").keys("u").see("Space drop");
+    }
+}

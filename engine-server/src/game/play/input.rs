@@ -62,6 +62,9 @@ impl Game {
     }
 
     pub(in crate::game) fn set_handling(&mut self, handling: Handling) {
+        if handling.options.drop_gap_ms != self.handling.options.drop_gap_ms {
+            self.no_drop_until = None;
+        }
         self.handling = handling;
         self.initial_keys.restrict_to(&handling.options);
     }

@@ -43,7 +43,7 @@ impl Default for HandlingSettings {
             initial_turn: Initial::Tap,
             initial_hold: Initial::Tap,
             drop_guard_ms: 100,
-            drop_gap_ms: 0,
+            drop_gap_ms: 60,
         }
     }
 }

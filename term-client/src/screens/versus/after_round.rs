@@ -89,7 +89,7 @@ impl AfterRound {
                 self.shows_summary = !self.shows_summary;
             }
             None if is_pause_key(app, standing, key) || key.typed() == Key::HELP => self.stay(standing),
-            None => {}
+            Some(Next::Undo) | None => {}
         }
         Ok(None)
     }
@@ -125,7 +125,7 @@ impl AfterRound {
 
         // Once the rematch is asked for, it can start at any moment, and must not find the player in a replay.
         let replay = if standing.own.seat.rematch { None } else { standing.own.state.replay.as_deref() };
-        Offer { again, replay }
+        Offer { again, replay, undo: None }
     }
 
     fn draw(&self, app: &mut App, standing: &Standing) -> Result<()> {
