@@ -203,7 +203,8 @@ impl Terminal {
     fn recover_from_stop(&mut self) -> Result<(), TerminalError> {
         self.inputs.push_packet(vec![Input::Away], Instant::now());
         modes::restore();
-        self.enter()
+        // A hang-up sends SIGCONT too, and then there is no terminal to set up.
+        self.enter().map_err(|_| TerminalError::Quit)
     }
 
     fn handle_signals(&mut self) -> Result<(), TerminalError> {
