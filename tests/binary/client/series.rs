@@ -15,7 +15,7 @@ fn rounds_follow_by_themselves_and_the_series_ends_on_both_players_figures() {
 
     let watcher = home.watch_player();
     let pieces = &watcher.state()["match"]["totals"]["pieces"];
-    pty.see(&format!("━ {pieces} Pieces"));
+    pty.see(&format!("▆ {pieces} Pieces"));
 
     pty.keys(TAB).see("tester 0 : 2 Bot 1").keys(TAB).see("Enter new series");
     pty.keys(ENTER).see("NEXT").keys("x").top_out().see("tester 0 : 1 Bot 1");

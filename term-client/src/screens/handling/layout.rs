@@ -76,6 +76,6 @@ fn draw_trial(canvas: &mut Canvas, theme: &Theme, config: &Config, picture: &Pic
     draw_field(canvas, area.x, area.y, state, theme, &config.settings().display);
 
     if !picture.field_has_keys && !picture.list.is_typing() {
-        canvas.put_centred(area, area.y + INVITATION_ROW, "  Tab to try it ", Style::BOLD);
+        canvas.put_centred(area, area.y + INVITATION_ROW, " Tab to try it ", Style::BOLD);
     }
 }

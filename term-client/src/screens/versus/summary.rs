@@ -26,20 +26,17 @@ const MAX_TABLE_COLUMNS: i32 = 101;
 const FIELD_COLUMNS: i32 = 28;
 const FIELD_MARGIN: i32 = 3;
 const FIELD_ROWS: i32 = 23;
-/// The dash stands between the two numbers of the score.
-const DASH_COLUMNS: usize = 5;
+/// This is less than a row high, so that the bars of two rows do not touch.
+const SOLID_BAR: &str = "▆";
 
 /// How generously the page is laid out.
 struct Size {
     digit_scale: i32,
     rows_per_figure: i32,
-    bar: &'static str,
-    /// A bar lies on a track, which shows how long it could be.
-    track: &'static str,
 }
 
-const COMPACT: Size = Size { digit_scale: 2, rows_per_figure: 1, bar: "━", track: "─" };
-const ROOMY: Size = Size { digit_scale: 4, rows_per_figure: 2, bar: "█", track: "░" };
+const COMPACT: Size = Size { digit_scale: 2, rows_per_figure: 1 };
+const ROOMY: Size = Size { digit_scale: 4, rows_per_figure: 2 };
 
 /// Where the parts of the page go. The numbers are rows.
 struct Layout {
@@ -47,6 +44,7 @@ struct Layout {
     /// The page without the last boards.
     table: Rect,
     has_fields: bool,
+    verdict: i32,
     digits: i32,
     names: i32,
     first_figure: i32,
@@ -65,8 +63,9 @@ impl Layout {
         let has_fields = between_fields >= MIN_TABLE_COLUMNS;
         let columns = if has_fields { between_fields } else { screen.width - 2 };
 
-        // These rows are counted from the verdict, which has a line about the series below it.
-        let digits = 3;
+        // These rows are counted from the top of the page. The verdict has a line about the series below it.
+        let verdict = 1;
+        let digits = verdict + 3;
         let names = digits + LargeText::height_at(size.digit_scale) + 1;
         let first_figure = names + 2;
         let last_figure = first_figure + (FIGURES.len() as i32 - 1) * size.rows_per_figure;
@@ -77,15 +76,12 @@ impl Layout {
             size,
             table,
             has_fields,
+            verdict: table.y + verdict,
             digits: table.y + digits,
             names: table.y + names,
             first_figure: table.y + first_figure,
             news: table.y + news,
         }
-    }
-
-    fn middle_of_digits(&self) -> i32 {
-        self.digits + LargeText::height_at(self.size.digit_scale) / 2
     }
 
     /// Returns the columns that each player has beside the labels.
@@ -133,7 +129,7 @@ pub fn draw_summary(canvas: &mut Canvas, theme: &Theme, display: &Display, stand
             draw_field(canvas, x, y, &half.player.state, theme, display);
         }
     }
-    canvas.put_centred(layout.table, layout.middle_of_digits(), &layout.size.bar.repeat(DASH_COLUMNS), theme.muted);
+    put_large(canvas, theme, &layout, "-", theme.faint, |columns| layout.table.centred(columns, 1).x);
 
     for (index, figure) in FIGURES.iter().enumerate() {
         let y = layout.first_figure + index as i32 * layout.size.rows_per_figure;
@@ -152,27 +148,40 @@ pub fn draw_summary(canvas: &mut Canvas, theme: &Theme, display: &Display, stand
 
 fn put_verdict(canvas: &mut Canvas, theme: &Theme, layout: &Layout, winner: &Half) {
     let verdict = if winner.is_left { "   V I C T O R Y   " } else { "    D E F E A T    " };
-    canvas.put_centred(layout.table, layout.table.y, verdict, winner.color.reversed());
+    canvas.put_centred(layout.table, layout.verdict, verdict, winner.color.reversed());
 
     let seat = &winner.player.seat;
     let about_series = format!("First to {}, in {}", seat.wins, time(seat.totals.time_ms, 0));
-    canvas.put_centred(layout.table, layout.table.y + 1, &about_series, theme.muted);
+    canvas.put_centred(layout.table, layout.verdict + 1, &about_series, theme.muted);
 }
 
 fn put_wins_and_name(canvas: &mut Canvas, theme: &Theme, layout: &Layout, half: &Half) {
     let style = if half.has_won() { half.color } else { theme.muted };
     let wins = half.player.seat.wins.to_string();
-    match LargeText::fitting(&wins, layout.half_columns(), layout.size.digit_scale) {
-        Some(large) if theme.has_unicode => {
-            large.draw(canvas, half.x(layout, 0, large.width()), layout.digits, style.foreground);
-        }
-        _ => {
-            canvas.put(half.x(layout, 0, width(&wins)), layout.middle_of_digits(), &wins, style);
-        }
-    }
+    put_large(canvas, theme, layout, &wins, style, |columns| half.x(layout, 0, columns));
 
     let name = fit(&half.player.state.player, layout.half_columns());
     canvas.put(half.x(layout, 0, width(&name)), layout.names, &name, half.color);
+}
+
+/// Puts a part of the score. Given its width, `x_for` says where it starts.
+fn put_large(
+    canvas: &mut Canvas,
+    theme: &Theme,
+    layout: &Layout,
+    text: &str,
+    style: Style,
+    x_for: impl Fn(i32) -> i32,
+) {
+    let scale = layout.size.digit_scale;
+    if theme.has_unicode
+        && let Some(large) = LargeText::fitting(text, layout.half_columns(), scale)
+    {
+        let spare_rows = LargeText::height_at(scale) - large.height();
+        large.draw(canvas, x_for(large.width()), layout.digits + spare_rows / 2, style.foreground);
+    } else {
+        canvas.put(x_for(width(text)), layout.digits + LargeText::height_at(scale) / 2, text, style);
+    }
 }
 
 fn put_rating(canvas: &mut Canvas, theme: &Theme, layout: &Layout, half: &Half, y: i32, rating: &Rating) {
@@ -187,10 +196,14 @@ fn put_rating(canvas: &mut Canvas, theme: &Theme, layout: &Layout, half: &Half, 
     if track_columns < MIN_TRACK_COLUMNS {
         return;
     }
-    let track = layout.size.track.repeat(track_columns as usize);
-    canvas.put(half.x(layout, VALUE_COLUMNS, track_columns), y, &track, theme.faint);
+    // A bar lies on a track, which shows how long it could be. With few colours, the two must differ in shape.
+    let is_solid = theme.has_shades() && theme.has_thin_lines;
+    let track = if is_solid { SOLID_BAR } else { "─" };
+    let track_style = if is_solid { Style::fg(theme.well_color()) } else { theme.faint };
+    canvas.put(half.x(layout, VALUE_COLUMNS, track_columns), y, &track.repeat(track_columns as usize), track_style);
 
+    let bar = if is_solid { SOLID_BAR } else { "━" };
+    let bar_style = if rating.against_other == Ordering::Greater { half.color } else { theme.muted };
     let bar_columns = (f64::from(track_columns) * rating.share).ceil() as i32;
-    let bar = layout.size.bar.repeat(bar_columns as usize);
-    canvas.put(half.x(layout, VALUE_COLUMNS, bar_columns), y, &bar, style);
+    canvas.put(half.x(layout, VALUE_COLUMNS, bar_columns), y, &bar.repeat(bar_columns as usize), bar_style);
 }
