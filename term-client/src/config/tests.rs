@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use minoline_protocol::commands::Handling;
 use minoline_protocol::messages::Hello;
 use minoline_protocol::types::Action;
 use tempfile::TempDir;
@@ -34,7 +33,7 @@ fn saving_keeps_comments_line_endings_and_edits_made_meanwhile() {
     config.set("handling.das_ms", Some(90));
 
     assert_eq!(fs::read_to_string(config.path()).unwrap(), before.replace("100", "90"));
-    assert_eq!(Handling::from(config.settings().handling).das_ms, Some(90));
+    assert_eq!(config.settings().handling.das_ms, 90);
 }
 
 #[test]
@@ -68,7 +67,7 @@ fn a_value_past_its_limit_changes_nothing() {
     config.set("handling.das_ms", Some(10_005));
 
     assert!(config.fault().is_none());
-    assert_eq!(Handling::from(config.settings().handling).das_ms, Some(10_000));
+    assert_eq!(config.settings().handling.das_ms, 10_000);
     assert_eq!(fs::read(config.path()).unwrap(), contents);
 }
 

@@ -9,24 +9,24 @@ use super::readers::{name_in_any_case, number_between};
 #[serde(default, deny_unknown_fields)]
 pub struct HandlingSettings {
     #[serde(deserialize_with = "handling_value")]
-    das_ms: u64,
+    pub das_ms: u64,
     #[serde(deserialize_with = "handling_value")]
-    arr_ms: u64,
+    pub arr_ms: u64,
     #[serde(deserialize_with = "handling_value")]
-    das_cut_ms: u64,
+    pub das_cut_ms: u64,
     #[serde(deserialize_with = "name_in_any_case")]
-    direction_change: DirectionChange,
+    pub direction_change: DirectionChange,
     #[serde(deserialize_with = "handling_value")]
-    soft_drop_factor: u64,
-    soft_drop_carries: bool,
+    pub soft_drop_factor: u64,
+    pub soft_drop_carries: bool,
     #[serde(deserialize_with = "name_in_any_case")]
-    initial_turn: Initial,
+    pub initial_turn: Initial,
     #[serde(deserialize_with = "name_in_any_case")]
-    initial_hold: Initial,
+    pub initial_hold: Initial,
     #[serde(deserialize_with = "handling_value")]
-    drop_guard_ms: u64,
+    pub drop_guard_ms: u64,
     #[serde(deserialize_with = "handling_value")]
-    drop_gap_ms: u64,
+    pub drop_gap_ms: u64,
 }
 
 /// Held keys act as the protocol's defaults say, so a tuned DAS feels the same without the other options.
@@ -68,7 +68,7 @@ impl From<HandlingSettings> for Handling {
 /// Which keys turn or hold a piece as it appears.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Initial {
+pub enum Initial {
     Off,
     Tap,
     Held,
@@ -87,7 +87,7 @@ impl From<Initial> for commands::Initial {
 /// What a change of direction does to the charge of a held key.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum DirectionChange {
+pub enum DirectionChange {
     Keep,
     Cancel,
     Carry,
