@@ -105,7 +105,8 @@ fn the_keys_belong_to_one_side_at_a_time() {
     pty.keys(LEFT).keys(SPACE).until(|pty| row_of_field(pty, 21).contains('#'));
 
     // A field that has topped out is cleared.
-    pty.keys("x").top_out().keys(ESCAPE).see("Tab to try it").see("DAS ‹ 167 ms ›");
+    pty.keys("x").top_out().until(|pty| !row_of_field(pty, 21).contains('#'));
+    pty.keys(ESCAPE).see("Tab to try it").see("DAS ‹ 167 ms ›");
     pty.keys(LEFT).see("DAS ‹ 165 ms ›");
     assert!(home.list("replays").is_empty());
 }

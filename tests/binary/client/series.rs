@@ -22,6 +22,17 @@ fn rounds_follow_by_themselves_and_the_series_ends_on_both_players_figures() {
 }
 
 #[test]
+fn the_pause_key_makes_the_next_round_wait() {
+    let home = Home::new();
+    home.write("config.toml", "[game]\ncountdown = false\n");
+    let mut pty = home.terminal("exec minoline versus --level 1");
+
+    pty.see("NEXT").top_out().see("p wait").keys("p").see("Enter next round v replay");
+
+    pty.keys(ENTER).see_no("GAME OVER");
+}
+
+#[test]
 fn the_menu_sets_the_length_and_the_hosts_counts() {
     let home = Home::new();
     let mut host = home.terminal("USER=host exec minoline");

@@ -7,6 +7,7 @@ use crate::app::{App, Event};
 use crate::calls;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::Hint;
+use crate::drop_gap::DropGap;
 use crate::error::{Error, Result};
 use crate::keyboard::Keyboard;
 use crate::screens::on_purpose::is_pasted;
@@ -20,6 +21,7 @@ pub struct Trial {
     game: GameId,
     keymap: Keymap,
     keyboard: Keyboard,
+    drop_gap: DropGap,
     has_keys: bool,
 }
 
@@ -31,7 +33,8 @@ impl Trial {
 
         let rules = app.client.state(game).map_or("", |state| &state.rules);
         let keymap = Keymap::new(app.ui.settings(), rules);
-        Ok(Self { game, keymap, keyboard: Keyboard::default(), has_keys: false })
+        let drop_gap = DropGap::new(&Handling::default());
+        Ok(Self { game, keymap, keyboard: Keyboard::default(), drop_gap, has_keys: false })
     }
 
     pub fn has_keys(&self) -> bool {
@@ -69,7 +72,10 @@ impl Trial {
     pub fn take_keys(&mut self, app: &mut App) {
         self.has_keys = true;
         app.ui.terminal.inputs().spend_all();
-        self.send(app, Handling::from(app.ui.settings().handling));
+
+        let handling = Handling::from(app.ui.settings().handling);
+        self.drop_gap = DropGap::new(&handling);
+        self.send(app, handling);
         self.send(app, Resume::default());
     }
 
@@ -89,6 +95,7 @@ impl Trial {
         }
         match event {
             Event::Key(key) => self.handle_key(app, &key)?,
+            Event::Message(message) => self.drop_gap.note_message(&message),
             Event::Away => self.give_keys_back(app),
             _ => {}
         }
@@ -124,7 +131,13 @@ impl Trial {
     }
 
     fn act(&mut self, app: &mut App, event: &KeyEvent, action: Action) {
-        if let Some(command) = self.keyboard.press(event, action, app.ui.terminal.inputs()) {
+        let inputs = app.ui.terminal.inputs();
+        let Some(command) = self.keyboard.press(event, action, inputs) else { return };
+        if action == Action::HardDrop {
+            for command in self.drop_gap.commands_for(command, event, inputs.arrival()) {
+                self.send(app, command);
+            }
+        } else {
             self.send(app, command);
         }
     }

@@ -11,7 +11,9 @@ use super::standing::Standing;
 use super::summary::draw_summary;
 use crate::app::{App, Event};
 use crate::config::keys::{Control, Keymap};
+use crate::draw::game::GameView;
 use crate::draw::page::Hint;
+use crate::draw::text::key_label;
 use crate::error::Result;
 use crate::screens::game_over::{Next, Offer};
 use crate::screens::leave::Leave;
@@ -50,6 +52,7 @@ struct AfterRound {
     /// When to go on without being asked.
     moves_on_at: Option<Instant>,
     shows_summary: bool,
+    view: GameView,
 }
 
 impl AfterRound {
@@ -59,11 +62,17 @@ impl AfterRound {
         let has_failed = standing.opponent.state.reason.is_some();
         let moves_on = standing.is_decided() || (standing.has_round_to_come() && !has_failed);
         let moves_on_at = if moves_on { Some(ended_at + LOOK_AT_RESULT) } else { None };
-        Self { ended_at, moves_on_at, shows_summary: false }
+
+        let mut view = GameView::default();
+        if standing.own.state.won == Some(true) {
+            view.celebrate(standing.own.game);
+        }
+        Self { ended_at, moves_on_at, shows_summary: false, view }
     }
 
     fn handle_next_event(&mut self, app: &mut App, standing: &Standing) -> Result<Option<Leave>> {
-        match app.next_event(self.moves_on_at)? {
+        let deadlines = [self.moves_on_at, self.view.take_deadline()];
+        match app.next_event(deadlines.into_iter().flatten().min())? {
             Event::Key(key) if key.motion != Motion::Release => return self.handle_key(app, standing, &key),
             // A bot can wait for a player who is elsewhere.
             Event::Away if app.bot.is_some() => self.stay(standing),
@@ -88,7 +97,7 @@ impl AfterRound {
                 self.moves_on_at = None;
                 self.shows_summary = !self.shows_summary;
             }
-            None if is_pause_key(app, standing, key) || key.typed() == Key::HELP => self.stay(standing),
+            None if asks_to_wait(app, standing, key) => self.stay(standing),
             Some(Next::Undo) | None => {}
         }
         Ok(None)
@@ -128,20 +137,34 @@ impl AfterRound {
         Offer { again, replay, undo: None }
     }
 
-    fn draw(&self, app: &mut App, standing: &Standing) -> Result<()> {
+    fn draw(&mut self, app: &mut App, standing: &Standing) -> Result<()> {
         let mut hints = self.offer(standing).hints();
         if self.shows_summary {
             hints.insert(1, Hint { key: "Tab".into(), meaning: "boards" });
+        } else if self.moves_on_at.is_some()
+            && standing.has_round_to_come()
+            && let Some(key) = keymap(app, standing).keys(Control::Pause).find(|&key| key != Key::Esc)
+        {
+            hints.insert(1, Hint { key: key_label(key, app.ui.terminal.abilities().has_unicode), meaning: "wait" });
         }
         let captions = Captions { news: standing.news(), hints };
 
         app.show(|canvas, theme, config, _| {
-            let draw = if self.shows_summary { draw_summary } else { draw_boards };
-            draw(canvas, theme, &config.settings().display, standing, &captions);
+            let display = &config.settings().display;
+            if self.shows_summary {
+                draw_summary(canvas, theme, display, standing, &captions);
+            } else {
+                draw_boards(canvas, &mut self.view, theme, display, standing, &captions);
+            }
         })
     }
 }
 
-fn is_pause_key(app: &App, standing: &Standing, key: &KeyEvent) -> bool {
-    Keymap::new(app.ui.settings(), &standing.own.state.rules).control(key) == Some(Control::Pause)
+fn keymap(app: &App, standing: &Standing) -> Keymap {
+    Keymap::new(app.ui.settings(), &standing.own.state.rules)
+}
+
+/// The list of keys needs time to be read, so the key that opens it counts too.
+fn asks_to_wait(app: &App, standing: &Standing, key: &KeyEvent) -> bool {
+    keymap(app, standing).control(key) == Some(Control::Pause) || key.typed() == Key::HELP
 }

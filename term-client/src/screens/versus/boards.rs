@@ -15,10 +15,17 @@ pub struct Captions {
     pub hints: Vec<Hint>,
 }
 
-pub fn draw_boards(canvas: &mut Canvas, theme: &Theme, display: &Display, standing: &Standing, captions: &Captions) {
+pub fn draw_boards(
+    canvas: &mut Canvas,
+    view: &mut GameView,
+    theme: &Theme,
+    display: &Display,
+    standing: &Standing,
+    captions: &Captions,
+) {
     let Standing { own, opponent } = standing;
     let games = [(own.game, &own.state), (opponent.game, &opponent.state)];
-    let area = GameView::default().draw(canvas, &games, theme, display);
+    let area = view.draw(canvas, &games, theme, display);
     put_hints(canvas, theme, area.bottom() - 1, &captions.hints);
 
     let score = score_line(standing, canvas.width);

@@ -3,6 +3,7 @@
 use super::boards::{Captions, draw_boards};
 use super::standing::Standing;
 use super::summary::draw_summary;
+use crate::draw::game::GameView;
 use crate::draw::page::hints;
 use crate::error::Result;
 use crate::screens::choice::{Choice, KeyUse, choice_or_key_list};
@@ -16,9 +17,15 @@ const KEYS: &[KeyUse] = &[("Enter Esc", "Go on")];
 pub fn show_last_picture(ui: &mut Ui, standing: &Standing, news: &str) -> Result<()> {
     let captions =
         Captions { news: Some(news.into()), hints: hints(&[("Enter", "go on"), ("?", "keys"), ("q", "quit")]) };
-    let draw = if standing.is_decided() { draw_summary } else { draw_boards };
     loop {
-        ui.show(|canvas, theme, config| draw(canvas, theme, &config.settings().display, standing, &captions))?;
+        ui.show(|canvas, theme, config| {
+            let display = &config.settings().display;
+            if standing.is_decided() {
+                draw_summary(canvas, theme, display, standing, &captions);
+            } else {
+                draw_boards(canvas, &mut GameView::default(), theme, display, standing, &captions);
+            }
+        })?;
 
         if !ui.terminal.has_input() {
             ui.terminal.sleep(Wait::default())?;
