@@ -68,11 +68,8 @@ fn menus() {
     check(pty.choose("Versus"), "VERSUS", "versus");
     check(pty.keys(ESCAPE).choose("Settings"), "SETTINGS", "settings");
     // The field would show a random piece, and a narrow terminal leaves it out.
-    check(
-        pty.choose("Handling").see("Tab to try it").resize(40, 24).see_no("Tab to try it"),
-        "HANDLING",
-        "handling-narrow",
-    );
+    pty.choose("Handling").see("Tab to try it");
+    check(pty.resize(40, 24), "10.0 F ARR", "handling-narrow");
     pty.resize(80, 24).keys(ESCAPE).see("SETTINGS");
     check(pty.keys(ESCAPE).see("High scores").choose("Keys"), "KEYS", "keys");
 }
