@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use minoline_protocol::commands::{Command, Input, Press, Release};
+use minoline_protocol::commands::{Command, Handling, Initial, Input, Press, Release};
 use minoline_protocol::types::Action;
 
 use crate::terminal::input::{Inputs, TOO_FAST_FOR_A_FINGER};
@@ -68,6 +68,18 @@ impl Keyboard {
     /// Lets every key go.
     pub fn release_all(&mut self) -> Vec<Command> {
         self.held.drain(..).map(|held| Release::new(held.action).into()).collect()
+    }
+}
+
+/// Returns whether a key that is down already as play begins should act.
+pub fn carries_into_play(action: Action, handling: &Handling) -> bool {
+    let is_on = |initial: Option<Initial>| initial.is_some_and(|initial| initial != Initial::Off);
+    match action {
+        Action::Left | Action::Right => true,
+        Action::SoftDrop => handling.soft_drop_carries != Some(false),
+        Action::RotateCw | Action::RotateCcw | Action::Rotate180 => is_on(handling.initial_turn),
+        Action::Hold => is_on(handling.initial_hold),
+        _ => false,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use minoline_protocol::commands::{Command, Handling, Initial, Pause};
+use minoline_protocol::commands::{Command, Handling, Pause};
 use minoline_protocol::messages::Message;
 use minoline_protocol::types::{Action, GameId, State, Status};
 
@@ -18,7 +18,7 @@ use crate::draw::game::{GameView, put_warning, with_opponent};
 use crate::draw::page::{Hint, put_hints};
 use crate::drop_gap::DropGap;
 use crate::error::{Error, Result};
-use crate::keyboard::Keyboard;
+use crate::keyboard::{Keyboard, carries_into_play};
 use crate::terminal::key::{Key, KeyEvent, Motion};
 
 /// The game goes on under a question, which lapses after this long.
@@ -279,17 +279,6 @@ impl PlayScreen {
                 self.view.forget_frame();
             }
         })
-    }
-}
-
-fn carries_into_play(action: Action, handling: &Handling) -> bool {
-    let is_on = |initial: Option<Initial>| initial.is_some_and(|initial| initial != Initial::Off);
-    match action {
-        Action::Left | Action::Right => true,
-        Action::SoftDrop => handling.soft_drop_carries != Some(false),
-        Action::RotateCw | Action::RotateCcw | Action::Rotate180 => is_on(handling.initial_turn),
-        Action::Hold => is_on(handling.initial_hold),
-        _ => false,
     }
 }
 

@@ -1,5 +1,7 @@
 //! The targets for what the terminal client reads from the player.
 
+use minoline_protocol::commands::Handling;
+
 use crate::config::keys::Keymap;
 use crate::config::{edit, parse};
 use crate::terminal::decode::{Decoder, Report};
@@ -21,7 +23,7 @@ pub fn config(input: &[u8]) {
 
     let edited = edit::with_value(text, "handling.das_ms", Some((NEW_DAS_MS as i64).into()));
     let changed = parse::settings(&edited).expect("edited settings can be read");
-    assert_eq!(changed.handling.das_ms, NEW_DAS_MS);
+    assert_eq!(Handling::from(changed.handling).das_ms, Some(NEW_DAS_MS));
 }
 
 /// The first byte says how long each read is. The rest comes from the terminal.
