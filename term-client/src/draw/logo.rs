@@ -3,9 +3,11 @@
 use minoline_protocol::types::Kind;
 
 use super::colors::{Theme, block_of};
-use super::grid::SMALLEST_CELL;
+use super::grid::{Grid, Pixel, SMALLEST_CELL};
 use super::page::{Line, Page, Span};
-use super::tiles::{Fill, Square, look};
+use super::tiles::{Fill, Square, can_draw_cells_of, look, put_square};
+use crate::terminal::MIN_HEIGHT;
+use crate::terminal::canvas::{Canvas, Rect};
 use crate::terminal::style::Style;
 
 // In these pictures, a letter is a block with the colour of that piece.
@@ -16,13 +18,24 @@ const LOGO: [&str; 5] = [
     "Z   Z L O  O S S I   J T  T Z  ",
     "Z   Z L O  O SSS III J T  T ZZZ",
 ];
+const LOGO_COLUMNS: i32 = LOGO[0].len() as i32;
+const LOGO_ROWS: i32 = LOGO.len() as i32;
+const LARGEST_CELL: i32 = 4;
 
 impl Page<'_> {
-    /// Adds the game's name, at half its width if the whole would take more than `columns`.
-    pub fn logo(&mut self, columns: i32) -> &mut Self {
-        let full_width = LOGO[0].len() as i32 * SMALLEST_CELL;
-        for row in LOGO {
-            let line = if full_width <= columns { squares(self.theme, row) } else { half_squares(self.theme, row) };
+    /// Adds the game's name, as large as a menu leaves room for on `screen`.
+    pub fn logo(&mut self, screen: Rect) -> &mut Self {
+        let fits = |&cell: &i32| {
+            let grid = Grid::LARGEST.with_cell(cell);
+            let added_rows = grid.height_of(LOGO_ROWS) - LOGO_ROWS;
+            grid.pixels_of(LOGO_COLUMNS) <= screen.width && MIN_HEIGHT + added_rows <= screen.height
+        };
+        let sizes = (SMALLEST_CELL..=LARGEST_CELL).filter(|&cell| can_draw_cells_of(cell, self.theme));
+        let lines = match sizes.rev().find(fits) {
+            Some(cell) => lines_of(&drawn_logo(cell, self.theme)),
+            None => LOGO.map(|row| half_squares(self.theme, row)).to_vec(),
+        };
+        for line in lines {
             self.line(line);
         }
         self
@@ -44,15 +57,26 @@ fn block(theme: &Theme, kind: Kind) -> Span {
     Span::new(look.text, look.style)
 }
 
-fn squares(theme: &Theme, picture: &str) -> Line {
-    let mut line = Line::new();
-    for letter in picture.chars() {
-        line.push(match Kind::from_letter(letter) {
-            Some(kind) => block(theme, kind),
-            None => Span::new("  ", Style::PLAIN),
-        });
+fn drawn_logo(cell: i32, theme: &Theme) -> Canvas {
+    let grid = Grid::LARGEST.with_cell(cell);
+    let mut canvas = Canvas::blank(grid.pixels_of(LOGO_COLUMNS), grid.height_of(LOGO_ROWS));
+    for (y, row) in (0..).zip(LOGO) {
+        for (x, letter) in (0..).zip(row.chars()) {
+            if let Some(kind) = Kind::from_letter(letter) {
+                let corner = Pixel { x: grid.pixels_of(x), y: grid.pixels_of(y) };
+                put_square(&mut canvas, corner, cell, Square::new(Fill::Sample(block_of(kind))), theme);
+            }
+        }
     }
-    line
+    canvas
+}
+
+fn lines_of(canvas: &Canvas) -> Vec<Line> {
+    let span_at = |x, y| {
+        let (character, style) = canvas.shown_at(x, y);
+        Span::new(character, style)
+    };
+    (0..canvas.height).map(|y| (0..canvas.width).map(|x| span_at(x, y)).collect()).collect()
 }
 
 fn half_squares(theme: &Theme, picture: &str) -> Line {

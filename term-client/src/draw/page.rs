@@ -124,7 +124,9 @@ impl<'a> Page<'a> {
 
     /// Draws the page in the middle of the screen, with `hints` below it.
     pub fn draw(&self, canvas: &mut Canvas, hints: &[Hint]) {
-        let area = canvas.area().centred(canvas.width, MIN_HEIGHT);
+        // A page keeps its hints in one place unless it needs more rows, with a blank one above the hints.
+        let height = (self.lines.len() as i32 + 2).min(canvas.height).max(MIN_HEIGHT);
+        let area = canvas.area().centred(canvas.width, height);
         let above_hints = Rect { height: area.height - 1, ..area };
         self.draw_in(canvas, above_hints);
         put_hints(canvas, self.theme, above_hints.bottom(), hints);

@@ -2,7 +2,7 @@
 
 use minoline_protocol::types::{State, Status};
 
-use super::colors::mix;
+use super::colors::{ANSI_DARK_GREY, mix};
 use super::effects::wall_light;
 use super::grid::WALL;
 use super::scene::Scene;
@@ -62,7 +62,7 @@ pub fn draw(canvas: &mut Canvas, well: Rect, scene: Scene) {
 fn wall_style(y: i32, danger: Danger, scene: Scene) -> Style {
     let Scene { effects, theme, grid, .. } = scene;
     let (unlit, among_sixteen) = match danger {
-        Danger::None => (theme.backdrop.wall, Color::Default),
+        Danger::None => (theme.backdrop.wall, ANSI_DARK_GREY),
         Danger::Some => (theme.rgb(Block::L), theme.face_color(Block::O)),
         Danger::High => (theme.rgb(Block::Z), theme.bad.foreground),
     };

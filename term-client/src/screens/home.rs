@@ -203,7 +203,7 @@ impl MainMenu {
         let help = self.selected_item().help(app.client.hello(), plan).to_owned();
         app.show(|canvas, theme, _, _| {
             let mut page = Page::new(theme);
-            page.logo(canvas.width).blank();
+            page.logo(canvas.area()).blank();
             page.text(NAME_AND_VERSION, theme.muted).blank();
             for (row, &item) in self.items().iter().enumerate() {
                 page.item(item.label(), &self.value(item, plan), row == self.selected, MENU_WIDTH);

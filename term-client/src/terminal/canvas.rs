@@ -181,7 +181,6 @@ impl Canvas {
     }
 
     /// Returns what one place shows, which must be on the canvas.
-    #[cfg(test)]
     pub fn shown_at(&self, x: i32, y: i32) -> (char, Style) {
         let cell = self.row(y)[x as usize];
         (cell.character, cell.style.unpack())

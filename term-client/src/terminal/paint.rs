@@ -102,7 +102,7 @@ fn ascii_stand_in(character: char) -> Option<char> {
         '╭' | '╮' | '╰' | '╯' | '▝' | '▘' => Some('+'),
         '·' | '…' => Some('.'),
         '░' => Some(':'),
-        '█' => Some('#'),
+        '█' | '▒' => Some('#'),
         '▄' => Some('_'),
         '●' | '•' => Some('*'),
         '○' => Some('o'),

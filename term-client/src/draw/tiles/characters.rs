@@ -79,7 +79,11 @@ fn in_sixteen_colors(square: Square, theme: &Theme) -> Look {
         Fill::Locked(Block::Garbage) if is_lit => in_well(GARBAGE, theme.bad.foreground),
         Fill::Locked(Block::Garbage) => {
             let style = Style::fg(ANSI_BLACK).on(theme.face_color(Block::Garbage));
-            Look { text: GARBAGE, style: Style { underline: theme.has_thin_lines, ..style } }
+            if theme.has_thin_lines {
+                Look { text: "▒▒", style: style.underlined() }
+            } else {
+                Look { text: GARBAGE, style }
+            }
         }
         Fill::Falling(block) => Look { text: BLANK, style: Style::bg(theme.face_color(block)) },
         Fill::Locked(block) | Fill::Sample(block) => {
