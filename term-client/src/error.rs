@@ -38,6 +38,8 @@ pub enum Error {
     NoGroup(String),
     #[error("no engine is running; start one with `minoline serve`, or name a socket with --socket")]
     NoEngine,
+    #[error("that engine is an older Minoline; upgrade it, and restart it if it is a daemon")]
+    OlderEngine,
     #[error("several engines are running; choose one with --socket:\n{0}")]
     SeveralEngines(String),
     /// The engine has refused a replay file.

@@ -9,6 +9,9 @@ message_structs! {
     pub struct Hello {
         /// The version of the protocol.
         pub protocol: u64,
+        /// It rises with each release that adds to the protocol. The first release sends none, which means 0.
+        #[serde(default)]
+        pub revision: u64,
         /// The engine's name and version.
         pub engine: String,
         /// The names of the rule sets.

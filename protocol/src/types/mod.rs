@@ -19,7 +19,7 @@ mod versus;
 pub use action::Action;
 pub use board::{Board, Cell, Row, RowError};
 pub use ids::{GameId, MatchId, PeerId, RequestId};
-pub use limits::{MAX_EXACT, VERSION};
+pub use limits::{MAX_EXACT, REVISION, VERSION};
 pub use look::{Look, Rgb};
 pub use patch::Patch;
 pub use piece::{Cells, Kind, Location, Move, Orientation, Spin};

@@ -1,6 +1,7 @@
 //! `minoline`, `minoline play` and `minoline versus`: the subcommands that take the terminal over for a player.
 
 use minoline_engine::arena;
+use minoline_protocol::REVISION;
 use minoline_protocol::messages::Hello;
 use minoline_protocol::types::State;
 
@@ -118,6 +119,10 @@ fn open_checked_app(remote: Remote, check_flags: impl FnOnce(&Hello, &Settings) 
     // The engine comes before the terminal, so that ssh can still ask for a password.
     let listen = if config.settings().spectators { Listen::WhereWatchLooks } else { Listen::No };
     let client = engine::open(&remote, listen)?;
+    // An engine refuses the options that it does not know, and every game is started with some.
+    if client.hello().revision < REVISION {
+        return Err(Error::OlderEngine);
+    }
     config.check_names(client.hello());
     check_flags(client.hello(), config.settings())?;
     let fault = config.fault().map(ToString::to_string);

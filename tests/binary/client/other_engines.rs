@@ -64,3 +64,13 @@ fn the_arena_does_not_offer_a_game_when_its_engine_dies() {
     assert_has(&error, "the connection to the engine has ended");
     assert!(!error.contains("unfinished"), "{error}");
 }
+
+#[test]
+fn a_player_is_told_that_an_engine_is_too_old() {
+    let home = Home::new();
+    let mut hello = home.engine().call(command("hello"));
+    hello.as_object_mut().unwrap().remove("revision");
+    home.write("hello", format!("{hello}\n"));
+
+    home.terminal("minoline play --engine 'cat hello; read -r _'; read -r _").see("an older Minoline; upgrade it");
+}

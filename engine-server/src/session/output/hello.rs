@@ -8,6 +8,7 @@ use crate::game::{Description, Measure, Mode, Rules};
 pub fn hello(socket: Option<String>) -> Hello {
     let mut hello = Hello::default();
     hello.protocol = minoline_protocol::VERSION;
+    hello.revision = minoline_protocol::REVISION;
     hello.engine = format!("minoline {}", env!("CARGO_PKG_VERSION"));
     hello.socket = socket;
 
