@@ -37,5 +37,5 @@ pub mod tbp;
 #[doc(hidden)]
 pub mod text;
 
-pub use types::{REVISION, VERSION};
 pub use types::merge::merge_patch;
+pub use types::{REVISION, VERSION};

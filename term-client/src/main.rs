@@ -9,7 +9,6 @@ mod calls;
 mod cli;
 mod config;
 mod draw;
-mod drop_gap;
 mod engine;
 mod error;
 mod keyboard;

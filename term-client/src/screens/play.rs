@@ -16,7 +16,6 @@ use crate::calls::{NOT_ANSWERING, PATIENCE};
 use crate::config::keys::{Control, Keymap};
 use crate::draw::game::{GameView, put_warning, with_opponent};
 use crate::draw::page::{Hint, put_hints};
-use crate::drop_gap::DropGap;
 use crate::error::{Error, Result};
 use crate::keyboard::{Keyboard, carries_into_play};
 use crate::terminal::key::{Key, KeyEvent, Motion};
@@ -46,7 +45,6 @@ struct PlayScreen {
     /// The controls that work in this game.
     available: Vec<Control>,
     keyboard: Keyboard,
-    drop_gap: DropGap,
     view: GameView,
     hints: Vec<Hint>,
     /// Whether the last event sent a command. There is then nothing new to draw until its reply comes.
@@ -66,8 +64,7 @@ impl PlayScreen {
             game,
             keymap,
             available,
-            keyboard: Keyboard::default(),
-            drop_gap: DropGap::new(&app.ui.settings().handling.into()),
+            keyboard: Keyboard::new(&app.ui.settings().handling.into()),
             view: GameView::default(),
             hints,
             awaits_reply: false,
@@ -203,7 +200,7 @@ impl PlayScreen {
     fn handle_message(&mut self, app: &mut App, message: &Message) -> Result<Option<Leave>> {
         self.answer_due = None;
         self.is_engine_silent = false;
-        self.drop_gap.note_message(message);
+        self.keyboard.note_message(message);
 
         if let Message::Closed(closed) = message
             && closed.game == self.game
@@ -220,14 +217,7 @@ impl PlayScreen {
     }
 
     fn act(&mut self, app: &mut App, event: &KeyEvent, action: Action) {
-        let inputs = app.ui.terminal.inputs();
-        let Some(command) = self.keyboard.press(event, action, inputs) else { return };
-
-        if action == Action::HardDrop {
-            for command in self.drop_gap.commands_for(command, event, inputs.arrival()) {
-                self.send(app, command);
-            }
-        } else {
+        for command in self.keyboard.press(event, action, app.ui.terminal.inputs()) {
             self.send(app, command);
         }
     }

@@ -7,7 +7,6 @@ use crate::app::{App, Event};
 use crate::calls;
 use crate::config::keys::{Control, Keymap};
 use crate::draw::page::Hint;
-use crate::drop_gap::DropGap;
 use crate::error::{Error, Result};
 use crate::keyboard::Keyboard;
 use crate::screens::on_purpose::is_pasted;
@@ -21,7 +20,6 @@ pub struct Trial {
     game: GameId,
     keymap: Keymap,
     keyboard: Keyboard,
-    drop_gap: DropGap,
     has_keys: bool,
 }
 
@@ -33,8 +31,7 @@ impl Trial {
 
         let rules = app.client.state(game).map_or("", |state| &state.rules);
         let keymap = Keymap::new(app.ui.settings(), rules);
-        let drop_gap = DropGap::new(&Handling::default());
-        Ok(Self { game, keymap, keyboard: Keyboard::default(), drop_gap, has_keys: false })
+        Ok(Self { game, keymap, keyboard: Keyboard::default(), has_keys: false })
     }
 
     pub fn has_keys(&self) -> bool {
@@ -74,7 +71,7 @@ impl Trial {
         app.ui.terminal.inputs().spend_all();
 
         let handling = Handling::from(app.ui.settings().handling);
-        self.drop_gap = DropGap::new(&handling);
+        self.keyboard = Keyboard::new(&handling);
         self.send(app, handling);
         self.send(app, Resume::default());
     }
@@ -83,7 +80,6 @@ impl Trial {
     fn give_keys_back(&mut self, app: &mut App) {
         self.has_keys = false;
         app.ui.terminal.inputs().spend_all();
-        self.keyboard = Keyboard::default();
         self.send(app, Pause::default());
     }
 
@@ -95,7 +91,7 @@ impl Trial {
         }
         match event {
             Event::Key(key) => self.handle_key(app, &key)?,
-            Event::Message(message) => self.drop_gap.note_message(&message),
+            Event::Message(message) => self.keyboard.note_message(&message),
             Event::Away => self.give_keys_back(app),
             _ => {}
         }
@@ -131,13 +127,7 @@ impl Trial {
     }
 
     fn act(&mut self, app: &mut App, event: &KeyEvent, action: Action) {
-        let inputs = app.ui.terminal.inputs();
-        let Some(command) = self.keyboard.press(event, action, inputs) else { return };
-        if action == Action::HardDrop {
-            for command in self.drop_gap.commands_for(command, event, inputs.arrival()) {
-                self.send(app, command);
-            }
-        } else {
+        for command in self.keyboard.press(event, action, app.ui.terminal.inputs()) {
             self.send(app, command);
         }
     }
@@ -145,7 +135,7 @@ impl Trial {
     fn clear_field(&mut self, app: &mut App) -> Result<()> {
         calls::close(&mut app.client, self.game);
         self.game = new_game(app)?;
-        self.keyboard = Keyboard::default();
+        self.keyboard = Keyboard::new(&app.ui.settings().handling.into());
         Ok(())
     }
 

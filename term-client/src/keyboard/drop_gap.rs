@@ -11,6 +11,7 @@ use minoline_protocol::messages::{Event, Message};
 use crate::terminal::input::Arrival;
 use crate::terminal::key::KeyEvent;
 
+#[derive(Default)]
 pub struct DropGap {
     gap_ms: u64,
     last_drop: Option<LastDrop>,

@@ -6,8 +6,10 @@
 use std::time::Instant;
 
 use minoline_protocol::commands::{Command, Handling, Initial, Input, Press, Release};
+use minoline_protocol::messages::Message;
 use minoline_protocol::types::Action;
 
+use super::drop_gap::DropGap;
 use crate::terminal::input::{Inputs, TOO_FAST_FOR_A_FINGER};
 use crate::terminal::key::{Key, KeyEvent};
 
@@ -18,6 +20,7 @@ pub struct Keyboard {
     held: Vec<HeldKey>,
     /// When the last stroke arrived, if that was of the hard-drop key.
     last_drop: Option<Instant>,
+    drop_gap: DropGap,
 }
 
 #[derive(Clone, Copy)]
@@ -27,8 +30,25 @@ struct HeldKey {
 }
 
 impl Keyboard {
+    /// `handling` is that of the game.
+    pub fn new(handling: &Handling) -> Self {
+        Self { drop_gap: DropGap::new(handling), ..Self::default() }
+    }
+
+    pub fn note_message(&mut self, message: &Message) {
+        self.drop_gap.note_message(message);
+    }
+
     /// Handles the press that was last taken from `inputs`.
-    pub fn press(&mut self, event: &KeyEvent, action: Action, inputs: &mut Inputs) -> Option<Command> {
+    pub fn press(&mut self, event: &KeyEvent, action: Action, inputs: &mut Inputs) -> Vec<Command> {
+        match self.command_for(event, action, inputs) {
+            Some(drop) if action == Action::HardDrop => self.drop_gap.commands_for(drop, event, inputs.arrival()),
+            Some(command) => vec![command],
+            None => Vec::new(),
+        }
+    }
+
+    fn command_for(&mut self, event: &KeyEvent, action: Action, inputs: &mut Inputs) -> Option<Command> {
         // Without releases, the terminal's own repeats must move the piece. They must not drop piece after piece.
         if event.has_release || action == Action::HardDrop {
             inputs.spend(event.key);
