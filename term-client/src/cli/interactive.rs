@@ -59,8 +59,8 @@ fn plan_from_flags(app: &App, flags: &PlayFlags) -> Plan {
     let mode = flags.mode.as_ref().unwrap_or(&chosen.mode);
 
     let mut plan = Plan::new(app, rules, mode);
-    plan.level = flags.level.or(plan.level);
-    plan.seed = flags.seed;
+    plan.options.level = flags.level.or(plan.options.level);
+    plan.options.seed = flags.seed;
     plan
 }
 

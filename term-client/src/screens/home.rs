@@ -61,7 +61,7 @@ pub fn home(app: &mut App) -> Result<()> {
 
 /// Shows the main menu after games by `played`.
 pub fn home_after(app: &mut App, played: &Plan) -> Result<()> {
-    run(app, MainMenu { last_played: Some(played.category()), ..MainMenu::default() })
+    run(app, MainMenu { last_played: Some(played.category(app.client.hello())), ..MainMenu::default() })
 }
 
 fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
@@ -78,7 +78,7 @@ fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
             Choice::Change(direction) => {
                 change(app, item, &plan, direction);
                 if matches!(item, Item::Mode | Item::Rules) {
-                    menu.last_played = Some(Plan::from_settings(app).category());
+                    menu.last_played = Some(Plan::from_settings(app).category(app.client.hello()));
                 }
             }
             Choice::Enter if item == Item::Quit => return Ok(()),
@@ -127,7 +127,7 @@ impl MainMenu {
                 self.come_back_from_game(app, outcome)
             }
             Item::Play | Item::Mode | Item::Rules | Item::Level => {
-                self.last_played = Some(plan.category());
+                self.last_played = Some(plan.category(app.client.hello()));
                 let outcome = solo::play_new_games(app, plan);
                 self.come_back_from_game(app, outcome)
             }
@@ -137,7 +137,7 @@ impl MainMenu {
                 recover(app, outcome)
             }
             Item::Settings => settings_menu(app),
-            Item::Keys => keys_menu(app, &plan.rules),
+            Item::Keys => keys_menu(app, &plan.category(app.client.hello()).rules),
             Item::Quit => Ok(()),
         }
     }
@@ -145,7 +145,7 @@ impl MainMenu {
     fn show_high_scores(&self, app: &mut App, plan: &Plan) -> Result<()> {
         let category = match &self.last_played {
             Some(played) => played.clone(),
-            None => category_of_latest_score(app)?.unwrap_or(plan.category()),
+            None => category_of_latest_score(app)?.unwrap_or(plan.category(app.client.hello())),
         };
         high_scores(app, &category.rules, &category.mode)
     }
@@ -200,13 +200,14 @@ impl MainMenu {
     }
 
     fn draw(&self, app: &mut App, plan: &Plan) -> Result<()> {
-        let help = self.selected_item().help(app.client.hello(), plan).to_owned();
+        let chosen = plan.category(app.client.hello());
+        let help = self.selected_item().help(app.client.hello(), &chosen).to_owned();
         app.show(|canvas, theme, _, _| {
             let mut page = Page::new(theme);
             page.logo(canvas.area()).blank();
             page.text(NAME_AND_VERSION, theme.muted).blank();
             for (row, &item) in self.items().iter().enumerate() {
-                page.item(item.label(), &self.value(item, plan), row == self.selected, MENU_WIDTH);
+                page.item(item.label(), &self.value(item, plan, &chosen), row == self.selected, MENU_WIDTH);
             }
             page.blank().text(&help, theme.muted);
             if let Some(warning) = &self.warning {
@@ -220,12 +221,12 @@ impl MainMenu {
     }
 
     /// Returns the text at the right end of an item's row.
-    fn value(&self, item: Item, plan: &Plan) -> String {
+    fn value(&self, item: Item, plan: &Plan, chosen: &Category) -> String {
         match (item, &self.unfinished) {
             (Item::Continue, Some(entry)) => format!("{}, {}", entry.mode, entry.rules),
-            (Item::Mode, _) => adjustable(capitalized(&plan.mode)),
-            (Item::Rules, _) => adjustable(capitalized(&plan.rules)),
-            (Item::Level, _) => adjustable(plan.level.unwrap_or(1)),
+            (Item::Mode, _) => adjustable(capitalized(&chosen.mode)),
+            (Item::Rules, _) => adjustable(capitalized(&chosen.rules)),
+            (Item::Level, _) => adjustable(plan.options.level.unwrap_or(1)),
             _ => String::new(),
         }
     }
@@ -248,15 +249,15 @@ impl Item {
     }
 
     /// Returns the line below the menu. The engine describes its own modes and rule sets.
-    fn help<'a>(self, hello: &'a Hello, plan: &Plan) -> &'a str {
+    fn help<'a>(self, hello: &'a Hello, chosen: &Category) -> &'a str {
         match self {
             Self::Continue => "Backspace gives this game up",
             Self::Play | Self::Mode => {
-                let details = hello.mode_details.iter().find(|details| details.name == plan.mode);
+                let details = hello.mode_details.iter().find(|details| details.name == chosen.mode);
                 details.map_or("", |details| &details.summary)
             }
             Self::Rules => {
-                let details = hello.rule_details.iter().find(|details| details.name == plan.rules);
+                let details = hello.rule_details.iter().find(|details| details.name == chosen.rules);
                 details.map_or("", |details| &details.summary)
             }
             Self::Level => "The level to start at",
@@ -272,21 +273,22 @@ impl Item {
 /// Changes the value of an item, and saves it.
 fn change(app: &mut App, item: Item, plan: &Plan, direction: Direction) {
     let hello = app.client.hello();
+    let chosen = plan.category(hello);
     let config = &mut app.ui.config;
     match item {
         Item::Mode => {
-            let mode = direction.cycle(&hello.modes, |mode| *mode == plan.mode);
+            let mode = direction.cycle(&hello.modes, |mode| *mode == chosen.mode);
             config.set("game.mode", mode);
         }
         Item::Rules => {
-            let rules = direction.cycle(&hello.rules, |rules| *rules == plan.rules);
+            let rules = direction.cycle(&hello.rules, |rules| *rules == chosen.rules);
             config.set("game.rules", rules);
             // The level was chosen for the old rule set.
             config.set("game.level", None::<u64>);
         }
         Item::Level => {
-            let wanted = direction.step(plan.level.unwrap_or(0));
-            config.set("game.level", nearest_level(hello, &plan.rules, wanted));
+            let wanted = direction.step(plan.options.level.unwrap_or(0));
+            config.set("game.level", nearest_level(hello, &chosen.rules, wanted));
         }
         _ => {}
     }

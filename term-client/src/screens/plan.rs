@@ -1,17 +1,15 @@
 //! The game for one player that has been asked for, in the menu or on the command line.
 
 use minoline_protocol::commands::NewGame;
-use minoline_protocol::messages::Hello;
+use minoline_protocol::messages::{Hello, ModeDetails};
 use minoline_protocol::types::Clock;
 
 use crate::app::App;
 
 /// What stays the same when a game is restarted.
 pub struct Plan {
-    pub rules: String,
-    pub mode: String,
-    pub level: Option<u64>,
-    pub seed: Option<u64>,
+    /// The description of the game. Who plays it, and on which clock, is added when it starts.
+    pub options: NewGame,
 }
 
 /// A rule set and a mode. Each pair has its own high scores.
@@ -22,6 +20,12 @@ pub struct Category {
 }
 
 impl Plan {
+    /// Plans a recorded game that is played just as `options` describe it.
+    pub fn described(mut options: NewGame) -> Self {
+        options.record = true;
+        Self { options }
+    }
+
     /// Returns the game that the main menu is set to.
     pub fn from_settings(app: &App) -> Self {
         let chosen = &app.ui.settings().game;
@@ -30,40 +34,49 @@ impl Plan {
 
     /// Plans a game of `rules` and `mode`. The menu's level counts only for the rule set that it was chosen for.
     pub fn new(app: &App, rules: &str, mode: &str) -> Self {
+        let hello = app.client.hello();
         let chosen = &app.ui.settings().game;
         let wanted_level = if chosen.rules == rules { chosen.level } else { None };
-        let level = nearest_level(app.client.hello(), rules, wanted_level.unwrap_or(0));
-        Self { rules: rules.into(), mode: mode.into(), level, seed: None }
+
+        let mut options = NewGame::default();
+        options.rules = Some(rules.into());
+        options.mode = Some(mode.into());
+        options.level = nearest_level(hello, rules, wanted_level.unwrap_or(0));
+        if let Some(mode) = mode_details(hello, mode) {
+            // A race is run at one gravity, and a mode that never ranks is for taking one's time.
+            options.steady_level = mode.ranks_by.as_deref() == Some("time_ms");
+            options.relaxed = mode.ranks_by.is_none();
+        }
+        Self::described(options)
     }
 
-    pub fn category(&self) -> Category {
-        Category { rules: self.rules.clone(), mode: self.mode.clone() }
+    /// What the options leave open is the first that the engine names.
+    pub fn category(&self, hello: &Hello) -> Category {
+        let rules = self.options.rules.as_ref().or(hello.rules.first());
+        let mode = self.options.mode.as_ref().or(hello.modes.first());
+        Category { rules: rules.cloned().unwrap_or_default(), mode: mode.cloned().unwrap_or_default() }
     }
 
     /// Returns the command that starts the game, with the player's present name and handling.
     pub(super) fn command(&self, app: &App) -> NewGame {
+        let hello = app.client.hello();
         let settings = app.ui.settings();
-        let mode = app.client.hello().mode_details.iter().find(|mode| mode.name == self.mode);
 
-        let mut command = NewGame::default();
-        command.rules = Some(self.rules.clone());
-        command.mode = Some(self.mode.clone());
-        command.level = self.level;
-        command.seed = self.seed;
+        let mut command = self.options.clone();
         command.clock = Clock::Realtime;
-        command.record = true;
         command.player = Some(settings.name.clone());
         command.handling = settings.handling.into();
 
-        let Some(mode) = mode else { return command };
-        if mode.timed {
+        let is_timed = mode_details(hello, &self.category(hello).mode).is_some_and(|mode| mode.timed);
+        if is_timed && command.countdown_ms == 0 {
             command.countdown_ms = settings.game.countdown_in_force_ms();
         }
-        // A race is run at one gravity, and a mode that never ranks is for taking one's time.
-        command.steady_level = mode.ranks_by.as_deref() == Some("time_ms");
-        command.relaxed = mode.ranks_by.is_none();
         command
     }
+}
+
+pub fn mode_details<'a>(hello: &'a Hello, mode: &str) -> Option<&'a ModeDetails> {
+    hello.mode_details.iter().find(|details| details.name == mode)
 }
 
 /// Returns the level nearest to `wanted` that the rule set can start at, or None if the engine lacks the rule set.
