@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::support::*;
 
 const PROTOCOL: &str = include_str!("../../docs/protocol.md");
+const DESCRIPTIONS: &str = include_str!("../../docs/descriptions.md");
 const README: &str = include_str!("../../README.md");
 const SCHEMA_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/protocol.schema.json");
 
@@ -117,10 +118,11 @@ fn the_manual_has_every_name_in_the_schema() {
     collect_names(&schema, &mut names);
     assert!(names.len() > 150, "only {} names were found", names.len());
 
+    let manual = [PROTOCOL, DESCRIPTIONS].concat();
     let mut missing = Vec::new();
     for name in names {
         let is_letter = name.len() == 1;
-        let is_documented = PROTOCOL.contains(&format!("`{name}`")) || PROTOCOL.contains(&format!("\"{name}\""));
+        let is_documented = manual.contains(&format!("`{name}`")) || manual.contains(&format!("\"{name}\""));
         if !is_letter && !is_documented {
             missing.push(name);
         }

@@ -2,7 +2,7 @@
 
 use minoline_protocol::types::{self, Kind};
 
-use super::board::Board;
+use super::board::{Board, WIDTH};
 use super::rules::Rules;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,6 +20,8 @@ pub enum InvalidBoard {
     AboveCeiling { row: usize, rules: String, last: i8 },
     #[error("row {0} of the board is full, and a full row would already have cleared")]
     FullRow(usize),
+    #[error("row {row} has {found} cells, and the field is {width} wide")]
+    OtherWidth { row: usize, found: usize, width: usize },
 }
 
 impl Board {
@@ -29,6 +31,10 @@ impl Board {
         if rows.len() > rules.ceiling as usize {
             let row = rows.len() - 1;
             return Err(InvalidBoard::AboveCeiling { row, rules: rules.name.clone(), last: rules.ceiling - 1 });
+        }
+
+        if let Some(row) = rows.iter().position(|row| row.width() != WIDTH as usize) {
+            return Err(InvalidBoard::OtherWidth { row, found: rows[row].width(), width: WIDTH as usize });
         }
 
         let board = Self::from_rows(rows);

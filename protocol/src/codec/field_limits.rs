@@ -16,3 +16,24 @@ pub const MAX_CLOCK_MS: u64 = 1_000_000_000_000;
 
 /// A replay can play at these multiples of real time.
 pub const PLAYBACK_SPEEDS: RangeInclusive<f64> = 0.05..=64.0;
+
+/// A game's title and its note have at most this many characters.
+pub const MAX_TITLE: usize = 60;
+pub const MAX_NOTE: usize = 300;
+
+pub const FIELD_WIDTHS: RangeInclusive<u64> = 4..=10;
+pub const FIELD_HEIGHTS: RangeInclusive<u64> = 4..=20;
+
+/// A goal counts this many lines, pieces, rows or clears.
+pub const GOAL_COUNTS: RangeInclusive<u64> = 1..=1_000_000;
+/// A time limit, and the time between two rows of rising garbage, are a day at most.
+pub const GOAL_TIMES_MS: RangeInclusive<u64> = 1..=86_400_000;
+pub const RISING_GARBAGE_MS: RangeInclusive<u64> = 100..=86_400_000;
+
+pub const ROWS_PER_SECOND: RangeInclusive<f64> = 0.01..=1200.0;
+pub const LOCK_DELAYS_MS: RangeInclusive<u64> = 1..=60_000;
+pub const REFILL_ROWS: RangeInclusive<u64> = 1..=18;
+pub const REFILL_ROWS_AFTER_CLEAR: RangeInclusive<u64> = 0..=18;
+
+pub const MAX_SETUP_COMBO: u64 = 1000;
+pub const MAX_SETUP_PENDING: u64 = 40;

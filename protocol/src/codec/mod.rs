@@ -11,7 +11,11 @@ mod schema;
 mod strict;
 
 pub use bot_messages::{BadBotMessage, read_from_bot, read_to_bot};
-pub use field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_PREVIEWS, MAX_QUEUE, MAX_REASON, PLAYBACK_SPEEDS};
+pub use field_limits::{
+    FIELD_HEIGHTS, FIELD_WIDTHS, GOAL_COUNTS, GOAL_TIMES_MS, LOCK_DELAYS_MS, MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_NOTE,
+    MAX_PREVIEWS, MAX_QUEUE, MAX_REASON, MAX_SETUP_COMBO, MAX_SETUP_PENDING, MAX_TITLE, PLAYBACK_SPEEDS, REFILL_ROWS,
+    REFILL_ROWS_AFTER_CLEAR, RISING_GARBAGE_MS, ROWS_PER_SECOND,
+};
 pub use lines::write_line;
 pub use replay_limits::{MAX_REPLAY_BYTES, REPLAY_VERSIONS};
 pub use requests::{ParseError, Received, Requests};

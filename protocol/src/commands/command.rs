@@ -33,6 +33,7 @@ macro_rules! commands {
         #[derive(Clone, Debug, PartialEq, Serialize)]
         #[serde(tag = "type")]
         #[non_exhaustive]
+        #[allow(clippy::large_enum_variant, reason = "a box would change the public API")]
         pub enum Command {$(
             #[doc = concat!("The `", $name, "` command.")]
             #[serde(rename = $name)]

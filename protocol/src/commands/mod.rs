@@ -9,6 +9,7 @@
 //! ```
 
 mod command;
+mod description;
 mod handling;
 mod lookup;
 mod play;
@@ -17,8 +18,9 @@ mod start;
 mod struct_macro;
 
 pub use command::{Call, Command, Request};
+pub use description::{Goal, NamedSpin, Overrides, Randomizer, Setup};
 pub use handling::{DirectionChange, Handling, Initial};
 pub use lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
 pub use play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
 pub use replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
-pub use start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Overrides, Randomizer, Reclaim, Rematch, Setup};
+pub use start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Reclaim, Rematch};

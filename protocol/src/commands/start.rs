@@ -1,12 +1,12 @@
 //! The commands that start, join and close games.
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::description::{Goal, Overrides, Setup};
 use super::handling::Handling;
 use super::struct_macro::{all_optional, command_structs};
 use crate::types::serde_helpers::is_default;
-use crate::types::{Board, Clock, Kind, MatchId};
+use crate::types::{Clock, MatchId};
 
 all_optional! {
     /// Starts a game.
@@ -29,6 +29,12 @@ all_optional! {
         pub handling: Handling,
         /// Write a replay, and rank the game if it qualifies.
         pub record: bool,
+        /// What the game is called, in at most 60 characters.
+        pub title: Option<String>,
+        /// What the player should know or do, in at most 300 characters. It may hold line feeds.
+        pub note: Option<String>,
+        /// What wins the game, in place of the mode's goal.
+        pub goal: Option<Goal>,
         /// The position to start from.
         pub setup: Option<Setup>,
         /// Changes to the rule set.
@@ -39,38 +45,12 @@ all_optional! {
         pub countdown_ms: u64,
         /// The level never rises. The game still ranks.
         pub steady_level: bool,
-        /// Only in `practice`: no piece locks by itself, and `undo` works after a top out.
+        /// Only in a game with `undo`: no piece locks by itself, and `undo` works after a loss.
         pub relaxed: bool,
         /// In a replay, the clock that the game was played on.
         pub recorded_clock: Option<Clock>,
         /// In a replay, whether the player chose the seed.
         pub chosen_seed: bool,
-    }
-
-    /// The position that a game starts from.
-    pub struct Setup {
-        /// The locked cells, with no full row.
-        pub board: Board,
-        /// Letters. The first is the piece in play, and the randomizer follows the last.
-        pub queue: String,
-        /// The piece in hold.
-        pub hold: Option<Kind>,
-    }
-
-    /// Changes to a rule set. What is absent stays as the rule set and the mode have it.
-    pub struct Overrides {
-        /// Whether there is a hold.
-        pub hold: Option<bool>,
-        /// Whether there is `rotate_180`.
-        pub half_turns: Option<bool>,
-        /// Whether pieces fall by themselves.
-        pub gravity: Option<bool>,
-        /// Whether the state has a `ghost`.
-        pub ghost: Option<bool>,
-        /// How many pieces `next` shows.
-        pub previews: Option<u64>,
-        /// How pieces are dealt.
-        pub randomizer: Option<Randomizer>,
     }
 
     /// Copies a game.
@@ -81,7 +61,7 @@ all_optional! {
         pub clock: Clock,
         /// Go on in `practice` mode.
         pub practice: bool,
-        /// Only if the copy is in `practice`: no piece locks by itself, and `undo` works after a top out.
+        /// Only if the copy has `undo`: no piece locks by itself, and `undo` works after a loss.
         pub relaxed: bool,
     }
 
@@ -122,17 +102,6 @@ all_optional! {
 
     /// Removes a game, or leaves a match.
     pub struct Close {}
-}
-
-/// How pieces are dealt: in shuffled bags of all seven, or each drawn by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the comment on the type covers them")]
-pub enum Randomizer {
-    Bag,
-    Uniform,
 }
 
 command_structs! {

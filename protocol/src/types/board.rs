@@ -1,7 +1,9 @@
 //! The locked cells. In JSON a board is an object from row number to a string of letters.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::de::Error as _;
@@ -44,29 +46,55 @@ impl Cell {
     }
 }
 
-const WIDTH: usize = 10;
+/// A row has this many cells.
+const WIDTHS: RangeInclusive<usize> = 4..=MAX_WIDTH;
+const MAX_WIDTH: usize = 10;
 
-/// One row of a board. It is read from and written as text, such as `IIII....GG`.
+/// Stands for the columns that a narrow row does not have.
+const NO_COLUMN: u8 = 0;
+
+/// One row of a board, 4 to 10 cells wide. It is read from and written as text, such as `IIII....GG`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Row {
     /// The cells are kept as their letters. Every delta compares two boards, and bytes compare fast.
-    letters: [u8; WIDTH],
+    letters: [u8; MAX_WIDTH],
 }
 
 /// Why a text is no [`Row`].
 #[derive(Debug, thiserror::Error)]
-#[error("expected {WIDTH} cells, each `.` or one of IOTJLSZG")]
+#[error("expected {} to {} cells, each `.` or one of IOTJLSZG", WIDTHS.start(), WIDTHS.end())]
 #[non_exhaustive]
 pub struct RowError;
 
 impl Row {
-    /// A row of the usual width with nothing in it. It is no promise, since other widths may come.
+    /// A row of the usual width with nothing in it. It is no promise; see [`Row::empty`].
     #[doc(hidden)]
-    pub const EMPTY: Self = Self { letters: [Cell::Empty.letter() as u8; WIDTH] };
+    pub const EMPTY: Self = Self { letters: [Cell::Empty.letter() as u8; MAX_WIDTH] };
+
+    /// A row with nothing in it. A width outside 4 to 10 gives the nearer of the two.
+    pub fn empty(width: usize) -> Self {
+        let mut row = Self::EMPTY;
+        row.letters[width.clamp(*WIDTHS.start(), *WIDTHS.end())..].fill(NO_COLUMN);
+        row
+    }
+
+    /// How many cells the row has.
+    pub fn width(&self) -> usize {
+        self.letters.iter().position(|&letter| letter == NO_COLUMN).unwrap_or(MAX_WIDTH)
+    }
+
+    /// Whether every cell is empty.
+    pub fn is_empty(&self) -> bool {
+        self.letters.iter().all(|&letter| letter == NO_COLUMN || letter == Cell::Empty.letter() as u8)
+    }
 
     /// The cells, from the left.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        (0..self.letters.len()).map(|x| self.cell(x))
+        (0..self.width()).map(|x| self.cell(x))
+    }
+
+    fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.letters[..self.width()])
     }
 
     /// The cell in column `x`. What lies outside the row is empty.
@@ -77,7 +105,9 @@ impl Row {
 
     /// Changes the cell in column `x`, if the row has that column.
     pub fn set_cell(&mut self, x: usize, cell: Cell) {
-        if let Some(letter) = self.letters.get_mut(x) {
+        if let Some(letter) = self.letters.get_mut(x)
+            && *letter != NO_COLUMN
+        {
             *letter = cell.letter() as u8;
         }
     }
@@ -87,10 +117,10 @@ impl FromStr for Row {
     type Err = RowError;
 
     fn from_str(text: &str) -> Result<Self, RowError> {
-        if text.len() != WIDTH {
+        if !WIDTHS.contains(&text.len()) {
             return Err(RowError);
         }
-        let mut row = Self::EMPTY;
+        let mut row = Self::empty(text.len());
         for (x, letter) in text.chars().enumerate() {
             row.set_cell(x, Cell::from_letter(letter).ok_or(RowError)?);
         }
@@ -100,7 +130,7 @@ impl FromStr for Row {
 
 impl fmt::Display for Row {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(&String::from_utf8_lossy(&self.letters))
+        formatter.pad(&self.text())
     }
 }
 
@@ -112,7 +142,7 @@ impl fmt::Debug for Row {
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&String::from_utf8_lossy(&self.letters))
+        serializer.serialize_str(&self.text())
     }
 }
 
@@ -128,7 +158,7 @@ impl Serialize for Row {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Board {
-    /// The last row is never empty, so that equal boards compare equal.
+    /// The last row is never empty, and the empty rows are as wide as it is, so that equal boards compare equal.
     rows: Vec<Row>,
 }
 
@@ -141,20 +171,35 @@ impl Board {
         &self.rows
     }
 
+    /// The width of the highest row. An empty board has none.
+    pub fn width(&self) -> Option<usize> {
+        self.rows.last().map(Row::width)
+    }
+
     /// Row `y`, counted from 0 at the bottom. It is no promise, since an empty board knows no width.
     #[doc(hidden)]
     pub fn row(&self, y: usize) -> Row {
-        self.rows.get(y).copied().unwrap_or(Row::EMPTY)
+        self.rows.get(y).copied().unwrap_or_else(|| Row::empty(self.width().unwrap_or(MAX_WIDTH)))
     }
 
     /// The cell in column `x` of row `y`. What lies outside the board is empty.
     pub fn cell(&self, x: usize, y: usize) -> Cell {
-        self.row(y).cell(x)
+        self.rows.get(y).map_or(Cell::Empty, |row| row.cell(x))
     }
 
-    fn trim(&mut self) {
-        while self.rows.last() == Some(&Row::EMPTY) {
+    fn used_row(&self, y: usize) -> Option<Row> {
+        self.rows.get(y).copied().filter(|row| !row.is_empty())
+    }
+
+    fn tidy(&mut self) {
+        while self.rows.last().is_some_and(Row::is_empty) {
             self.rows.pop();
+        }
+        let Some(width) = self.width() else { return };
+        for row in &mut self.rows {
+            if row.is_empty() {
+                *row = Row::empty(width);
+            }
         }
     }
 }
@@ -162,7 +207,7 @@ impl Board {
 impl FromIterator<Row> for Board {
     fn from_iter<I: IntoIterator<Item = Row>>(rows: I) -> Self {
         let mut board = Self { rows: rows.into_iter().collect() };
-        board.trim();
+        board.tidy();
         board
     }
 }
@@ -182,10 +227,8 @@ impl Diff for Board {
         let old = old.unwrap_or(&empty);
         let mut changes = Vec::new();
         for y in 0..old.rows.len().max(new.rows.len()) {
-            match new.row(y) {
-                row if row == old.row(y) => {}
-                Row::EMPTY => changes.push((y, None)),
-                row => changes.push((y, Some(row))),
+            if old.rows.get(y) != new.rows.get(y) && old.used_row(y) != new.used_row(y) {
+                changes.push((y, new.used_row(y)));
             }
         }
         Some(BoardPatch(changes))
@@ -198,7 +241,7 @@ impl Diff for Board {
             }
             self.rows[y] = row.unwrap_or(Row::EMPTY);
         }
-        self.trim();
+        self.tidy();
     }
 }
 
@@ -240,7 +283,7 @@ impl<'de> Deserialize<'de> for BoardPatch {
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let numbered = self.rows.iter().enumerate();
-        serializer.collect_map(numbered.filter(|&(_, row)| *row != Row::EMPTY))
+        serializer.collect_map(numbered.filter(|&(_, row)| !row.is_empty()))
     }
 }
 
@@ -255,7 +298,7 @@ impl<'de> Deserialize<'de> for Board {
 
 #[cfg(feature = "schema")]
 impl schemars::JsonSchema for Board {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
+    fn schema_name() -> Cow<'static, str> {
         "Board".into()
     }
 
@@ -264,7 +307,7 @@ impl schemars::JsonSchema for Board {
             "description": "Locked cells by row number, 0 at the bottom. Empty rows are absent.",
             "type": "object",
             "propertyNames": {"pattern": "^[1-3]?[0-9]$"},
-            "additionalProperties": {"type": "string", "pattern": "^[.IOTJLSZG]{10}$"},
+            "additionalProperties": {"type": "string", "pattern": "^[.IOTJLSZG]{4,10}$"},
         })
     }
 }
@@ -274,10 +317,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_row_is_ten_known_letters_of_either_case() {
+    fn a_row_is_four_to_ten_known_letters_of_either_case() {
         assert_eq!("iotjlszg..".parse::<Row>().unwrap().to_string(), "IOTJLSZG..");
-        for text in ["", ".........", "...........", "x.........", "é........"] {
+        for text in ["", "...", "...........", "x.........", "é........"] {
             assert!(text.parse::<Row>().is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_narrow_board_keeps_its_width_through_json() {
+        let mut row: Row = "G..T".parse().unwrap();
+        row.set_cell(4, Cell::Garbage);
+        let board: Board = [Row::empty(4), row].into_iter().collect();
+
+        let json = serde_json::to_string(&board).unwrap();
+        assert_eq!(json, r#"{"1":"G..T"}"#);
+        let read: Board = serde_json::from_str(&json).unwrap();
+        assert_eq!(read, board);
+        assert_eq!(read.width(), Some(4));
+        assert_eq!(read.rows()[0].cells().count(), 4);
     }
 }

@@ -46,6 +46,12 @@ diffed_by_field! {
         pub rules: String,
         /// The name of the mode. The games of a match have `versus`.
         pub mode: String,
+        /// What the game is called, if `new_game` said so.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub title: Option<String>,
+        /// What the player should know or do. It may hold line feeds.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub note: Option<String>,
         /// What moves the game's time.
         pub clock: Clock,
         /// Absent while a match is live.
@@ -84,6 +90,9 @@ diffed_by_field! {
         pub lock: Option<LockDelay>,
         /// The previews, the next piece first.
         pub next: Vec<Kind>,
+        /// With a finite queue, the pieces still to lock, the one in play and the held one included.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub pieces_left: Option<u64>,
         /// The way that a piece faces as it appears. Absent for north.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub next_orientation: Option<Orientation>,
@@ -116,7 +125,10 @@ diffed_by_field! {
         pub back_to_back_count: u64,
         /// Whether the rule set has T-spins, combos and back-to-back bonuses.
         pub bonuses: bool,
-        /// Present if the mode has one.
+        /// Lines of garbage that wait to enter, while a game for one player has any.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub pending: Option<u64>,
+        /// Present if the game has one.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub goal: Option<Goal>,
         /// In a race, the time at every tenth line.
@@ -192,6 +204,21 @@ diffed_by_field! {
         /// Clear the rows of garbage, of which this many are left.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub garbage_left: Option<u64>,
+        /// Lock this many pieces.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub pieces: Option<u64>,
+        /// Empty the board this many times.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub perfect_clears: Option<u64>,
+        /// Bring `combo` to this.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub combo: Option<u64>,
+        /// Make the spin of this name, such as `t_spin_double`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub spin: Option<String>,
+        /// The cells that are still to fill, where they now are. `G` stands for any piece.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub outline: Option<Board>,
     }
 }
 

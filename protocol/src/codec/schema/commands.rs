@@ -11,7 +11,7 @@ use crate::text::{CONTROL_RANGES, MAX_NAME};
 use crate::types::MAX_EXACT;
 
 /// The objects that occur only within commands.
-const PARTS_OF_COMMANDS: [&str; 4] = ["Handling", "Move", "Overrides", "Setup"];
+const PARTS_OF_COMMANDS: [&str; 5] = ["GoalInCommand", "Handling", "Move", "Overrides", "Setup"];
 
 pub fn complete(definitions: &mut Definitions, hello: &Hello) {
     for name in PARTS_OF_COMMANDS {
@@ -33,7 +33,7 @@ pub fn complete(definitions: &mut Definitions, hello: &Hello) {
         "description": "A board as a command may give it: in either letter case, and with `null` for an empty row.",
         "type": "object",
         "propertyNames": {"pattern": r"^\+?0*[1-3]?[0-9]$"},
-        "additionalProperties": {"type": ["string", "null"], "pattern": "^[.IOTJLSZGiotjlszg]{10}$"},
+        "additionalProperties": {"type": ["string", "null"], "pattern": "^[.IOTJLSZGiotjlszg]{4,10}$"},
     });
     definitions.insert("BoardInCommand".into(), board_in_command);
 }
@@ -71,7 +71,7 @@ fn limit_field(name: &str, field: &mut Value, hello: &Hello) {
         "speed" => set_range(field, *PLAYBACK_SPEEDS.start(), *PLAYBACK_SPEEDS.end()),
         "rules" => field["enum"] = json!(hello.rules),
         "mode" => field["enum"] = json!(hello.modes),
-        "board" => refer_to(field, "BoardInCommand"),
+        "board" | "outline" => refer_to(field, "BoardInCommand"),
         "save" => field["not"] = json!({"type": "null"}),
         "player" | "opponent" => {
             field["maxLength"] = json!(MAX_NAME);

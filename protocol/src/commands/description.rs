@@ -1,0 +1,119 @@
+//! The parts of `new_game` that describe a game of one's own.
+
+use serde::{Deserialize, Serialize};
+
+use super::struct_macro::all_optional;
+use crate::types::{Board, Kind};
+
+all_optional! {
+    /// What wins a game. Give exactly one field.
+    #[cfg_attr(feature = "schema", schemars(rename = "GoalInCommand"))]
+    pub struct Goal {
+        /// Clear this many lines.
+        pub lines: Option<u64>,
+        /// Last this long.
+        pub time_ms: Option<u64>,
+        /// Lock this many pieces.
+        pub pieces: Option<u64>,
+        /// Clear this many rows of garbage. Those of `setup.board` count, and the engine deals the rest.
+        pub garbage: Option<u64>,
+        /// Empty the board this many times.
+        pub perfect_clears: Option<u64>,
+        /// Bring the state's `combo` to this.
+        pub combo: Option<u64>,
+        /// Make this spin.
+        pub spin: Option<NamedSpin>,
+        /// Fill these cells, and no others. A piece's letter asks for that piece, and `G` for any.
+        pub outline: Option<Board>,
+    }
+
+    /// The position that a game starts from.
+    pub struct Setup {
+        /// The locked cells, with no full row. Each row is as wide as the field.
+        pub board: Board,
+        /// Letters. The first is the piece in play, and the randomizer follows the last.
+        pub queue: String,
+        /// The piece in hold.
+        pub hold: Option<Kind>,
+        /// A combo under way, counted as in the state.
+        pub combo: Option<u64>,
+        /// Whether the first difficult clear earns the back-to-back bonus.
+        pub back_to_back: bool,
+        /// Lines of garbage that wait to enter, as one attack.
+        pub pending: u64,
+    }
+
+    /// Changes to a rule set. What is absent stays as the rule set and the mode have it.
+    pub struct Overrides {
+        /// Whether there is a hold.
+        pub hold: Option<bool>,
+        /// Whether there is `rotate_180`.
+        pub half_turns: Option<bool>,
+        /// Whether pieces fall by themselves.
+        pub gravity: Option<bool>,
+        /// Whether the state has a `ghost`.
+        pub ghost: Option<bool>,
+        /// How many pieces `next` shows.
+        pub previews: Option<u64>,
+        /// How pieces are dealt.
+        pub randomizer: Option<Randomizer>,
+        /// The columns of the field.
+        pub width: Option<u64>,
+        /// The visible rows of the field.
+        pub height: Option<u64>,
+        /// One gravity for every level. 1200 is 20G.
+        pub rows_per_second: Option<f64>,
+        /// How long a piece rests before it locks.
+        pub lock_delay_ms: Option<u64>,
+        /// If false, only a hard drop locks a piece.
+        pub auto_lock: Option<bool>,
+        /// Whether there is `undo`.
+        pub undo: Option<bool>,
+        /// Deal only `setup.queue` and `setup.hold`, and end the game when they are used up.
+        pub finite_queue: Option<bool>,
+        /// Top the garbage up to this many rows, at the start and after each piece.
+        pub refill_rows: Option<u64>,
+        /// Takes the place of `refill_rows` after a piece that cleared a line.
+        pub refill_rows_after_clear: Option<u64>,
+        /// Push a row of garbage in from below this often.
+        pub rising_garbage_ms: Option<u64>,
+        /// End the game when a combo breaks.
+        pub keep_combo: Option<bool>,
+    }
+}
+
+/// How pieces are dealt: in shuffled bags of all seven, or each drawn by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the comment on the type covers them")]
+pub enum Randomizer {
+    Bag,
+    Uniform,
+}
+
+/// A mini T-spin with or without a clear, or a full one that clears one, two or three.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the comment on the type covers them")]
+pub enum NamedSpin {
+    TSpinMini,
+    TSpinSingle,
+    TSpinDouble,
+    TSpinTriple,
+}
+
+impl NamedSpin {
+    /// The name that it has in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TSpinMini => "t_spin_mini",
+            Self::TSpinSingle => "t_spin_single",
+            Self::TSpinDouble => "t_spin_double",
+            Self::TSpinTriple => "t_spin_triple",
+        }
+    }
+}
