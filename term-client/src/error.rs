@@ -26,6 +26,8 @@ pub enum Error {
     Output(io::Error),
     #[error("cannot {action} {}: {source}", path.display())]
     File { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("{} is no text in UTF-8; save it as such", .0.display())]
+    NoText(PathBuf),
     #[error("cannot find the home folder; set MINOLINE_HOME to a folder for Minoline's files")]
     NoHome,
     #[error("{} is not a private folder of this user, so no socket is put there; remove it or set XDG_RUNTIME_DIR", .0.display())]

@@ -1,6 +1,8 @@
 //! The formats in which things are stored. Each is converted to and from the engine's types, which are
 //! therefore free to change.
 
+pub mod fumen;
+pub mod position;
 pub mod replay;
 pub mod save;
 pub mod scores;

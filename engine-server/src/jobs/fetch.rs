@@ -1,11 +1,11 @@
 //! Gets what a command asks for from the store, and does the long conversions of replays and saves.
 
 use minoline_protocol::commands::NewGame;
-use minoline_protocol::messages::{Message, Saved, Score, Scores, Unfinished, UnfinishedEntry};
+use minoline_protocol::messages::{Message, Pages, Saved, Score, Scores, Unfinished, UnfinishedEntry};
 
 use crate::budget::Budget;
-use crate::formats::save;
 use crate::formats::scores::Entry;
+use crate::formats::{fumen, position, save};
 use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, ScoreList, games_message};
 use crate::store::{ReplayFolder, ScoreStore};
 
@@ -19,6 +19,12 @@ pub fn fetch(wanted: Fetch, replays: &ReplayFolder, scores: &ScoreStore, budget:
             let replay = Loader::load(&replays.read(&name)?, budget)?;
             Ok(Fetched::Replay(Box::new(replay), Some(name)))
         }
+        Fetch::Fumen { text, _charge } => {
+            let mut reply = Pages::default();
+            reply.pages = fumen::decode(&text).map_err(position::PositionError::from)?;
+            Ok(Fetched::Reply(Message::Pages(reply)))
+        }
+        Fetch::Position { text, page, _charge } => Ok(Fetched::Reply(Message::Position(position::read(&text, page)?))),
         Fetch::Save { id, game, player, _charge } => {
             let mut reply = Saved::default();
             reply.game = id;

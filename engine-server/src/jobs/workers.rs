@@ -45,6 +45,8 @@ enum Queue {
     Uploads,
     /// These write and read saves.
     Saves,
+    /// These read fumens and other positions.
+    Positions,
     /// These make long lists of games.
     Lists,
     /// This job needs nothing that another does.
@@ -128,7 +130,7 @@ impl Workers {
         match queue {
             Queue::Ranking | Queue::PersonalBests | Queue::WholeReplays | Queue::Alone(_) => &self.storing,
             Queue::Scores | Queue::Unfinished | Queue::Pruning | Queue::Saves | Queue::Lists => &self.listing,
-            Queue::Replay(_) | Queue::Uploads => &self.loading,
+            Queue::Replay(_) | Queue::Uploads | Queue::Positions => &self.loading,
         }
     }
 
@@ -178,6 +180,7 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,
         Job::Fetch(_, Fetch::Continue(name) | Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),
         Job::Fetch(_, Fetch::SentReplay { .. }) => Queue::Uploads,
+        Job::Fetch(_, Fetch::Fumen { .. } | Fetch::Position { .. }) => Queue::Positions,
         Job::Fetch(_, Fetch::Save { .. } | Fetch::Load { .. }) => Queue::Saves,
         Job::Fetch(_, Fetch::List(..)) => Queue::Lists,
     }

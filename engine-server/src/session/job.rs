@@ -120,6 +120,17 @@ pub enum Fetch {
         text: String,
         is_last: bool,
     },
+    /// Read all pages of a fumen.
+    Fumen {
+        text: String,
+        _charge: Charge,
+    },
+    /// Read rows of text, or one page of a fumen.
+    Position {
+        text: String,
+        page: Option<u64>,
+        _charge: Charge,
+    },
     /// Write a game as a save. With a long undo history that takes milliseconds.
     Save {
         id: GameId,

@@ -6,6 +6,7 @@ use minoline_protocol::codec::ParseError;
 use minoline_protocol::types::{GameId, MatchId};
 
 use crate::budget::OverBudget;
+use crate::formats::position::PositionError;
 use crate::formats::save::SaveError;
 use crate::open_files::TooManyFiles;
 use crate::store::StoreError;
@@ -24,6 +25,8 @@ pub enum Refusal {
     BadSetup(String),
     #[error("bad `save`: {0}")]
     BadSave(#[from] SaveError),
+    #[error(transparent)]
+    BadPosition(#[from] PositionError),
     #[error("replay line {line}: {cause}")]
     BadReplay { line: u64, cause: String },
     #[error("this connection has no game; send `new_game` first, or name a `game`")]
@@ -75,6 +78,7 @@ impl Refusal {
             Self::UnknownName { .. } | Self::OutOfRange { .. } | Self::BadFields(_) => "bad_command",
             Self::BadSetup(_) => "bad_setup",
             Self::BadSave(_) => "bad_save",
+            Self::BadPosition(_) => "bad_position",
             Self::BadReplay { .. } => "bad_replay",
             Self::NoCurrentGame | Self::NoGame(_) => "no_game",
             Self::NoMatch(_) => "no_match",

@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::handling::Handling;
 use super::lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
 use super::play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
+use super::position::{DecodeFumen, EncodeFumen, ReadPosition};
 use super::replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
 use super::start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Reclaim, Rematch};
 use crate::messages::{self, Message};
@@ -100,6 +101,9 @@ commands! {
     "fork" => Fork(Fork) -> Snapshot(Snapshot),
     "save" => Save(Save) -> Saved(Saved),
     "load" => Load(Load) -> Snapshot(Snapshot),
+    "decode_fumen" => DecodeFumen(DecodeFumen) -> Pages(Pages),
+    "encode_fumen" => EncodeFumen(EncodeFumen) -> Fumen(Fumen),
+    "read_position" => ReadPosition(ReadPosition) -> Position(Position),
     "close" => Close(Close) -> Ok(Done),
     "list" => List(List) -> Games(Games),
     "watch" => Watch(Watch) -> Snapshot(Snapshot),

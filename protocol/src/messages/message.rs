@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::game::{Closed, Delta, Placements, Saved, Snapshot};
 use super::hello::Hello;
 use super::lists::{Games, GamesChanged, Scores, Unfinished};
+use super::position::{Fumen, Pages, Position};
 use super::struct_macro::message_structs;
 use crate::types::RequestId;
 use crate::types::serde_helpers::is_default;
@@ -50,6 +51,9 @@ pub enum Message {
     Delta(Delta),
     Placements(Placements),
     Saved(Saved),
+    Pages(Pages),
+    Fumen(Fumen),
+    Position(Position),
     Games(Games),
     GamesChanged(GamesChanged),
     Scores(Scores),

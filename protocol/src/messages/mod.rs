@@ -5,6 +5,7 @@ mod game;
 mod hello;
 mod lists;
 mod message;
+mod position;
 mod struct_macro;
 
 pub use event::{Attack, Bell, Blocked, Clear, Event, GameOver, Garbage, LevelUp, Lock};
@@ -12,3 +13,4 @@ pub use game::{Closed, Delta, Placement, PlacementResult, Placements, Saved, Sna
 pub use hello::{Hello, ModeDetails, RuleDetails};
 pub use lists::{GameEntry, Games, GamesChanged, MatchEntry, Score, Scores, Unfinished, UnfinishedEntry};
 pub use message::{Bye, Done, Envelope, Message, Refusal};
+pub use position::{Fumen, Page, Pages, Position, Quiz};

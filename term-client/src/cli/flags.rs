@@ -95,6 +95,12 @@ pub struct PlayFlags {
     /// endless, marathon, sprint, ultra, dig or practice [default: as last chosen in the menu]
     #[arg(long, value_parser = lower_case)]
     pub mode: Option<String>,
+    /// Practise from a fumen, a link with one in it, or a file that holds either or rows of text
+    #[arg(long, value_hint = ValueHint::FilePath)]
+    pub position: Option<String>,
+    /// The page of the fumen [default: 1]
+    #[arg(long, value_name = "N", requires = "position")]
+    pub page: Option<u64>,
     /// The same seed deals the same pieces
     #[arg(long)]
     pub seed: Option<u64>,

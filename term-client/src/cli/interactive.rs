@@ -2,11 +2,13 @@
 
 use minoline_engine::arena;
 use minoline_protocol::REVISION;
+use minoline_protocol::client::Client;
 use minoline_protocol::messages::Hello;
 use minoline_protocol::types::State;
 
 use super::check_flags::{check_level, check_mode, check_rules};
 use super::flags::{PlayFlags, VersusFlags};
+use super::position;
 use crate::app::App;
 use crate::config::{Config, Settings};
 use crate::engine::{self, Listen, Remote};
@@ -23,10 +25,16 @@ pub fn menu(remote: Remote) -> Result<()> {
 }
 
 pub fn play(flags: &PlayFlags) -> Result<()> {
-    let mut app =
-        open_checked_app(flags.remote.to_remote(), |hello, settings| check_play_flags(flags, hello, settings))?;
+    let mut setup = None;
+    let mut app = open_checked_app(flags.remote.to_remote(), |client, settings| {
+        if let Some(argument) = &flags.position {
+            setup = Some(client.call(position::command(argument, flags.page)?)?.setup);
+        }
+        check_play_flags(flags, client.hello(), settings)
+    })?;
     let has_resumed = resume_dropped_game(&mut app, |state| fits_flags(state, flags))?;
-    let plan = plan_from_flags(&app, flags);
+    let mut plan = plan_from_flags(&app, flags);
+    plan.options.setup = setup;
     if !has_resumed {
         stop_unwinding(solo::play_new_games(&mut app, &plan))?;
     }
@@ -83,7 +91,7 @@ fn versus_bot(remote: Remote, flags: VersusFlags) -> Result<()> {
 fn versus_friend(mut remote: Remote, flags: &VersusFlags) -> Result<()> {
     // Here a socket is only where the friends meet. Nobody may listen there yet, so the app does not start on it.
     let meeting_place = remote.socket.take();
-    let mut app = open_checked_app(remote, |hello, _| check_rules(hello, &flags.rules))?;
+    let mut app = open_checked_app(remote, |client, _| check_rules(client.hello(), &flags.rules))?;
     let terms = terms_from_flags(&app, flags);
     if app.remote.is_given() {
         stop_unwinding(versus::against_friend(&mut app, &terms))?;
@@ -112,19 +120,19 @@ pub fn open_app(remote: Remote) -> Result<App> {
 }
 
 /// Does as [`open_app`] does, but leaves the terminal alone if `check_flags` fails.
-fn open_checked_app(remote: Remote, check_flags: impl FnOnce(&Hello, &Settings) -> Result<()>) -> Result<App> {
+fn open_checked_app(remote: Remote, check_flags: impl FnOnce(&mut Client, &Settings) -> Result<()>) -> Result<App> {
     terminal::require()?;
     let mut config = Config::load(paths::config_file()?);
 
     // The engine comes before the terminal, so that ssh can still ask for a password.
     let listen = if config.settings().spectators { Listen::WhereWatchLooks } else { Listen::No };
-    let client = engine::open(&remote, listen)?;
+    let mut client = engine::open(&remote, listen)?;
     // An engine refuses the options that it does not know, and every game is started with some.
     if client.hello().revision < REVISION {
         return Err(Error::OlderEngine);
     }
     config.check_names(client.hello());
-    check_flags(client.hello(), config.settings())?;
+    check_flags(&mut client, config.settings())?;
     let fault = config.fault().map(ToString::to_string);
 
     let ui = Ui::new(Terminal::open()?, config);

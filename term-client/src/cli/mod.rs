@@ -9,6 +9,7 @@ mod flags;
 mod interactive;
 mod output;
 mod perft;
+mod position;
 mod replay;
 mod scores;
 mod serve;

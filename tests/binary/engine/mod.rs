@@ -7,6 +7,7 @@ mod games;
 mod matches;
 mod options;
 mod placements;
+mod positions;
 mod pruning;
 mod records;
 mod replays;

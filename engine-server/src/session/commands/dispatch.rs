@@ -4,7 +4,7 @@ use minoline_protocol::commands::{Command, Request};
 use minoline_protocol::messages::{Hello, Message};
 use minoline_protocol::types::GameId;
 
-use super::{listing, matches, solo, stored};
+use super::{listing, matches, positions, solo, stored};
 use crate::session::agenda::Task;
 use crate::session::ids::ReplyTo;
 use crate::session::parts::Parts;
@@ -19,6 +19,9 @@ pub fn dispatch(parts: &mut Parts, hello: &Hello, reply_to: &ReplyTo, request: R
         Command::NewGame(asked) => solo::new_game(parts, reply_to, asked)?,
         Command::NewMatch(asked) => matches::new_match(parts, reply_to, asked)?,
         Command::JoinMatch(asked) => matches::join_match(parts, reply_to, &asked)?,
+
+        Command::DecodeFumen(asked) => positions::decode_fumen(parts, reply_to, asked)?,
+        Command::ReadPosition(asked) => positions::read_position(parts, reply_to, asked)?,
 
         Command::Load(asked) => stored::load(parts, reply_to, asked)?,
         Command::Scores(asked) => stored::scores(parts, reply_to, &asked)?,
@@ -52,6 +55,7 @@ fn looks_at_the_present(command: &Command) -> bool {
             | Command::Verify(_)
             | Command::Placements(_)
             | Command::Save(_)
+            | Command::EncodeFumen(_)
             | Command::Fork(_)
             | Command::Reclaim(_)
     )

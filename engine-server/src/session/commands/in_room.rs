@@ -3,7 +3,7 @@
 use minoline_protocol::commands::Command;
 use minoline_protocol::messages::{self, Message};
 
-use super::{lifecycle, matches, playing, solo};
+use super::{lifecycle, matches, playing, positions, solo};
 use crate::budget::Need;
 use crate::session::agenda::{Answer, Task};
 use crate::session::convert;
@@ -35,6 +35,7 @@ fn run(parts: &mut Parts, at: SeatRef, reply_to: &ReplyTo, command: Command) -> 
             let details = MoveDetails { paths: asked.paths, results: asked.results };
             parts.peers.reply(reply_to, placements(room, at, details)?);
         }
+        Command::EncodeFumen(_) => parts.peers.reply(reply_to, positions::encode_fumen(room, at)),
         Command::Save(_) | Command::Fork(_) if room.is_live_match() => return Err(Refusal::Hidden),
         Command::Save(_) => {
             let game = Box::new(room.game(at.seat).clone());

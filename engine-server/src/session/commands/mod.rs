@@ -7,6 +7,7 @@ mod lifecycle;
 mod listing;
 mod matches;
 mod playing;
+mod positions;
 mod publishing;
 mod solo;
 mod stored;

@@ -1,6 +1,6 @@
 //! Tells roughly how long a message is as JSON, without encoding it.
 
-use minoline_protocol::messages::{Message, Placement};
+use minoline_protocol::messages::{Message, Page, Placement};
 
 /// A message above this size is encoded off the event loop, and is refused if memory is short.
 pub const LARGE_MESSAGE_BYTES: usize = 32 << 10;
@@ -10,6 +10,7 @@ pub fn rough_size(message: &Message) -> usize {
     match message {
         Message::Delta(delta) => 40 * delta.events.len() + delta.moves.as_deref().map_or(0, size_of_moves),
         Message::Placements(placements) => size_of_moves(&placements.moves),
+        Message::Pages(fumen) => fumen.pages.iter().map(size_of_page).sum(),
         Message::Games(list) => 130 * (list.games.len() + list.matches.len()),
         Message::Scores(list) => 250 * list.scores.len(),
         Message::Unfinished(list) => 130 * list.replays.len(),
@@ -20,4 +21,9 @@ pub fn rough_size(message: &Message) -> usize {
 
 fn size_of_moves(moves: &[Placement]) -> usize {
     130 * moves.len()
+}
+
+fn size_of_page(page: &Page) -> usize {
+    // A quiz is there twice: as text in the comment, and as a field.
+    150 + 18 * page.board.rows().len() + 2 * page.comment.len()
 }

@@ -1,0 +1,153 @@
+//! A board as rows of text, the top row first.
+//!
+//! Where empty cells are drawn, as by `.` or `_`, the rows say how wide the field is, and spaces around them
+//! are layout. Where only spaces stand for them the field is ten wide, since editors trim the ends of lines.
+
+use std::ops::RangeInclusive;
+
+use minoline_protocol::text::{is_control, quoted};
+use minoline_protocol::types::{Board, Cell, Row};
+
+use super::error::PositionError;
+
+const WIDTHS: RangeInclusive<usize> = 4..=10;
+const MAX_ROWS: usize = 40;
+const DRAWN_EMPTY: [char; 5] = ['.', '_', '·', '□', '＿'];
+
+/// Reads a board that is 4 to 10 wide. It may have full rows.
+#[allow(dead_code, reason = "game files are to read their boards with it")]
+pub fn read_rows(text: &str) -> Result<Board, PositionError> {
+    Ok(Rows::read(text)?.board)
+}
+
+pub struct Rows {
+    pub board: Board,
+    pub width: usize,
+    /// A field file of solution-finder has this number on its first line.
+    pub clear_lines: Option<u64>,
+}
+
+/// The text of one row, and the number of the line that it stands in.
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+}
+
+impl Rows {
+    pub fn read(text: &str) -> Result<Self, PositionError> {
+        let mut lines = split_into_rows(text)?;
+        let clear_lines = lines.first().and_then(Line::as_small_number);
+        if clear_lines.is_some() {
+            lines.remove(0);
+        }
+        if lines.len() > MAX_ROWS {
+            return Err(PositionError::TooManyRows(MAX_ROWS));
+        }
+        for line in &lines {
+            line.check_marks()?;
+        }
+
+        let mut width = *WIDTHS.end();
+        if lines.iter().any(Line::draws_empty_cells) {
+            remove_indent(&mut lines);
+            width = lines.iter().map(Line::cells).max().unwrap_or(width).min(width);
+        }
+
+        let mut rows = Vec::new();
+        for line in &lines {
+            rows.push(line.to_row(width)?);
+        }
+        Ok(Self { board: rows.into_iter().rev().collect(), width, clear_lines })
+    }
+}
+
+/// Leaves out blank lines, and the fences of a block of code in a chat.
+fn split_into_rows(text: &str) -> Result<Vec<Line<'_>>, PositionError> {
+    let text = text.trim_start_matches('\u{feff}');
+    // A terminal pastes line ends as bare carriage returns.
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+
+    let mut lines = Vec::new();
+    for (index, text) in text.split(line_end).enumerate() {
+        let line = Line { number: index + 1, text: text.trim_end() };
+        if line.holds_several_rows() {
+            lines.extend(text.split_whitespace().map(|text| Line { number: line.number, text }));
+        } else if !line.text.is_empty() && !line.text.starts_with("```") {
+            lines.push(line);
+        }
+        // One more line may be the number of solution-finder.
+        if lines.len() > MAX_ROWS + 1 {
+            return Err(PositionError::TooManyRows(MAX_ROWS));
+        }
+    }
+    Ok(lines)
+}
+
+fn remove_indent(lines: &mut [Line]) {
+    let indent_of = |line: &Line| line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
+    let indent = lines.iter().map(indent_of).min().unwrap_or(0);
+    for line in lines {
+        line.text = &line.text[indent..];
+    }
+}
+
+impl Line<'_> {
+    fn cells(&self) -> usize {
+        self.text.chars().count()
+    }
+
+    fn draws_empty_cells(&self) -> bool {
+        self.text.contains(DRAWN_EMPTY)
+    }
+
+    fn as_small_number(&self) -> Option<u64> {
+        let text = self.text.trim();
+        if text.len() <= 2 { text.parse().ok() } else { None }
+    }
+
+    /// On a command line it is easier to put spaces between the rows than line ends.
+    fn holds_several_rows(&self) -> bool {
+        let is_too_long = self.text.trim_start().chars().count() > *WIDTHS.end();
+        let mut lengths = self.text.split_whitespace().map(|word| word.chars().count());
+        is_too_long && self.draws_empty_cells() && lengths.all(|length| WIDTHS.contains(&length))
+    }
+
+    /// Any mark fills a cell, but a row with several that are foreign letters or digits is words or numbers.
+    fn check_marks(&self) -> Result<(), PositionError> {
+        let is_foreign = |mark: &char| mark.is_alphanumeric() && Cell::from_letter(*mark).is_none();
+        let mut foreign = self.text.chars().filter(is_foreign).filter(|mark| !mark.eq_ignore_ascii_case(&'x'));
+        let first = foreign.next();
+        if foreign.any(|mark| Some(mark) != first) || self.text.trim_start().contains(is_control) {
+            return Err(self.no_row());
+        }
+        Ok(())
+    }
+
+    fn no_row(&self) -> PositionError {
+        PositionError::NoRow { line: self.number, text: quoted(self.text) }
+    }
+
+    fn to_row(&self, width: usize) -> Result<Row, PositionError> {
+        let (line, cells) = (self.number, self.cells());
+        if cells > *WIDTHS.end() || width < *WIDTHS.start() {
+            return Err(PositionError::Width { line, cells });
+        }
+        if cells < width && self.draws_empty_cells() {
+            return Err(PositionError::Uneven { line, cells, width });
+        }
+        // A tab can indent all rows, but nobody knows how many cells it stands for.
+        if self.text.contains('\t') {
+            return Err(self.no_row());
+        }
+
+        let letters: String = self.text.chars().map(|mark| cell_of(mark).letter()).collect();
+        format!("{letters:.<width$}").parse().map_err(|_| PositionError::Width { line, cells })
+    }
+}
+
+fn cell_of(mark: char) -> Cell {
+    if mark.is_whitespace() || DRAWN_EMPTY.contains(&mark) {
+        return Cell::Empty;
+    }
+    Cell::from_letter(mark).unwrap_or(Cell::Garbage)
+}
