@@ -59,6 +59,8 @@ enum Cause {
     NoReplays(store::NoReplays),
     #[error(transparent)]
     ReplayText(store::ReplayTextError),
+    #[error(transparent)]
+    GameText(store::GameTextError),
 }
 
 /// Serves the protocol until stdin ends or a signal asks it to stop. For that it installs handlers of
@@ -91,6 +93,12 @@ pub fn newest_replay(replay_dir: &Path) -> Result<PathBuf, Error> {
 #[doc(hidden)]
 pub fn read_replay(path: &Path) -> Result<String, Error> {
     store::read_replay(path).map_err(|error| Error(Cause::ReplayText(error)))
+}
+
+/// Reads a game file as the text that `read_game` takes.
+#[doc(hidden)]
+pub fn read_game_text(path: &Path) -> Result<String, Error> {
+    store::read_game_text(path).map_err(|error| Error(Cause::GameText(error)))
 }
 
 /// This makes `cargo test` run the examples in the manual.

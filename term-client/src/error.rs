@@ -47,6 +47,9 @@ pub enum Error {
     /// The engine has refused a replay file.
     #[error("{}: {cause}", path.display())]
     Replay { path: PathBuf, cause: String },
+    /// The engine has refused a game file.
+    #[error("{}:{line}: {cause}", path.display())]
+    GameFile { path: PathBuf, line: String, cause: String },
     /// This holds [`ClientError::Ended`], and adds what that means for a player.
     #[error("{0}. If a game was unfinished, the next start offers it")]
     EngineEnded(ClientError),

@@ -2,6 +2,7 @@
 //! therefore free to change.
 
 pub mod fumen;
+pub mod game_file;
 pub mod position;
 pub mod replay;
 pub mod save;

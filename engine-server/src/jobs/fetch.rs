@@ -3,16 +3,25 @@
 use minoline_protocol::commands::NewGame;
 use minoline_protocol::messages::{Message, Pages, Saved, Score, Scores, Unfinished, UnfinishedEntry};
 
+use super::catalog::{list_games, read_game};
 use crate::budget::Budget;
 use crate::formats::scores::Entry;
 use crate::formats::{fumen, position, save};
 use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, ScoreList, games_message};
-use crate::store::{ReplayFolder, ScoreStore};
+use crate::store::{GameFolder, ReplayFolder, ScoreStore};
 
-pub fn fetch(wanted: Fetch, replays: &ReplayFolder, scores: &ScoreStore, budget: &Budget) -> Result<Fetched, Refusal> {
+pub fn fetch(
+    wanted: Fetch,
+    replays: &ReplayFolder,
+    scores: &ScoreStore,
+    games: &GameFolder,
+    budget: &Budget,
+) -> Result<Fetched, Refusal> {
     match wanted {
         Fetch::Scores(lists) => Ok(Fetched::Reply(list_scores(scores, &lists))),
         Fetch::Unfinished => Ok(Fetched::Reply(list_unfinished(replays))),
+        Fetch::Catalog => Ok(Fetched::Reply(list_games(games))),
+        Fetch::ReadGame { text, _charge } => Ok(Fetched::Reply(read_game(&text)?)),
         Fetch::List(games, _charge) => Ok(Fetched::Reply(games_message(&games))),
         Fetch::Continue(name) => Ok(Fetched::Continued(Box::new(continue_replay(replays, &name, budget)?))),
         Fetch::StoredReplay(name) => {
@@ -103,6 +112,7 @@ fn listed_unfinished(name: String, first_line: NewGame) -> Option<UnfinishedEntr
     entry.player = first_line.player?;
     entry.rules = first_line.rules?;
     entry.mode = first_line.mode?;
+    entry.title = first_line.title;
     entry.clock = first_line.recorded_clock?;
     Some(entry)
 }

@@ -1,5 +1,6 @@
 //! The slow work that the session hands out: storing, and loading replays.
 
+mod catalog;
 mod fetch;
 mod persist;
 mod pool;

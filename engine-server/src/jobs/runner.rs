@@ -8,12 +8,13 @@ use super::fetch::fetch;
 use super::persist::persist;
 use crate::budget::Budget;
 use crate::session::{FinishedJob, Job, Persist, Persisted, Refusal, Stage};
-use crate::store::{Disk, Pruner, ReplayFolder, ScoreStore};
+use crate::store::{Disk, GameFolder, Pruner, ReplayFolder, ScoreStore};
 
 #[derive(Clone)]
 pub struct JobRunner {
     replays: ReplayFolder,
     scores: ScoreStore,
+    games: GameFolder,
     pruner: Arc<Pruner>,
     budget: Budget,
 }
@@ -25,9 +26,10 @@ impl JobRunner {
 
     pub fn on_disk(disk: Disk, data_dir: &Path, budget: Budget) -> Self {
         let replays = ReplayFolder::new(disk.clone(), data_dir.join("replays"));
+        let games = GameFolder::new(disk.clone(), data_dir.join("games"));
         let scores = ScoreStore::new(disk, data_dir);
         let pruner = Arc::new(Pruner::new(replays.clone(), scores.clone()));
-        Self { replays, scores, pruner, budget }
+        Self { replays, scores, games, pruner, budget }
     }
 
     /// Blocks until the job is done. Someone waits for every job, so even one that panics has a result.
@@ -43,8 +45,9 @@ impl JobRunner {
                 FinishedJob::Persisted(room, Box::new(persisted))
             }
             Job::Fetch(reply_to, wanted) => {
-                let fetched =
-                    catch_unwind(AssertUnwindSafe(|| fetch(wanted, &self.replays, &self.scores, &self.budget)));
+                let fetched = catch_unwind(AssertUnwindSafe(|| {
+                    fetch(wanted, &self.replays, &self.scores, &self.games, &self.budget)
+                }));
                 FinishedJob::Fetched(reply_to, fetched.unwrap_or(Err(Refusal::Fault)))
             }
         }

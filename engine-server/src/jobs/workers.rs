@@ -17,8 +17,8 @@ use crate::session::{Fetch, FinishedJob, Job, Persist, ReplayTarget, ReplayWrite
 
 /// The three shared queues and a stuck replay leave one of these free for the locks of other games.
 const STORING_THREADS: usize = 5;
-/// There is one each for `scores`, `unfinished`, pruning, saves and lists.
-const LISTING_THREADS: usize = 5;
+/// There is one each for `scores`, `unfinished`, `catalog`, pruning, saves and lists.
+const LISTING_THREADS: usize = 6;
 /// Loading takes a core and much memory. The second thread goes on while one file is stuck.
 const LOADING_THREADS: usize = 2;
 /// How long a stopping engine waits for pruning, which the next engine can do as well.
@@ -38,6 +38,7 @@ enum Queue {
     WholeReplays,
     Scores,
     Unfinished,
+    Catalog,
     Pruning,
     /// These load the stored replay of this name.
     Replay(String),
@@ -45,7 +46,7 @@ enum Queue {
     Uploads,
     /// These write and read saves.
     Saves,
-    /// These read fumens and other positions.
+    /// These read the fumens, positions and game files that peers send.
     Positions,
     /// These make long lists of games.
     Lists,
@@ -129,8 +130,10 @@ impl Workers {
     fn pool_of(&self, queue: &Queue) -> &Pool<Queue> {
         match queue {
             Queue::Ranking | Queue::PersonalBests | Queue::WholeReplays | Queue::Alone(_) => &self.storing,
-            Queue::Scores | Queue::Unfinished | Queue::Pruning | Queue::Saves | Queue::Lists => &self.listing,
             Queue::Replay(_) | Queue::Uploads | Queue::Positions => &self.loading,
+            Queue::Scores | Queue::Unfinished | Queue::Catalog | Queue::Pruning | Queue::Saves | Queue::Lists => {
+                &self.listing
+            }
         }
     }
 
@@ -178,6 +181,8 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Persist(..) => Queue::Alone(number),
         Job::Fetch(_, Fetch::Scores(_)) => Queue::Scores,
         Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,
+        Job::Fetch(_, Fetch::Catalog) => Queue::Catalog,
+        Job::Fetch(_, Fetch::ReadGame { .. }) => Queue::Positions,
         Job::Fetch(_, Fetch::Continue(name) | Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),
         Job::Fetch(_, Fetch::SentReplay { .. }) => Queue::Uploads,
         Job::Fetch(_, Fetch::Fumen { .. } | Fetch::Position { .. }) => Queue::Positions,

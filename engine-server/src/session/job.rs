@@ -108,6 +108,13 @@ pub struct Shown {
 pub enum Fetch {
     Scores(Vec<ScoreList>),
     Unfinished,
+    /// Read the game files in the user's folder.
+    Catalog,
+    /// Read and check the game file that a peer has sent.
+    ReadGame {
+        text: String,
+        _charge: Charge,
+    },
     /// Make the reply to a long `list`.
     List(Vec<ListedGame>, Charge),
     /// Take over the stored replay of this name, to play on from its end.

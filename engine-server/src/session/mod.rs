@@ -21,7 +21,7 @@ mod tests;
 mod timers;
 
 pub use api::{Session, Settings};
-pub use convert::parse_queue;
+pub use convert::{check_options, parse_queue};
 pub use job::{
     Continued, Fetch, Fetched, FinishedJob, Job, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList,
     Stage,

@@ -6,6 +6,7 @@ use minoline_protocol::codec::ParseError;
 use minoline_protocol::types::{GameId, MatchId};
 
 use crate::budget::OverBudget;
+use crate::formats::game_file::GameFileError;
 use crate::formats::position::PositionError;
 use crate::formats::save::SaveError;
 use crate::open_files::TooManyFiles;
@@ -27,6 +28,8 @@ pub enum Refusal {
     BadSave(#[from] SaveError),
     #[error(transparent)]
     BadPosition(#[from] PositionError),
+    #[error("game file {0}")]
+    BadGame(#[from] GameFileError),
     #[error("replay line {line}: {cause}")]
     BadReplay { line: u64, cause: String },
     #[error("this connection has no game; send `new_game` first, or name a `game`")]
@@ -79,6 +82,7 @@ impl Refusal {
             Self::BadSetup(_) => "bad_setup",
             Self::BadSave(_) => "bad_save",
             Self::BadPosition(_) => "bad_position",
+            Self::BadGame(_) => "bad_game",
             Self::BadReplay { .. } => "bad_replay",
             Self::NoCurrentGame | Self::NoGame(_) => "no_game",
             Self::NoMatch(_) => "no_match",

@@ -2,6 +2,7 @@
 
 mod disk;
 mod error;
+mod games;
 mod names;
 mod newest;
 mod pruning;
@@ -13,6 +14,7 @@ mod scores;
 
 pub use disk::Disk;
 pub use error::StoreError;
+pub use games::{GameFolder, GameTextError, read_game_text};
 pub use newest::{NoReplays, newest_replay};
 pub use pruning::Pruner;
 pub use replay_file::ReplayFile;

@@ -11,6 +11,9 @@ pub const MAX_QUEUE: usize = 10_000;
 /// The reason for a forfeit is cut to this many characters.
 pub const MAX_REASON: usize = 200;
 
+/// The `text` of a game file has at most this many bytes.
+pub const MAX_GAME_FILE_BYTES: usize = 64 << 10;
+
 /// A clock stops after about 31 years. Up to there, the engine's ticks stay exact in every JSON reader.
 pub const MAX_CLOCK_MS: u64 = 1_000_000_000_000;
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::catalog::{Catalog, Describe, ReadGame};
 use super::handling::Handling;
 use super::lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
 use super::play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
@@ -111,6 +112,9 @@ commands! {
     "reclaim" => Reclaim(Reclaim) -> Snapshot(Snapshot),
     "scores" => Scores(Scores) -> Scores(Scores),
     "unfinished" => Unfinished(Unfinished) -> Unfinished(Unfinished),
+    "read_game" => ReadGame(ReadGame) -> Description(Description),
+    "catalog" => Catalog(Catalog) -> Catalog(Catalog),
+    "describe" => Describe(Describe) -> Description(Description),
     "continue" => Continue(Continue) -> Snapshot(Snapshot),
     "open_replay" => OpenReplay(OpenReplay),
     "playback" => Playback(Playback) -> Delta(Delta),

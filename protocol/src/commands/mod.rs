@@ -8,6 +8,7 @@
 //! sprint.seed = Some(7);
 //! ```
 
+mod catalog;
 mod command;
 mod description;
 mod handling;
@@ -18,6 +19,7 @@ mod replay;
 mod start;
 mod struct_macro;
 
+pub use catalog::{Catalog, Describe, ReadGame};
 pub use command::{Call, Command, Request};
 pub use description::{Goal, NamedSpin, Overrides, Randomizer, Setup};
 pub use handling::{DirectionChange, Handling, Initial};

@@ -117,6 +117,9 @@ message_structs! {
         pub rules: String,
         /// The name of the mode.
         pub mode: String,
+        /// What the game is called.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub title: Option<String>,
         /// The clock that it was played on.
         pub clock: Clock,
     }

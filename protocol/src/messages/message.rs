@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::catalog::{Catalog, Description};
 use super::game::{Closed, Delta, Placements, Saved, Snapshot};
 use super::hello::Hello;
 use super::lists::{Games, GamesChanged, Scores, Unfinished};
@@ -58,6 +59,8 @@ pub enum Message {
     GamesChanged(GamesChanged),
     Scores(Scores),
     Unfinished(Unfinished),
+    Description(Description),
+    Catalog(Catalog),
     Closed(Closed),
     Bye(Bye),
     Ok(Done),

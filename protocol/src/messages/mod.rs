@@ -1,5 +1,6 @@
 //! What the engine sends: one reply to each command, and pushes in between.
 
+mod catalog;
 mod event;
 mod game;
 mod hello;
@@ -8,6 +9,7 @@ mod message;
 mod position;
 mod struct_macro;
 
+pub use catalog::{Catalog, CatalogEntry, Description};
 pub use event::{Attack, Bell, Blocked, Clear, Event, GameOver, Garbage, LevelUp, Lock};
 pub use game::{Closed, Delta, Placement, PlacementResult, Placements, Saved, Snapshot};
 pub use hello::{Hello, ModeDetails, RuleDetails};

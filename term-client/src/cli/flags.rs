@@ -101,6 +101,9 @@ pub struct PlayFlags {
     /// The page of the fumen [default: 1]
     #[arg(long, value_name = "N", requires = "position")]
     pub page: Option<u64>,
+    /// Play the game that this TOML file describes
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "mode", "level", "position"])]
+    pub game: Option<PathBuf>,
     /// The same seed deals the same pieces
     #[arg(long)]
     pub seed: Option<u64>,

@@ -1,5 +1,7 @@
 //! `minoline`, `minoline play` and `minoline versus`: the subcommands that take the terminal over for a player.
 
+use std::path::Path;
+
 use minoline_engine::arena;
 use minoline_protocol::REVISION;
 use minoline_protocol::client::Client;
@@ -8,6 +10,7 @@ use minoline_protocol::types::State;
 
 use super::check_flags::{check_level, check_mode, check_rules};
 use super::flags::{PlayFlags, VersusFlags};
+use super::game_file;
 use super::position;
 use crate::app::App;
 use crate::config::{Config, Settings};
@@ -25,6 +28,10 @@ pub fn menu(remote: Remote) -> Result<()> {
 }
 
 pub fn play(flags: &PlayFlags) -> Result<()> {
+    if let Some(path) = &flags.game {
+        return play_file(path, flags);
+    }
+
     let mut setup = None;
     let mut app = open_checked_app(flags.remote.to_remote(), |client, settings| {
         if let Some(argument) = &flags.position {
@@ -39,6 +46,15 @@ pub fn play(flags: &PlayFlags) -> Result<()> {
         stop_unwinding(solo::play_new_games(&mut app, &plan))?;
     }
     home_after(&mut app, &plan)
+}
+
+fn play_file(path: &Path, flags: &PlayFlags) -> Result<()> {
+    let mut plan = game_file::plan(path)?;
+    plan.options.seed = flags.seed.or(plan.options.seed);
+
+    let mut app = open_app(flags.remote.to_remote())?;
+    stop_unwinding(solo::play_new_games(&mut app, &plan))?;
+    home(&mut app)
 }
 
 fn check_play_flags(flags: &PlayFlags, hello: &Hello, settings: &Settings) -> Result<()> {

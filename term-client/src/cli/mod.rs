@@ -6,6 +6,7 @@ mod config;
 mod connect;
 mod dispatch;
 mod flags;
+mod game_file;
 mod interactive;
 mod output;
 mod perft;

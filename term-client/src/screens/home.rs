@@ -7,6 +7,7 @@ use minoline_protocol::types::{Clock, GameId};
 use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, adjustable, choice_or_key_list};
 use super::keys::keys_menu;
 use super::notice::recover;
+use super::own_games::OwnGames;
 use super::plan::{Category, Plan, nearest_level};
 use super::scores::{category_of_latest_score, high_scores};
 use super::settings::settings_menu;
@@ -14,15 +15,20 @@ use super::solo;
 use super::versus::versus_menu;
 use crate::app::App;
 use crate::draw::page::{MENU_WIDTH, Page, hints};
-use crate::draw::text::capitalized;
+use crate::draw::text::{capitalized, fit, wrap};
 use crate::error::{Error, Result};
 use crate::terminal::key::Key;
 
 const NAME_AND_VERSION: &str = concat!("Minoline ", env!("CARGO_PKG_VERSION"));
 
+/// With more lines than this below the logo, the smallest window has no room for the version.
+const MOST_LINES_BELOW_VERSION: usize = 14;
+/// A title has this many columns in its row.
+const TITLE_WIDTH: i32 = 17;
+
 const KEYS: &[KeyUse] = &[
     (MOVE_KEYS, "Move"),
-    (CHANGE_KEYS, "Change mode, rules or level"),
+    (CHANGE_KEYS, "Change the value in the row"),
     ("Enter", "Choose"),
     ("Backspace", "Give up the game to continue"),
 ];
@@ -34,6 +40,7 @@ enum Item {
     Mode,
     Rules,
     Level,
+    OwnGames,
     Versus,
     Scores,
     Settings,
@@ -41,12 +48,13 @@ enum Item {
     Quit,
 }
 
-const ITEMS: [Item; 10] = [
+const ITEMS: &[Item] = &[
     Item::Continue,
     Item::Play,
     Item::Mode,
     Item::Rules,
     Item::Level,
+    Item::OwnGames,
     Item::Versus,
     Item::Scores,
     Item::Settings,
@@ -65,16 +73,19 @@ pub fn home_after(app: &mut App, played: &Plan) -> Result<()> {
 }
 
 fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
-    menu.find_unfinished(app)?;
+    menu.look_at_files(app)?;
     loop {
         let plan = Plan::from_settings(app);
-        menu.draw(app, &plan)?;
+        let items = menu.items();
+        let row = items.iter().position(|&item| Some(item) == menu.selected).unwrap_or(0);
+        let item = items[row];
+        menu.draw(app, &plan, &items, item)?;
 
         let Some(key) = app.next_key()? else { continue };
         let Some(choice) = choice_or_key_list(&mut app.ui, &key, KEYS)? else { continue };
-        let item = menu.selected_item();
         match choice {
-            Choice::Move(direction) => menu.selected = direction.wrap(menu.selected, menu.items().len()),
+            Choice::Move(direction) => menu.selected = Some(items[direction.wrap(row, items.len())]),
+            Choice::Change(direction) if item == Item::OwnGames => menu.own_games.choose_another(direction),
             Choice::Change(direction) => {
                 change(app, item, &plan, direction);
                 if matches!(item, Item::Mode | Item::Rules) {
@@ -99,7 +110,9 @@ fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
 
 #[derive(Default)]
 struct MainMenu {
-    selected: usize,
+    /// Without one, the first item is selected.
+    selected: Option<Item>,
+    own_games: OwnGames,
     /// The game that Continue offers.
     unfinished: Option<UnfinishedEntry>,
     /// The replays that could not be continued. They are skipped, so that they do not hide the others.
@@ -111,13 +124,15 @@ struct MainMenu {
 }
 
 impl MainMenu {
-    /// Continue is the first item, and is there only if there is a game to continue.
-    fn items(&self) -> &'static [Item] {
-        if self.unfinished.is_some() { &ITEMS } else { &ITEMS[1..] }
-    }
-
-    fn selected_item(&self) -> Item {
-        self.items()[self.selected]
+    /// An item that has nothing to offer is left out.
+    fn items(&self) -> Vec<Item> {
+        let mut items = ITEMS.to_vec();
+        items.retain(|item| match item {
+            Item::Continue => self.unfinished.is_some(),
+            Item::OwnGames => !self.own_games.is_empty(),
+            _ => true,
+        });
+        items
     }
 
     fn open(&mut self, app: &mut App, item: Item, plan: &Plan) -> Result<()> {
@@ -130,6 +145,13 @@ impl MainMenu {
                 self.last_played = Some(plan.category(app.client.hello()));
                 let outcome = solo::play_new_games(app, plan);
                 self.come_back_from_game(app, outcome)
+            }
+            Item::OwnGames => {
+                let outcome = self.own_games.play(app);
+                self.come_back_from_game(app, outcome)?;
+                // Whoever writes a game tries it many times over.
+                self.selected = Some(Item::OwnGames);
+                Ok(())
             }
             Item::Versus => versus_menu(app),
             Item::Scores => {
@@ -153,11 +175,13 @@ impl MainMenu {
     /// Any game may have changed what there is to continue.
     fn come_back_from_game(&mut self, app: &mut App, outcome: Result<()>) -> Result<()> {
         recover(app, outcome)?;
-        self.selected = 0;
-        self.find_unfinished(app)
+        self.selected = None;
+        self.look_at_files(app)
     }
 
-    fn find_unfinished(&mut self, app: &mut App) -> Result<()> {
+    /// Finds the user's own games, and a game to continue.
+    fn look_at_files(&mut self, app: &mut App) -> Result<()> {
+        self.own_games.refresh(app)?;
         let listed = app.call(Unfinished::default())?;
         self.warning = listed.warning;
         self.unfinished = listed.replays.into_iter().find(|entry| self.can_offer(app, entry));
@@ -199,18 +223,25 @@ impl MainMenu {
         }
     }
 
-    fn draw(&self, app: &mut App, plan: &Plan) -> Result<()> {
+    fn draw(&self, app: &mut App, plan: &Plan, items: &[Item], selected: Item) -> Result<()> {
         let chosen = plan.category(app.client.hello());
-        let help = self.selected_item().help(app.client.hello(), &chosen).to_owned();
+        let help = match selected {
+            Item::OwnGames => self.own_games.summary(),
+            _ => selected.help(app.client.hello(), &chosen).to_owned(),
+        };
+        let warning = self.warning.as_ref().or(self.own_games.warning.as_ref());
         app.show(|canvas, theme, _, _| {
             let mut page = Page::new(theme);
             page.logo(canvas.area()).blank();
-            page.text(NAME_AND_VERSION, theme.muted).blank();
-            for (row, &item) in self.items().iter().enumerate() {
-                page.item(item.label(), &self.value(item, plan, &chosen), row == self.selected, MENU_WIDTH);
+            let warning_lines = warning.map_or(0, |warning| wrap(warning, canvas.width - 2).len());
+            if items.len() + 2 + warning_lines <= MOST_LINES_BELOW_VERSION {
+                page.text(NAME_AND_VERSION, theme.muted).blank();
             }
-            page.blank().text(&help, theme.muted);
-            if let Some(warning) = &self.warning {
+            for &item in items {
+                page.item(item.label(), &self.value(item, plan, &chosen), item == selected, MENU_WIDTH);
+            }
+            page.blank().text(&fit(&help, canvas.width - 2), theme.muted);
+            if let Some(warning) = warning {
                 page.paragraph(warning, canvas.width - 2, theme.bad);
             }
             page.draw(
@@ -223,12 +254,20 @@ impl MainMenu {
     /// Returns the text at the right end of an item's row.
     fn value(&self, item: Item, plan: &Plan, chosen: &Category) -> String {
         match (item, &self.unfinished) {
-            (Item::Continue, Some(entry)) => format!("{}, {}", entry.mode, entry.rules),
+            (Item::Continue, Some(entry)) => name_of_unfinished(entry),
+            (Item::OwnGames, _) => adjustable(fit(self.own_games.title(), TITLE_WIDTH)),
             (Item::Mode, _) => adjustable(capitalized(&chosen.mode)),
             (Item::Rules, _) => adjustable(capitalized(&chosen.rules)),
             (Item::Level, _) => adjustable(plan.options.level.unwrap_or(1)),
             _ => String::new(),
         }
+    }
+}
+
+fn name_of_unfinished(entry: &UnfinishedEntry) -> String {
+    match &entry.title {
+        Some(title) => title.clone(),
+        None => format!("{}, {}", entry.mode, entry.rules),
     }
 }
 
@@ -240,6 +279,7 @@ impl Item {
             Self::Mode => "  Mode",
             Self::Rules => "  Rules",
             Self::Level => "  Level",
+            Self::OwnGames => "Your games",
             Self::Versus => "Versus",
             Self::Scores => "High scores",
             Self::Settings => "Settings",
@@ -265,7 +305,7 @@ impl Item {
             Self::Scores => "The best games, and their replays",
             Self::Settings => "Name, handling and looks",
             Self::Keys => "See and change the keys",
-            Self::Quit => "",
+            Self::OwnGames | Self::Quit => "",
         }
     }
 }

@@ -11,6 +11,7 @@ mod keys;
 mod leave;
 mod notice;
 mod on_purpose;
+mod own_games;
 mod pause;
 mod plan;
 mod play;

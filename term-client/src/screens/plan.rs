@@ -1,7 +1,9 @@
 //! The game for one player that has been asked for, in the menu or on the command line.
 
+use minoline_protocol::codec::MAX_TITLE;
 use minoline_protocol::commands::NewGame;
 use minoline_protocol::messages::{Hello, ModeDetails};
+use minoline_protocol::text::printable;
 use minoline_protocol::types::Clock;
 
 use crate::app::App;
@@ -24,6 +26,12 @@ impl Plan {
     pub fn described(mut options: NewGame) -> Self {
         options.record = true;
         Self { options }
+    }
+
+    /// Plans the game of the file called `name`, which stands in for a missing title.
+    pub fn of_file(mut options: NewGame, name: &str) -> Self {
+        options.title.get_or_insert_with(|| printable(name, MAX_TITLE));
+        Self::described(options)
     }
 
     /// Returns the game that the main menu is set to.

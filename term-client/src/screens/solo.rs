@@ -3,7 +3,8 @@
 //! A game leads to its results, those to its replay, and a replay that is taken over leads to a game again.
 //! The screens do not call each other: each returns what the player asked for, and this module goes there.
 
-use minoline_protocol::commands::{Forfeit, Fork, Handling, Input, OpenReplay, Pause, Playback, Resume};
+use minoline_protocol::client::ClientError;
+use minoline_protocol::commands::{Describe, Forfeit, Fork, Handling, Input, OpenReplay, Pause, Playback, Resume};
 use minoline_protocol::types::{Action, Clock, GameId, State, Status};
 
 use super::game_over::Next;
@@ -34,8 +35,12 @@ pub fn play_new_games(app: &mut App, plan: &Plan) -> Result<()> {
 
 /// Plays a game that an earlier run began, and after a restart more of its kind.
 pub fn resume(app: &mut App, game: GameId) -> Result<()> {
-    let Some(state) = app.client.state(game) else { return Ok(()) };
-    let plan = Plan::new(app, &state.rules, &state.mode);
+    let plan = match app.call_on(game, Describe::default()) {
+        Ok(description) => Plan::described(*description.options),
+        // A copy, such as a replay that was taken over, has no description.
+        Err(Error::Client(ClientError::Refused(_))) => Plan::from_settings(app),
+        Err(error) => return Err(error),
+    };
     match play_and_close(app, game)? {
         Leave::Restart => play_new_games(app, &plan),
         Leave::Menu => Ok(()),

@@ -9,6 +9,7 @@ mod key_list;
 mod keyboard;
 mod lost_keys;
 mod other_engines;
+mod own_games;
 mod playing;
 mod screen;
 mod series;

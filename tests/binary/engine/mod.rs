@@ -3,6 +3,7 @@
 mod continuing;
 mod dealing;
 mod drawing;
+mod game_files;
 mod games;
 mod matches;
 mod options;

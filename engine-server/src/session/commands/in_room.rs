@@ -49,6 +49,7 @@ fn run(parts: &mut Parts, at: SeatRef, reply_to: &ReplyTo, command: Command) -> 
             parts.jobs.add(Job::Fetch(reply_to.clone(), save));
         }
         Command::Fork(asked) => solo::fork(parts, reply_to, at, &asked)?,
+        Command::Describe(_) => solo::describe(parts, reply_to, at)?,
         Command::Watch(_) => lifecycle::watch(parts, reply_to, at)?,
         Command::Unwatch(_) => lifecycle::unwatch(parts, reply_to, at),
         Command::Reclaim(asked) => lifecycle::reclaim(parts, reply_to, at, &asked.secret)?,

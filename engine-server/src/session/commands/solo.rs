@@ -1,6 +1,7 @@
 //! The ways in which a game for one player starts.
 
-use minoline_protocol::commands::{Fork, NewGame};
+use minoline_protocol::commands::{Fork, Handling, NewGame};
+use minoline_protocol::messages::{Description, Message};
 use minoline_protocol::types::{Clock, PeerId};
 
 use super::lifecycle::{CurrentGame, open_room};
@@ -27,7 +28,9 @@ pub fn new_game(parts: &mut Parts, reply_to: &ReplyTo, asked: NewGame) -> Result
         persistence.start_file(&round, &replay::solo_first_line(&asked, &round.games()[0], &player));
     }
 
-    let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, asked.clock)? };
+    let clock = asked.clock;
+    let options = Some(without_player(asked));
+    let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, clock, options)? };
     open_room(parts, reply_to, new_room, CurrentGame::GivesWay)?;
     Ok(())
 }
@@ -48,7 +51,8 @@ pub fn continue_loaded(parts: &mut Parts, reply_to: &ReplyTo, continued: Continu
         persistence.record(round.clock_ms(), 0, Step::Pause);
     }
 
-    let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, clock)? };
+    let options = Some(options_of_replay(first_line));
+    let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, clock, options)? };
     open_room(parts, reply_to, new_room, CurrentGame::GivesWay)?;
     Ok(())
 }
@@ -60,7 +64,7 @@ pub fn open_loaded(
     player: String,
     clock: Clock,
 ) -> Result<(), Refusal> {
-    let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, clock)?;
+    let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, clock, None)?;
     open_room(parts, reply_to, new_room, CurrentGame::Stays)?;
     Ok(())
 }
@@ -82,7 +86,7 @@ pub fn fork(parts: &mut Parts, reply_to: &ReplyTo, from: SeatRef, asked: &Fork) 
         game.relax();
     }
 
-    let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, asked.clock)?;
+    let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, asked.clock, None)?;
     let current_game = parts.peers.current_game(reply_to.peer);
     open_room(parts, reply_to, new_room, CurrentGame::Stays)?;
 
@@ -93,14 +97,52 @@ pub fn fork(parts: &mut Parts, reply_to: &ReplyTo, from: SeatRef, asked: &Fork) 
     Ok(())
 }
 
+pub fn describe(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef) -> Result<(), Refusal> {
+    let solo = parts.rooms.room_of(at)?.solo();
+    let Some(options) = solo.and_then(|solo| solo.options.clone()) else {
+        return Err(Refusal::NotAllowed("only a game from `new_game` or `continue` has a description"));
+    };
+    let mut reply = Description::default();
+    reply.options = options;
+    parts.peers.reply(reply_to, Message::Description(reply));
+    Ok(())
+}
+
+/// Leaves what says which game is played.
+fn without_player(mut asked: NewGame) -> Box<NewGame> {
+    asked.player = None;
+    asked.clock = Clock::default();
+    asked.handling = Handling::default();
+    asked.record = false;
+    asked.recorded_clock = None;
+    asked.chosen_seed = false;
+    Box::new(asked)
+}
+
+/// A replay always names a version and a seed, but a new game of its kind should have its own.
+fn options_of_replay(mut first_line: NewGame) -> Box<NewGame> {
+    first_line.version = None;
+    if !first_line.chosen_seed {
+        first_line.seed = None;
+    }
+    without_player(first_line)
+}
+
 /// A room of which nothing is stored.
-fn solo_room(parts: &Parts, peer: PeerId, round: Round, player: String, clock: Clock) -> Result<NewRoom, Refusal> {
+fn solo_room(
+    parts: &Parts,
+    peer: PeerId,
+    round: Round,
+    player: String,
+    clock: Clock,
+    options: Option<Box<NewGame>>,
+) -> Result<NewRoom, Refusal> {
     let can_be_reclaimed = clock == Clock::Realtime && parts.peers.is_on_socket(peer);
     let secret = if can_be_reclaimed { Some(parts.random.secret()?) } else { None };
     Ok(NewRoom {
         round,
         seats: vec![Seat { player: player.into(), owner: Some(peer) }],
-        role: Role::Solo(Solo { secret, expires: None }),
+        role: Role::Solo(Solo { secret, expires: None, options }),
         clock,
         persistence: Persistence::default(),
         now: parts.now,

@@ -1,12 +1,13 @@
 //! The commands that need the store or a long conversion. Each becomes a job, and is answered when that is finished.
 
-use minoline_protocol::commands::{Continue, Load, OpenReplay, Scores};
+use minoline_protocol::commands::{Continue, Load, OpenReplay, ReadGame, Scores};
 use minoline_protocol::types::Clock;
 use serde_json::Value;
 
 use super::lifecycle::{CurrentGame, acknowledge, open_room};
 use super::solo;
 use crate::budget::{Budget, Charge, Need};
+use crate::formats::game_file;
 use crate::formats::save::SaveError;
 use crate::game::{Mode, Rules};
 use crate::session::convert;
@@ -44,6 +45,17 @@ pub fn scores(parts: &mut Parts, reply_to: &ReplyTo, asked: &Scores) -> Result<(
 
 pub fn unfinished(parts: &mut Parts, reply_to: &ReplyTo) {
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Unfinished));
+}
+
+pub fn catalog(parts: &mut Parts, reply_to: &ReplyTo) {
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Catalog));
+}
+
+pub fn read_game(parts: &mut Parts, reply_to: &ReplyTo, asked: ReadGame) -> Result<(), Refusal> {
+    game_file::check_size(asked.text.len())?;
+    let charge = parts.budget.reserve(Need::Game, asked.text.len())?;
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::ReadGame { text: asked.text, _charge: charge }));
+    Ok(())
 }
 
 pub fn continue_game(parts: &mut Parts, reply_to: &ReplyTo, asked: Continue) {

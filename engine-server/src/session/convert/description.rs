@@ -16,6 +16,12 @@ pub fn solo_round(asked: &NewGame, seed: u64) -> Result<Round, Refusal> {
     Ok(Round::new(vec![Game::new(description, handling)]))
 }
 
+/// Fails as `new_game` would.
+pub fn check_options(asked: &NewGame) -> Result<(), Refusal> {
+    solo_round(asked, asked.seed.unwrap_or(0))?;
+    Ok(())
+}
+
 /// Two games with the same pieces and the default handling.
 pub fn match_round(asked: &NewMatch, seed: u64) -> Result<Round, Refusal> {
     if let Some(wins) = asked.first_to {

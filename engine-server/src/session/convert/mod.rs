@@ -8,6 +8,6 @@ mod game_command;
 mod placement;
 
 pub use claim::verify;
-pub use description::{match_round, solo_round};
+pub use description::{check_options, match_round, solo_round};
 pub use fields::{handling, mode, parse_queue, player, rules, seed};
 pub use game_command::{GameCommand, Situation};

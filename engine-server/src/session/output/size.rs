@@ -1,6 +1,6 @@
 //! Tells roughly how long a message is as JSON, without encoding it.
 
-use minoline_protocol::messages::{Message, Page, Placement};
+use minoline_protocol::messages::{CatalogEntry, Message, Page, Placement};
 
 /// A message above this size is encoded off the event loop, and is refused if memory is short.
 pub const LARGE_MESSAGE_BYTES: usize = 32 << 10;
@@ -14,6 +14,7 @@ pub fn rough_size(message: &Message) -> usize {
         Message::Games(list) => 130 * (list.games.len() + list.matches.len()),
         Message::Scores(list) => 250 * list.scores.len(),
         Message::Unfinished(list) => 130 * list.replays.len(),
+        Message::Catalog(catalog) => catalog.games.iter().map(size_of_game).sum(),
         Message::Saved(saved) => 2000 * saved.save["game"]["history"].as_array().map_or(0, Vec::len),
         _ => 0,
     }
@@ -26,4 +27,9 @@ fn size_of_moves(moves: &[Placement]) -> usize {
 fn size_of_page(page: &Page) -> usize {
     // A quiz is there twice: as text in the comment, and as a field.
     150 + 18 * page.board.rows().len() + 2 * page.comment.len()
+}
+
+fn size_of_game(game: &CatalogEntry) -> usize {
+    let setup = game.options.as_ref().and_then(|options| options.setup.as_ref());
+    600 + setup.map_or(0, |setup| setup.queue.len())
 }

@@ -38,12 +38,12 @@ pub struct NewRoom {
 
 impl NewRoom {
     pub fn memory_bytes(&self) -> usize {
-        memory_bytes(&self.round, &self.persistence)
+        memory_bytes(&self.round, &self.role, &self.persistence)
     }
 }
 
-fn memory_bytes(round: &Round, persistence: &Persistence) -> usize {
-    round.games().len() * GAME_BYTES + grown_bytes(round, persistence).max(GROWTH_ALLOWANCE)
+fn memory_bytes(round: &Round, role: &Role, persistence: &Persistence) -> usize {
+    round.games().len() * GAME_BYTES + role.text_bytes() + grown_bytes(round, persistence).max(GROWTH_ALLOWANCE)
 }
 
 fn grown_bytes(round: &Round, persistence: &Persistence) -> usize {
@@ -136,7 +136,7 @@ impl Room {
     }
 
     pub fn update_charge(&mut self) {
-        self.charge.set(memory_bytes(&self.round, &self.persistence));
+        self.charge.set(memory_bytes(&self.round, &self.role, &self.persistence));
     }
 }
 

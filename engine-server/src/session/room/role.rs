@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use minoline_protocol::commands::NewMatch;
+use minoline_protocol::commands::{NewGame, NewMatch};
 use minoline_protocol::types::{MAX_EXACT, Totals};
 
 use crate::game::{Outcome, Round};
@@ -20,6 +20,13 @@ impl Role {
         if let Self::Match(versus) = self { Some(versus) } else { None }
     }
 
+    /// Returns the memory of the long texts in the options that it keeps.
+    pub fn text_bytes(&self) -> usize {
+        let Self::Solo(Solo { options: Some(options), .. }) = self else { return 0 };
+        let queue = options.setup.as_ref().map_or(0, |setup| setup.queue.len());
+        queue + options.note.as_ref().map_or(0, String::len)
+    }
+
     pub fn is_waiting(&self) -> bool {
         self.versus().is_some_and(Versus::is_waiting)
     }
@@ -31,6 +38,8 @@ pub struct Solo {
     pub secret: Option<String>,
     /// When the game is given up, once its connection has gone.
     pub expires: Option<Duration>,
+    /// What `describe` answers. A copy or a loaded game has none.
+    pub options: Option<Box<NewGame>>,
 }
 
 /// The rounds of a match.

@@ -1,7 +1,7 @@
 //! The targets for what a peer gives the engine.
 
 use minoline_protocol::codec::Requests;
-use minoline_protocol::commands::{Fork, Load, OpenReplay, Playback};
+use minoline_protocol::commands::{Fork, Load, OpenReplay, Playback, ReadGame};
 use serde_json::Value;
 
 use crate::private::checksum;
@@ -57,4 +57,14 @@ pub fn replays(input: &[u8]) {
     if sandbox.call(Fork::default()).is_some() {
         sandbox.play_on();
     }
+}
+
+/// The input is a game file. Whatever is read from it must start a game.
+pub fn game_files(input: &[u8]) {
+    let mut sandbox = Sandbox::new();
+    let Some(description) = sandbox.call(ReadGame::new(String::from_utf8_lossy(input))) else { return };
+
+    assert!(sandbox.call(*description.options).is_some(), "`new_game` refuses what `read_game` gave");
+    sandbox.check_that_a_save_loads();
+    sandbox.play_on();
 }

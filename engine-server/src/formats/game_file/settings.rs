@@ -1,0 +1,177 @@
+//! From TOML to a flat list of keys, each with its line and with its value as the protocol spells it.
+
+use std::ops::Range;
+
+use serde_json::{Number, Value};
+use toml_edit::{Document, Item, TableLike};
+
+use super::error::{GameFileError, line_at};
+use super::{boards, keys};
+
+const VERSION: i64 = 1;
+
+/// One `key = value` of a file.
+pub struct Setting {
+    /// There is none for a key at the top of the file.
+    pub table: Option<&'static str>,
+    pub key: String,
+    pub value: Value,
+    pub line: usize,
+}
+
+impl Setting {
+    pub fn is(&self, table: Option<&str>, key: &str) -> bool {
+        self.table == table && self.key == key
+    }
+}
+
+/// The top of the file may have `extra_keys` too. Their values are left as they are written.
+pub fn read(text: &str, extra_keys: &[&str]) -> Result<Vec<Setting>, GameFileError> {
+    let mut reader = Reader { text, extra_keys, settings: Vec::new(), implied: Vec::new() };
+    let document = Document::parse(text).map_err(|error| reader.syntax_error(&error))?;
+    // The version comes first, or the keys of a later one would be reported as misspelt.
+    reader.check_version(document.as_table())?;
+    reader.read_table(None, document.as_table())?;
+
+    let Reader { mut settings, implied, .. } = reader;
+    for setting in implied {
+        if !settings.iter().any(|written| written.is(setting.table, &setting.key)) {
+            settings.push(setting);
+        }
+    }
+    Ok(settings)
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    extra_keys: &'a [&'a str],
+    settings: Vec<Setting>,
+    /// What a fumen gives besides its board. A key in the file goes before it.
+    implied: Vec<Setting>,
+}
+
+impl Reader<'_> {
+    fn line_of(&self, span: Option<Range<usize>>) -> usize {
+        line_at(self.text.as_bytes(), span.map_or(0, |span| span.start))
+    }
+
+    fn syntax_error(&self, error: &toml_edit::TomlError) -> GameFileError {
+        // What is never closed is noticed at the end of the file, which may be past its last line.
+        let last_line = self.text.trim_end().lines().count().max(1);
+        let line = self.line_of(error.span()).min(last_line);
+        GameFileError::new(line, format!("this is not TOML: {}", error.message()))
+    }
+
+    fn check_version(&self, top: &dyn TableLike) -> Result<(), GameFileError> {
+        let Some((_, item)) = top.iter().find(|(key, _)| key.eq_ignore_ascii_case("version")) else { return Ok(()) };
+        let cause = match item.as_integer() {
+            Some(VERSION) => return Ok(()),
+            Some(newer) if newer > VERSION => {
+                format!("the file has format version {newer}, and this Minoline reads version {VERSION}; upgrade it")
+            }
+            _ => format!("`version` must be the number {VERSION}"),
+        };
+        Err(GameFileError::new(self.line_of(item.span()), cause))
+    }
+
+    fn read_table(&mut self, table: Option<&'static str>, items: &dyn TableLike) -> Result<(), GameFileError> {
+        for (written_key, item) in items.iter() {
+            let line = self.line_of(items.key(written_key).and_then(toml_edit::Key::span));
+            self.read_item(table, written_key.to_lowercase(), item, line)?;
+        }
+        Ok(())
+    }
+
+    fn read_item(
+        &mut self,
+        table: Option<&'static str>,
+        key: String,
+        item: &Item,
+        line: usize,
+    ) -> Result<(), GameFileError> {
+        let mistake = |cause: String| GameFileError::new(line, cause);
+        let is_extra = table.is_none() && self.extra_keys.contains(&key.as_str());
+        if !is_extra {
+            keys::check(table, &key).map_err(mistake)?;
+        }
+        if self.settings.iter().any(|earlier| earlier.is(table, &key)) {
+            return Err(mistake(format!("`{key}` is given twice")));
+        }
+
+        if let Some(name) = keys::TABLES.into_iter().find(|&name| name == key) {
+            let advice = || mistake(format!("`{name}` is a table: write [{name}] on a line, and its keys below that"));
+            return self.read_table(Some(name), item.as_table_like().ok_or_else(advice)?);
+        }
+        let value = match key.as_str() {
+            // This is the version of the file, and not the one that `new_game` takes.
+            "version" => return Ok(()),
+            "board" | "outline" if !is_extra => self.read_board(&key, item, line)?,
+            _ => {
+                let value = item.as_value().and_then(as_json);
+                value.ok_or_else(|| mistake(format!("`{key}` cannot be {}", describe(item))))?
+            }
+        };
+        let value = if is_extra { value } else { in_protocol_spelling(&key, value) };
+        self.settings.push(Setting { table, key, value, line });
+        Ok(())
+    }
+
+    fn read_board(&mut self, key: &str, item: &Item, line: usize) -> Result<Value, GameFileError> {
+        let Some(text) = item.as_str() else {
+            return Err(GameFileError::new(line, format!("`{key}` takes rows between \"\"\" and \"\"\", or a fumen")));
+        };
+        let written = item.span().and_then(|span| self.text.get(span)).unwrap_or_default();
+        let is_setup = key == "board";
+        let position = boards::read(&boards::Source { text, written, line, may_have_full_rows: !is_setup })?;
+
+        if is_setup {
+            let mut imply = |key: &str, value: String| {
+                self.implied.push(Setting { table: Some("setup"), key: key.into(), value: value.into(), line });
+            };
+            if !position.queue.is_empty() {
+                imply("queue", position.queue);
+            }
+            if let Some(hold) = position.hold {
+                imply("hold", hold.letter().into());
+            }
+        }
+        serde_json::to_value(position.board).map_err(|cause| GameFileError::new(line, cause))
+    }
+}
+
+/// Returns None for what no key takes.
+fn as_json(value: &toml_edit::Value) -> Option<Value> {
+    match value {
+        // A string of several lines keeps the line ends of its file.
+        toml_edit::Value::String(text) => Some(text.value().replace("\r\n", "\n").into()),
+        toml_edit::Value::Integer(number) => Some((*number.value()).into()),
+        toml_edit::Value::Float(number) => Number::from_f64(*number.value()).map(Value::Number),
+        toml_edit::Value::Boolean(truth) => Some((*truth.value()).into()),
+        toml_edit::Value::Array(items) => items.iter().map(as_json).collect(),
+        toml_edit::Value::Datetime(_) | toml_edit::Value::InlineTable(_) => None,
+    }
+}
+
+/// Names a value that JSON cannot hold.
+fn describe(item: &Item) -> &'static str {
+    if item.is_float() {
+        "`inf` or `nan`"
+    } else if item.is_datetime() {
+        "a date or a time of day"
+    } else if item.is_array() {
+        "a list"
+    } else {
+        "a table"
+    }
+}
+
+/// A person may write names and pieces in either case, and group a queue's letters.
+fn in_protocol_spelling(key: &str, value: Value) -> Value {
+    let Value::String(text) = value else { return value };
+    let spelt = match key {
+        "title" | "note" => text.trim().into(),
+        "queue" | "hold" => text.replace(|c: char| c.is_whitespace() || c == ',', "").to_uppercase(),
+        _ => text.trim().to_lowercase(),
+    };
+    Value::String(spelt)
+}
