@@ -40,7 +40,7 @@ impl Layout {
         }
 
         let game_width = columns_each.min(grid.well_width() + 2 * widest_width(grid));
-        let area = screen.centred(game_width * games as i32, grid.well_height() + STATUS_ROWS);
+        let area = screen.centred_above_bottom(game_width * games as i32, grid.well_height() + STATUS_ROWS);
         Self { games, grid, area, game_width }
     }
 

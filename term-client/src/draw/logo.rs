@@ -6,7 +6,7 @@ use super::colors::{Theme, block_of};
 use super::grid::{Grid, Pixel, SMALLEST_CELL};
 use super::page::{Line, Page, Span};
 use super::tiles::{Fill, Square, can_draw_cells_of, look, put_square};
-use crate::terminal::MIN_HEIGHT;
+use crate::terminal::USUAL_HEIGHT;
 use crate::terminal::canvas::{Canvas, Rect};
 use crate::terminal::style::Style;
 
@@ -28,7 +28,7 @@ impl Page<'_> {
         let fits = |&cell: &i32| {
             let grid = Grid::LARGEST.with_cell(cell);
             let added_rows = grid.height_of(LOGO_ROWS) - LOGO_ROWS;
-            grid.pixels_of(LOGO_COLUMNS) <= screen.width && MIN_HEIGHT + added_rows <= screen.height
+            grid.pixels_of(LOGO_COLUMNS) <= screen.width && USUAL_HEIGHT + added_rows <= screen.height
         };
         let sizes = (SMALLEST_CELL..=LARGEST_CELL).filter(|&cell| can_draw_cells_of(cell, self.theme));
         let lines = match sizes.rev().find(fits) {

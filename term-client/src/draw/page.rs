@@ -3,7 +3,7 @@
 use super::colors::Theme;
 use super::large_text::LargeText;
 use super::text::{fit, pad, wrap};
-use crate::terminal::MIN_HEIGHT;
+use crate::terminal::USUAL_HEIGHT;
 use crate::terminal::canvas::{Canvas, Rect, width};
 use crate::terminal::style::Style;
 
@@ -125,7 +125,7 @@ impl<'a> Page<'a> {
     /// Draws the page in the middle of the screen, with `hints` below it.
     pub fn draw(&self, canvas: &mut Canvas, hints: &[Hint]) {
         // A page keeps its hints in one place unless it needs more rows, with a blank one above the hints.
-        let height = (self.lines.len() as i32 + 2).min(canvas.height).max(MIN_HEIGHT);
+        let height = (self.lines.len() as i32 + 2).max(USUAL_HEIGHT).min(canvas.height);
         let area = canvas.area().centred(canvas.width, height);
         let above_hints = Rect { height: area.height - 1, ..area };
         self.draw_in(canvas, above_hints);

@@ -41,6 +41,8 @@ pub fn draw(canvas: &mut Canvas, well: Rect, scene: Scene) {
     let danger = Danger::of(state);
     let floor = well.bottom() - WALL;
     let meter_height = grid.height_of(pending_garbage(state).min(grid.rows as u64) as i32);
+    // A red meter would be lost in a red wall.
+    let meter_block = if danger == Danger::High { Block::O } else { Block::Z };
     // Without colours the walls warn by their shape.
     let warns_by_shape = danger != Danger::None && theme.bad.foreground == Color::Default;
     let (left, right) = if warns_by_shape { ("!", "!") } else { ("▐", "▌") };
@@ -49,7 +51,7 @@ pub fn draw(canvas: &mut Canvas, well: Rect, scene: Scene) {
         let y = floor - 1 - height;
         let style = wall_style(2 * height / grid.cell, danger, scene);
         if height < meter_height {
-            canvas.put(well.x, y, "█", Style::fg(theme.stroke_color(Block::Z, 0.0)));
+            canvas.put(well.x, y, "█", Style::fg(theme.stroke_color(meter_block, 0.0)));
         } else {
             canvas.put(well.x, y, left, style);
         }

@@ -91,9 +91,9 @@ impl Keyboard {
     }
 }
 
-/// Returns whether a key that is down already as play begins should act.
-pub fn carries_into_play(action: Action, handling: &Handling) -> bool {
-    let is_on = |initial: Option<Initial>| initial.is_some_and(|initial| initial != Initial::Off);
+/// Returns whether a key that is down already as play begins should act. It `is_spent` if it has acted before.
+pub fn carries_into_play(action: Action, is_spent: bool, handling: &Handling) -> bool {
+    let is_on = |initial| initial == Some(Initial::Held) || (initial == Some(Initial::Tap) && !is_spent);
     match action {
         Action::Left | Action::Right => true,
         Action::SoftDrop => handling.soft_drop_carries != Some(false),

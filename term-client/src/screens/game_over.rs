@@ -6,7 +6,7 @@ use minoline_protocol::types::{Action, State};
 
 use super::choice::{Choice, choice_for};
 use super::leave::Leave;
-use super::on_purpose::{LEAVE_THE_MATCH, is_friend_waiting, is_pasted};
+use super::on_purpose::{LEAVE_THE_MATCH, is_in_mid_series, is_pasted};
 use super::play_hints::all_play_keys;
 use crate::app::App;
 use crate::config::keys::{Control, Keymap};
@@ -112,7 +112,7 @@ impl Offer<'_> {
         }
 
         let wants_to_leave = control == Some(Control::Quit) || matches!(key.latin(), Key::Esc | Key::Char('q'));
-        if wants_to_leave && is_friend_waiting(app, state) && !app.ui.confirm(key, LEAVE_THE_MATCH) {
+        if wants_to_leave && is_in_mid_series(app, state) && !app.ui.confirm(key, LEAVE_THE_MATCH) {
             return Ok(None);
         }
 

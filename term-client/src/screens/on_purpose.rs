@@ -53,8 +53,9 @@ fn what_is_lost(app: &App, state: &State, control: Control) -> Option<&'static s
     let is_under_way = state.pieces >= UNDER_WAY_PIECES || state.time_ms >= UNDER_WAY_MS;
 
     match control {
-        Control::Quit if is_against_a_person(app, state) => Some(LEAVE_THE_MATCH),
+        Control::Quit if is_against_a_person(app, state) || is_in_mid_series(app, state) => Some(LEAVE_THE_MATCH),
         Control::Quit if is_under_way && !can_be_continued(state) => Some("give up and quit"),
+        Control::Restart if state.r#match.is_some() => Some("give up the round"),
         // A game against the clock is short, and is restarted after every slip.
         Control::Restart if is_under_way && !state.timed => Some("give up and restart"),
         _ => None,
@@ -65,12 +66,14 @@ pub fn is_against_a_person(app: &App, state: &State) -> bool {
     state.r#match.is_some() && app.bot.is_none()
 }
 
-/// Returns whether a person is still there, and expects another round of a series.
-pub fn is_friend_waiting(app: &App, state: &State) -> bool {
+/// Returns whether a round of a series has been played, and the opponent is still there for the rest.
+pub fn is_in_mid_series(app: &App, state: &State) -> bool {
     let Some(own) = &state.r#match else { return false };
     let theirs = app.client.state(own.opponent).and_then(|opponent| opponent.r#match.as_ref());
     let is_still_there = theirs.is_some_and(|theirs| !theirs.left);
-    is_against_a_person(app, state) && is_still_there && own.first_to.is_some() && !own.decided
+    let has_played_a_round =
+        state.status == Status::Over || own.wins > 0 || theirs.is_some_and(|theirs| theirs.wins > 0);
+    has_played_a_round && is_still_there && own.first_to.is_some() && !own.decided
 }
 
 pub fn can_be_continued(state: &State) -> bool {

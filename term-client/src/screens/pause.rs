@@ -82,7 +82,7 @@ fn resume(app: &mut App, game: GameId) -> Result<Option<Leave>> {
     // Where a piece can be taken back, there is no hurry to see the board.
     let can_undo = app.client.state(game).is_some_and(|state| state.actions.contains(&Action::Undo));
     if !can_undo {
-        resume.countdown_ms = app.ui.settings().game.countdown_in_force_ms().min(LONGEST_COUNTDOWN_MS);
+        resume.countdown_ms = app.ui.settings().game.countdown_ms.min(LONGEST_COUNTDOWN_MS);
     }
     let is_resumed = app.try_call(game, resume)?;
     if is_resumed { Ok(None) } else { Ok(Some(Leave::Menu)) }

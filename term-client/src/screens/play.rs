@@ -15,6 +15,7 @@ use crate::app::{App, Event};
 use crate::calls::{NOT_ANSWERING, PATIENCE};
 use crate::config::keys::{Control, Keymap};
 use crate::draw::game::{GameView, put_warning, with_opponent};
+use crate::draw::key_list::draw_key_list_on_the_right;
 use crate::draw::page::{Hint, put_hints};
 use crate::error::{Error, Result};
 use crate::keyboard::{Keyboard, carries_into_play};
@@ -53,6 +54,8 @@ struct PlayScreen {
     answer_due: Option<Instant>,
     is_engine_silent: bool,
     question_ends: Option<Instant>,
+    /// A match that cannot be paused has its list of keys in the opponent's place, and is played on meanwhile.
+    keys_beside_game: Option<Vec<Hint>>,
 }
 
 impl PlayScreen {
@@ -71,6 +74,7 @@ impl PlayScreen {
             answer_due: None,
             is_engine_silent: false,
             question_ends: None,
+            keys_beside_game: None,
         }
     }
 
@@ -103,7 +107,7 @@ impl PlayScreen {
         for press in app.ui.terminal.inputs().keys_down() {
             if let Some(control @ Control::Game(action)) = self.keymap.control(&press)
                 && self.available.contains(&control)
-                && carries_into_play(action, &handling)
+                && carries_into_play(action, app.ui.terminal.inputs().is_spent(press.key), &handling)
                 // These have just chosen an item of a menu.
                 && !matches!(press.key, Key::Enter | Key::Esc)
             {
@@ -191,7 +195,11 @@ impl PlayScreen {
             return Ok(());
         }
         let has_unicode = app.ui.terminal.abilities().has_unicode;
-        if app.ui.list_keys_if_asked(event, || all_play_keys(&self.keymap, &self.available, has_unicode)) {
+        let keys = all_play_keys(&self.keymap, &self.available, has_unicode);
+        if !self.can_pause() && event.typed() == Key::HELP {
+            self.keys_beside_game = if self.keys_beside_game.is_some() { None } else { Some(keys) };
+            self.view.forget_frame();
+        } else if app.ui.list_keys_if_asked(event, || keys) {
             self.pause(app)?;
         }
         Ok(())
@@ -259,6 +267,10 @@ impl PlayScreen {
             let area = self.view.draw(canvas, &with_opponent(mirror, self.game), theme, &config.settings().display);
 
             let last_row = area.bottom() - 1;
+            if let Some(keys) = &self.keys_beside_game {
+                draw_key_list_on_the_right(canvas, theme, keys, last_row);
+                self.view.forget_frame();
+            }
             match mirror.state(self.game).and_then(|state| state.warning.as_ref()) {
                 _ if self.is_engine_silent => put_warning(canvas, theme, last_row, NOT_ANSWERING),
                 Some(warning) => put_warning(canvas, theme, last_row, warning),

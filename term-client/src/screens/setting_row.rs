@@ -145,7 +145,7 @@ impl Editor {
         if let Self::HandlingTime { .. } = self
             && let Some(frames) = typed.strip_suffix('f')
         {
-            return frames_as_ms(frames.trim().parse().ok()?);
+            return rounded(frames.trim().parse::<f64>().ok()? * MS_PER_FRAME);
         }
 
         let digits = match self {
@@ -153,12 +153,12 @@ impl Editor {
             Self::SoftDropFactor => typed.trim_matches('x'),
             _ => &typed,
         };
-        digits.trim().parse().ok()
+        rounded(digits.trim().parse().ok()?)
     }
 }
 
-fn frames_as_ms(frames: f64) -> Option<u64> {
-    if frames >= 0.0 { Some((frames * MS_PER_FRAME).round() as u64) } else { None }
+fn rounded(number: f64) -> Option<u64> {
+    if (0.0..=u32::MAX.into()).contains(&number) { Some(number.round() as u64) } else { None }
 }
 
 /// Returns the nearest multiple of `step` above or below `number`, and never less than 0.
@@ -200,9 +200,10 @@ mod tests {
     fn a_number_may_have_its_unit() {
         let time = Editor::HandlingTime { step: 1 };
         assert_eq!(time.parse_number("83 ms"), Some(83));
+        assert_eq!(time.parse_number("116.7"), Some(117));
         assert_eq!(time.parse_number("7.5F"), Some(125));
         assert_eq!(Editor::SoftDropFactor.parse_number("x41"), Some(41));
-        for typed in ["-1", "-1f", "nanf", "1.5", "f", "ms", "99999999999999999999"] {
+        for typed in ["-1", "-1f", "nanf", "f", "ms", "99999999999999999999"] {
             assert_eq!(time.parse_number(typed), None, "{typed}");
         }
     }

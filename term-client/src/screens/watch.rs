@@ -1,6 +1,6 @@
 //! The spectator's screen. It shows the watched game, or else the list of games.
 
-use minoline_protocol::types::Status;
+use minoline_protocol::types::{GameId, State, Status};
 
 use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, choice_or_key_list};
 use crate::config::Config;
@@ -121,9 +121,10 @@ impl WatchScreen {
         let area = self.view.draw(canvas, &games, theme, &config.settings().display);
 
         if let Some(cause) = watched.why_gone {
-            canvas.put_centred(canvas.area(), area.y, cause, Style::BOLD);
+            canvas.put_centred(canvas.area(), area.y.max(0), cause, Style::BOLD);
         } else if watched.state.status == Status::Over {
-            canvas.put_centred(canvas.area(), area.y, "Game over. Waiting for the next one", Style::BOLD);
+            let news = end_of_series(&games).unwrap_or("Game over. Waiting for the next one".into());
+            canvas.put_centred(canvas.area(), area.y.max(0), &news, Style::BOLD);
         }
         put_hints(
             canvas,
@@ -163,6 +164,15 @@ impl WatchScreen {
             page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "watch"), ("?", "keys"), ("q", "quit")]));
         }
     }
+}
+
+/// Names the winner, if the two games of a match have decided its series.
+fn end_of_series(games: &[(GameId, &State)]) -> Option<String> {
+    let [(_, one), (_, other)] = games else { return None };
+    let (winner, loser) = if one.won == Some(true) { (one, other) } else { (other, one) };
+    let won = winner.r#match.as_ref().filter(|seat| seat.decided)?;
+    let lost = loser.r#match.as_ref()?;
+    Some(format!("{} wins the series {}:{}", winner.player, won.wins, lost.wins))
 }
 
 /// Returns the text at the right end of a game's row.

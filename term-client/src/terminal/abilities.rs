@@ -67,9 +67,9 @@ fn is_ascii_only(term: &str) -> bool {
 
 fn depth(variable: Environment) -> Depth {
     let term = variable("TERM");
-    let claims_true_color = matches!(variable("COLORTERM").as_str(), "truecolor" | "24bit");
     // GNU screen passes the variables of the terminal around it on, and drops the colours that they promise.
     let is_in_gnu_screen = !variable("STY").is_empty();
+    let claims_true_color = !is_in_gnu_screen && matches!(variable("COLORTERM").as_str(), "truecolor" | "24bit");
     if is_ascii_only(&term) || !variable("NO_COLOR").is_empty() {
         Depth::None
     } else if term == "linux" {
@@ -126,7 +126,8 @@ mod tests {
             ("TERM=xterm-256color NO_COLOR=", Depth::Indexed, false),
             ("TERM=vt100 COLORTERM=truecolor LANG=C.UTF-8", Depth::None, false),
             ("TERM=vte-256color", Depth::Indexed, false),
-            ("TERM=screen COLORTERM=truecolor STY=1.pts-0", Depth::Indexed, false),
+            ("TERM=screen COLORTERM=truecolor STY=1.pts-0", Depth::Ansi, false),
+            ("TERM=screen.xterm-256color COLORTERM=truecolor STY=1.pts-0", Depth::Indexed, false),
             ("TERM=screen.xterm-kitty STY=1.pts-0", Depth::Indexed, false),
             ("TERM=screen STY=1.pts-0", Depth::Ansi, false),
             ("TERM=linux COLORTERM=truecolor", Depth::Ansi, false),

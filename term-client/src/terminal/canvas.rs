@@ -28,6 +28,12 @@ impl Rect {
         Self { x, y, width, height }
     }
 
+    /// As `centred`. What is too high loses its top, since the last row of a screen holds its keys.
+    pub fn centred_above_bottom(self, width: i32, height: i32) -> Self {
+        let centred = self.centred(width, height);
+        Self { y: centred.y.min(self.bottom() - height), ..centred }
+    }
+
     /// Returns the first column to the right of the rectangle.
     pub fn right(self) -> i32 {
         self.x + self.width

@@ -21,5 +21,5 @@ mod tty;
 
 pub use error::TerminalError;
 pub use input::Input;
-pub use screen::{MIN_HEIGHT, MIN_WIDTH};
+pub use screen::{MIN_WIDTH, USUAL_HEIGHT};
 pub use tty::{Terminal, require};

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crossterm::cursor::MoveTo;
+use crossterm::cursor::{MoveRight, MoveTo};
 use crossterm::queue;
 use crossterm::style::{Attribute, Print, SetAttribute, SetBackgroundColor, SetForegroundColor, force_color_output};
 
@@ -45,12 +45,10 @@ pub fn paint(old: &Canvas, new: &Canvas, charset: Charset, out: &mut Vec<u8>) ->
     let mut cursor = None;
     for Change { position, cell } in changes {
         if cell.style != style {
-            set_style(cell.style.unpack(), out)?;
+            change_style(style.unpack(), cell.style.unpack(), out)?;
             style = cell.style;
         }
-        if cursor != Some(position) {
-            queue!(out, MoveTo(position.x as u16, position.y as u16))?;
-        }
+        move_cursor(cursor, position, out)?;
         print(cell.character, charset, out)?;
         cursor = cursor_after(cell.character, position, new.width);
     }
@@ -58,6 +56,15 @@ pub fn paint(old: &Canvas, new: &Canvas, charset: Charset, out: &mut Vec<u8>) ->
         set_style(Style::PLAIN, out)?;
     }
     Ok(())
+}
+
+/// A step along the row takes half the bytes of a jump.
+fn move_cursor(from: Option<Position>, to: Position, out: &mut Vec<u8>) -> io::Result<()> {
+    match from {
+        Some(from) if from == to => Ok(()),
+        Some(from) if from.y == to.y && from.x < to.x => queue!(out, MoveRight((to.x - from.x) as u16)),
+        _ => queue!(out, MoveTo(to.x as u16, to.y as u16)),
+    }
 }
 
 /// Returns the cells of `new` that differ from those of `old`, in reading order.
@@ -111,6 +118,15 @@ fn ascii_stand_in(character: char) -> Option<char> {
         '↑' => Some('^'),
         '↓' => Some('v'),
         _ => None,
+    }
+}
+
+/// The cells come sorted by their background, so often the foreground is all that changes.
+fn change_style(old: Style, new: Style, out: &mut Vec<u8>) -> io::Result<()> {
+    let is_otherwise_alike = Style { foreground: new.foreground, ..old } == new;
+    match extended_color(new.foreground) {
+        Some(color) if is_otherwise_alike => queue!(out, SetForegroundColor(color)),
+        _ => set_style(new, out),
     }
 }
 

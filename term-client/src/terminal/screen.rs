@@ -12,7 +12,10 @@ use super::paint::{Charset, paint};
 use super::style::Style;
 
 pub const MIN_WIDTH: i32 = 40;
-pub const MIN_HEIGHT: i32 = 24;
+/// Screens are laid out for this many rows, or more.
+pub const USUAL_HEIGHT: i32 = 24;
+/// The status line of tmux takes one of the usual rows.
+const MIN_HEIGHT: i32 = USUAL_HEIGHT - 1;
 
 /// A terminal that reports no size, as a serial line does, is taken to have this one.
 const DEFAULT_WIDTH: i32 = 80;

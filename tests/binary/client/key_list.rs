@@ -59,7 +59,13 @@ fn a_match_that_begins_closes_the_list_and_cannot_be_paused_by_it() {
 
     let _guest = home.terminal("exec minoline versus --friend");
 
-    ask_for_keys(host.see("NEXT"), "Hard drop").see("NEXT");
+    host.see("NEXT").keys("?").see("Hard drop").see("HOLD");
+    let mut watcher = home.connect();
+    watcher.watch(1);
+    watcher.await_state(|state| state["piece"].is_object());
+    host.keys(" ");
+    watcher.await_state(|state| state["pieces"] == 1);
+    host.keys("?").see_no("Hard drop");
 }
 
 #[test]

@@ -33,6 +33,19 @@ fn a_held_move_carries_from_a_menu_and_from_a_pause() {
 }
 
 #[test]
+fn a_turn_that_has_acted_does_not_act_again_after_a_pause() {
+    let home = Home::new();
+    let mut pty = home.play("");
+    let mut watcher = home.watch_player();
+
+    pty.keys(kitty::SUPPORTED).keys(&press('x')).keys(&tap('p')).see("PAUSED").keys(&tap('p'));
+    watcher.await_state(|state| state["countdown_ms"].is_number());
+    watcher.await_state(|state| state["countdown_ms"].is_null());
+
+    assert_eq!(watcher.state()["piece"]["orientation"], "east");
+}
+
+#[test]
 fn a_shifted_key_can_be_bound() {
     for question_mark in ["?".to_string(), format!("{}{}", kitty::SUPPORTED, kitty::QUESTION_MARK)] {
         let home = Home::new();

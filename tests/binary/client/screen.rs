@@ -102,7 +102,7 @@ fn the_layout_follows_a_resize_and_too_small_a_terminal_pauses() {
     pty.resize(120, 50).see(&floor(40));
     pty.resize(40, 24).see("HOLD ▐ · · ·###### · · · ·▌ NEXT").see("p pause");
 
-    pty.resize(39, 24).see("Needs 40x24");
+    pty.resize(39, 24).see("Needs 40x23");
     watcher.await_state(|state| state["status"] == "paused");
     pty.resize(3, 2).resize(80, 24).see("Resume");
 }
@@ -159,4 +159,12 @@ fn a_win_looks_like_one() {
 
     let confetti = "•";
     pty.see("TIME!").see(confetti).see_no(confetti);
+}
+
+#[test]
+fn a_window_that_has_lost_a_row_to_a_status_line_still_shows_the_keys() {
+    let home = Home::new();
+    let mut pty = home.terminal("exec minoline");
+
+    pty.resize(80, 23).see("Enter choose").choose("Play").see("Space drop").top_out().see("Enter again");
 }

@@ -33,6 +33,23 @@ fn the_pause_key_makes_the_next_round_wait() {
 }
 
 #[test]
+fn a_series_against_a_bot_is_given_up_only_on_purpose() {
+    let home = Home::new();
+    home.write("config.toml", "[game]\ncountdown = false\n");
+    let mut pty = home.terminal("exec minoline versus --first-to 2 --level 1");
+
+    pty.see("NEXT").keys("r").see("Press r again to give up the round");
+    pty.top_out().see("p wait").keys("p").see("Enter next round v replay");
+    pty.keys(ESCAPE).see("Press Esc again to leave the match");
+    pty.keys(ENTER).see_no("GAME OVER").keys("q").see("Press q again to leave the match");
+
+    let mut spectator = home.terminal("exec minoline watch");
+    spectator.see("NEXT");
+    pty.top_out();
+    spectator.see("Bot 1 wins the series 2:0");
+}
+
+#[test]
 fn the_menu_sets_the_length_and_the_hosts_counts() {
     let home = Home::new();
     let mut host = home.terminal("USER=host exec minoline");

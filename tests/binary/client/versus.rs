@@ -21,7 +21,7 @@ fn a_player_meets_the_bot_with_no_set_up_and_can_pause_and_play_again() {
     pty.keys(ENTER).see_no("WINNER").until(opponent_has_locked_a_piece);
 
     assert!(home.list("run").is_empty(), "a match against a bot needs no socket");
-    pty.quit();
+    pty.keys("q").see("Press q again").quit();
 }
 
 #[test]

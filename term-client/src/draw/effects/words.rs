@@ -29,15 +29,23 @@ pub fn draw_words(canvas: &mut Canvas, inside: Rect, grid: Grid, state: &State, 
     let large = LargeText::fitting(widest, inside.width, grid.cell).filter(|_| theme.has_unicode);
 
     let mut y = inside.y + grid.height_of(CELLS_ABOVE_WORDS);
+    // Behind the stack the words could not be read, and their parts would pass for blocks.
+    let top_of_stack = inside.bottom() - grid.height_of(state.board.rows().len() as i32);
+    let line_height = large.as_ref().map_or(1, |large| large.height() + large.scale / 2);
+    if y + line_height * words.lines.len() as i32 > top_of_stack {
+        let on_the_floor = format!(" {} ", words.lines.join(" "));
+        canvas.put_centred(inside, inside.bottom(), &on_the_floor, Style::fg(color).reversed().bold());
+        return;
+    }
+
     for text in &words.lines {
         if let Some(LargeText { scale, .. }) = large {
             let line = LargeText { text, scale };
             line.draw(canvas, inside.centred(line.width(), 0).x, y, color);
-            y += line.height() + scale / 2;
         } else {
             canvas.put_centred(inside, y, &format!(" {text} "), Style::fg(color).on(theme.well_color()).bold());
-            y += 1;
         }
+        y += line_height;
     }
 }
 

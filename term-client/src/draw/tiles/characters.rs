@@ -80,7 +80,7 @@ fn in_sixteen_colors(square: Square, theme: &Theme) -> Look {
         Fill::Locked(Block::Garbage) => {
             let style = Style::fg(ANSI_BLACK).on(theme.face_color(Block::Garbage));
             if theme.has_thin_lines {
-                Look { text: "▒▒", style: style.underlined() }
+                Look { text: "▒▕", style: style.underlined() }
             } else {
                 Look { text: GARBAGE, style }
             }

@@ -8,7 +8,7 @@ use crate::draw::colors::Theme;
 use crate::draw::game::draw_field;
 use crate::draw::page::{Hint, Page, put_hints};
 use crate::screens::setting_list::{NOTE_ROWS, SettingList, add_keyboard_note, add_not_saved_note};
-use crate::terminal::MIN_HEIGHT;
+use crate::terminal::USUAL_HEIGHT;
 use crate::terminal::canvas::{Canvas, Rect};
 use crate::terminal::style::Style;
 
@@ -31,7 +31,7 @@ pub struct Picture<'a> {
 }
 
 pub fn draw_page(canvas: &mut Canvas, theme: &Theme, config: &Config, picture: &Picture) {
-    let mut area = canvas.area().centred(canvas.width.min(FULL_COLUMNS), MIN_HEIGHT);
+    let mut area = canvas.area().centred_above_bottom(canvas.width.min(FULL_COLUMNS), USUAL_HEIGHT);
     area.height -= 1;
     put_hints(canvas, theme, area.bottom(), &picture.hints);
 

@@ -28,13 +28,14 @@ pub fn draw_boards(
     let area = view.draw(canvas, &games, theme, display);
     put_hints(canvas, theme, area.bottom() - 1, &captions.hints);
 
+    let top = area.y.max(0);
     let score = score_line(standing, canvas.width);
-    canvas.put_centred(canvas.area(), area.y, &score, theme.accent.reversed());
+    canvas.put_centred(canvas.area(), top, &score, theme.accent.reversed());
     if let Some(news) = &captions.news {
         let news = format!(" {} ", fit_cause(news, canvas.width - 2));
-        canvas.put_centred(canvas.area(), area.y + 1, &news, Style::BOLD);
+        canvas.put_centred(canvas.area(), top + 1, &news, Style::BOLD);
     } else if let Some(warning) = &own.state.warning {
-        put_warning(canvas, theme, area.y + 1, warning);
+        put_warning(canvas, theme, top + 1, warning);
     }
 }
 

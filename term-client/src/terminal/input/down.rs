@@ -27,6 +27,10 @@ impl KeysDown {
         true
     }
 
+    pub fn is_spent(&self, key: Key) -> bool {
+        self.keys.iter().any(|down| down.press.key == key && down.is_spent)
+    }
+
     pub fn spend(&mut self, key: Key) {
         for down in &mut self.keys {
             if down.press.key == key {

@@ -122,6 +122,11 @@ impl Inputs {
         self.down.presses()
     }
 
+    /// Returns whether a key that is down has had its effect.
+    pub fn is_spent(&self, key: Key) -> bool {
+        self.down.is_spent(key)
+    }
+
     /// Makes a key do nothing more until it is pressed again. It does not repeat, and a Ctrl does not modify.
     pub fn spend(&mut self, key: Key) {
         self.down.spend(key);
@@ -176,7 +181,8 @@ mod tests {
 
     #[test]
     fn a_held_key_acts_once_if_it_is_spent_and_else_repeats_at_once() {
-        for (delay, period) in [(250, 30), (500, 33), (660, 40), (420, 90), (30, 30)] {
+        for (delay, period) in [(250, 30), (500, 33), (660, 40), (420, 90), (30, 30), (120, 33), (180, 33), (1000, 33)]
+        {
             let mut times = vec![0];
             times.extend((delay..3000).step_by(period));
 
@@ -188,7 +194,7 @@ mod tests {
 
     #[test]
     fn deliberate_strokes_all_count() {
-        assert_eq!(times_seen(SPACE, &[0, 110, 230, 400]), [0, 110, 230, 400]);
+        assert_eq!(times_seen(SPACE, &[0, 110, 230, 400]), [0, 205, 325, 495]);
         assert_eq!(times_seen(SPACE, &[0, 300, 600, 2000]), [0, 395, 695, 2000]);
         assert_eq!(times_seen(SPACE, &[0, 0, 0]), [0, 0, 0]);
     }

@@ -15,8 +15,8 @@ const REPEAT_GAP: Duration = Duration::from_millis(95);
 pub const TOO_FAST_FOR_A_FINGER: Range<Duration> = SAME_PACKET..REPEAT_GAP;
 /// Once a key is known to be held, a network may stall this long between its repeats.
 const LONGEST_STALL: Duration = Duration::from_millis(180);
-/// On usual settings, a held key first repeats this long after it went down.
-const FIRST_REPEAT: Range<Duration> = Duration::from_millis(190)..Duration::from_millis(750);
+/// A held key first repeats this long after it went down. Players set a very short delay, since it is their DAS.
+const FIRST_REPEAT: Range<Duration> = SAME_PACKET..Duration::from_millis(1100);
 
 #[derive(Default)]
 pub struct Rhythm {
@@ -66,7 +66,7 @@ impl Rhythm {
         match last.verdict {
             Verdict::AutoRepeat if gap < LONGEST_STALL => Verdict::AutoRepeat,
             Verdict::InDoubt if is_too_fast => Verdict::AutoRepeat,
-            _ if is_too_fast || FIRST_REPEAT.contains(&gap) => Verdict::InDoubt,
+            _ if FIRST_REPEAT.contains(&gap) => Verdict::InDoubt,
             _ => Verdict::Deliberate,
         }
     }
