@@ -18,6 +18,8 @@ pub enum Need {
     Extra,
     /// Deltas that wait for a slow reader may fill half, since a snapshot can replace them.
     Queue,
+    /// What only saves time, such as the solver's memos, may fill a quarter.
+    Cache,
 }
 
 /// A clone is the same budget. Workers use it too.
@@ -38,6 +40,7 @@ impl Budget {
             Need::Game => self.limit,
             Need::Extra => self.limit / 4 * 3,
             Need::Queue => self.limit / 2,
+            Need::Cache => self.limit / 4,
         };
         if self.used().saturating_add(bytes) > ceiling { Err(OverBudget(self.limit)) } else { Ok(()) }
     }

@@ -3,16 +3,18 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use minoline_protocol::codec::Received;
 use minoline_protocol::commands::{Call, Request};
 use minoline_protocol::messages::{Envelope, Hello, Message, Refusal};
-use minoline_protocol::types::{GameId, PeerId, State};
+use minoline_protocol::types::{GameId, JobId, PeerId, State};
 
 use crate::config::Config;
-use crate::jobs::JobRunner;
-use crate::session::{Link, Output, Session};
+use crate::jobs::{JobRunner, Pool};
+use crate::session::{FinishedJob, Job, Link, LongJob, MAX_LONG_JOBS, Output, Session};
 use crate::store::Disk;
 
 /// A program that never takes its pushes must not run out of memory for that.
@@ -20,11 +22,17 @@ const PUSHES_KEPT: usize = 10_000;
 
 /// An engine that takes the protocol's commands as Rust values, and returns their replies.
 ///
-/// It starts no thread: all work happens inside its methods. For many games in parallel, make one
-/// engine for each thread. Dropping it stores what is left of its recorded games.
+/// It starts no thread, unless a command asks for `background` or `threads`: all other work happens inside
+/// its methods. For many games in parallel, make one engine for each thread. Dropping it stores what is
+/// left of its recorded games, and stops its jobs.
 pub struct Engine {
     session: Session,
     jobs: JobRunner,
+    background: Pool<JobId>,
+    /// The jobs in the background send their progress and their results through this channel.
+    results: Sender<FinishedJob>,
+    /// The mutex is never locked. It only keeps an engine `Sync`.
+    finished: Mutex<Receiver<FinishedJob>>,
     /// The calling program, which is the session's only peer.
     peer: PeerId,
     started: Instant,
@@ -46,9 +54,13 @@ impl Engine {
         let jobs = JobRunner::on_disk(disk, &config.data_dir, settings.budget.clone());
         let mut session = Session::new(settings);
         let peer = session.handle_connect(Link::Private);
+        let (results, finished) = channel();
         let mut engine = Self {
             session,
             jobs,
+            background: Pool::yielding(MAX_LONG_JOBS),
+            results,
+            finished: Mutex::new(finished),
             peer,
             started: Instant::now(),
             commands_sent: 0,
@@ -84,11 +96,16 @@ impl Engine {
         // No thread can prune in the background here, so that is left for the call after a game's end.
         self.jobs.prune_if_due();
         self.run_timers();
+        self.take_in_jobs();
         self.commands_sent += 1;
         let request = Ok(Request::new(game, command));
         let received = Received { line: self.commands_sent, id: None, request, complete: true };
         self.session.handle_request(self.started.elapsed(), self.peer, received);
         self.poll_session();
+        // A `cancel` is answered when its job has stopped.
+        while self.reply.is_none() && self.session.has_long_jobs() {
+            self.wait_for_jobs(Duration::MAX);
+        }
 
         match self.reply.take() {
             Some(Message::Error(refusal)) => Err(refusal),
@@ -100,11 +117,12 @@ impl Engine {
     /// to the latest 10,000 are kept; the states are complete without them.
     ///
     /// Returns None if none has come within `timeout`. With no timeout it waits as long as it takes,
-    /// unless no game is running in real time, for then none can come.
+    /// unless neither a game in real time nor a job is running, for then none can come.
     pub fn next_message(&mut self, timeout: Option<Duration>) -> Option<Envelope> {
         let give_up = timeout.and_then(|timeout| self.started.elapsed().checked_add(timeout));
         loop {
             self.run_timers();
+            self.take_in_jobs();
             if let Some(push) = self.pushes.pop_front() {
                 return Some(push);
             }
@@ -112,9 +130,36 @@ impl Engine {
             if give_up.is_some_and(|give_up| give_up <= now) {
                 return None;
             }
-            let wake = [give_up, self.session.poll_deadline()].into_iter().flatten().min()?;
-            std::thread::sleep(wake.saturating_sub(now));
+            let wake = [give_up, self.session.poll_deadline()].into_iter().flatten().min();
+            if wake.is_none() && !self.session.has_long_jobs() {
+                return None;
+            }
+            self.wait_for_jobs(wake.map_or(Duration::MAX, |wake| wake.saturating_sub(now)));
         }
+    }
+
+    /// Takes in all that the jobs in the background have sent.
+    fn take_in_jobs(&mut self) {
+        while self.session.has_long_jobs() && self.wait_for_jobs(Duration::ZERO) {}
+    }
+
+    /// Takes in the next thing that a job in the background sends. Returns false if nothing came in time.
+    fn wait_for_jobs(&mut self, timeout: Duration) -> bool {
+        let receiver = self.finished.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let Ok(finished) = receiver.recv_timeout(timeout) else { return false };
+        self.session.handle_finished_job(self.started.elapsed(), finished);
+        self.poll_session();
+        true
+    }
+
+    fn start_in_background(&self, job: LongJob) {
+        let runner = self.jobs.clone();
+        let results = self.results.clone();
+        self.background.add(job.id, move || {
+            // Sending fails only if the engine has been dropped, and then nobody waits for the result.
+            let send = |finished| drop(results.send(finished));
+            send(runner.run(Job::Long(job), &|progress| send(FinishedJob::Progressed(progress))));
+        });
     }
 
     fn run_timers(&mut self) {
@@ -128,13 +173,14 @@ impl Engine {
     /// Does the session's jobs and its backlog on the spot, since its only peer has to wait for them anyway.
     fn poll_session(&mut self) {
         loop {
-            if let Some(job) = self.session.poll_job() {
-                let finished = self.jobs.run(job);
-                self.session.handle_finished_job(self.started.elapsed(), finished);
-            } else if self.session.has_backlog() {
-                self.session.handle_backlog(self.started.elapsed());
-            } else {
-                break;
+            match self.session.poll_job() {
+                Some(Job::Long(job)) if job.in_background => self.start_in_background(job),
+                Some(job) => {
+                    let finished = self.jobs.run(job, &drop);
+                    self.session.handle_finished_job(self.started.elapsed(), finished);
+                }
+                None if self.session.has_backlog() => self.session.handle_backlog(self.started.elapsed()),
+                None => break,
             }
         }
         while let Some(output) = self.session.poll_output() {

@@ -32,6 +32,7 @@ mod jobs;
 mod log;
 mod open_files;
 mod session;
+mod solver;
 mod store;
 mod transport;
 

@@ -31,11 +31,14 @@ mod timing;
 mod versus;
 
 pub use board::{Board, FULL_ROW, Field, Piece, ROWS, VISIBLE_ROWS, WIDTH, set_bits};
+pub use board::{Shape, distinct_shapes};
 pub use clear::{Clear, Streak};
 pub use description::Description;
-pub use movegen::{Falling, Physics, Placement, find_landings, perft};
+pub use movegen::{Falling, Paths, Physics, Placement, find_landings, find_placements, perft};
 pub use play::{Event, Game, Outcome, QuadPlay, Tally};
 pub use queue::Randomizer;
+#[cfg(test)]
+pub use random::Random;
 pub use round::{Round, Step};
 pub use rules::{Goal, Look, Measure, Mode, Rules, TopOut};
 pub use setup::{InvalidBoard, Setup};

@@ -1,7 +1,8 @@
-//! The slow work that the session hands out: storing, and loading replays.
+//! The slow work that the session hands out: storing, loading replays, and solving.
 
 mod catalog;
 mod fetch;
+mod long;
 mod persist;
 mod pool;
 mod runner;

@@ -4,7 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
+use minoline_protocol::messages::Progress;
+
 use super::fetch::fetch;
+use super::long::run_long;
 use super::persist::persist;
 use crate::budget::Budget;
 use crate::session::{FinishedJob, Job, Persist, Persisted, Refusal, Stage};
@@ -33,8 +36,12 @@ impl JobRunner {
     }
 
     /// Blocks until the job is done. Someone waits for every job, so even one that panics has a result.
-    pub fn run(&self, job: Job) -> FinishedJob {
+    pub fn run(&self, job: Job, on_progress: &(dyn Fn(Progress) + Sync)) -> FinishedJob {
         match job {
+            Job::Long(job) => {
+                let result = catch_unwind(AssertUnwindSafe(|| run_long(&job, &self.budget, on_progress)));
+                FinishedJob::Ended(job.id, result.unwrap_or(Err(Refusal::Fault)))
+            }
             Job::Persist(room, work) => {
                 let mut shown = work.shown.clone();
                 let persisted = catch_unwind(AssertUnwindSafe(|| self.persist(*work))).unwrap_or_else(|_| {

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use super::pool::Pool;
 use super::runner::JobRunner;
-use crate::session::{Fetch, FinishedJob, Job, Persist, ReplayTarget, ReplayWrite, Stage};
+use crate::session::{Fetch, FinishedJob, Job, MAX_LONG_JOBS, Persist, ReplayTarget, ReplayWrite, Stage};
 
 /// The three shared queues and a stuck replay leave one of these free for the locks of other games.
 const STORING_THREADS: usize = 5;
@@ -50,6 +50,8 @@ enum Queue {
     Positions,
     /// These make long lists of games.
     Lists,
+    /// This job may take any time, and has a thread to itself.
+    Long(JobNumber),
     /// This job needs nothing that another does.
     Alone(JobNumber),
 }
@@ -59,6 +61,7 @@ pub struct Workers {
     storing: Pool<Queue>,
     listing: Pool<Queue>,
     loading: Pool<Queue>,
+    searching: Pool<Queue>,
     wake_loop: Arc<dyn Fn() + Send + Sync>,
     results: Sender<(JobNumber, FinishedJob)>,
     finished: Receiver<(JobNumber, FinishedJob)>,
@@ -80,6 +83,7 @@ impl Workers {
             storing: Pool::new(STORING_THREADS),
             listing: Pool::yielding(LISTING_THREADS),
             loading: Pool::yielding(LOADING_THREADS),
+            searching: Pool::yielding(MAX_LONG_JOBS),
             wake_loop: Arc::new(wake_loop),
             results,
             finished,
@@ -121,9 +125,12 @@ impl Workers {
         let wake_loop = self.wake_loop.clone();
         let is_urgent = matches!(&job, Job::Persist(_, work) if work.is_urgent);
         self.pool_of(&queue).add_with_urgency(queue, is_urgent, move || {
-            // Sending fails only if the loop has ended, and then nobody waits for the result.
-            let _ = results.send((number, runner.run(job)));
-            wake_loop();
+            let send = |finished| {
+                // Sending fails only if the loop has ended, and then nobody waits for the result.
+                let _ = results.send((number, finished));
+                wake_loop();
+            };
+            send(runner.run(job, &|progress| send(FinishedJob::Progressed(progress))));
         });
     }
 
@@ -134,6 +141,7 @@ impl Workers {
             Queue::Scores | Queue::Unfinished | Queue::Catalog | Queue::Pruning | Queue::Saves | Queue::Lists => {
                 &self.listing
             }
+            Queue::Long(_) => &self.searching,
         }
     }
 
@@ -179,6 +187,7 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Persist(_, work) if work.best_of.is_some() => Queue::PersonalBests,
         Job::Persist(_, work) if writes_whole_replay(work) => Queue::WholeReplays,
         Job::Persist(..) => Queue::Alone(number),
+        Job::Long(_) => Queue::Long(number),
         Job::Fetch(_, Fetch::Scores(_)) => Queue::Scores,
         Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,
         Job::Fetch(_, Fetch::Catalog) => Queue::Catalog,

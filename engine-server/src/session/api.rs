@@ -11,6 +11,7 @@ use super::agenda::{Agenda, Task};
 use super::backlog::{Backlog, Chore};
 use super::ids::{ReplyTo, RoomId};
 use super::job::{FinishedJob, Job, JobQueue};
+use super::long_jobs::LongJobs;
 use super::output::{self, Output};
 use super::parts::{Parts, Random};
 use super::peers::{Link, Peers};
@@ -69,6 +70,7 @@ impl Session {
             backlog: Backlog::default(),
             timers: Timers::default(),
             jobs: JobQueue::default(),
+            long_jobs: LongJobs::default(),
             budget: settings.budget,
             open_files: settings.open_files,
             abandon_after: settings.abandon_after,
@@ -103,6 +105,7 @@ impl Session {
 
     pub fn handle_disconnect(&mut self, now: Duration, peer: PeerId) {
         self.parts.now = now;
+        self.parts.long_jobs.stop_those_of(peer);
         if self.awaits_reply(peer) {
             self.departing.insert(peer);
             return;
@@ -158,6 +161,7 @@ impl Session {
         self.phase = Phase::ShuttingDown { reason: reason.into() };
         self.finish_backlog();
         self.close_all_rooms();
+        self.parts.long_jobs.stop_all();
         self.go_on_shutting_down();
     }
 
@@ -188,6 +192,15 @@ impl Session {
     /// Whether the peer's last command is still under way.
     pub fn awaits_reply(&self, peer: PeerId) -> bool {
         self.parts.peers.awaits_reply(peer)
+    }
+
+    /// Whether that command may take any time. It stops if the peer [disconnects](Self::handle_disconnect).
+    pub fn awaits_long_job(&self, peer: PeerId) -> bool {
+        self.parts.long_jobs.hold_up(peer)
+    }
+
+    pub fn has_long_jobs(&self) -> bool {
+        self.parts.long_jobs.is_any_running()
     }
 
     pub fn is_ending(&self) -> bool {

@@ -2,10 +2,12 @@
 //! data; the `jobs` module does the work.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use minoline_protocol::commands::NewGame;
-use minoline_protocol::messages::Message;
-use minoline_protocol::types::{Best, Clock, GameId};
+use minoline_protocol::messages::{Message, Progress};
+use minoline_protocol::types::{Best, Clock, GameId, JobId};
 use serde_json::Value;
 
 use super::ids::{ReplyTo, RoomId};
@@ -15,6 +17,7 @@ use super::replay::{LoadedReplay, Loader};
 use crate::budget::Charge;
 use crate::formats::replay::Naming;
 use crate::game::{Game, Measure, Round};
+use crate::solver::{Problem, Wanted};
 use crate::store::ReplayFile;
 
 pub enum Job {
@@ -22,11 +25,31 @@ pub enum Job {
     Persist(RoomId, Box<Persist>),
     /// The peer's next command waits until this is done.
     Fetch(ReplyTo, Fetch),
+    /// This may take any time, and can be stopped.
+    Long(LongJob),
 }
 
 pub enum FinishedJob {
     Persisted(RoomId, Box<Persisted>),
     Fetched(ReplyTo, Result<Fetched, Refusal>),
+    /// A long job in the background has finished a part of its work, and goes on.
+    Progressed(Progress),
+    /// A long job has its result, or has stopped.
+    Ended(JobId, Result<Message, Refusal>),
+}
+
+pub struct LongJob {
+    pub id: JobId,
+    /// Whether it tells of its progress, and names itself in its result.
+    pub in_background: bool,
+    pub work: LongWork,
+    /// The session sets this to stop the job, which then ends promptly with [`Refusal::Stopped`].
+    pub stop: Arc<AtomicBool>,
+    pub _charge: Charge,
+}
+
+pub enum LongWork {
+    Solve(Box<Problem>, Wanted),
 }
 
 /// What a room needs from the store before it can publish.

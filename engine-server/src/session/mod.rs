@@ -9,6 +9,7 @@ mod convert;
 mod faults;
 mod ids;
 mod job;
+mod long_jobs;
 mod output;
 mod parts;
 mod peers;
@@ -23,10 +24,11 @@ mod timers;
 pub use api::{Session, Settings};
 pub use convert::{check_options, parse_queue};
 pub use job::{
-    Continued, Fetch, Fetched, FinishedJob, Job, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList,
-    Stage,
+    Continued, Fetch, Fetched, FinishedJob, Job, LongJob, LongWork, Persist, Persisted, RankedGame, ReplayTarget,
+    ReplayWrite, ScoreList, Stage,
 };
-pub use output::{LARGE_MESSAGE_BYTES, OUTPUT_LIMIT, Output, games_message, rough_size};
+pub use long_jobs::MAX_LONG_JOBS;
+pub use output::{LARGE_MESSAGE_BYTES, OUTPUT_LIMIT, Output, games_message, placement_message, rough_size};
 pub use peers::Link;
 pub use refusal::Refusal;
 pub use replay::Loader;

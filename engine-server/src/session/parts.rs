@@ -9,6 +9,7 @@ use super::agenda::Agenda;
 use super::backlog::Backlog;
 use super::ids::ReplyTo;
 use super::job::JobQueue;
+use super::long_jobs::LongJobs;
 use super::output::{LARGE_MESSAGE_BYTES, rough_size};
 use super::peers::Peers;
 use super::refusal::Refusal;
@@ -27,6 +28,7 @@ pub struct Parts {
     pub backlog: Backlog,
     pub timers: Timers,
     pub jobs: JobQueue,
+    pub long_jobs: LongJobs,
     pub budget: Budget,
     pub open_files: OpenFiles,
     /// How long a real-time game waits for its player to come back.

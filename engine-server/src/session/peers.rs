@@ -211,6 +211,10 @@ impl Peers {
         }
     }
 
+    pub fn is_congested(&self, id: PeerId) -> bool {
+        self.all.get(&id).is_some_and(|peer| peer.is_congested)
+    }
+
     /// Returns whether the peer can take a delta of `room`. If it cannot, it is noted as having missed one.
     pub fn offer_delta(&mut self, id: PeerId, room: RoomId) -> bool {
         let Some(peer) = self.all.get_mut(&id) else { return false };

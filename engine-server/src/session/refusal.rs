@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 
 use minoline_protocol::codec::ParseError;
-use minoline_protocol::types::{GameId, MatchId};
+use minoline_protocol::types::{GameId, JobId, MatchId};
 
 use crate::budget::OverBudget;
 use crate::formats::game_file::GameFileError;
 use crate::formats::position::PositionError;
 use crate::formats::save::SaveError;
 use crate::open_files::TooManyFiles;
+use crate::solver::{PatternError, ProblemError};
 use crate::store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +31,16 @@ pub enum Refusal {
     BadPosition(#[from] PositionError),
     #[error("game file {0}")]
     BadGame(#[from] GameFileError),
+    #[error("bad `queue`: {0}")]
+    BadPattern(#[from] PatternError),
+    #[error(transparent)]
+    BadProblem(#[from] ProblemError),
+    #[error("this connection has no job {0}")]
+    NoJob(JobId),
+    #[error("{whose} is at its limit of {most} jobs; `cancel` one, or wait until one ends")]
+    TooManyJobs { whose: &'static str, most: usize },
+    #[error("the search was stopped, because its connection or the engine is ending")]
+    Stopped,
     #[error("replay line {line}: {cause}")]
     BadReplay { line: u64, cause: String },
     #[error("this connection has no game; send `new_game` first, or name a `game`")]
@@ -83,6 +94,12 @@ impl Refusal {
             Self::BadSave(_) => "bad_save",
             Self::BadPosition(_) => "bad_position",
             Self::BadGame(_) => "bad_game",
+            Self::BadPattern(_) | Self::BadProblem(ProblemError::TooFewPieces { .. }) => "bad_pattern",
+            Self::BadProblem(error) if error.is_over_limit() => "limit",
+            Self::BadProblem(_) => "bad_setup",
+            Self::NoJob(_) => "no_job",
+            Self::TooManyJobs { .. } => "limit",
+            Self::Stopped => "stopped",
             Self::BadReplay { .. } => "bad_replay",
             Self::NoCurrentGame | Self::NoGame(_) => "no_game",
             Self::NoMatch(_) => "no_match",

@@ -76,6 +76,10 @@ impl Connection {
         !self.is_congested && !self.outbox.has_gap() && !self.inbox.is_parsing_elsewhere()
     }
 
+    pub fn has_lost_reader(&self) -> bool {
+        self.stream.has_lost_reader()
+    }
+
     /// Whether another turn might find a command, without an event coming first.
     pub fn may_have_input(&self) -> bool {
         !self.inbox.is_used_up() || (self.inbox.wants_bytes() && self.stream.is_readable())

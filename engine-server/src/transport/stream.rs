@@ -10,6 +10,7 @@ use std::os::unix::net::UnixStream;
 use mio::event::Event;
 use mio::unix::SourceFd;
 use mio::{Interest, Registry, Token};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
 
 use crate::open_files::FileSlot;
@@ -91,12 +92,16 @@ impl Stream {
         if self.source != Source::File {
             registry.register(&mut SourceFd(&self.input.as_raw_fd()), token, Interest::READABLE)?;
         }
+        if let Some(output) = &self.output {
+            // This brings an event when the reader goes. It fails for a regular file, which has no reader.
+            let _ = registry.register(&mut SourceFd(&output.as_raw_fd()), token, Interest::READABLE);
+        }
         Ok(())
     }
 
     /// Closing is not enough for a copy of stdin or stdout, which would stay registered.
     pub fn deregister(&self, registry: &Registry) {
-        // Either may not be registered at the moment.
+        // A regular file was never registered.
         let _ = registry.deregister(&mut SourceFd(&self.input.as_raw_fd()));
         if let Some(output) = &self.output {
             let _ = registry.deregister(&mut SourceFd(&output.as_raw_fd()));
@@ -114,6 +119,17 @@ impl Stream {
 
     pub fn is_readable(&self) -> bool {
         self.is_readable
+    }
+
+    /// Whether nothing that is written can reach the peer. One that has only stopped writing may still read.
+    pub fn has_lost_reader(&self) -> bool {
+        let mut asked = [PollFd::new(self.output(), PollFlags::OUT)];
+        let is_answered = poll(&mut asked, Some(&Timespec::default())).is_ok();
+        is_answered && asked[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+    }
+
+    fn output(&self) -> &File {
+        self.output.as_ref().unwrap_or(&self.input)
     }
 
     /// Whether the peer took less than it was last offered. An event comes when it can take more.
@@ -146,7 +162,7 @@ impl Stream {
     /// Writes as much as the peer takes without waiting, and returns how much that was. If some is
     /// left, an event for `token` will come when the peer can take more.
     pub fn write(&mut self, bytes: &[u8], registry: &Registry, token: Token) -> io::Result<usize> {
-        let mut output = self.output.as_ref().unwrap_or(&self.input);
+        let mut output = self.output();
         let mut written = 0;
         while written < bytes.len() {
             match output.write(&bytes[written..]) {
@@ -167,15 +183,7 @@ impl Stream {
     }
 
     fn update_interest(&self, registry: &Registry, token: Token) -> io::Result<()> {
-        let Some(output) = &self.output else {
-            let both = Interest::READABLE | Interest::WRITABLE;
-            let interest = if self.wants_writable { both } else { Interest::READABLE };
-            return registry.reregister(&mut SourceFd(&self.input.as_raw_fd()), token, interest);
-        };
-        if self.wants_writable {
-            registry.register(&mut SourceFd(&output.as_raw_fd()), token, Interest::WRITABLE)
-        } else {
-            registry.deregister(&mut SourceFd(&output.as_raw_fd()))
-        }
+        let interest = if self.wants_writable { Interest::READABLE | Interest::WRITABLE } else { Interest::READABLE };
+        registry.reregister(&mut SourceFd(&self.output().as_raw_fd()), token, interest)
     }
 }

@@ -14,6 +14,14 @@ pub const MAX_REASON: usize = 200;
 /// The `text` of a game file has at most this many bytes.
 pub const MAX_GAME_FILE_BYTES: usize = 64 << 10;
 
+/// `solve` clears at most this many rows, for at most this many queues.
+pub const MAX_SOLVE_HEIGHT: u64 = 12;
+pub const MAX_SOLVE_QUEUES: u64 = 5_000_000;
+
+/// `solve` lists at most this many solutions, and this many queues that have none.
+pub const MAX_SOLUTIONS: u64 = 100;
+pub const MAX_FAILURES: u64 = 10_000;
+
 /// A clock stops after about 31 years. Up to there, the engine's ticks stay exact in every JSON reader.
 pub const MAX_CLOCK_MS: u64 = 1_000_000_000_000;
 

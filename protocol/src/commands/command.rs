@@ -8,6 +8,7 @@ use super::lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Wa
 use super::play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
 use super::position::{DecodeFumen, EncodeFumen, ReadPosition};
 use super::replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
+use super::solve::{Cancel, Solve};
 use super::start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Reclaim, Rematch};
 use crate::messages::{self, Message};
 use crate::types::{GameId, RequestId};
@@ -105,6 +106,8 @@ commands! {
     "decode_fumen" => DecodeFumen(DecodeFumen) -> Pages(Pages),
     "encode_fumen" => EncodeFumen(EncodeFumen) -> Fumen(Fumen),
     "read_position" => ReadPosition(ReadPosition) -> Position(Position),
+    "solve" => Solve(Solve),
+    "cancel" => Cancel(Cancel) -> Ok(Done),
     "close" => Close(Close) -> Ok(Done),
     "list" => List(List) -> Games(Games),
     "watch" => Watch(Watch) -> Snapshot(Snapshot),
@@ -132,6 +135,18 @@ impl Call for OpenReplay {
         match message {
             Message::Snapshot(snapshot) => Some(Some(snapshot)),
             Message::Ok(_) => Some(None),
+            _ => None,
+        }
+    }
+}
+
+impl Call for Solve {
+    type Reply = messages::JobOr<messages::Solved>;
+
+    fn reply(message: Message) -> Option<Self::Reply> {
+        match message {
+            Message::Job(started) => Some(messages::JobOr::Job(started.job)),
+            Message::Solved(solved) => Some(messages::JobOr::Result(solved)),
             _ => None,
         }
     }

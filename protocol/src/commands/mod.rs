@@ -16,6 +16,7 @@ mod lookup;
 mod play;
 mod position;
 mod replay;
+mod solve;
 mod start;
 mod struct_macro;
 
@@ -27,4 +28,5 @@ pub use lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch
 pub use play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
 pub use position::{DecodeFumen, EncodeFumen, ReadPosition};
 pub use replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
+pub use solve::{Cancel, Solve};
 pub use start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Reclaim, Rematch};

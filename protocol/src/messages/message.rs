@@ -9,6 +9,7 @@ use super::game::{Closed, Delta, Placements, Saved, Snapshot};
 use super::hello::Hello;
 use super::lists::{Games, GamesChanged, Scores, Unfinished};
 use super::position::{Fumen, Pages, Position};
+use super::solve::{Job, JobFailed, Progress, Solved};
 use super::struct_macro::message_structs;
 use crate::types::RequestId;
 use crate::types::serde_helpers::is_default;
@@ -55,6 +56,10 @@ pub enum Message {
     Pages(Pages),
     Fumen(Fumen),
     Position(Position),
+    Solved(Solved),
+    Job(Job),
+    Progress(Progress),
+    JobFailed(JobFailed),
     Games(Games),
     GamesChanged(GamesChanged),
     Scores(Scores),

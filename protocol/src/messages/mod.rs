@@ -7,6 +7,7 @@ mod hello;
 mod lists;
 mod message;
 mod position;
+mod solve;
 mod struct_macro;
 
 pub use catalog::{Catalog, CatalogEntry, Description};
@@ -16,3 +17,4 @@ pub use hello::{Hello, ModeDetails, RuleDetails};
 pub use lists::{GameEntry, Games, GamesChanged, MatchEntry, Score, Scores, Unfinished, UnfinishedEntry};
 pub use message::{Bye, Done, Envelope, Message, Refusal};
 pub use position::{Fumen, Page, Pages, Position, Quiz};
+pub use solve::{Job, JobFailed, JobOr, Progress, Solution, Solved};

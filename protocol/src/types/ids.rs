@@ -28,6 +28,8 @@ ids! {
     MatchId,
     /// The number of a connection to an engine.
     PeerId,
+    /// The number of a job in the background.
+    JobId,
 }
 
 impl MatchId {

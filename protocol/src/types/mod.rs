@@ -18,7 +18,7 @@ mod versus;
 
 pub use action::Action;
 pub use board::{Board, Cell, Row, RowError};
-pub use ids::{GameId, MatchId, PeerId, RequestId};
+pub use ids::{GameId, JobId, MatchId, PeerId, RequestId};
 pub use limits::{MAX_EXACT, REVISION, VERSION};
 pub use look::{Look, Rgb};
 pub use patch::Patch;

@@ -197,7 +197,7 @@ impl Game {
         std::mem::take(&mut self.events)
     }
 
-    pub(in crate::game) fn falling(&self) -> Option<Falling> {
+    pub fn falling(&self) -> Option<Falling> {
         match self.phase {
             Phase::Falling(falling) => Some(falling),
             _ => None,
@@ -210,7 +210,7 @@ impl Game {
     }
 
     /// Returns how pieces move at the present level.
-    pub(in crate::game) fn physics(&self) -> Physics {
+    pub fn physics(&self) -> Physics {
         let instant_fall = self.description.mode.gravity && self.rules().speed.is_instant(self.level());
         Physics { instant_fall, locks_by_itself: !self.description.relaxed, ..Physics::new(self.rules()) }
     }

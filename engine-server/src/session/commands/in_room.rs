@@ -3,7 +3,7 @@
 use minoline_protocol::commands::Command;
 use minoline_protocol::messages::{self, Message};
 
-use super::{lifecycle, matches, playing, positions, solo};
+use super::{lifecycle, matches, playing, positions, solo, solving};
 use crate::budget::Need;
 use crate::session::agenda::{Answer, Task};
 use crate::session::convert;
@@ -50,6 +50,7 @@ fn run(parts: &mut Parts, at: SeatRef, reply_to: &ReplyTo, command: Command) -> 
         }
         Command::Fork(asked) => solo::fork(parts, reply_to, at, &asked)?,
         Command::Describe(_) => solo::describe(parts, reply_to, at)?,
+        Command::Solve(asked) => solving::solve_game(parts, reply_to, at, &asked)?,
         Command::Watch(_) => lifecycle::watch(parts, reply_to, at)?,
         Command::Unwatch(_) => lifecycle::unwatch(parts, reply_to, at),
         Command::Reclaim(asked) => lifecycle::reclaim(parts, reply_to, at, &asked.secret)?,

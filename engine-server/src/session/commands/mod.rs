@@ -10,6 +10,7 @@ mod playing;
 mod positions;
 mod publishing;
 mod solo;
+mod solving;
 mod stored;
 
 pub use chores::do_slice;

@@ -135,6 +135,8 @@ pub fn finish_job(parts: &mut Parts, job: FinishedJob) {
                 }
             }
         }
+        FinishedJob::Progressed(progress) => parts.long_jobs.note_progress(&mut parts.peers, progress),
+        FinishedJob::Ended(id, result) => parts.long_jobs.note_end(&mut parts.peers, id, result),
         FinishedJob::Fetched(reply_to, fetched) => {
             let answered = fetched.and_then(|fetched| answer(parts, &reply_to, fetched));
             if let Err(refusal) = answered {

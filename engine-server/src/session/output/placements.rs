@@ -15,11 +15,7 @@ pub fn list_placements(game: &Game, details: MoveDetails) -> Vec<messages::Place
     let placements = game.placements();
     let mut moves = Vec::with_capacity(placements.len());
     for &placement in placements.iter() {
-        let mut listed = messages::Placement::default();
-        listed.location = placement.piece.location();
-        listed.spin = placement.spin;
-        listed.cells = placement.piece.cells();
-        listed.hold = placement.hold;
+        let mut listed = placement_message(placement);
         if details.results {
             listed.result = Some(result(game, placement));
         }
@@ -33,6 +29,16 @@ pub fn list_placements(game: &Game, details: MoveDetails) -> Vec<messages::Place
         }
     }
     moves
+}
+
+/// Returns a placement as it is listed, without the details that must be asked for.
+pub fn placement_message(placement: Placement) -> messages::Placement {
+    let mut listed = messages::Placement::default();
+    listed.location = placement.piece.location();
+    listed.spin = placement.spin;
+    listed.cells = placement.piece.cells();
+    listed.hold = placement.hold;
+    listed
 }
 
 fn result(game: &Game, placement: Placement) -> PlacementResult {

@@ -11,6 +11,7 @@ pub fn rough_size(message: &Message) -> usize {
         Message::Delta(delta) => 40 * delta.events.len() + delta.moves.as_deref().map_or(0, size_of_moves),
         Message::Placements(placements) => size_of_moves(&placements.moves),
         Message::Pages(fumen) => fumen.pages.iter().map(size_of_page).sum(),
+        Message::Solved(solved) => 4000 * solved.solutions.len() + 20 * solved.failures.len(),
         Message::Games(list) => 130 * (list.games.len() + list.matches.len()),
         Message::Scores(list) => 250 * list.scores.len(),
         Message::Unfinished(list) => 130 * list.replays.len(),

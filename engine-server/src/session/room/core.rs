@@ -288,6 +288,10 @@ impl Room {
         }
     }
 
+    pub fn forgo_ranking(&mut self) {
+        self.persistence.forgo_ranking();
+    }
+
     pub fn reserve_file_slot(&mut self, open_files: &OpenFiles, need: Need) -> Result<(), TooManyFiles> {
         self.persistence.reserve_file_slot(open_files, need)
     }

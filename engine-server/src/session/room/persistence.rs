@@ -91,6 +91,11 @@ impl Persistence {
         }
     }
 
+    /// A score list is for games that were played without help.
+    pub fn forgo_ranking(&mut self) {
+        self.entrant = None;
+    }
+
     pub fn unwritten_bytes(&self) -> usize {
         self.recorder.as_ref().map_or(0, Recorder::unwritten_bytes)
     }

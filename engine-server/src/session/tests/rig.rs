@@ -157,7 +157,7 @@ impl Rig {
     /// Does the oldest job that waits. Returns false if there is none.
     pub fn finish_one_job(&mut self) -> bool {
         let Some(job) = self.jobs.pop_front() else { return false };
-        self.session.handle_finished_job(self.now, self.runner.run(job));
+        self.session.handle_finished_job(self.now, self.runner.run(job, &drop));
         self.poll();
         true
     }

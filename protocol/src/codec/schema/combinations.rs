@@ -11,6 +11,10 @@ pub fn forbidden(name: &str, hello: &Hello) -> Vec<Value> {
     match name {
         "input" => both_or_neither("action", "actions"),
         "place" => both_or_neither("move", "index"),
+        "solve" => {
+            let has_position = json!({"anyOf": [has("board"), has("queue"), has("hold"), has("rules")]});
+            vec![json!({"allOf": [has_position, {"anyOf": [lacks("board"), lacks("queue")]}]})]
+        }
         "open_replay" => {
             let mut forbidden = both_or_neither("replay", "text");
             let more_follows = has_matching("more", json!({"const": true}));

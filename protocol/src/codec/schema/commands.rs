@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::combinations;
 use super::edit::{Definitions, allow_null_where_optional, refer_to, require_type};
 use crate::codec::field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_PREVIEWS, PLAYBACK_SPEEDS};
+use crate::codec::{MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
 use crate::commands::Handling;
 use crate::messages::Hello;
 use crate::text::{CONTROL_RANGES, MAX_NAME};
@@ -21,6 +22,11 @@ pub fn complete(definitions: &mut Definitions, hello: &Hello) {
     for command in definitions["Command"]["oneOf"].as_array_mut().into_iter().flatten() {
         require_type(command);
         complete_fields(command, hello);
+
+        if command["properties"]["type"]["const"] == "solve" {
+            // This counts the rows to clear, and has other limits than the height of a field.
+            set_range(&mut command["properties"]["height"], 1, MAX_SOLVE_HEIGHT);
+        }
 
         let name = command["properties"]["type"]["const"].as_str().unwrap_or_default();
         let forbidden = combinations::forbidden(name, hello);
@@ -68,6 +74,8 @@ fn limit_field(name: &str, field: &mut Value, hello: &Hello) {
         "das_ms" | "arr_ms" | "soft_drop_factor" | "das_cut_ms" | "drop_guard_ms" | "drop_gap_ms" => {
             set_range(field, 0, Handling::MAX)
         }
+        "solutions" => set_range(field, 0, MAX_SOLUTIONS),
+        "failures" => set_range(field, 0, MAX_FAILURES),
         "speed" => set_range(field, *PLAYBACK_SPEEDS.start(), *PLAYBACK_SPEEDS.end()),
         "rules" => field["enum"] = json!(hello.rules),
         "mode" => field["enum"] = json!(hello.modes),

@@ -1,0 +1,120 @@
+//! `solve`. Whatever can be refused is refused here, at once, and the search is a long job.
+
+use std::num::NonZero;
+use std::sync::LazyLock;
+
+use minoline_protocol::codec::{MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
+use minoline_protocol::commands::{NewGame, Solve};
+use minoline_protocol::types::{self, Cell};
+
+use crate::budget::Need;
+use crate::game::{Field, Game};
+use crate::session::convert;
+use crate::session::ids::{ReplyTo, SeatRef};
+use crate::session::job::{Job, LongWork};
+use crate::session::parts::Parts;
+use crate::session::refusal::{Refusal, within};
+use crate::solver::{self, Pattern, Problem, Start, Wanted};
+
+/// Asking the system for this reads files, so it is done once.
+static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+
+/// Whether the command is about a position of its own, and not about a game.
+pub fn has_position(asked: &Solve) -> bool {
+    asked.board.is_some() || asked.queue.is_some() || asked.hold.is_some() || asked.rules.is_some()
+}
+
+pub fn solve_position(parts: &mut Parts, reply_to: &ReplyTo, asked: &Solve) -> Result<(), Refusal> {
+    let (Some(board), Some(queue)) = (&asked.board, &asked.queue) else {
+        return Err(Refusal::BadFields(
+            "`solve` takes both `board` and `queue` for a position; for a game it takes neither, nor `hold` or `rules`",
+        ));
+    };
+    let height = height(asked)?;
+    let wanted = wanted(asked)?;
+
+    let mut of_rules = NewGame::default();
+    of_rules.rules = asked.rules.clone();
+    let round = convert::solo_round(&of_rules, 0)?;
+    let mut start = start_of(&round.games()[0], asked);
+    if asked.hold.is_some() && !start.has_hold {
+        return Err(Refusal::BadSetup("it fills `hold`, and there is none to use".into()));
+    }
+    start.field = field_of(board);
+    start.held = asked.hold;
+    start.in_play = None;
+
+    let problem = Problem::of_position(start, Pattern::parse(queue)?, height)?;
+    start_job(parts, reply_to, asked, problem, wanted)
+}
+
+pub fn solve_game(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &Solve) -> Result<(), Refusal> {
+    let height = height(asked)?;
+    let wanted = wanted(asked)?;
+    let room = parts.rooms.room_of(at)?;
+    if room.is_live_match() {
+        return Err(Refusal::NotAllowed("the solver gives no help during a match"));
+    }
+    let game = room.game(at.seat);
+    if game.outcome().is_some() {
+        return Err(Refusal::GameOver);
+    }
+
+    let known = game.piece().map(|piece| piece.kind).into_iter().chain(game.next_pieces());
+    let problem = Problem::of_game(start_of(game, asked), known, height);
+    start_job(parts, reply_to, asked, problem, wanted)?;
+
+    // Otherwise a spectator could take a game's rank away.
+    let room = parts.rooms.room_of(at)?;
+    if room.seats().owner(at.seat) == Some(reply_to.peer) {
+        room.forgo_ranking();
+    }
+    Ok(())
+}
+
+fn start_job(
+    parts: &mut Parts,
+    reply_to: &ReplyTo,
+    asked: &Solve,
+    problem: Problem,
+    wanted: Wanted,
+) -> Result<(), Refusal> {
+    let charge = parts.budget.reserve(Need::Extra, solver::least_memory(&problem, wanted))?;
+    let work = LongWork::Solve(Box::new(problem), wanted);
+    let job = parts.long_jobs.start(&mut parts.peers, reply_to, asked.background, work, charge)?;
+    parts.jobs.add(Job::Long(job));
+    Ok(())
+}
+
+fn start_of(game: &Game, asked: &Solve) -> Start {
+    let mut start = Start::of_game(game);
+    start.has_hold &= !asked.no_hold;
+    start.physics.half_turns &= !asked.no_half_turns;
+    start
+}
+
+fn height(asked: &Solve) -> Result<Option<u32>, Refusal> {
+    let Some(height) = asked.height else { return Ok(None) };
+    Ok(Some(within("height", height, 1..=MAX_SOLVE_HEIGHT)? as u32))
+}
+
+fn wanted(asked: &Solve) -> Result<Wanted, Refusal> {
+    let threads = match asked.threads.unwrap_or(1) {
+        1 => 1,
+        0 => *CORES,
+        threads => threads.min(*CORES as u64) as usize,
+    };
+    Ok(Wanted {
+        solutions: within("solutions", asked.solutions.unwrap_or(1), 0..=MAX_SOLUTIONS)? as usize,
+        failures: within("failures", asked.failures, 0..=MAX_FAILURES)? as usize,
+        threads,
+    })
+}
+
+/// Unlike the board of a game, this one may have full rows.
+fn field_of(board: &types::Board) -> Field {
+    Field::from_rows(board.rows().iter().map(|row| {
+        let filled = row.cells().enumerate().filter(|&(_, cell)| cell != Cell::Empty);
+        filled.map(|(x, _)| 1 << x).sum()
+    }))
+}

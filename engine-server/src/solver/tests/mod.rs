@@ -1,0 +1,4 @@
+mod counts;
+mod patterns;
+mod properties;
+mod support;
