@@ -44,6 +44,10 @@ pub enum Error {
     OlderEngine,
     #[error("several engines are running; choose one with --socket:\n{0}")]
     SeveralEngines(String),
+    #[error("the position has no queue; give one with --queue, such as TIJLOSZ or '*p7'")]
+    NoQueue,
+    #[error("{0}")]
+    JobFailed(String),
     /// The engine has refused a replay file.
     #[error("{}: {cause}", path.display())]
     Replay { path: PathBuf, cause: String },

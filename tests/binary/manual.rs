@@ -8,6 +8,7 @@ use crate::support::*;
 
 const PROTOCOL: &str = include_str!("../../docs/protocol.md");
 const DESCRIPTIONS: &str = include_str!("../../docs/descriptions.md");
+const SOLVER: &str = include_str!("../../docs/solver.md");
 const README: &str = include_str!("../../README.md");
 const SCHEMA_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/protocol.schema.json");
 
@@ -70,6 +71,18 @@ fn the_protocols_examples_are_true() {
 }
 
 #[test]
+fn the_solvers_examples_are_true() {
+    check_dialogue(code_blocks(SOLVER, "jsonl")[0]);
+
+    let home = Home::new();
+    home.write("field.txt", code_blocks(SOLVER, "text")[0]);
+    for example in code_blocks(SOLVER, "console")[0].split("$ ").skip(1) {
+        let (line, printed) = example.split_once('\n').unwrap();
+        assert_eq!(home.run(line), printed);
+    }
+}
+
+#[test]
 fn the_scripts_to_paste_run() {
     for page in [PROTOCOL, README] {
         let scripts = code_blocks(page, "sh");
@@ -118,7 +131,7 @@ fn the_manual_has_every_name_in_the_schema() {
     collect_names(&schema, &mut names);
     assert!(names.len() > 150, "only {} names were found", names.len());
 
-    let manual = [PROTOCOL, DESCRIPTIONS].concat();
+    let manual = [PROTOCOL, SOLVER, DESCRIPTIONS].concat();
     let mut missing = Vec::new();
     for name in names {
         let is_letter = name.len() == 1;

@@ -37,6 +37,7 @@ NEEDED_FIELDS = {
     "reclaim": {"secret": "x"},
     "continue": {"replay": "x"},
     "open_replay": {"text": REPLAY},
+    "cancel": {"job": 1},
     "join_match": {"match": 99},
 }
 

@@ -5,7 +5,7 @@ use clap_complete::Shell;
 use minoline_engine::arena::Level;
 
 use super::flags::{Cli, Command};
-use super::{arena, config, connect, interactive, output, perft, replay, scores, serve, watch};
+use super::{arena, config, connect, interactive, output, perft, replay, scores, serve, solve, watch};
 use crate::error::Result;
 
 /// For `--help`, `--version` or a bad flag, this prints what is due and ends the process.
@@ -21,6 +21,7 @@ pub fn run() -> Result<()> {
         Command::Watch(flags) => watch::run(&flags),
         Command::Scores(flags) => scores::run(flags),
         Command::Replay(flags) => replay::run(flags),
+        Command::Solve(flags) => solve::run(&flags),
         Command::Engine(flags) => serve::on_stdio(flags),
         Command::Serve(flags) => serve::as_daemon(flags),
         Command::Connect { socket } => connect::run(socket),

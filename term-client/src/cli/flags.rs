@@ -7,6 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use minoline_engine::arena::{DEFAULT_TIMEOUT_MS, MAX_LEVEL};
 
+use super::solve_flags::SolveFlags;
 use crate::config::MAX_FIRST_TO;
 use crate::engine::Remote;
 
@@ -32,6 +33,8 @@ pub enum Command {
     Scores(ScoresFlags),
     /// View or check a replay
     Replay(ReplayFlags),
+    /// Find perfect clears, or the share of queues that have one
+    Solve(SolveFlags),
     /// Speak the protocol on stdin and stdout, until stdin ends
     Engine(EngineFlags),
     /// Run a long-lived engine on a socket
@@ -66,7 +69,7 @@ fn bot_level() -> RangedU64ValueParser {
 }
 
 /// Lets a user write the name of a rule set or a mode in either case.
-fn lower_case(name: &str) -> Result<String, Infallible> {
+pub fn lower_case(name: &str) -> Result<String, Infallible> {
     Ok(name.to_lowercase())
 }
 

@@ -14,6 +14,9 @@ mod position;
 mod replay;
 mod scores;
 mod serve;
+mod solve;
+mod solve_flags;
+mod solve_report;
 mod watch;
 
 pub use dispatch::run;

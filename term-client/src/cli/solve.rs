@@ -1,0 +1,99 @@
+//! `minoline solve`: has an engine look for perfect clears, and prints what it found.
+//!
+//! Ctrl-C needs no handler here. It ends this process, and an engine stops the jobs of a connection that goes.
+
+use std::io::{self, IsTerminal, Write};
+
+use minoline_protocol::client::Client;
+use minoline_protocol::commands::Solve;
+use minoline_protocol::messages::{Envelope, Message, Position, Progress, Solved};
+use serde_json::json;
+
+use super::output::say;
+use super::solve_flags::SolveFlags;
+use super::{position, solve_report};
+use crate::engine::{self, Listen};
+use crate::error::{Error, Result};
+
+pub fn run(flags: &SolveFlags) -> Result<()> {
+    let read = position::command(&flags.position, flags.page)?;
+    let mut client = engine::open(&flags.remote.to_remote(), Listen::No)?;
+    if client.hello().revision == 0 {
+        return Err(Error::OlderEngine);
+    }
+    let position = client.call(read)?;
+    client.call(command(flags, &position)?)?;
+    let mut solved = await_result(&mut client)?;
+
+    // One solution says little about many queues, so it is shown only on request.
+    if solved.total > 1 && flags.solutions.is_none() {
+        solved.solutions.clear();
+    }
+    if flags.json {
+        solved.job = None;
+        say(&json!(Envelope::reply(Message::Solved(solved), None)).to_string())
+    } else {
+        say(&solve_report::as_text(&solved, &position))
+    }
+}
+
+fn command(flags: &SolveFlags, position: &Position) -> Result<Solve> {
+    let mut solve = Solve::default();
+    solve.board = Some(position.setup.board.clone());
+    solve.hold = flags.hold;
+    if flags.queue.is_some() {
+        solve.queue = flags.queue.clone();
+    } else if position.setup.queue.is_empty() {
+        return Err(Error::NoQueue);
+    } else {
+        // A position's hold belongs with its own queue, and would falsify the count for any other.
+        solve.queue = Some(position.setup.queue.clone());
+        solve.hold = flags.hold.or(position.setup.hold.filter(|_| !flags.no_hold));
+    }
+    solve.height = flags.height.or(position.clear_lines);
+    solve.rules = flags.rules.clone();
+    solve.no_hold = flags.no_hold;
+    solve.no_half_turns = flags.no_half_turns;
+    solve.solutions = flags.solutions;
+    solve.failures = flags.failures.unwrap_or(0);
+    solve.threads = flags.threads;
+    solve.background = true;
+    Ok(solve)
+}
+
+fn await_result(client: &mut Client) -> Result<Solved> {
+    let mut progress_line = ProgressLine::default();
+    loop {
+        match client.next_message(None)?.map(|envelope| envelope.message) {
+            Some(Message::Progress(progress)) => progress_line.show(&progress),
+            Some(Message::Solved(solved)) => return Ok(solved),
+            Some(Message::JobFailed(failed)) => return Err(Error::JobFailed(failed.message)),
+            _ => {}
+        }
+    }
+}
+
+/// A line on a terminal's stderr that is written over, and is wiped when this is dropped.
+#[derive(Default)]
+struct ProgressLine {
+    columns: usize,
+}
+
+impl ProgressLine {
+    fn show(&mut self, progress: &Progress) {
+        if io::stderr().is_terminal() {
+            let percent = progress.done.saturating_mul(100) / progress.total.max(1);
+            let text = format!("{percent}%: searched {} of {} queues", progress.done, progress.total);
+            self.columns = self.columns.max(text.len());
+            let _ = write!(io::stderr(), "\r{text:0$}", self.columns);
+        }
+    }
+}
+
+impl Drop for ProgressLine {
+    fn drop(&mut self) {
+        if self.columns > 0 {
+            let _ = write!(io::stderr(), "\r{}\r", " ".repeat(self.columns));
+        }
+    }
+}
