@@ -23,7 +23,12 @@ pub fn is_control(c: char) -> bool {
 
 /// Whether a player may be called `name`.
 pub fn is_valid_name(name: &str) -> bool {
-    name.chars().nth(MAX_NAME).is_none() && !name.contains(is_control)
+    is_plain_text(name, MAX_NAME, &[])
+}
+
+/// Whether `text` has at most `most` characters, and no control character but those `allowed`.
+pub fn is_plain_text(text: &str, most: usize, allowed: &[char]) -> bool {
+    text.chars().nth(most).is_none() && !text.contains(|c| is_control(c) && !allowed.contains(&c))
 }
 
 /// Returns `text` with its control characters replaced, cut to `limit` characters.

@@ -6,7 +6,7 @@
 
 use minoline_protocol::codec::Requests;
 use minoline_protocol::commands::{
-    self, Command, Forfeit, Input, NewGame, NewMatch, Pause, Place, Press, Release, Request, Resume, Verify,
+    self, Command, Forfeit, Input, NewGame, NewMatch, Overrides, Pause, Place, Press, Release, Request, Resume, Verify,
 };
 use minoline_protocol::types::{Clock, GameId, Move};
 
@@ -52,8 +52,7 @@ impl HandlingFields {
 
 /// Returns the lowest version that fits, so that as many releases as possible can play the replay.
 /// Version 2 changed how the NES's randomizer opens, and version 3 added options.
-fn version(description: &Description, fields: HandlingFields) -> u64 {
-    let has_options = fields == HandlingFields::All || description.steady_level || description.relaxed;
+fn version(description: &Description, has_options: bool) -> u64 {
     match description.rules.randomizer {
         // Any other version would deal other pieces.
         Randomizer::NesVersion1 => 1,
@@ -63,13 +62,33 @@ fn version(description: &Description, fields: HandlingFields) -> u64 {
     }
 }
 
+/// Whether a command has a field that replays have only since version 3, its handling apart.
+fn has_newer_fields(asked: &NewGame) -> bool {
+    let has_text = asked.title.is_some() || asked.note.is_some();
+    let has_newer_setup =
+        asked.setup.as_ref().is_some_and(|setup| setup.combo.is_some() || setup.back_to_back || setup.pending > 0);
+    let has_newer_overrides = asked.overrides.as_ref().is_some_and(|all| *all != overrides_of_version_1(all));
+    asked.steady_level || asked.relaxed || asked.goal.is_some() || has_text || has_newer_setup || has_newer_overrides
+}
+
+fn overrides_of_version_1(all: &Overrides) -> Overrides {
+    let mut known = Overrides::default();
+    known.hold = all.hold;
+    known.half_turns = all.half_turns;
+    known.gravity = all.gravity;
+    known.ghost = all.ghost;
+    known.previews = all.previews;
+    known.randomizer = all.randomizer;
+    known
+}
+
 /// The command that started `game`, with all that was drawn or left to a default written out.
 pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
     let description = game.description();
     let fields = HandlingFields::needed_for(std::slice::from_ref(game));
 
     let mut line = asked.clone();
-    line.version = Some(version(description, fields));
+    line.version = Some(version(description, fields == HandlingFields::All || has_newer_fields(asked)));
     line.rules = Some(description.rules.name.to_string());
     line.mode = Some(description.mode.name.to_string());
     line.seed = Some(description.seed);
@@ -89,7 +108,7 @@ pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
 pub fn match_first_line(round: &Round, player: &str, opponent: &str) -> Request {
     let description = round.games()[0].description();
     let mut line = NewMatch::default();
-    line.version = Some(version(description, HandlingFields::needed_for(round.games())));
+    line.version = Some(version(description, HandlingFields::needed_for(round.games()) == HandlingFields::All));
     line.rules = Some(description.rules.name.to_string());
     line.seed = Some(description.seed);
     line.level = Some(description.start_level);

@@ -2,6 +2,7 @@
 
 use minoline_protocol::types::Action;
 
+use super::board::{Board, Size};
 use super::rules::{Goal, Mode, Rules};
 use super::setup::Setup;
 use super::time::{MILLISECOND, Ticks};
@@ -11,6 +12,8 @@ use super::time::{MILLISECOND, Ticks};
 pub struct Description {
     pub rules: Rules,
     pub mode: Mode,
+    pub title: Option<String>,
+    pub note: Option<String>,
     pub seed: u64,
     pub start_level: u64,
     /// The game ends when this many pieces have locked.
@@ -20,7 +23,9 @@ pub struct Description {
     pub countdown_ms: u64,
     /// Whether the level stays as it starts, even in a mode where it rises.
     pub steady_level: bool,
-    /// In a relaxed game no piece locks by itself, and a top out can be undone. Its mode has undo.
+    /// If this is false, only a key locks a piece.
+    pub auto_lock: bool,
+    /// In a relaxed game no piece locks by itself, and a loss can be undone. Its mode has undo.
     pub relaxed: bool,
     pub setup: Setup,
 }
@@ -32,15 +37,28 @@ impl Description {
         Self {
             rules,
             mode,
+            title: None,
+            note: None,
             seed,
             start_level,
             piece_limit: None,
             ghost: None,
             countdown_ms: 0,
             steady_level: false,
+            auto_lock: true,
             relaxed: false,
             setup: Setup::default(),
         }
+    }
+
+    /// Gives the game an empty field of another size.
+    pub fn resize(&mut self, size: Size) {
+        self.rules.resize(size);
+        self.setup.board = Board::empty(size.width);
+    }
+
+    pub fn locks_by_itself(&self) -> bool {
+        self.auto_lock && !self.relaxed
     }
 
     pub fn allows(&self, action: Action) -> bool {
@@ -63,6 +81,15 @@ impl Description {
     pub(super) fn level(&self, lines: u64) -> u64 {
         let rises = self.mode.level_rises && !self.steady_level;
         if rises { self.rules.levels.level(self.start_level, lines) } else { self.start_level }
+    }
+
+    /// Returns how many rows of garbage the goal asks for, counting those of the setup.
+    pub(super) fn garbage_to_clear(&self) -> u64 {
+        match self.mode.goal {
+            Goal::Garbage(rows) if self.setup.garbage_counts => rows,
+            Goal::Garbage(rows) => rows + self.setup.board.garbage_rows(),
+            _ => 0,
+        }
     }
 
     pub(super) fn time_limit(&self) -> Option<Ticks> {

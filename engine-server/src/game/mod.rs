@@ -28,9 +28,10 @@ mod setup;
 mod tests;
 mod time;
 mod timing;
+mod unplayable;
 mod versus;
 
-pub use board::{Board, FULL_ROW, Field, Piece, ROWS, VISIBLE_ROWS, WIDTH, set_bits};
+pub use board::{Board, FULL_ROW, Field, Outline, Piece, ROWS, Size, VISIBLE_ROWS, WIDTH, set_bits};
 pub use board::{Shape, distinct_shapes};
 pub use clear::{Clear, Streak};
 pub use description::Description;
@@ -40,8 +41,9 @@ pub use queue::Randomizer;
 #[cfg(test)]
 pub use random::Random;
 pub use round::{Round, Step};
-pub use rules::{Goal, Look, Measure, Mode, Rules, TopOut};
+pub use rules::{Goal, Locking, Look, Measure, Mode, Refill, Rules, TopOut};
 pub use setup::{InvalidBoard, Setup};
 pub use time::{MAX_CLOCK_MS, MILLISECOND, SECOND};
 pub use timing::{Handling, HandlingOptions};
+pub use unplayable::Unplayable;
 pub use versus::AttackTable;

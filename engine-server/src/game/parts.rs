@@ -4,7 +4,6 @@ pub use super::movegen::{Effort, LastMove};
 pub use super::play::{LINES_PER_SPLIT, MAX_UNDO_DEPTH, Parts, Phase, Position};
 pub use super::queue::{NesSource, Queue, Source};
 pub use super::random::Random;
-pub use super::rules::Locking;
 pub use super::time::frame_at;
 pub use super::timing::{
     FrameTimers, HeldKeys, InitialKeys, Periodic, Rest, SmoothTimers, SoftDropCount, Timers, TurnAndHold,

@@ -1,8 +1,9 @@
-//! The position that a game starts from, and the check that a board suits a rule set.
+//! The position that a game starts from, and the checks that a board and an outline suit a rule set.
 
-use minoline_protocol::types::{self, Kind};
+use minoline_protocol::types::{self, Cell, Kind};
 
-use super::board::{Board, WIDTH};
+use super::board::{Board, Outline};
+use super::clear::Streak;
 use super::rules::Rules;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,17 +12,30 @@ pub struct Setup {
     /// These pieces come first, and then the randomizer deals from its start.
     pub queue: Vec<Kind>,
     pub hold: Option<Kind>,
+    pub streak: Streak,
+    /// This many lines of garbage wait to enter, as one attack.
+    pub pending: u8,
+    /// This is empty unless the goal is to fill it.
+    pub outline: Outline,
+    /// Whether the board's garbage is part of a goal's rows. If not, it must be cleared on top of them.
+    pub garbage_counts: bool,
 }
 
-/// Why no game of a rule set can have a board.
+/// Why no game of a rule set can have a board or an outline.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum InvalidBoard {
     #[error("the board has cells in row {row}, and `{rules}` has rows 0 to {last}")]
     AboveCeiling { row: usize, rules: String, last: i8 },
     #[error("row {0} of the board is full, and a full row would already have cleared")]
     FullRow(usize),
-    #[error("row {row} has {found} cells, and the field is {width} wide")]
-    OtherWidth { row: usize, found: usize, width: usize },
+    #[error("row {row} of the {what} has {found} cells, and the field is {width} wide; change the row or the `width`")]
+    OtherWidth { what: &'static str, row: usize, found: usize, width: i8 },
+    #[error("the outline has cells in row {row}, and the field has rows 0 to {last}")]
+    OutlineAboveField { row: usize, last: i8 },
+    #[error("the outline asks for column {x} of row {y}, which the board already fills")]
+    OutlineOnBoard { x: usize, y: usize },
+    #[error("the outline has {0} cells; it needs four for each piece, and at least one piece")]
+    OutlineCells(usize),
 }
 
 impl Board {
@@ -32,15 +46,49 @@ impl Board {
             let row = rows.len() - 1;
             return Err(InvalidBoard::AboveCeiling { row, rules: rules.name.clone(), last: rules.ceiling - 1 });
         }
+        check_width("board", board, rules)?;
 
-        if let Some(row) = rows.iter().position(|row| row.width() != WIDTH as usize) {
-            return Err(InvalidBoard::OtherWidth { row, found: rows[row].width(), width: WIDTH as usize });
-        }
-
-        let board = Self::from_rows(rows);
+        let board = Self::from_rows(rules.size.width, rows);
         match board.first_full_row() {
             Some(row) => Err(InvalidBoard::FullRow(row)),
             None => Ok(board),
         }
     }
+}
+
+impl Outline {
+    /// Takes an outline from outside the game, if it lies on empty cells of the visible field.
+    pub fn new(outline: &types::Board, board: &Board, rules: &Rules) -> Result<Self, InvalidBoard> {
+        let rows = outline.rows();
+        if rows.len() > rules.size.height as usize {
+            return Err(InvalidBoard::OutlineAboveField { row: rows.len() - 1, last: rules.size.height - 1 });
+        }
+        check_width("outline", outline, rules)?;
+
+        for (y, row) in rows.iter().enumerate() {
+            for (x, cell) in row.cells().enumerate() {
+                if cell != Cell::Empty && board.field().is_filled(x as i8, y as i8) {
+                    return Err(InvalidBoard::OutlineOnBoard { x, y });
+                }
+            }
+        }
+        Ok(Self::from_rows(outline.clone()))
+    }
+
+    /// Refuses an outline that no number of pieces can fill.
+    pub fn check_cell_count(&self) -> Result<(), InvalidBoard> {
+        let cells = self.rows().rows().iter().flat_map(|row| row.cells()).filter(|&cell| cell != Cell::Empty);
+        let count = cells.count();
+        if count > 0 && count.is_multiple_of(4) { Ok(()) } else { Err(InvalidBoard::OutlineCells(count)) }
+    }
+}
+
+fn check_width(what: &'static str, board: &types::Board, rules: &Rules) -> Result<(), InvalidBoard> {
+    let width = rules.size.width;
+    for (row, cells) in board.rows().iter().enumerate() {
+        if !cells.is_empty() && cells.width() != width as usize {
+            return Err(InvalidBoard::OtherWidth { what, row, found: cells.width(), width });
+        }
+    }
+    Ok(())
 }

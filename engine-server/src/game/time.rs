@@ -23,3 +23,8 @@ pub fn time_of_frame(frame: u64) -> Ticks {
 pub fn frame_at(time: Ticks) -> u64 {
     (u128::from(time) * NES_FRAMES / NES_FRAMES_SPAN) as u64
 }
+
+/// Returns the whole number of the NES's frames that comes nearest to `span`.
+pub fn nearest_frames(span: Ticks) -> u64 {
+    frame_at(span + time_of_frame(1) / 2)
+}

@@ -9,6 +9,7 @@ use crate::budget::OverBudget;
 use crate::formats::game_file::GameFileError;
 use crate::formats::position::PositionError;
 use crate::formats::save::SaveError;
+use crate::game::{InvalidBoard, Unplayable};
 use crate::open_files::TooManyFiles;
 use crate::solver::{PatternError, ProblemError};
 use crate::store::StoreError;
@@ -25,6 +26,8 @@ pub enum Refusal {
     BadFields(&'static str),
     #[error("bad `setup`: {0}")]
     BadSetup(String),
+    #[error("bad `outline`: {0}")]
+    BadOutline(InvalidBoard),
     #[error("bad `save`: {0}")]
     BadSave(#[from] SaveError),
     #[error(transparent)]
@@ -69,6 +72,8 @@ pub enum Refusal {
     Hidden,
     #[error("{0}")]
     NotAllowed(&'static str),
+    #[error(transparent)]
+    Unplayable(#[from] Unplayable),
     #[error("the result differs from the one claimed: {0}")]
     Mismatch(String),
     #[error("the engine is at its limit of {0} games; `close` some first")]
@@ -90,7 +95,7 @@ impl Refusal {
         match self {
             Self::Parse(error) => error.code(),
             Self::UnknownName { .. } | Self::OutOfRange { .. } | Self::BadFields(_) => "bad_command",
-            Self::BadSetup(_) => "bad_setup",
+            Self::BadSetup(_) | Self::BadOutline(_) => "bad_setup",
             Self::BadSave(_) => "bad_save",
             Self::BadPosition(_) => "bad_position",
             Self::BadGame(_) => "bad_game",
@@ -112,7 +117,7 @@ impl Refusal {
             Self::WrongClock => "wrong_clock",
             Self::Unreachable(_) => "unreachable",
             Self::Hidden => "hidden",
-            Self::NotAllowed(_) => "not_allowed",
+            Self::NotAllowed(_) | Self::Unplayable(_) => "not_allowed",
             Self::Mismatch(_) => "mismatch",
             Self::TooManyGames(_) | Self::OverBudget(_) | Self::TooManyFiles(_) => "limit",
             Self::Fault => "fault",

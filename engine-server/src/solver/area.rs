@@ -41,7 +41,7 @@ impl Area {
 
     /// Returns the field that leaves just this area to fill.
     pub fn field(self, width: u32) -> Field {
-        Field::from_rows((0..self.height()).map(|y| !self.row(y) & ((1 << width) - 1)))
+        Field::empty(width as i8).with_rows((0..self.height()).map(|y| !self.row(y) & ((1 << width) - 1)))
     }
 
     pub fn is_empty(self) -> bool {

@@ -6,7 +6,7 @@ use minoline_protocol::types::Kind;
 use super::area::{Area, MAX_HEIGHT};
 use super::pattern::Pattern;
 use super::queue::{LONGEST_QUEUE, Queue};
-use crate::game::{Falling, Field, Game, Physics, WIDTH};
+use crate::game::{Falling, Field, Game, Physics};
 
 const _: () = assert!(MAX_SOLVE_HEIGHT == MAX_HEIGHT as u64);
 
@@ -62,8 +62,8 @@ impl Start {
     pub fn of_game(game: &Game) -> Self {
         Self {
             field: *game.board().field(),
-            width: WIDTH as u32,
-            visible_rows: crate::game::VISIBLE_ROWS as u32,
+            width: game.board().field().width() as u32,
+            visible_rows: game.description().rules.size.height as u32,
             physics: game.physics(),
             has_hold: game.description().rules.hold,
             held: game.hold(),

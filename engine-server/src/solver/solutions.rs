@@ -138,10 +138,10 @@ impl<'a, 'b> Lister<'a, 'b> {
     }
 }
 
-fn outline(picture: &Picture, _width: u32) -> types::Board {
+fn outline(picture: &Picture, width: u32) -> types::Board {
     let height = picture.iter().map(|cells| cells.height()).max().unwrap_or(0);
     let row_at = |y| {
-        let mut row = Row::EMPTY;
+        let mut row = Row::empty(width as usize);
         for kind in Kind::ALL {
             for x in set_bits(picture[kind as usize].row(y)) {
                 row.set_cell(x as usize, Cell::Piece(kind));

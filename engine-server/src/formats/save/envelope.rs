@@ -11,10 +11,11 @@ use crate::game::Game;
 
 pub fn write(game: &Game, player: &str) -> Value {
     let parts = game.to_parts();
-    let extension = v2::Extension::of(&parts);
+    let stored = v1::from_parts(&parts);
+    let extension = v2::Extension::of(&parts, v1::description(&stored).ok().as_ref());
     let version = if extension.is_some() { v2::VERSION } else { v1::VERSION };
 
-    let mut contents = json!(v1::Contents { version, player: player.into(), game: v1::from_parts(parts) });
+    let mut contents = json!(v1::Contents { version, player: player.into(), game: stored });
     if let Some(extension) = extension {
         contents[v2::FIELD] = json!(extension);
     }
@@ -52,10 +53,15 @@ pub fn read(save: &Value) -> Result<(Game, String), SaveError> {
         return Err(SaveError::NumberTooLarge);
     }
     let v1::Contents { player, game, .. } = v1::Contents::deserialize(&contents)?;
-    let mut parts = v1::to_parts(game)?;
+    let mut extension = v2::Extension::default();
     if version == v2::VERSION {
-        v2::Extension::deserialize(&contents[v2::FIELD])?.add_to(&mut parts);
+        extension = v2::Extension::deserialize(&contents[v2::FIELD])?;
     }
+
+    let mut description = v1::description(&game)?;
+    extension.add_to_description(&mut description)?;
+    let mut parts = v1::to_parts(game, description)?;
+    extension.add_to(&mut parts)?;
     reachable::check(&parts)?;
 
     if !is_valid_name(&player) {

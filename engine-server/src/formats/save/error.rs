@@ -4,7 +4,7 @@ use std::num::ParseIntError;
 
 use minoline_protocol::text::{MAX_NAME, printable, quoted};
 
-use crate::game::InvalidBoard;
+use crate::game::{InvalidBoard, Unplayable};
 
 /// A message from serde may quote the save, so it is cut to this many characters.
 const MAX_CAUSE: usize = 200;
@@ -30,12 +30,14 @@ pub enum SaveError {
     /// The state of a random number generator is no number.
     #[error(transparent)]
     Generator(#[from] ParseIntError),
-    #[error("a row of the board is not ten cells")]
+    #[error("a row of the board is not 4 to 10 cells")]
     Row,
     #[error("the board has too many rows")]
     TooManyRows,
     #[error(transparent)]
     Board(#[from] InvalidBoard),
+    #[error(transparent)]
+    Description(#[from] Unplayable),
     #[error("the level is not one that the rule set starts at")]
     Level,
     #[error("the piece is somewhere that it cannot be")]

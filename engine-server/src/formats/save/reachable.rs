@@ -10,7 +10,7 @@ use super::error::{SaveError, require};
 use super::reachable_options::check_options;
 use super::reachable_timers::check_timers;
 use crate::game::parts::{LINES_PER_SPLIT, MAX_UNDO_DEPTH, Parts, Phase, Position, Source, frame_at};
-use crate::game::{Goal, MILLISECOND, Outcome, QuadPlay, Tally};
+use crate::game::{Description, Goal, MILLISECOND, Outcome, QuadPlay, Tally};
 
 pub fn check(parts: &Parts) -> Result<(), SaveError> {
     check_timers(parts)?;
@@ -18,7 +18,6 @@ pub fn check(parts: &Parts) -> Result<(), SaveError> {
     check_phase(parts)?;
     check_position(&parts.position, parts)?;
     check_history(parts)?;
-    check_garbage(parts)?;
 
     require(!parts.hold_used || parts.position.hold.is_some(), "hold_used")?;
     require(parts.effort.shifts_and_turns <= parts.effort.keys, "effort")
@@ -40,10 +39,13 @@ fn check_phase(parts: &Parts) -> Result<(), SaveError> {
     if let Some(limit) = parts.description.piece_limit {
         require(tally.pieces < limit, "piece_limit")?;
     }
-    if let Goal::Lines(goal) = parts.description.mode.goal {
-        require(tally.lines < goal, "lines")?;
+    match parts.description.mode.goal {
+        Goal::Lines(goal) => require(tally.lines < goal, "lines"),
+        Goal::Pieces(goal) => require(tally.pieces < goal, "pieces"),
+        Goal::PerfectClears(goal) => require(tally.perfect_clears < goal, "perfect_clears"),
+        Goal::Outline => require(!parts.position.outline.is_empty(), "outline"),
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 fn check_history(parts: &Parts) -> Result<(), SaveError> {
@@ -65,10 +67,14 @@ fn check_position(position: &Position, parts: &Parts) -> Result<(), SaveError> {
 
     let queue = &position.queue;
     require(queue.previews == rules.previews, "previews")?;
-    require((usize::from(queue.previews)..=MAX_QUEUE).contains(&queue.upcoming.len()), "upcoming")?;
+    let fewest = if queue.is_finite { 0 } else { usize::from(queue.previews) };
+    require((fewest..=MAX_QUEUE).contains(&queue.upcoming.len()), "upcoming")?;
     require(discriminant(&queue.source) == discriminant(&parts.position.queue.source), "source")?;
     require(source_is_reachable(&queue.source, parts), "source")?;
 
+    require(position.outline.is_empty() || parts.description.mode.goal == Goal::Outline, "outline")?;
+
+    check_garbage(position, parts)?;
     check_tally(&position.tally, parts)
 }
 
@@ -95,10 +101,12 @@ fn check_tally(tally: &Tally, parts: &Parts) -> Result<(), SaveError> {
     for counted_once_a_piece in [clears, tally.t_spins, tally.finesse_faults] {
         require(counted_once_a_piece <= tally.pieces, "tally")?;
     }
-    for counted_once_a_clear in [tally.back_to_backs, tally.perfect_clears, tally.max_combo] {
+    for counted_once_a_clear in [tally.back_to_backs, tally.perfect_clears] {
         require(counted_once_a_clear <= clears, "tally")?;
     }
-    require(tally.streak.combo.unwrap_or(0) <= tally.max_combo, "streak")?;
+    let first_combo = parts.description.setup.streak.combo.unwrap_or(0);
+    require(tally.max_combo <= first_combo + clears, "tally")?;
+    require(tally.streak.combo.unwrap_or(0) <= tally.max_combo.max(first_combo), "streak")?;
 
     let QuadPlay { drought, longest_drought, burn } = tally.quad_play;
     require(drought <= longest_drought && longest_drought <= tally.pieces, "counters")?;
@@ -109,15 +117,17 @@ fn check_tally(tally: &Tally, parts: &Parts) -> Result<(), SaveError> {
     require(tally.splits.last().is_none_or(|&latest| latest <= tally.last_lock), "splits")
 }
 
-fn check_garbage(parts: &Parts) -> Result<(), SaveError> {
-    let rules = &parts.description.rules;
-    let pending = &parts.garbage.pending;
-    require(pending.is_empty() || parts.description.mode.attacks, "pending")?;
+fn check_garbage(position: &Position, parts: &Parts) -> Result<(), SaveError> {
+    let Description { rules, mode, setup, .. } = &parts.description;
+    let garbage = &position.garbage;
+    // A game for one player has no more than its setup gave it.
+    require(mode.attacks || garbage.pending_lines() <= setup.pending.into(), "pending")?;
 
-    let sizes = 1..=rules.attack.strongest();
+    let sizes = 1..=rules.attack.strongest().max(setup.pending.into());
     let latest = parts.now + rules.garbage.delay_ms * MILLISECOND;
-    for attack in pending {
+    for attack in &garbage.pending {
         require(sizes.contains(&attack.lines.into()) && attack.ready <= latest, "pending")?;
     }
-    require(parts.garbage.sent <= parts.position.tally.attack, "sent")
+    require(garbage.last_hole.is_none_or(|column| column < rules.size.width as u8), "last_hole")?;
+    require(garbage.sent <= position.tally.attack, "sent")
 }

@@ -3,8 +3,8 @@
 use minoline_protocol::commands;
 
 use super::error::SaveError;
-use crate::game::parts::{FrameTimers, Locking, Parts, Phase, Rest, SmoothTimers, Timers, frame_at};
-use crate::game::{Game, Handling, MAX_CLOCK_MS, MILLISECOND, SECOND};
+use crate::game::parts::{FrameTimers, Parts, Phase, Rest, SmoothTimers, Timers, frame_at};
+use crate::game::{Game, Handling, Locking, MAX_CLOCK_MS, MILLISECOND, SECOND};
 
 /// No rule set takes longer than this over a row, or between two pieces.
 const LONGEST_WAIT: u64 = SECOND;
@@ -24,7 +24,7 @@ pub fn check_timers(parts: &Parts) -> Result<(), SaveError> {
 
 fn smooth_timers_fit(timers: &SmoothTimers, parts: &Parts) -> bool {
     let waits_between_pieces = matches!(parts.phase, Phase::Entry { .. });
-    let latest_fall = parts.now + LONGEST_WAIT;
+    let latest_fall = parts.now + LONGEST_WAIT.max(parts.description.rules.fixed_row_time.unwrap_or(0));
     let latest_repeat = parts.now + LONGEST_KEY_REPEAT;
 
     !waits_between_pieces
@@ -37,7 +37,7 @@ fn smooth_timers_fit(timers: &SmoothTimers, parts: &Parts) -> bool {
 
 fn rest_fits(rest: Rest, parts: &Parts) -> bool {
     let rules = &parts.description.rules;
-    let has_lock_delay = rules.locking == Locking::AfterDelay && !parts.description.relaxed;
+    let has_lock_delay = rules.locking == Locking::AfterDelay && parts.description.locks_by_itself();
     if !has_lock_delay || rest.locks_at > parts.now + rules.lock_delay_ms * MILLISECOND {
         return false;
     }

@@ -79,8 +79,8 @@ pub fn check_forgery(name: &str, pointer: &str, value: Value, cause: &str) {
 #[test]
 fn a_forged_board_is_refused() {
     let board = "/game/position/board";
-    check_forgery("modern", board, json!(["GGG"]), "not ten cells");
-    check_forgery("modern", board, json!(["ggg......."]), "not ten cells");
+    check_forgery("modern", board, json!(["GGG"]), "not 4 to 10 cells");
+    check_forgery("modern", board, json!(["ggg......."]), "not 4 to 10 cells");
     check_forgery("modern", board, json!(vec![".........."; 41]), "too many rows");
     check_forgery("modern", board, json!(["GGGGGGGGGG"]), "row 0 of the board is full");
     check_forgery("jetris", board, json!(vec!["G........."; 21]), "row 20, and `jetris` has rows 0 to 19");

@@ -2,7 +2,6 @@
 
 use minoline_protocol::types::{self, Cell, Row};
 
-use super::bitboard::FULL_ROW;
 use super::field::Field;
 use super::piece::Piece;
 use super::size::{ROWS, WIDTH};
@@ -16,16 +15,20 @@ pub struct Board {
 
 impl Default for Board {
     fn default() -> Self {
-        Self { rows: [Row::EMPTY; ROWS as usize], field: Field::EMPTY }
+        Self::empty(WIDTH)
     }
 }
 
 impl Board {
-    /// Takes at most `ROWS` rows, the bottom one first.
-    pub(in crate::game) fn from_rows(rows: &[Row]) -> Self {
-        let mut board = Self::default();
+    pub fn empty(width: i8) -> Self {
+        Self { rows: [Row::empty(width as usize); ROWS as usize], field: Field::empty(width) }
+    }
+
+    /// Takes at most `ROWS` rows of this `width`, the bottom one first.
+    pub(in crate::game) fn from_rows(width: i8, rows: &[Row]) -> Self {
+        let mut board = Self::empty(width);
         board.rows[..rows.len()].copy_from_slice(rows);
-        board.field = field_of(rows);
+        board.read_field(rows.len());
         board
     }
 
@@ -44,7 +47,7 @@ impl Board {
         with_garbage.count() as u64
     }
 
-    pub fn column_heights(&self) -> [u8; WIDTH as usize] {
+    pub fn column_heights(&self) -> Vec<u8> {
         self.field.column_heights()
     }
 
@@ -54,7 +57,7 @@ impl Board {
     }
 
     pub(in crate::game) fn first_full_row(&self) -> Option<usize> {
-        (0..self.field.height()).position(|y| self.field.row(y) == FULL_ROW)
+        (0..self.field.height()).position(|y| self.field.row(y) == self.field.full_row())
     }
 
     fn used_rows(&self) -> &[Row] {
@@ -79,13 +82,13 @@ impl Board {
 
         // The field knows no ceiling, so it took the cells above that too.
         if piece.top() >= ceiling {
-            self.field = field_of(&self.rows);
+            self.read_field(self.rows.len());
         }
         full_rows
     }
 
     fn remove_row(&mut self, y: usize) {
-        self.rows[y] = Row::EMPTY;
+        self.rows[y] = self.empty_row();
         self.rows[y..].rotate_left(1);
     }
 
@@ -97,8 +100,8 @@ impl Board {
             return false;
         }
 
-        let mut garbage = Row::EMPTY;
-        for x in 0..WIDTH as usize {
+        let mut garbage = self.empty_row();
+        for x in 0..garbage.width() {
             if x != hole {
                 garbage.set_cell(x, Cell::Garbage);
             }
@@ -106,13 +109,18 @@ impl Board {
 
         self.rows.rotate_right(1);
         self.rows[0] = garbage;
-        self.field = field_of(&self.rows[..=height as usize]);
+        self.read_field(height as usize + 1);
         true
     }
-}
 
-fn field_of(rows: &[Row]) -> Field {
-    Field::from_rows(rows.iter().map(filled_bits))
+    fn empty_row(&self) -> Row {
+        Row::empty(self.field.width() as usize)
+    }
+
+    /// Makes the field agree with the rows, of which only the lowest `used` can hold anything.
+    fn read_field(&mut self, used: usize) {
+        self.field = self.field.with_rows(self.rows[..used].iter().map(filled_bits));
+    }
 }
 
 fn filled_bits(row: &Row) -> u64 {

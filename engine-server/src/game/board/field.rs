@@ -13,15 +13,28 @@ const MAX_PIECE_HEIGHT: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
+    /// The bits of a row beyond `width` stay zero.
     filled: Bitboard<FIELD_WORDS>,
+    width: i8,
 }
 
 impl Field {
-    pub const EMPTY: Self = Self { filled: Bitboard::EMPTY };
+    /// This is the empty field of the usual width.
+    pub const EMPTY: Self = Self::empty(WIDTH);
 
-    /// Takes rows of ten bits, the bottom row first. It ignores the rows that a field has no room for.
+    pub const fn empty(width: i8) -> Self {
+        Self { filled: Bitboard::EMPTY, width }
+    }
+
+    /// Returns a field of the usual width. See `with_rows`.
     pub fn from_rows(rows: impl IntoIterator<Item = u64>) -> Self {
-        let mut field = Self::EMPTY;
+        Self::EMPTY.with_rows(rows)
+    }
+
+    /// Returns a field of this width that has just `rows`: a bit for each column, and the bottom row first.
+    /// It ignores the rows that a field has no room for.
+    pub fn with_rows(&self, rows: impl IntoIterator<Item = u64>) -> Self {
+        let mut field = Self::empty(self.width);
         for (y, row) in rows.into_iter().take(ROWS as usize).enumerate() {
             let (word, first_bit) = locate_row(y as i8);
             field.filled.words[word] |= row << first_bit;
@@ -29,12 +42,27 @@ impl Field {
         field
     }
 
+    #[inline]
+    pub fn width(&self) -> i8 {
+        self.width
+    }
+
+    /// Returns the bits of a row that is full.
+    #[inline]
+    pub fn full_row(&self) -> u64 {
+        (1 << self.width) - 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.filled.is_empty()
+    }
+
     /// Returns the filled cells of the lowest `N` words.
     pub fn bitboard<const N: usize>(&self) -> Bitboard<N> {
         Bitboard { words: array::from_fn(|i| self.filled.words[i]) }
     }
 
-    /// Returns the ten bits of row `y`.
+    /// Returns the bits of row `y`.
     #[inline]
     pub fn row(&self, y: i8) -> u64 {
         self.window(y) & FULL_ROW
@@ -51,7 +79,7 @@ impl Field {
 
     /// All that lies outside the field counts as filled.
     pub fn is_filled(&self, x: i8, y: i8) -> bool {
-        let is_inside = (0..WIDTH).contains(&x) && (0..ROWS).contains(&y);
+        let is_inside = (0..self.width).contains(&x) && (0..ROWS).contains(&y);
         !is_inside || self.row(y) & (1 << x) != 0
     }
 
@@ -61,7 +89,7 @@ impl Field {
         let shape = piece.shape();
         let left = piece.left();
         let bottom = piece.bottom();
-        let is_inside = (0..=WIDTH - shape.width).contains(&left) && (0..=ROWS - shape.height).contains(&bottom);
+        let is_inside = (0..=self.width - shape.width).contains(&left) && (0..=ROWS - shape.height).contains(&bottom);
         is_inside && self.window(bottom) & (shape.mask << left) == 0
     }
 
@@ -86,8 +114,8 @@ impl Field {
         top_row as i8 + 1
     }
 
-    pub fn column_heights(&self) -> [u8; WIDTH as usize] {
-        let mut heights = [0; WIDTH as usize];
+    pub fn column_heights(&self) -> Vec<u8> {
+        let mut heights = vec![0; self.width as usize];
         for y in 0..self.height() {
             let row = self.row(y);
             for (x, height) in heights.iter_mut().enumerate() {
@@ -119,7 +147,7 @@ impl Field {
         let window = self.window(bottom);
         let mut full_rows = 0;
         for row in 0..MAX_PIECE_HEIGHT {
-            if (window >> (row * ROW_BITS)) & FULL_ROW == FULL_ROW {
+            if (window >> (row * ROW_BITS)) & FULL_ROW == self.full_row() {
                 full_rows |= 1 << row;
             }
         }
@@ -133,6 +161,6 @@ impl Field {
 
     fn remove_rows(&mut self, removed: u64) {
         let kept = (0..self.height()).filter(|y| removed & (1 << y) == 0);
-        *self = Self::from_rows(kept.map(|y| self.row(y)));
+        *self = self.with_rows(kept.map(|y| self.row(y)));
     }
 }

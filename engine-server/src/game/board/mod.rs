@@ -3,6 +3,7 @@
 mod bitboard;
 mod cells;
 mod field;
+mod outline;
 mod piece;
 mod shape;
 mod size;
@@ -10,6 +11,7 @@ mod size;
 pub use bitboard::{Bitboard, FULL_ROW, ROW_BITS, ROWS_PER_WORD, in_every_row, set_bits};
 pub use cells::Board;
 pub use field::{FIELD_WORDS, Field};
+pub use outline::Outline;
 pub use piece::{Footprint, Piece};
 pub use shape::{Shape, distinct_shapes};
-pub use size::{ROWS, VISIBLE_ROWS, WIDTH};
+pub use size::{ROWS, Size, VISIBLE_ROWS, WIDTH};

@@ -121,6 +121,20 @@ impl Falling {
         start_y.abs_diff(self.piece.y).into()
     }
 
+    /// Makes way for a stack that has risen by a row. Returns false if there is no room for that.
+    pub fn ride_up(&mut self, field: &Field, physics: &Physics) -> bool {
+        if !field.fits(self.piece) {
+            let lifted = self.piece.moved(0, 1);
+            if !field.fits(lifted) || physics.is_too_high(lifted) {
+                return false;
+            }
+            self.piece = lifted;
+            self.lowest = self.lowest.saturating_add(1);
+        }
+        self.settle(field, physics);
+        true
+    }
+
     /// Returns the spin that it would lock with here.
     pub fn spin(&self, field: &Field, physics: &Physics) -> Spin {
         if !physics.spins || self.piece.kind != Kind::T || self.last_move == LastMove::Slide {

@@ -6,7 +6,7 @@ use minoline_protocol::types::Action;
 
 use super::falling::Falling;
 use super::physics::Physics;
-use crate::game::board::{Field, Piece, VISIBLE_ROWS, WIDTH};
+use crate::game::board::{Field, Piece, WIDTH};
 use crate::game::rules::{Rules, Turn};
 
 /// The keys spent on the piece in play.
@@ -38,7 +38,7 @@ impl Effort {
             return false;
         }
 
-        let above_field = Piece { y: VISIBLE_ROWS + 2, ..piece };
+        let above_field = Piece { y: rules.size.height + 2, ..piece };
         let is_under_overhang = field.landing(above_field) != piece;
         if is_under_overhang {
             return false;
@@ -50,7 +50,7 @@ impl Effort {
 /// Returns the fewest presses that bring a new piece over the cells of `target` on an empty field.
 /// A tap, a hold to the wall and a quarter turn each cost one, so a breadth-first search finds them.
 fn fewest_presses(target: Piece, rules: &Rules) -> Option<u64> {
-    let field = &Field::EMPTY;
+    let field = &Field::empty(rules.size.width);
     let physics = &Physics::new(rules);
 
     let mut seen = [[false; WIDTH as usize]; 4];

@@ -29,6 +29,8 @@ pub enum Extent {
 /// A flood over the lowest `N` words of a field.
 pub struct Flood<const N: usize> {
     kind: Kind,
+    /// These bits are the columns of the field.
+    full_row: u64,
     /// The piece fits at these positions.
     free: Positions<N>,
     reached: Positions<N>,
@@ -45,13 +47,13 @@ impl<const N: usize> Flood<N> {
     #[inline]
     pub fn from_above(field: &Field, kind: Kind, physics: &Physics) -> Self {
         let filled = field.bitboard();
-        let mut dropped = free_positions(filled.filled_downwards(), kind);
+        let mut dropped = free_positions(filled.filled_downwards(), field.full_row(), kind);
         for orientation in Orientation::ALL {
             if !physics.rotation.has_orientation(kind, orientation) {
                 dropped[orientation as usize] = Bitboard::EMPTY;
             }
         }
-        Self::new(kind, free_positions(filled, kind), dropped)
+        Self::new(kind, filled, field.full_row(), dropped)
     }
 
     /// Starts from the one position of `piece`. `N` must cover the whole field.
@@ -62,12 +64,14 @@ impl<const N: usize> Flood<N> {
 
         let mut start = [Bitboard::EMPTY; 4];
         start[piece.orientation as usize] = Bitboard::single(piece.left(), piece.bottom());
-        Self::new(piece.kind, free_positions(filled, piece.kind), start)
+        Self::new(piece.kind, filled, field.full_row(), start)
     }
 
-    fn new(kind: Kind, free: Positions<N>, reached: Positions<N>) -> Self {
+    #[inline]
+    fn new(kind: Kind, filled: Bitboard<N>, full_row: u64, reached: Positions<N>) -> Self {
+        let free = free_positions(filled, full_row, kind);
         let none = [Bitboard::EMPTY; 4];
-        Self { kind, free, reached, turned_from: none, turned_into: none, upgraded_into: none }
+        Self { kind, full_row, free, reached, turned_from: none, turned_into: none, upgraded_into: none }
     }
 
     pub fn kind(&self) -> Kind {
@@ -224,7 +228,7 @@ impl<const N: usize> Flood<N> {
             free.shifted_up(bits)
         } else {
             // A kick out of the top of the bitboard ends in open air, so it fits and no later kick is tried.
-            let open_air = within_walls(Shape::of(self.kind, to));
+            let open_air = within_walls(Shape::of(self.kind, to), self.full_row);
             free.shifted_down_under(open_air, bits)
         };
         moved_back & Bitboard::repeat(kick.valid_columns)

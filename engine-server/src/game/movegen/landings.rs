@@ -76,7 +76,7 @@ fn run<const N: usize>(
     report: &mut impl FnMut(Landings),
 ) -> u32 {
     if physics.spins && flood.kind() == Kind::T {
-        let corners = Corners::new(field.bitboard());
+        let corners = Corners::new(field);
         if has_place_for_spin(flood, &corners) {
             let moves = flood.spread(physics, Extent::EveryWayIn);
             let start = start.map(|start| Start { piece: start.piece, spin: start.spin(field, physics) });

@@ -53,6 +53,15 @@ impl Physics {
         }
     }
 
+    /// Whether a piece is above the row that it appears in, under rules that know no such place.
+    pub fn is_too_high(&self, piece: Piece) -> bool {
+        match self.top_out {
+            TopOut::AboveField => false,
+            TopOut::InSpawnRow => box_row(piece) > self.spawn.y,
+            TopOut::Overlapping => piece.y > self.spawn.y,
+        }
+    }
+
     /// Whether a piece that locks here ends the game because it never fell.
     pub fn is_stuck_in_spawn_row(&self, piece: Piece) -> bool {
         self.top_out == TopOut::InSpawnRow && box_row(piece) == self.spawn.y

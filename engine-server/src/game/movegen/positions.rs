@@ -5,20 +5,22 @@
 
 use minoline_protocol::types::{Kind, Orientation};
 
-use crate::game::board::{Bitboard, FULL_ROW, Shape, distinct_shapes, in_every_row};
+use crate::game::board::{Bitboard, Shape, distinct_shapes, in_every_row};
 
 /// There is one bitboard for each orientation, in the order of `Orientation::ALL`.
 pub type Positions<const N: usize> = [Bitboard<N>; 4];
 
-/// Returns a word with the positions at which a shape does not reach into the right wall.
-pub fn within_walls(shape: &Shape) -> u64 {
-    in_every_row(FULL_ROW >> (shape.width - 1))
+/// Returns a word with the positions at which a shape does not reach into the right wall. The bits of
+/// `full_row` are the columns of the field.
+#[inline]
+pub fn within_walls(shape: &Shape, full_row: u64) -> u64 {
+    in_every_row(full_row >> (shape.width - 1))
 }
 
 /// Returns the positions at which a piece covers none of the `filled` cells.
 #[inline]
-pub fn free_positions<const N: usize>(filled: Bitboard<N>, kind: Kind) -> Positions<N> {
-    let free_facing = |orientation| free_positions_of_shape(filled, Shape::of(kind, orientation));
+pub fn free_positions<const N: usize>(filled: Bitboard<N>, full_row: u64, kind: Kind) -> Positions<N> {
+    let free_facing = |orientation| free_positions_of_shape(filled, full_row, Shape::of(kind, orientation));
 
     // Orientations that have the same shape have the same positions too.
     let north = free_facing(Orientation::North);
@@ -42,8 +44,8 @@ pub fn free_positions<const N: usize>(filled: Bitboard<N>, kind: Kind) -> Positi
 /// ###       ......     ..x...
 /// ```
 #[inline]
-fn free_positions_of_shape<const N: usize>(filled: Bitboard<N>, shape: &Shape) -> Bitboard<N> {
-    let mut free = Bitboard::repeat(within_walls(shape));
+fn free_positions_of_shape<const N: usize>(filled: Bitboard<N>, full_row: u64, shape: &Shape) -> Bitboard<N> {
+    let mut free = Bitboard::repeat(within_walls(shape, full_row));
     for bit in shape.bits {
         free = free - filled.shifted_down(bit);
     }

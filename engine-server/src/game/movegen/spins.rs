@@ -13,7 +13,7 @@
 use minoline_protocol::types::{Kind, Orientation, Spin};
 
 use super::positions::Positions;
-use crate::game::board::{Bitboard, FULL_ROW, Field, Piece, ROW_BITS, Shape, WIDTH, in_every_row};
+use crate::game::board::{Bitboard, Field, Piece, ROW_BITS, Shape, WIDTH, in_every_row};
 
 /// These are the offsets of corners 0 to 3 from the centre.
 const CORNERS: [[i8; 2]; 4] = [[-1, 1], [1, 1], [1, -1], [-1, -1]];
@@ -46,8 +46,8 @@ pub struct Corners<const N: usize> {
 }
 
 impl<const N: usize> Corners<N> {
-    pub fn new(filled: Bitboard<N>) -> Self {
-        let corner_is_filled = centres_with_filled_corner(filled);
+    pub fn new(field: &Field) -> Self {
+        let corner_is_filled = centres_with_filled_corner(field);
         let [top_left, top_right, bottom_right, bottom_left] = corner_is_filled;
         let both_top_and_another = top_left & top_right & (bottom_left | bottom_right);
         let both_bottom_and_another = bottom_left & bottom_right & (top_left | top_right);
@@ -69,11 +69,12 @@ impl<const N: usize> Corners<N> {
 }
 
 /// Returns, for each of `CORNERS`, the centres at which that corner is filled.
-fn centres_with_filled_corner<const N: usize>(filled: Bitboard<N>) -> [Bitboard<N>; 4] {
+fn centres_with_filled_corner<const N: usize>(field: &Field) -> [Bitboard<N>; 4] {
     // It is the empty cells that are moved, because nothing comes in from the walls and the floor,
     // which makes those count as filled. Above the bitboard all is empty.
-    let empty = Bitboard::FULL - filled;
-    let empty_above = empty.shifted_down_under(in_every_row(FULL_ROW), ROW_BITS);
+    let between_walls = in_every_row(field.full_row());
+    let empty = Bitboard::repeat(between_walls) - field.bitboard();
+    let empty_above = empty.shifted_down_under(between_walls, ROW_BITS);
     let empty_below = empty.up();
 
     // A centre lies to the right of its left corners, and to the left of its right ones.

@@ -20,7 +20,7 @@ impl Game {
             Phase::Entry { until } => Some(*until),
             Phase::Falling(falling) => self.timers.deadline(falling, &self.timer_context()),
         };
-        let deadline = [phase_deadline, self.description.time_limit()].into_iter().flatten().min()?;
+        let deadline = [phase_deadline, self.description.time_limit(), self.next_rise()].into_iter().flatten().min()?;
         Some(deadline.saturating_sub(self.now))
     }
 
@@ -36,6 +36,7 @@ impl Game {
             return self.set_resume_countdown(left.saturating_sub(span));
         }
 
+        let next_rise = self.next_rise();
         let reaches_deadline = self.until_deadline().is_some_and(|until_deadline| until_deadline <= span);
         match &mut self.phase {
             Phase::Countdown { left } => *left = left.saturating_sub(span),
@@ -47,10 +48,21 @@ impl Game {
 
         if self.description.time_limit().is_some_and(|limit| self.now >= limit) {
             self.end(Outcome::TimeUp);
-        } else if self.piece().is_none() {
+        } else if next_rise == Some(self.now) {
+            self.raise_garbage();
+        }
+        if self.wait_for_piece_is_over() {
             self.start_next_piece();
         }
         self.run_timers();
+    }
+
+    fn wait_for_piece_is_over(&self) -> bool {
+        match self.phase {
+            Phase::Countdown { left } => left == 0,
+            Phase::Entry { until } => until <= self.now,
+            Phase::Falling(_) | Phase::Over { .. } => false,
+        }
     }
 
     fn set_resume_countdown(&mut self, left: Ticks) {
@@ -114,8 +126,7 @@ impl Game {
             physics: self.physics(),
             now: self.now,
             countdown: self.countdown().unwrap_or(0),
-            speed: self.rules().speed,
-            level: self.level(),
+            row_time: self.rules().row_time(self.level()),
             has_gravity: self.description.mode.gravity,
             lock_delay: self.rules().lock_delay_ms * MILLISECOND,
             held: self.held,

@@ -3,25 +3,36 @@
 use std::sync::Arc;
 
 use super::game::Game;
+use super::position::Position;
+use crate::game::board::Outline;
 use crate::game::rules::Mode;
+use crate::game::time::frame_at;
 
 impl Game {
     /// Deals all that the player has not seen from another seed.
     pub fn reseed(&mut self, seed: u64) {
         Arc::make_mut(&mut self.description).seed = seed;
-        self.position.queue.reseed(seed);
-        self.garbage.reseed(seed);
+        self.position.queue.reseed(seed, frame_at(self.now));
+        self.position.garbage.reseed(seed);
         // An undo would bring back the pieces of the old seed.
         self.history.clear();
         self.start_history();
     }
 
-    /// Goes on from here in practice mode.
+    /// Goes on from here in practice mode, which has no goal, no garbage to come and no end to its pieces.
     pub fn practise(&mut self) {
         let description = Arc::make_mut(&mut self.description);
         description.mode = Mode::practice();
         description.piece_limit = None;
-        self.garbage.pending.clear();
+        description.title = None;
+        description.note = None;
+        description.setup.outline = Outline::default();
+
+        let frame = frame_at(self.now);
+        free_for_practice(&mut self.position, frame);
+        for earlier in &mut self.history {
+            free_for_practice(Arc::make_mut(earlier), frame);
+        }
         self.start_history();
     }
 
@@ -30,4 +41,12 @@ impl Game {
         Arc::make_mut(&mut self.description).relaxed = true;
         self.timers.stop_lock_delay();
     }
+}
+
+fn free_for_practice(position: &mut Position, frame: u64) {
+    position.queue.make_endless(frame);
+    position.garbage.pending.clear();
+    position.garbage.last_hole = None;
+    position.garbage_left = 0;
+    position.outline = Outline::default();
 }

@@ -8,14 +8,12 @@ use minoline_protocol::types::Kind;
 use super::event::Event;
 use super::phase::{Outcome, Phase};
 use super::position::{Position, Tally};
-use crate::game::board::{Board, Field, Piece};
+use crate::game::board::{Board, Field, Outline, Piece};
 use crate::game::description::Description;
 use crate::game::movegen::{Effort, Falling, Physics};
-use crate::game::queue::Queue;
-use crate::game::rules::{Goal, Rules};
+use crate::game::rules::Rules;
 use crate::game::time::{MILLISECOND, Ticks};
 use crate::game::timing::{Handling, HeldKeys, InitialKeys, Timers};
-use crate::game::versus::Garbage;
 
 /// A clone shares the description and the history with its original, so it is cheap.
 #[derive(Clone, Debug)]
@@ -25,7 +23,6 @@ pub struct Game {
     /// In a mode with undo, these are the positions before the recent pieces. The piece in play comes last.
     pub(super) history: VecDeque<Arc<Position>>,
     pub(super) phase: Phase,
-    pub(super) garbage: Garbage,
     /// Whether the piece in play came from a hold, which cannot be repeated.
     pub(super) hold_used: bool,
     pub(super) effort: Effort,
@@ -51,26 +48,16 @@ const _: () = {
 
 impl Game {
     pub fn new(description: Description, handling: Handling) -> Self {
-        let Description { rules, mode, seed, setup, .. } = &description;
-
-        let mut board = setup.board.clone();
-        let mut garbage = Garbage::new(*seed);
-        if let Goal::Garbage(rows) = mode.goal {
-            garbage.add_dig_rows(&mut board, rules.ceiling, rows);
-        }
-        let queue = Queue::new(rules.randomizer, *seed, rules.previews, &setup.queue);
-
         let mut game = Self {
-            position: Position { board, queue, hold: setup.hold, tally: Tally::default() },
+            position: Position::at_start(&description),
             history: VecDeque::new(),
             phase: Phase::Countdown { left: description.countdown_ms * MILLISECOND },
-            garbage,
             hold_used: false,
             effort: Effort::NONE,
             now: 0,
             paused: false,
             resume_countdown: None,
-            timers: Timers::new(rules.speed),
+            timers: Timers::new(description.rules.speed),
             held: HeldKeys::default(),
             initial_keys: InitialKeys::default(),
             no_drop_until: None,
@@ -112,7 +99,24 @@ impl Game {
     }
 
     pub fn can_hold(&self) -> bool {
-        self.rules().hold && !self.hold_used && self.piece().is_some()
+        self.rules().hold && !self.hold_used && self.piece().is_some() && self.position.has_piece_to_swap()
+    }
+
+    /// With a finite queue, counts the pieces that are still to lock.
+    pub fn pieces_left(&self) -> Option<u64> {
+        let queue = &self.position.queue;
+        let in_hand = [self.piece().is_some(), self.hold().is_some()].into_iter().filter(|&is_there| is_there);
+        if queue.is_finite { Some((queue.upcoming.len() + in_hand.count()) as u64) } else { None }
+    }
+
+    /// Returns the rows of garbage that the goal still needs.
+    pub fn garbage_left(&self) -> u64 {
+        self.position.garbage_left
+    }
+
+    /// Returns what the goal still needs filled.
+    pub fn outline(&self) -> &Outline {
+        &self.position.outline
     }
 
     pub fn tally(&self) -> &Tally {
@@ -178,15 +182,15 @@ impl Game {
 
     /// Returns the lines of garbage that wait to enter the board.
     pub fn pending_garbage(&self) -> u64 {
-        self.garbage.pending_lines()
+        self.position.garbage.pending_lines()
     }
 
     pub fn garbage_sent(&self) -> u64 {
-        self.garbage.sent
+        self.position.garbage.sent
     }
 
     pub fn garbage_received(&self) -> u64 {
-        self.garbage.received
+        self.position.garbage.received
     }
 
     pub(in crate::game) fn events(&self) -> &[Event] {
@@ -211,8 +215,8 @@ impl Game {
 
     /// Returns how pieces move at the present level.
     pub fn physics(&self) -> Physics {
-        let instant_fall = self.description.mode.gravity && self.rules().speed.is_instant(self.level());
-        Physics { instant_fall, locks_by_itself: !self.description.relaxed, ..Physics::new(self.rules()) }
+        let instant_fall = self.description.mode.gravity && self.rules().falls_instantly(self.level());
+        Physics { instant_fall, locks_by_itself: self.description.locks_by_itself(), ..Physics::new(self.rules()) }
     }
 
     pub(super) fn rules(&self) -> &Rules {

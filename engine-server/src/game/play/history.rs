@@ -11,9 +11,9 @@ pub const MAX_UNDO_DEPTH: usize = 100;
 const MAX_QUEUE_LETTERS_IN_HISTORY: usize = 100_000;
 
 impl Game {
-    /// Whether the game has topped out, and an undo may yet bring it back into play.
+    /// Whether the game is lost, and an undo may yet bring it back into play.
     pub fn is_open_to_undo(&self) -> bool {
-        self.description.relaxed && self.outcome().is_some_and(Outcome::is_top_out)
+        self.description.relaxed && self.outcome().is_some_and(Outcome::is_defeat)
     }
 
     pub(super) fn remember_position(&mut self) {

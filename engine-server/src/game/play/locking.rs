@@ -1,15 +1,13 @@
-//! From one piece to the next: the lock, the clear and its points, garbage, and the end of the game.
+//! From one piece to the next: the lock, the clear and its points, and the end of the game.
 
 use minoline_protocol::types::Spin;
 
 use super::event::Event;
 use super::game::Game;
 use super::phase::{Outcome, Phase};
-use crate::game::board::{Field, Piece, VISIBLE_ROWS};
+use crate::game::board::Piece;
 use crate::game::clear::Clear;
 use crate::game::movegen::Falling;
-use crate::game::rules::Goal;
-use crate::game::time::MILLISECOND;
 
 pub const LINES_PER_SPLIT: u64 = 10;
 
@@ -27,19 +25,26 @@ impl Game {
         }
 
         self.count_piece(piece, spin, dropped);
-        let rows = self.position.board.lock(piece, self.description.rules.ceiling);
+        let had_combo = self.position.tally.streak.combo.is_some();
+        let has_missed = self.misses_outline(piece);
+
+        let rows = self.add_to_board(piece);
         let clear = self.judge_clear(rows.count_ones() as usize, spin);
         let attack = self.rules().attack.attack(&clear);
         self.score(clear, rows, attack);
         self.attack(attack);
         let overflowed = self.let_garbage_in(&clear);
 
-        if self.has_reached_goal() {
+        if has_missed {
+            self.end(Outcome::Missed);
+        } else if self.has_reached_goal(&clear) {
             self.end(Outcome::Goal);
-        } else if piece.bottom() >= VISIBLE_ROWS {
+        } else if piece.bottom() >= self.rules().size.height {
             self.end(Outcome::LockOut);
         } else if overflowed {
             self.end(Outcome::TopOut);
+        } else if self.description.mode.keep_combo && had_combo && clear.lines == 0 {
+            self.end(Outcome::ComboBroken);
         } else if self.description.piece_limit.is_some_and(|limit| self.position.tally.pieces >= limit) {
             self.end(Outcome::PieceLimit);
         } else if let Some(until) = self.timers.next_spawn(piece, clear.lines, self.now) {
@@ -68,7 +73,7 @@ impl Game {
         if !self.rules().has_bonuses() {
             return Clear { lines, spin, ..Clear::default() };
         }
-        let field_is_empty = *self.field() == Field::EMPTY;
+        let field_is_empty = self.field().is_empty();
         self.position.tally.streak.judge(lines, spin, field_is_empty)
     }
 
@@ -106,46 +111,6 @@ impl Game {
         let max_score = self.rules().scoring.max_score();
         let tally = &mut self.position.tally;
         tally.score = tally.score.saturating_add(points).min(max_score);
-    }
-
-    /// The round finds the event that this leaves, and delivers the lines to the opponent.
-    fn attack(&mut self, lines: u64) {
-        self.position.tally.attack += lines;
-        if lines == 0 || !self.description.mode.attacks {
-            return;
-        }
-
-        let cancelled = if self.rules().garbage.cancels { self.garbage.cancel(lines) } else { 0 };
-        let sent = lines - cancelled;
-        self.garbage.sent += sent;
-        self.events.push(Event::Attack { cancelled, sent });
-    }
-
-    pub(in crate::game) fn receive_attack(&mut self, lines: u64) {
-        let ready = self.now + self.rules().garbage.delay_ms * MILLISECOND;
-        self.garbage.receive(lines, ready);
-    }
-
-    /// Returns whether the garbage pushed the stack out of the field.
-    fn let_garbage_in(&mut self, clear: &Clear) -> bool {
-        let rules = &self.description.rules;
-        if clear.lines > 0 && rules.garbage.held_back_by_clears {
-            return false;
-        }
-
-        let entered = self.garbage.enter(&mut self.position.board, rules.ceiling, self.now);
-        if entered.lines > 0 {
-            self.events.push(Event::Garbage(entered.lines));
-        }
-        entered.overflowed
-    }
-
-    fn has_reached_goal(&self) -> bool {
-        match self.description.mode.goal {
-            Goal::Lines(lines) => self.position.tally.lines >= lines,
-            Goal::Garbage(_) => self.position.board.garbage_rows() == 0,
-            Goal::None | Goal::Milliseconds(_) => false,
-        }
     }
 
     pub(in crate::game) fn end(&mut self, outcome: Outcome) {

@@ -1,11 +1,13 @@
 //! One player's game. `game` holds its state and answers questions about it. Four things change it, and
 //! each has a file: time (`clock`), keys (`input`), whole moves (`placing`) and a lock (`locking`).
-//! They share `spawning`, which brings in a piece, and `history`. `forking` changes a copy.
+//! They share `spawning`, which brings in a piece, `garbage`, `goals` and `history`. `forking` changes a copy.
 
 mod clock;
 mod event;
 mod forking;
 mod game;
+mod garbage;
+mod goals;
 mod history;
 mod input;
 mod locking;

@@ -9,7 +9,6 @@ use crate::game::description::Description;
 use crate::game::movegen::Effort;
 use crate::game::time::Ticks;
 use crate::game::timing::{Handling, HeldKeys, InitialKeys, Timers};
-use crate::game::versus::Garbage;
 
 /// All that the future of a game depends on. The fields are those of [`Game`].
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +17,6 @@ pub struct Parts {
     pub position: Position,
     pub history: Vec<Position>,
     pub phase: Phase,
-    pub garbage: Garbage,
     pub hold_used: bool,
     pub effort: Effort,
     pub now: Ticks,
@@ -38,7 +36,6 @@ impl Game {
             position: self.position.clone(),
             history: self.history.iter().map(|position| Position::clone(position)).collect(),
             phase: self.phase.clone(),
-            garbage: self.garbage.clone(),
             hold_used: self.hold_used,
             effort: self.effort,
             now: self.now,
@@ -59,7 +56,6 @@ impl Game {
             position: parts.position,
             history: parts.history.into_iter().map(Arc::new).collect(),
             phase: parts.phase,
-            garbage: parts.garbage,
             hold_used: parts.hold_used,
             effort: parts.effort,
             now: parts.now,

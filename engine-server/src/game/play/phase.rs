@@ -29,6 +29,11 @@ pub enum Outcome {
     Forfeit,
     /// The opponent lost.
     Won,
+    /// A piece locked on a cell that the outline does not have for it.
+    Missed,
+    /// A finite queue was used up.
+    OutOfPieces,
+    ComboBroken,
 }
 
 impl Outcome {
@@ -43,11 +48,19 @@ impl Outcome {
             Self::PieceLimit => "piece_limit",
             Self::Forfeit => "forfeit",
             Self::Won => "won",
+            Self::Missed => "missed",
+            Self::OutOfPieces => "out_of_pieces",
+            Self::ComboBroken => "combo_broken",
         }
     }
 
     pub fn is_win(self) -> bool {
         matches!(self, Self::Goal | Self::TimeUp | Self::Won)
+    }
+
+    /// Whether the play itself lost the game, and the player did not just give up.
+    pub fn is_defeat(self) -> bool {
+        !self.is_win() && self != Self::Forfeit
     }
 
     /// Whether the stack grew too high, in any of the three ways.

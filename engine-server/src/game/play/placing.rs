@@ -1,5 +1,7 @@
 //! Playing a game by whole moves rather than by keys.
 
+use std::sync::Arc;
+
 use minoline_protocol::types::Action;
 
 use super::game::Game;
@@ -51,11 +53,14 @@ impl Game {
         placements.iter().map(path_to).collect()
     }
 
-    /// Returns the game as it would be after one of its `placements`. Pending garbage is left out,
+    /// Returns the game as it would be after one of its `placements`. Garbage to come is left out,
     /// because the player cannot know its holes yet.
     pub fn after(&self, placement: Placement) -> Game {
         let mut game = self.clone();
-        game.garbage.pending.clear();
+        game.position.garbage.pending.clear();
+        if self.description.mode.refill.is_some() {
+            Arc::make_mut(&mut game.description).mode.refill = None;
+        }
         game.place(placement);
         game
     }
@@ -83,7 +88,7 @@ impl Game {
         }
         let kind = match self.position.hold {
             Some(held) => held,
-            None => self.position.queue.peek(frame_at(self.now)),
+            None => self.position.queue.peek(frame_at(self.now))?,
         };
         Falling::spawn(kind, self.field(), &self.physics())
     }

@@ -2,10 +2,13 @@
 
 use minoline_protocol::types::{Kind, Spin};
 
-use crate::game::board::Board;
+use crate::game::board::{Board, Outline};
 use crate::game::clear::{Clear, Streak};
+use crate::game::description::Description;
 use crate::game::queue::Queue;
+use crate::game::rules::Goal;
 use crate::game::time::{MILLISECOND, Ticks};
+use crate::game::versus::{Entered, Garbage};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Position {
@@ -13,6 +16,63 @@ pub struct Position {
     pub queue: Queue,
     pub hold: Option<Kind>,
     pub tally: Tally,
+    pub garbage: Garbage,
+    /// If the goal is to clear garbage, this many rows are left, on the board or still to be dealt.
+    pub garbage_left: u64,
+    /// If the goal is to fill an outline, this is what is left of it.
+    pub outline: Outline,
+}
+
+impl Position {
+    pub(super) fn at_start(description: &Description) -> Self {
+        let Description { rules, mode, seed, setup, .. } = description;
+        let queue = if mode.finite_queue {
+            Queue::finite(rules.randomizer, *seed, rules.previews, &setup.queue)
+        } else {
+            Queue::new(rules.randomizer, *seed, rules.previews, &setup.queue)
+        };
+        let mut position = Self {
+            board: setup.board.clone(),
+            queue,
+            hold: setup.hold,
+            tally: Tally { streak: setup.streak, ..Tally::default() },
+            garbage: Garbage::new(*seed),
+            garbage_left: description.garbage_to_clear(),
+            outline: setup.outline.clone(),
+        };
+
+        if setup.pending > 0 {
+            position.garbage.receive(setup.pending.into(), 0);
+        }
+        position.deal_first_garbage(description);
+        position
+    }
+
+    fn deal_first_garbage(&mut self, description: &Description) {
+        if let Some(refill) = description.mode.refill {
+            self.top_up_garbage(refill.rows, description);
+            return;
+        }
+
+        self.top_up_garbage(self.garbage_left, description);
+        // The rows that found no room on a high board will never come.
+        self.garbage_left = self.garbage_left.min(self.board.garbage_rows());
+        if description.mode.rising_garbage_ms.is_none() {
+            self.garbage.finish_dealing(&self.board);
+        }
+    }
+
+    /// Deals garbage until the board has `rows` of it, or all that the goal still needs.
+    pub(super) fn top_up_garbage(&mut self, rows: u64, description: &Description) -> Entered {
+        let wanted = if let Goal::Garbage(_) = description.mode.goal { rows.min(self.garbage_left) } else { rows };
+        let missing = wanted.saturating_sub(self.board.garbage_rows());
+        self.garbage.deal(&mut self.board, description.rules.ceiling, missing)
+    }
+
+    /// Whether a hold would have a piece to bring into play.
+    pub(super) fn has_piece_to_swap(&self) -> bool {
+        self.hold.is_some() || !self.queue.is_used_up()
+    }
 }
 
 /// The counts that a game keeps.

@@ -17,12 +17,20 @@ impl Game {
         self.effort = Effort::NONE;
 
         let initial = self.take_initial_keys();
-        let mut kind = self.position.queue.take(frame_at(self.now));
+        let Some(mut kind) = self.take_next_piece() else { return self.end(Outcome::OutOfPieces) };
         // A piece that is held at once never appears, so it cannot end the game by having no room.
-        if initial.hold && self.rules().hold {
-            kind = self.exchange_with_hold(kind);
+        if initial.hold
+            && self.rules().hold
+            && let Some(incoming) = self.exchange_with_hold(kind)
+        {
+            kind = incoming;
         }
         self.spawn(kind, initial.turn);
+    }
+
+    /// The held piece follows the last of a finite queue.
+    fn take_next_piece(&mut self) -> Option<Kind> {
+        self.position.queue.take(frame_at(self.now)).or_else(|| self.position.hold.take())
     }
 
     /// A key that came early is counted here, for the piece that it acts on.
@@ -43,7 +51,7 @@ impl Game {
         if !self.can_hold() {
             return false;
         }
-        let incoming = self.exchange_with_hold(piece.kind);
+        let Some(incoming) = self.exchange_with_hold(piece.kind) else { return false };
 
         // Finesse judges the incoming piece afresh, but the keys so far still count for the statistics.
         self.effort.shifts_and_turns = 0;
@@ -52,13 +60,15 @@ impl Game {
         true
     }
 
-    /// Puts a piece in hold, and returns the one that takes its place.
-    fn exchange_with_hold(&mut self, outgoing: Kind) -> Kind {
-        self.hold_used = true;
-        match self.position.hold.replace(outgoing) {
+    /// Puts a piece in hold, and returns the one that takes its place. If there is none, it changes nothing.
+    fn exchange_with_hold(&mut self, outgoing: Kind) -> Option<Kind> {
+        let incoming = match self.position.hold {
             Some(held) => held,
-            None => self.position.queue.take(frame_at(self.now)),
-        }
+            None => self.position.queue.take(frame_at(self.now))?,
+        };
+        self.position.hold = Some(outgoing);
+        self.hold_used = true;
+        Some(incoming)
     }
 
     fn spawn(&mut self, kind: Kind, initial_turn: Option<Action>) {

@@ -13,6 +13,8 @@ pub struct Queue {
     pub upcoming: VecDeque<Kind>,
     pub previews: u8,
     pub source: Source,
+    /// A finite queue draws nothing from its source.
+    pub is_finite: bool,
 }
 
 impl Queue {
@@ -23,7 +25,7 @@ impl Queue {
             upcoming.push_back(Kind::T);
         }
 
-        let mut queue = Self { upcoming, previews, source: Source::new(randomizer, seed) };
+        let mut queue = Self { upcoming, previews, source: Source::new(randomizer, seed), is_finite: false };
         while queue.upcoming.len() < previews.into() {
             queue.upcoming.push_back(queue.source.draw(0));
             // The opening draws all fall in frame 0, so the NES game steps its register between them.
@@ -34,25 +36,45 @@ impl Queue {
         queue
     }
 
+    /// Returns a queue of just the `scripted` pieces.
+    pub fn finite(randomizer: Randomizer, seed: u64, previews: u8, scripted: &[Kind]) -> Self {
+        Self { upcoming: scripted.to_vec().into(), previews, source: Source::new(randomizer, seed), is_finite: true }
+    }
+
+    /// Lets the randomizer follow the last piece of a finite queue.
+    pub fn make_endless(&mut self, frame: u64) {
+        self.is_finite = false;
+        self.fill_previews(frame);
+    }
+
+    pub fn is_used_up(&self) -> bool {
+        self.is_finite && self.upcoming.is_empty()
+    }
+
     pub fn visible(&self) -> impl Iterator<Item = Kind> {
         self.upcoming.iter().copied().take(self.previews.into())
     }
 
     /// Returns the piece that `take` would give in this frame.
-    pub fn peek(&self, frame: u64) -> Kind {
+    pub fn peek(&self, frame: u64) -> Option<Kind> {
         match self.upcoming.front() {
-            Some(&kind) => kind,
-            None => self.source.clone().draw(frame),
+            Some(&kind) => Some(kind),
+            None if self.is_finite => None,
+            None => Some(self.source.clone().draw(frame)),
         }
     }
 
-    pub fn take(&mut self, frame: u64) -> Kind {
+    /// Returns None if the queue is used up.
+    pub fn take(&mut self, frame: u64) -> Option<Kind> {
+        if self.is_finite {
+            return self.upcoming.pop_front();
+        }
         let kind = match self.upcoming.pop_front() {
             Some(kind) => kind,
             None => self.source.draw(frame),
         };
         self.fill_previews(frame);
-        kind
+        Some(kind)
     }
 
     pub fn put_back(&mut self, kind: Kind) {
@@ -67,9 +89,15 @@ impl Queue {
     }
 
     /// Replaces all that a player cannot know, which includes scripted pieces beyond the previews.
-    pub fn reseed(&mut self, seed: u64) {
+    /// A finite queue keeps its length.
+    pub fn reseed(&mut self, seed: u64, frame: u64) {
+        let length = self.upcoming.len();
         self.upcoming.truncate(self.previews.into());
         self.source.reseed(seed);
+
+        while self.is_finite && self.upcoming.len() < length {
+            self.upcoming.push_back(self.source.draw(frame));
+        }
     }
 
     fn fill_previews(&mut self, frame: u64) {
@@ -85,7 +113,7 @@ mod tests {
 
     fn deal(randomizer: Randomizer, seed: u64, count: usize) -> String {
         let mut queue = Queue::new(randomizer, seed, 5, &[]);
-        (0..count).map(|_| queue.take(0).letter()).collect()
+        (0..count).map(|_| queue.take(0).unwrap().letter()).collect()
     }
 
     #[test]
@@ -117,9 +145,9 @@ mod tests {
     fn reseeding_keeps_the_previews_and_the_bag() {
         let mut queue = Queue::new(Randomizer::Bag, 1, 2, &[]);
         let seen: Vec<_> = queue.visible().collect();
-        queue.reseed(2);
+        queue.reseed(2, 0);
 
-        let mut bag: Vec<_> = (0..7).map(|_| queue.take(0)).collect();
+        let mut bag: Vec<_> = (0..7).map(|_| queue.take(0).unwrap()).collect();
         assert_eq!(bag[..2], seen);
         bag.sort();
         assert_eq!(bag, Kind::ALL);

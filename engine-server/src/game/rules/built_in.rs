@@ -7,7 +7,7 @@ use super::rotation::RotationSystem;
 use super::rule_set::{Locking, Rules, Spawn, TopOut};
 use super::scoring::Scoring;
 use super::speed::{Levels, Speed};
-use crate::game::board::{ROWS, VISIBLE_ROWS};
+use crate::game::board::{ROWS, Size, VISIBLE_ROWS};
 use crate::game::queue::Randomizer;
 use crate::game::versus::{AttackTable, GarbageRules};
 
@@ -29,6 +29,7 @@ impl Rules {
             counter_clockwise: true,
             half_turns: true,
             rotation: RotationSystem::Srs,
+            size: Size::USUAL,
             spawn: Spawn { orientation: Orientation::North, x: 4, y: 20 },
             ceiling: ROWS,
             top_out: TopOut::AboveField,
@@ -36,6 +37,7 @@ impl Rules {
             lock_delay_ms: 500,
             move_resets: 15,
             speed: Speed::Guideline,
+            fixed_row_time: None,
             start_levels: 1..=99,
             levels: Levels::EveryTenLines,
             scoring: Scoring::Guideline,

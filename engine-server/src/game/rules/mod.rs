@@ -10,7 +10,7 @@ mod scoring;
 mod speed;
 
 pub use look::Look;
-pub use mode::{Goal, Measure, Mode};
+pub use mode::{Goal, Measure, Mode, Refill};
 pub use rotation::{Kick, Rotation, RotationSystem, Turn, box_row};
 pub use rule_set::{Locking, Rules, Spawn, TopOut};
-pub use speed::{Speed, nes_frames_per_row};
+pub use speed::Speed;

@@ -1,5 +1,7 @@
 //! The modes: what ends a game, and what it is ranked by. Any mode goes with any rule set.
 
+use minoline_protocol::commands::NamedSpin;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mode {
     pub name: String,
@@ -12,6 +14,20 @@ pub struct Mode {
     pub level_rises: bool,
     /// Whether clears send garbage.
     pub attacks: bool,
+    /// Whether the game ends when the pieces of its setup are used up.
+    pub finite_queue: bool,
+    pub refill: Option<Refill>,
+    /// A row of garbage rises this often.
+    pub rising_garbage_ms: Option<u64>,
+    /// Whether the game ends when a combo does.
+    pub keep_combo: bool,
+}
+
+/// The garbage on the board is topped up to this many rows, at the start and after each piece.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Refill {
+    pub rows: u64,
+    pub rows_after_clear: u64,
 }
 
 /// What ends a game with a win.
@@ -22,8 +38,14 @@ pub enum Goal {
     Lines(u64),
     /// The player lasts this long.
     Milliseconds(u64),
-    /// The game starts with this many rows of garbage, and the player clears them all.
+    /// The player clears this many rows of garbage. Without a refill they are all there from the start.
     Garbage(u64),
+    Pieces(u64),
+    PerfectClears(u64),
+    Combo(u64),
+    Spin(NamedSpin),
+    /// The player fills the outline of the setup, and no other cell.
+    Outline,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,6 +91,10 @@ impl Mode {
             undo: false,
             level_rises: true,
             attacks: false,
+            finite_queue: false,
+            refill: None,
+            rising_garbage_ms: None,
+            keep_combo: false,
         }
     }
 

@@ -7,8 +7,10 @@ use minoline_protocol::types::Orientation;
 use super::look::Look;
 use super::rotation::RotationSystem;
 use super::scoring::Scoring;
-use super::speed::{Levels, Speed};
+use super::speed::{Levels, ROW_TIME_AT_20G, Speed};
+use crate::game::board::Size;
 use crate::game::queue::Randomizer;
+use crate::game::time::Ticks;
 use crate::game::versus::{AttackTable, GarbageRules};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +27,8 @@ pub struct Rules {
     pub counter_clockwise: bool,
     pub half_turns: bool,
     pub rotation: RotationSystem,
+    /// `spawn` and `ceiling` depend on this, so only `resize` changes it.
+    pub size: Size,
     pub spawn: Spawn,
     /// Cells can lock in the rows below this one. It is at most `ROWS`.
     pub ceiling: i8,
@@ -38,6 +42,8 @@ pub struct Rules {
     pub move_resets: u8,
 
     pub speed: Speed,
+    /// With this, a row takes as long at every level.
+    pub fixed_row_time: Option<Ticks>,
     pub start_levels: RangeInclusive<u64>,
     pub levels: Levels,
 
@@ -61,6 +67,32 @@ impl Rules {
     /// Whether it has T-spins, combos, back-to-back clears and perfect clears.
     pub fn has_bonuses(&self) -> bool {
         self.scoring == Scoring::Guideline
+    }
+
+    /// Returns the time that a piece takes to fall one row.
+    pub fn row_time(&self, level: u64) -> Ticks {
+        self.fixed_row_time.unwrap_or_else(|| self.speed.row_time(level))
+    }
+
+    /// Whether a piece falls all the way in no time.
+    pub fn falls_instantly(&self, level: u64) -> bool {
+        self.row_time(level) <= ROW_TIME_AT_20G
+    }
+
+    /// Changes the usual field to a smaller one. Pieces still appear in the middle, and as far from the top.
+    pub(in crate::game) fn resize(&mut self, size: Size) {
+        let has_middle_column = size.width % 2 == 1;
+        if has_middle_column {
+            self.spawn.x = size.width / 2;
+        } else {
+            self.spawn.x -= (self.size.width - size.width) / 2;
+        }
+        self.spawn.y -= self.size.height - size.height;
+
+        if self.ceiling == self.size.height {
+            self.ceiling = size.height;
+        }
+        self.size = size;
     }
 }
 

@@ -19,7 +19,7 @@ const GUIDELINE_MICROSECONDS: [u64; 20] = [
 ];
 
 /// At 20G a piece falls twenty rows in a sixtieth of a second, and so is never seen in the air.
-const ROW_TIME_AT_20G: Ticks = SECOND / 60 / 20;
+pub const ROW_TIME_AT_20G: Ticks = SECOND / 60 / 20;
 
 impl Speed {
     /// Returns the time that a piece takes to fall one row.
@@ -33,14 +33,9 @@ impl Speed {
             Self::NesFrames => time_of_frame(nes_frames_per_row(level)),
         }
     }
-
-    /// Whether a piece falls all the way in no time.
-    pub fn is_instant(self, level: u64) -> bool {
-        self == Self::Guideline && self.row_time(level) <= ROW_TIME_AT_20G
-    }
 }
 
-pub fn nes_frames_per_row(level: u64) -> u64 {
+fn nes_frames_per_row(level: u64) -> u64 {
     match level {
         0..=8 => 48 - 5 * level,
         9 => 6,

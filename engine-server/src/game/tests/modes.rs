@@ -32,7 +32,10 @@ fn dig_starts_on_ten_rows_with_one_hole_each_and_no_two_neighbours_alike() {
 #[test]
 fn dig_ends_when_no_garbage_is_left() {
     let mut round = start("modern dig", "", "II");
-    edit(&mut round, |game| game.position.board = parse_board(&rows("#########.", 5)));
+    edit(&mut round, |game| {
+        game.position.board = parse_board(&rows("#########.", 5));
+        game.position.garbage_left = 5;
+    });
     expect(play(&mut round, QUAD), "over=no");
     expect(play(&mut round, QUAD), "over=goal");
 }

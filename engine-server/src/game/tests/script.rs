@@ -34,7 +34,7 @@ pub fn describe(spec: &str, board: &str, queue: &str) -> Description {
     }
 
     let queue = queue.chars().map(|letter| Kind::from_letter(letter).unwrap()).collect();
-    description.setup = Setup { board: parse_board(board), queue, hold: None };
+    description.setup = Setup { board: parse_board(board), queue, ..Setup::default() };
     description
 }
 

@@ -4,7 +4,6 @@ use super::handling::Handling;
 use super::keys::HeldKeys;
 use crate::game::board::Field;
 use crate::game::movegen::{Falling, Physics};
-use crate::game::rules::Speed;
 use crate::game::time::Ticks;
 
 /// All that the timers may know of the game at one moment.
@@ -14,8 +13,8 @@ pub struct Context {
     pub now: Ticks,
     /// This is what is left of a countdown, during which `now` stands still.
     pub countdown: Ticks,
-    pub speed: Speed,
-    pub level: u64,
+    /// Gravity takes this long over a row.
+    pub row_time: Ticks,
     pub has_gravity: bool,
     pub lock_delay: Ticks,
     pub held: HeldKeys,

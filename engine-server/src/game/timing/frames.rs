@@ -5,8 +5,7 @@ use minoline_protocol::types::Action;
 use super::context::{Context, Effect};
 use crate::game::board::Piece;
 use crate::game::movegen::Falling;
-use crate::game::rules::nes_frames_per_row;
-use crate::game::time::{Ticks, frame_at, time_of_frame};
+use crate::game::time::{Ticks, frame_at, nearest_frames, time_of_frame};
 
 /// A held shift moves the piece when its counter reaches this.
 const DAS_CHARGED: u8 = 16;
@@ -140,7 +139,7 @@ impl FrameTimers {
         if !context.has_gravity || context.waits_for_player(falling) {
             return None;
         }
-        let due = self.last_fall + nes_frames_per_row(context.level);
+        let due = self.last_fall + nearest_frames(context.row_time);
         let first_piece_hangs = self.last_fall == 0 && !self.wait_cut_short;
         Some(if first_piece_hangs { due.max(FIRST_PIECE_WAIT + 1) } else { due })
     }

@@ -7,7 +7,7 @@ use super::context::{Context, Effect};
 use crate::game::board::Piece;
 use crate::game::movegen::Falling;
 use crate::game::rules::Locking;
-use crate::game::time::{MILLISECOND, Ticks};
+use crate::game::time::{MILLISECOND, SECOND, Ticks};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SmoothTimers {
@@ -49,7 +49,7 @@ impl Periodic {
 
 impl SmoothTimers {
     pub(super) fn on_spawn(&mut self, context: &Context) {
-        self.gravity = Periodic { next: context.now + row_time(context) };
+        self.gravity = Periodic { next: context.now + context.row_time };
         self.rest = None;
         self.cut_das(context);
 
@@ -134,7 +134,7 @@ impl SmoothTimers {
         let Context { field, physics, now, .. } = context;
 
         // Gravity's timer runs on during a soft drop, so that it is in step when the key is let go.
-        let mut is_due = self.gravity.fires(row_time(context), *now) && context.has_gravity;
+        let mut is_due = self.gravity.fires(context.row_time, *now) && context.has_gravity;
         let mut is_soft_drop = false;
         if let Some(soft_drop) = &mut self.soft_drop {
             if let Some(period) = soft_drop_row_time(context) {
@@ -221,15 +221,12 @@ fn carry_charge(old: Periodic, context: &Context) -> Periodic {
     Periodic { next: context.now + u64::from(context.handling.arr_ms) * MILLISECOND }
 }
 
-fn row_time(context: &Context) -> Ticks {
-    context.speed.row_time(context.level)
-}
-
 /// Returns None if the soft drop is instant.
 fn soft_drop_row_time(context: &Context) -> Option<Ticks> {
     match u64::from(context.handling.soft_drop_factor) {
         0 => None,
-        factor => Some((row_time(context) / factor).max(1)),
+        // A fixed gravity may be far slower than any level, and a soft drop must still be of use.
+        factor => Some((context.row_time.min(SECOND) / factor).max(1)),
     }
 }
 

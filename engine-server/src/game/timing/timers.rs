@@ -59,6 +59,13 @@ impl Timers {
         }
     }
 
+    /// Notes that garbage has carried the piece to where it is. That is no move, so its lock delay runs on.
+    pub fn on_lift(&mut self, piece: Piece) {
+        if let Self::Smooth(SmoothTimers { rest: Some(rest), .. }) = self {
+            rest.piece = piece;
+        }
+    }
+
     pub fn stop_lock_delay(&mut self) {
         if let Self::Smooth(timers) = self {
             timers.rest = None;

@@ -1,12 +1,10 @@
-//! Rows that rise from below: an opponent's attacks, and the rows that a game of `dig` starts with.
+//! Rows that rise from below: an opponent's attacks, and the rows that a game deals for its player to dig through.
 
 use std::collections::VecDeque;
 
-use crate::game::board::{Board, WIDTH};
+use crate::game::board::Board;
 use crate::game::random::Random;
 use crate::game::time::Ticks;
-
-const COLUMNS: usize = WIDTH as usize;
 
 /// When the attacks against a player enter the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +32,8 @@ pub struct Garbage {
     pub received: u64,
     /// This chooses the column of each hole.
     pub holes: Random,
+    /// The row that was dealt last has its hole in this column.
+    pub last_hole: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +58,7 @@ fn hole_generator(seed: u64) -> Random {
 
 impl Garbage {
     pub fn new(seed: u64) -> Self {
-        Self { pending: VecDeque::new(), sent: 0, received: 0, holes: hole_generator(seed) }
+        Self { pending: VecDeque::new(), sent: 0, received: 0, holes: hole_generator(seed), last_hole: None }
     }
 
     pub fn reseed(&mut self, seed: u64) {
@@ -99,7 +99,7 @@ impl Garbage {
             self.pending.pop_front();
             entered.lines += u64::from(attack.lines);
 
-            let hole = self.holes.below(COLUMNS);
+            let hole = self.holes.below(board.field().width() as usize);
             for _ in 0..attack.lines {
                 if !board.push_garbage(hole, ceiling) {
                     entered.overflowed = true;
@@ -110,13 +110,36 @@ impl Garbage {
         entered
     }
 
-    /// Pushes in rows to dig through. No two neighbours have their hole in the same column.
-    pub fn add_dig_rows(&mut self, board: &mut Board, ceiling: i8, rows: u64) {
-        let mut hole = self.holes.below(COLUMNS);
+    /// Pushes in rows to dig through, as far as there is room.
+    pub fn deal(&mut self, board: &mut Board, ceiling: i8, rows: u64) -> Entered {
+        let mut entered = Entered::default();
         for _ in 0..rows {
-            board.push_garbage(hole, ceiling);
-            let distance = 1 + self.holes.below(COLUMNS - 1);
-            hole = (hole + distance) % COLUMNS;
+            let hole = self.next_hole(board);
+            if board.push_garbage(hole, ceiling) {
+                entered.lines += 1;
+            } else {
+                entered.overflowed = true;
+            }
         }
+        entered
+    }
+
+    /// Notes that no row will be dealt any more. That draws a last hole, as the saves of version 1 show.
+    pub fn finish_dealing(&mut self, board: &Board) {
+        if self.last_hole.is_some() {
+            self.next_hole(board);
+        }
+        self.last_hole = None;
+    }
+
+    /// Each column is as likely as any other, except that the last row's is left out.
+    fn next_hole(&mut self, board: &Board) -> usize {
+        let columns = board.field().width() as usize;
+        let hole = match self.last_hole {
+            Some(last) => (usize::from(last) + 1 + self.holes.below(columns - 1)) % columns,
+            None => self.holes.below(columns),
+        };
+        self.last_hole = Some(hole as u8);
+        hole
     }
 }

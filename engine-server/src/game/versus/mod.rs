@@ -4,4 +4,4 @@ mod attack;
 mod garbage;
 
 pub use attack::AttackTable;
-pub use garbage::{Garbage, GarbageRules, PendingAttack};
+pub use garbage::{Entered, Garbage, GarbageRules, PendingAttack};

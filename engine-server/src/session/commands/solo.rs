@@ -81,7 +81,7 @@ pub fn fork(parts: &mut Parts, reply_to: &ReplyTo, from: SeatRef, asked: &Fork) 
     }
     if asked.relaxed {
         if !game.description().mode.undo {
-            return Err(Refusal::NotAllowed("only a copy in `practice` can be `relaxed`; set `practice` too"));
+            return Err(Refusal::NotAllowed("only a copy with `undo` can be `relaxed`; set `practice` too"));
         }
         game.relax();
     }
@@ -151,5 +151,5 @@ fn solo_room(
 
 /// A recorded game ranks if it is played in real time and by the plain rules.
 fn may_rank(asked: &NewGame, clock: Clock) -> bool {
-    clock == Clock::Realtime && asked.setup.is_none() && asked.overrides.is_none()
+    clock == Clock::Realtime && asked.setup.is_none() && asked.overrides.is_none() && asked.goal.is_none()
 }

@@ -35,12 +35,13 @@ pub fn solve_position(parts: &mut Parts, reply_to: &ReplyTo, asked: &Solve) -> R
 
     let mut of_rules = NewGame::default();
     of_rules.rules = asked.rules.clone();
+    of_rules.overrides.get_or_insert_default().width = board.width().map(|width| width as u64);
     let round = convert::solo_round(&of_rules, 0)?;
     let mut start = start_of(&round.games()[0], asked);
     if asked.hold.is_some() && !start.has_hold {
         return Err(Refusal::BadSetup("it fills `hold`, and there is none to use".into()));
     }
-    start.field = field_of(board);
+    start.field = field_of(board, &start.field);
     start.held = asked.hold;
     start.in_play = None;
 
@@ -112,8 +113,8 @@ fn wanted(asked: &Solve) -> Result<Wanted, Refusal> {
 }
 
 /// Unlike the board of a game, this one may have full rows.
-fn field_of(board: &types::Board) -> Field {
-    Field::from_rows(board.rows().iter().map(|row| {
+fn field_of(board: &types::Board, empty: &Field) -> Field {
+    empty.with_rows(board.rows().iter().map(|row| {
         let filled = row.cells().enumerate().filter(|&(_, cell)| cell != Cell::Empty);
         filled.map(|(x, _)| 1 << x).sum()
     }))

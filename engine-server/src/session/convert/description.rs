@@ -1,11 +1,16 @@
 //! From `new_game` and `new_match` to the description of a game, and so to a round.
 
-use minoline_protocol::codec::{MAX_COUNTDOWN_MS, MAX_PREVIEWS, ParseError, REPLAY_VERSIONS};
-use minoline_protocol::commands::{self, NewGame, NewMatch, Overrides};
+use minoline_protocol::codec::{
+    MAX_COUNTDOWN_MS, MAX_NOTE, MAX_SETUP_COMBO, MAX_SETUP_PENDING, MAX_TITLE, ParseError, REPLAY_VERSIONS,
+};
+use minoline_protocol::commands::{self, NewGame, NewMatch};
+use minoline_protocol::text::{is_plain_text, quoted};
 use minoline_protocol::types::MAX_EXACT;
 
 use super::fields;
-use crate::game::{Board, Description, Game, Handling, Mode, Randomizer, Round, Rules, Setup};
+use super::goal::apply_goal;
+use super::overrides::apply_overrides;
+use crate::game::{Board, Description, Game, Handling, Mode, Randomizer, Round, Rules, Setup, Streak};
 use crate::session::refusal::{Refusal, within};
 
 /// The caller passes the command's `seed`, or a drawn one if it has none.
@@ -53,10 +58,6 @@ fn describe(asked: &NewGame, mode: Mode, seed: u64) -> Result<Description, Refus
         return Err(ParseError::ReplayVersion(version).into());
     }
 
-    if asked.relaxed && !mode.undo {
-        return Err(Refusal::BadFields("`relaxed` needs the mode `practice`"));
-    }
-
     let rules = fields::rules(asked.rules.as_deref())?;
     let mut description = Description::new(rules, mode, fields::seed(seed)?);
     if let Some(level) = asked.level {
@@ -74,41 +75,46 @@ fn describe(asked: &NewGame, mode: Mode, seed: u64) -> Result<Description, Refus
     if let Some(asked_setup) = &asked.setup {
         description.setup = setup(asked_setup, &description.rules)?;
     }
+    if let Some(goal) = &asked.goal {
+        apply_goal(&mut description, goal)?;
+    }
+    description.title = plain_text("title", asked.title.as_deref(), MAX_TITLE, &[])?;
+    description.note = plain_text("note", asked.note.as_deref(), MAX_NOTE, &['\n'])?;
     description.countdown_ms = within("countdown_ms", asked.countdown_ms, 0..=MAX_COUNTDOWN_MS)?;
     description.steady_level = asked.steady_level;
     description.relaxed = asked.relaxed;
+    if asked.relaxed && !description.mode.undo {
+        return Err(Refusal::BadFields("`relaxed` needs the mode `practice`, or the override `undo`"));
+    }
+
+    description.check_start()?;
     Ok(description)
 }
 
-fn apply_overrides(description: &mut Description, overrides: &Overrides) -> Result<(), Refusal> {
-    let rules = &mut description.rules;
-    if let Some(hold) = overrides.hold {
-        rules.hold = hold;
+/// Returns a title or a note. A terminal would obey a control character, so only those `allowed` may be in it.
+fn plain_text(
+    field: &'static str,
+    text: Option<&str>,
+    most: usize,
+    allowed: &[char],
+) -> Result<Option<String>, Refusal> {
+    let Some(text) = text else { return Ok(None) };
+    if !is_plain_text(text, most, allowed) {
+        let expected = format!("at most {most} characters, none a control or text-direction character");
+        return Err(Refusal::OutOfRange { field, found: quoted(text), expected });
     }
-    if let Some(half_turns) = overrides.half_turns {
-        rules.half_turns = half_turns;
-    }
-    if let Some(previews) = overrides.previews {
-        rules.previews = within("previews", previews, 0..=MAX_PREVIEWS)? as u8;
-    }
-    match overrides.randomizer {
-        None => {}
-        Some(commands::Randomizer::Bag) => rules.randomizer = Randomizer::Bag,
-        Some(commands::Randomizer::Uniform) => rules.randomizer = Randomizer::Uniform,
-        Some(_) => return Err(Refusal::BadFields("this engine does not have that `randomizer`")),
-    }
-    if let Some(gravity) = overrides.gravity {
-        description.mode.gravity = gravity;
-    }
-    description.ghost = overrides.ghost;
-    Ok(())
+    Ok(if text.is_empty() { None } else { Some(text.into()) })
 }
 
 fn setup(asked: &commands::Setup, rules: &Rules) -> Result<Setup, Refusal> {
+    let combo = asked.combo.map(|combo| within("combo", combo, 0..=MAX_SETUP_COMBO)).transpose()?;
+    let pending = within("pending", asked.pending, 0..=MAX_SETUP_PENDING)? as u8;
+
     let board = Board::new(&asked.board, rules).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
     let queue = fields::parse_queue(&asked.queue).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
     if asked.hold.is_some() && !rules.hold {
         return Err(Refusal::BadSetup(format!("it fills `hold`, and this game of `{}` has none", rules.name)));
     }
-    Ok(Setup { board, queue, hold: asked.hold })
+    let streak = Streak { combo, back_to_back: asked.back_to_back };
+    Ok(Setup { board, queue, hold: asked.hold, streak, pending, ..Setup::default() })
 }

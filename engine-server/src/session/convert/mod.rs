@@ -5,6 +5,8 @@ mod claim;
 mod description;
 mod fields;
 mod game_command;
+mod goal;
+mod overrides;
 mod placement;
 
 pub use claim::verify;

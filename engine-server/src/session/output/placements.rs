@@ -47,7 +47,7 @@ fn result(game: &Game, placement: Placement) -> PlacementResult {
     result.board = after.board().to_rows();
     result.lines = after.tally().lines - game.tally().lines;
     result.tops_out = after.outcome().is_some_and(Outcome::is_top_out);
-    result.heights = after.board().column_heights().into();
+    result.heights = after.board().column_heights();
     result.holes = after.board().holes().into();
     result
 }

@@ -3,7 +3,7 @@
 use minoline_protocol::types::{self, Action, LockDelay, Orientation, State, Status};
 
 use super::stats::{quad_play, stats};
-use crate::game::{Description, Game, Goal, Look, Outcome, Piece, VISIBLE_ROWS, WIDTH};
+use crate::game::{Description, Game, Goal, Look, Outcome, Piece};
 
 pub fn game_state(game: &Game) -> State {
     let mut state = State::default();
@@ -25,8 +25,10 @@ fn show_description(state: &mut State, description: &Description) {
     state.rules = description.rules.name.to_string();
     state.mode = description.mode.name.to_string();
     state.seed = Some(description.seed);
-    state.width = WIDTH as u64;
-    state.height = VISIBLE_ROWS as u64;
+    state.title = description.title.clone();
+    state.note = description.note.clone();
+    state.width = description.rules.size.width as u64;
+    state.height = description.rules.size.height as u64;
     state.actions = allowed_actions(description);
     state.timed = description.mode.is_timed();
     state.bonuses = description.rules.has_bonuses();
@@ -55,6 +57,7 @@ fn show_pieces(state: &mut State, game: &Game) {
     state.ghost = game.ghost().map(Piece::cells);
     state.lock = lock_delay(game);
     state.next = game.next_pieces().collect();
+    state.pieces_left = game.pieces_left();
     state.hold = game.hold();
     state.can_hold = game.can_hold();
 }
@@ -98,6 +101,7 @@ fn show_progress(state: &mut State, game: &Game) {
     state.combo = tally.streak.combo;
     state.back_to_back = tally.streak.back_to_back;
     state.back_to_back_count = tally.back_to_back_count;
+    state.pending = pending_when_alone(game);
     state.goal = goal(game);
     state.stats = stats(game);
     state.quad_play = quad_play(game);
@@ -106,13 +110,24 @@ fn show_progress(state: &mut State, game: &Game) {
     }
 }
 
+/// The room shows the pending garbage of a match, as part of that.
+fn pending_when_alone(game: &Game) -> Option<u64> {
+    let lines = game.pending_garbage();
+    if lines == 0 || game.description().mode.attacks { None } else { Some(lines) }
+}
+
 fn goal(game: &Game) -> Option<types::Goal> {
     let mut goal = types::Goal::default();
     match game.description().mode.goal {
         Goal::None => return None,
         Goal::Lines(lines) => goal.lines = Some(lines),
         Goal::Milliseconds(ms) => goal.time_ms = Some(ms),
-        Goal::Garbage(_) => goal.garbage_left = Some(game.board().garbage_rows()),
+        Goal::Garbage(_) => goal.garbage_left = Some(game.garbage_left()),
+        Goal::Pieces(pieces) => goal.pieces = Some(pieces),
+        Goal::PerfectClears(count) => goal.perfect_clears = Some(count),
+        Goal::Combo(combo) => goal.combo = Some(combo),
+        Goal::Spin(spin) => goal.spin = Some(spin.name().into()),
+        Goal::Outline => goal.outline = Some(game.outline().rows().clone()),
     }
     Some(goal)
 }

@@ -23,9 +23,8 @@ pub fn forbidden(name: &str, hello: &Hello) -> Vec<Value> {
         }
         "new_game" => {
             let mut forbidden = levels_out_of_range(hello);
-            let is_relaxed = has_matching("relaxed", json!({"const": true}));
-            let is_practice = has_matching("mode", json!({"const": "practice"}));
-            forbidden.push(json!({"allOf": [is_relaxed, {"not": is_practice}]}));
+            forbidden.push(relaxed_without_undo());
+            forbidden.push(not_one_goal());
             forbidden
         }
         "new_match" => {
@@ -35,6 +34,20 @@ pub fn forbidden(name: &str, hello: &Hello) -> Vec<Value> {
         }
         _ => Vec::new(),
     }
+}
+
+fn relaxed_without_undo() -> Value {
+    let undo_is = |value: bool| {
+        has_matching("overrides", json!({"type": "object", "allOf": [has_matching("undo", json!({"const": value}))]}))
+    };
+    let is_practice = has_matching("mode", json!({"const": "practice"}));
+    let has_undo = json!({"anyOf": [undo_is(true), {"allOf": [is_practice, {"not": undo_is(false)}]}]});
+    json!({"allOf": [has_matching("relaxed", json!({"const": true})), {"not": has_undo}]})
+}
+
+fn not_one_goal() -> Value {
+    let goals = ["lines", "time_ms", "pieces", "garbage", "perfect_clears", "combo", "spin", "outline"];
+    has_matching("goal", json!({"type": "object", "not": {"oneOf": goals.map(has)}}))
 }
 
 fn both_or_neither(first: &str, second: &str) -> Vec<Value> {

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::combinations;
 use super::edit::{Definitions, allow_null_where_optional, refer_to, require_type};
-use crate::codec::field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_PREVIEWS, PLAYBACK_SPEEDS};
+use super::{combinations, descriptions};
+use crate::codec::field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_NOTE, MAX_PREVIEWS, MAX_TITLE, PLAYBACK_SPEEDS};
 use crate::codec::{MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
 use crate::commands::Handling;
 use crate::messages::Hello;
@@ -18,6 +18,7 @@ pub fn complete(definitions: &mut Definitions, hello: &Hello) {
     for name in PARTS_OF_COMMANDS {
         complete_fields(&mut definitions[name], hello);
     }
+    descriptions::limit_fields(definitions);
 
     for command in definitions["Command"]["oneOf"].as_array_mut().into_iter().flatten() {
         require_type(command);
@@ -81,12 +82,16 @@ fn limit_field(name: &str, field: &mut Value, hello: &Hello) {
         "mode" => field["enum"] = json!(hello.modes),
         "board" | "outline" => refer_to(field, "BoardInCommand"),
         "save" => field["not"] = json!({"type": "null"}),
-        "player" | "opponent" => {
-            field["maxLength"] = json!(MAX_NAME);
-            field["not"] = json!({"type": "string", "pattern": control_character_pattern()});
-        }
+        "player" | "opponent" => limit_text(field, MAX_NAME, control_character_pattern()),
+        "title" => limit_text(field, MAX_TITLE, control_character_pattern()),
+        "note" => limit_text(field, MAX_NOTE, format!(r"(?!\n){}", control_character_pattern())),
         _ => {}
     }
+}
+
+fn limit_text(field: &mut Value, most: usize, forbidden_pattern: String) {
+    field["maxLength"] = json!(most);
+    field["not"] = json!({"type": "string", "pattern": forbidden_pattern});
 }
 
 fn set_range<T: Into<Value>>(field: &mut Value, least: T, most: T) {

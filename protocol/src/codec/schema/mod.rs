@@ -2,6 +2,7 @@
 
 mod combinations;
 mod commands;
+mod descriptions;
 mod document;
 mod edit;
 mod messages;

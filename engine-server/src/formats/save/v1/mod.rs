@@ -4,6 +4,6 @@ mod read;
 mod stored;
 mod write;
 
-pub use read::to_parts;
-pub use stored::{Contents, VERSION};
-pub use write::from_parts;
+pub use read::{description, garbage as read_garbage, to_parts};
+pub use stored::{Contents, Garbage, VERSION};
+pub use write::{from_parts, garbage as write_garbage};

@@ -12,25 +12,25 @@ use crate::game::parts::{
     Position, Queue, Random, Rest, SmoothTimers, SoftDropCount, Source, Timers,
 };
 use crate::game::{
-    Board, Description, Falling, Field, Handling, HandlingOptions, Mode, Outcome, Piece, QuadPlay, ROWS, Randomizer,
-    Rules, Streak, Tally, TopOut, WIDTH,
+    Board, Description, Falling, Field, Goal, Handling, HandlingOptions, Mode, Outcome, Outline, Piece, QuadPlay, ROWS,
+    Randomizer, Rules, Streak, Tally, TopOut, WIDTH,
 };
 
-pub fn to_parts(saved: stored::Game) -> Result<Parts, SaveError> {
-    let description = description(saved.options, &saved.position.queue)?;
+/// The `description` is the save's own, with what a later version has added to it.
+pub fn to_parts(saved: stored::Game, description: Description) -> Result<Parts, SaveError> {
     let rules = &description.rules;
+    let garbage = garbage(&saved.garbage)?;
 
     let mut history = Vec::new();
     for earlier in saved.history {
-        history.push(position(earlier, rules)?);
+        history.push(position(earlier, &garbage, &description)?);
     }
-    let position = position(saved.position, rules)?;
+    let position = position(saved.position, &garbage, &description)?;
     if !rules.start_levels.contains(&description.start_level) {
         return Err(SaveError::Level);
     }
 
     Ok(Parts {
-        garbage: garbage(saved.garbage)?,
         phase: phase(saved.phase, &position.board, rules)?,
         timers: timers(saved.pace, rules)?,
         hold_used: saved.hold_used,
@@ -62,7 +62,10 @@ pub fn to_parts(saved: stored::Game) -> Result<Parts, SaveError> {
     })
 }
 
-fn description(options: stored::Options, queue: &stored::Queue) -> Result<Description, SaveError> {
+pub fn description(saved: &stored::Game) -> Result<Description, SaveError> {
+    let options = &saved.options;
+    let queue = &saved.position.queue;
+
     let mut modes = Mode::built_in();
     modes.push(Mode::versus());
     let mut mode = modes.into_iter().find(|mode| mode.name == options.mode).ok_or(SaveError::UnknownName)?;
@@ -90,10 +93,16 @@ fn description(options: stored::Options, queue: &stored::Queue) -> Result<Descri
     })
 }
 
-fn position(saved: stored::Position, rules: &Rules) -> Result<Position, SaveError> {
+/// In a game of version 1 no undo changes the `garbage`, and all that is left to dig is on the board.
+fn position(saved: stored::Position, garbage: &Garbage, description: &Description) -> Result<Position, SaveError> {
+    let board = board(&saved.board, &description.rules)?;
+    let garbage_left = if let Goal::Garbage(_) = description.mode.goal { board.garbage_rows() } else { 0 };
     Ok(Position {
-        board: board(&saved.board, rules)?,
-        queue: queue(saved.queue)?,
+        board,
+        garbage: garbage.clone(),
+        garbage_left,
+        outline: Outline::default(),
+        queue: queue(saved.queue, description.mode.finite_queue)?,
         hold: saved.hold,
         tally: tally(saved.tally),
     })
@@ -114,7 +123,7 @@ fn board(texts: &[String], rules: &Rules) -> Result<Board, SaveError> {
     Ok(Board::new(&types::Board::from_iter(rows), rules)?)
 }
 
-fn queue(saved: stored::Queue) -> Result<Queue, SaveError> {
+fn queue(saved: stored::Queue, is_finite: bool) -> Result<Queue, SaveError> {
     let source = match saved.source {
         stored::Source::Bag { random, left } => Source::Bag { random: generator(&random)?, left },
         stored::Source::Uniform { random } => Source::Uniform { random: generator(&random)? },
@@ -122,7 +131,7 @@ fn queue(saved: stored::Queue) -> Result<Queue, SaveError> {
             Source::Nes(NesSource { register: nes.bits, frame: nes.frame, draws: nes.count, last: nes.last })
         }
     };
-    Ok(Queue { upcoming: saved.upcoming.into(), previews: saved.previews, source })
+    Ok(Queue { upcoming: saved.upcoming.into(), previews: saved.previews, source, is_finite })
 }
 
 fn generator(state: &str) -> Result<Random, SaveError> {
@@ -194,7 +203,7 @@ fn can_be_in_play(piece: Piece, board: &Board, rules: &Rules) -> bool {
         board.field().fits(piece)
     } else {
         // Under these rules a piece may appear over filled cells, and no kick can lift it.
-        piece.y <= rules.spawn.y && Field::EMPTY.fits(piece)
+        piece.y <= rules.spawn.y && Field::empty(rules.size.width).fits(piece)
     }
 }
 
@@ -212,16 +221,20 @@ fn outcome(saved: stored::Outcome) -> Outcome {
         stored::Outcome::PieceLimit => Outcome::PieceLimit,
         stored::Outcome::Forfeit => Outcome::Forfeit,
         stored::Outcome::Won => Outcome::Won,
+        stored::Outcome::Missed => Outcome::Missed,
+        stored::Outcome::OutOfPieces => Outcome::OutOfPieces,
+        stored::Outcome::ComboBroken => Outcome::ComboBroken,
     }
 }
 
-fn garbage(saved: stored::Garbage) -> Result<Garbage, SaveError> {
+pub fn garbage(saved: &stored::Garbage) -> Result<Garbage, SaveError> {
     let pending = saved.pending.iter().map(|attack| PendingAttack { lines: attack.lines, ready: attack.ready });
     Ok(Garbage {
         pending: pending.collect(),
         sent: saved.sent,
         received: saved.received.unwrap_or(0),
         holes: generator(&saved.holes)?,
+        last_hole: None,
     })
 }
 

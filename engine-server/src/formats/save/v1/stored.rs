@@ -168,6 +168,10 @@ pub enum Outcome {
     PieceLimit,
     Forfeit,
     Won,
+    // Only a game of version 2 can end in these ways.
+    Missed,
+    OutOfPieces,
+    ComboBroken,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -177,7 +181,7 @@ pub struct Handling {
     pub soft_drop_factor: u16,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Garbage {
     pub pending: Vec<Attack>,
     pub sent: u64,
@@ -186,7 +190,7 @@ pub struct Garbage {
     pub holes: Generator,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Attack {
     pub lines: u8,
     pub ready: u64,

@@ -6,17 +6,17 @@ use super::stored;
 use crate::game::parts::{Garbage, LastMove, Parts, Phase, Position, Queue, Random, Source, Timers};
 use crate::game::{Description, Falling, Outcome, Piece, Tally};
 
-pub fn from_parts(parts: Parts) -> stored::Game {
+pub fn from_parts(parts: &Parts) -> stored::Game {
     stored::Game {
-        options: options(parts.description),
-        position: position(parts.position),
-        phase: phase(parts.phase),
+        options: options(&parts.description),
+        position: position(&parts.position),
+        phase: phase(parts.phase.clone()),
         handling: stored::Handling {
             das_ms: parts.handling.das_ms,
             arr_ms: parts.handling.arr_ms,
             soft_drop_factor: parts.handling.soft_drop_factor,
         },
-        garbage: garbage(parts.garbage),
+        garbage: garbage(&parts.position.garbage),
         now: parts.now,
         paused: parts.paused,
         pace: pace(parts.timers),
@@ -32,15 +32,15 @@ pub fn from_parts(parts: Parts) -> stored::Game {
             steering: parts.effort.shifts_and_turns,
             judged: parts.effort.is_judged,
         },
-        history: parts.history.into_iter().map(position).collect(),
+        history: parts.history.iter().map(position).collect(),
     }
 }
 
 /// The setup and the countdown have already had their effect, and the queue holds the previews and the randomizer.
-fn options(description: Description) -> stored::Options {
+fn options(description: &Description) -> stored::Options {
     stored::Options {
-        rules: description.rules.name,
-        mode: description.mode.name,
+        rules: description.rules.name.clone(),
+        mode: description.mode.name.clone(),
         seed: description.seed,
         start_level: description.start_level,
         hold: description.rules.hold,
@@ -51,12 +51,12 @@ fn options(description: Description) -> stored::Options {
     }
 }
 
-fn position(position: Position) -> stored::Position {
+fn position(position: &Position) -> stored::Position {
     stored::Position {
         board: position.board.to_rows().rows().iter().map(Row::to_string).collect(),
-        queue: queue(position.queue),
+        queue: queue(position.queue.clone()),
         hold: position.hold,
-        tally: tally(position.tally),
+        tally: tally(position.tally.clone()),
     }
 }
 
@@ -140,10 +140,13 @@ fn outcome(outcome: Outcome) -> stored::Outcome {
         Outcome::PieceLimit => stored::Outcome::PieceLimit,
         Outcome::Forfeit => stored::Outcome::Forfeit,
         Outcome::Won => stored::Outcome::Won,
+        Outcome::Missed => stored::Outcome::Missed,
+        Outcome::OutOfPieces => stored::Outcome::OutOfPieces,
+        Outcome::ComboBroken => stored::Outcome::ComboBroken,
     }
 }
 
-fn garbage(garbage: Garbage) -> stored::Garbage {
+pub fn garbage(garbage: &Garbage) -> stored::Garbage {
     let pending = garbage.pending.iter().map(|attack| stored::Attack { lines: attack.lines, ready: attack.ready });
     let received = if garbage.received == 0 { None } else { Some(garbage.received) };
     stored::Garbage { pending: pending.collect(), sent: garbage.sent, received, holes: generator(garbage.holes) }

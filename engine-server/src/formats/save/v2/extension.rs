@@ -1,12 +1,14 @@
-//! Version 2 of the save format: all of version 1, and an `extension` for the options that change the play.
-//! A game that uses none of them is saved as version 1. Every time is in ticks, as it is there.
+//! What a save of version 2 has beside the fields of version 1.
 
 use minoline_protocol::commands::{DirectionChange, Initial};
 use minoline_protocol::types::Action;
 use serde::{Deserialize, Serialize};
 
-use crate::game::HandlingOptions;
+use super::described::Described;
+use super::progress::Progress;
+use crate::formats::save::error::{SaveError, require};
 use crate::game::parts::{InitialKeys, Parts, TurnAndHold};
+use crate::game::{Description, HandlingOptions};
 
 pub const VERSION: u64 = 2;
 
@@ -23,6 +25,9 @@ pub struct Extension {
     keys_down: Keys,
     resume_countdown: Option<u64>,
     no_drop_until: Option<u64>,
+    described: Option<Described>,
+    /// There is one for each position of the history, and then one for the present position.
+    progress: Option<Vec<Progress>>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -43,8 +48,11 @@ struct Keys {
 }
 
 impl Extension {
-    /// Returns None if version 1 can hold the game.
-    pub fn of(parts: &Parts) -> Option<Self> {
+    /// Returns None if version 1 can hold the game. From that version alone it would get the description `plain`.
+    pub fn of(parts: &Parts, plain: Option<&Description>) -> Option<Self> {
+        let described = Described::of(&parts.description);
+        let is_plain = plain.is_some_and(|plain| Described::of(plain) == described);
+
         let InitialKeys { early, down } = parts.initial_keys;
         let extension = Self {
             steady_level: parts.description.steady_level,
@@ -54,13 +62,23 @@ impl Extension {
             keys_down: Keys { turn: down.turn, hold: down.hold },
             resume_countdown: parts.resume_countdown,
             no_drop_until: parts.no_drop_until,
+            described: if is_plain { None } else { Some(described) },
+            progress: Progress::of_all_positions(parts),
         };
         if extension == Self::default() { None } else { Some(extension) }
     }
 
-    pub fn add_to(self, parts: &mut Parts) {
-        parts.description.steady_level = self.steady_level;
-        parts.description.relaxed = self.relaxed;
+    /// This comes first, because the boards and the piece are read by the description.
+    pub fn add_to_description(&self, description: &mut Description) -> Result<(), SaveError> {
+        description.steady_level = self.steady_level;
+        description.relaxed = self.relaxed;
+        match &self.described {
+            Some(described) => described.apply_to(description),
+            None => Ok(()),
+        }
+    }
+
+    pub fn add_to(self, parts: &mut Parts) -> Result<(), SaveError> {
         if let Some(handling) = self.handling {
             parts.handling.options = handling.into_options();
         }
@@ -70,6 +88,14 @@ impl Extension {
         };
         parts.resume_countdown = self.resume_countdown;
         parts.no_drop_until = self.no_drop_until;
+
+        let Some(all_progress) = self.progress else { return Ok(()) };
+        require(all_progress.len() == parts.history.len() + 1, "progress")?;
+        let positions = parts.history.iter_mut().chain([&mut parts.position]);
+        for (position, progress) in positions.zip(all_progress) {
+            progress.apply_to(position, &parts.description.rules)?;
+        }
+        Ok(())
     }
 }
 
