@@ -5,8 +5,8 @@
 use std::time::{Duration, Instant};
 
 use minoline_protocol::client::{Client, ClientError, Connection};
-use minoline_protocol::commands::{self, Call, Close, Command, Hello};
-use minoline_protocol::messages::{Scores, Snapshot};
+use minoline_protocol::commands::{Call, Close, Command, Hello};
+use minoline_protocol::messages::Snapshot;
 use minoline_protocol::types::GameId;
 
 use crate::draw::page::{Page, hints};
@@ -58,14 +58,6 @@ impl Caller<'_> {
             self.client.receive()?;
         }
         Ok(())
-    }
-
-    /// Fetches the high scores of one rule set and mode.
-    pub fn high_scores(&mut self, rules: &str, mode: &str) -> Result<Scores> {
-        let mut query = commands::Scores::default();
-        query.rules = Some(rules.into());
-        query.mode = Some(mode.into());
-        self.call(None, query)
     }
 }
 

@@ -36,6 +36,10 @@ pub enum Error {
     UnknownName { flag: &'static str, name: String, known: String },
     #[error("`level` is {level}; expected {lowest} to {highest}")]
     NoSuchLevel { level: u64, lowest: u64, highest: u64 },
+    #[error("the mode `{0}` has no lengths; leave out --length, or choose another with --mode")]
+    NoLengths(String),
+    #[error("only `{able}` can play the mode `{mode}`, and the rules are `{rules}`; change them with --rules")]
+    RulesCannotPlay { rules: String, mode: String, able: String },
     #[error("there is no group called {0}")]
     NoGroup(String),
     #[error("no engine is running; start one with `minoline serve`, or name a socket with --socket")]

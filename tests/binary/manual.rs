@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
 const PROTOCOL: &str = include_str!("../../docs/protocol.md");
 const DESCRIPTIONS: &str = include_str!("../../docs/descriptions.md");
 const SOLVER: &str = include_str!("../../docs/solver.md");
+const GAMES: &str = include_str!("../../docs/games.md");
 const README: &str = include_str!("../../README.md");
 const SCHEMA_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/protocol.schema.json");
 
@@ -80,6 +81,24 @@ fn the_solvers_examples_are_true() {
         let (line, printed) = example.split_once('\n').unwrap();
         assert_eq!(home.run(line), printed);
     }
+}
+
+#[test]
+fn the_examples_of_game_files_are_played() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    let examples = code_blocks(GAMES, "toml");
+    assert!(examples.len() >= 3);
+    for example in &examples {
+        let mut options = engine.call(json!({"type": "read_game", "text": example}))["options"].clone();
+        options["type"] = json!("new_game");
+        engine.call(options);
+        assert_has(example, string(&engine.state()["title"]));
+        assert_ne!(engine.state()["board"], json!({}));
+    }
+
+    home.write("well.toml", examples[0].replace("width", "widht"));
+    assert_eq!(home.fail("minoline play --game well.toml"), code_blocks(GAMES, "text")[0]);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The formats in which things are stored. Each is converted to and from the engine's types, which are
 //! therefore free to change.
 
+pub mod first_release;
 pub mod fumen;
 pub mod game_file;
+pub mod modes;
 pub mod position;
 pub mod replay;
 pub mod save;

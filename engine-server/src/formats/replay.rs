@@ -10,6 +10,7 @@ use minoline_protocol::commands::{
 };
 use minoline_protocol::types::{Clock, GameId, Move};
 
+use super::first_release;
 use crate::game::{Description, Game, Handling, Outcome, Randomizer, Round, Step};
 
 /// The first line is no longer than this, even with the longest `setup`.
@@ -56,7 +57,7 @@ fn version(description: &Description, has_options: bool) -> u64 {
     match description.rules.randomizer {
         // Any other version would deal other pieces.
         Randomizer::NesVersion1 => 1,
-        _ if has_options => 3,
+        _ if has_options || !first_release::has_mode_and_level(description) => 3,
         Randomizer::Nes => 2,
         _ => 1,
     }
@@ -91,6 +92,9 @@ pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
     line.version = Some(version(description, fields == HandlingFields::All || has_newer_fields(asked)));
     line.rules = Some(description.rules.name.to_string());
     line.mode = Some(description.mode.name.to_string());
+    // The first release would refuse the field, even with the length that it plays.
+    line.length =
+        description.mode.length.filter(|&length| Some(length) != first_release::length_of(&description.mode.name));
     line.seed = Some(description.seed);
     line.level = Some(description.start_level);
     line.player = Some(player.into());

@@ -1,15 +1,38 @@
-//! Version 1 of the score file: one JSON object with the ranked games of every rule set and mode.
+//! Version 1 of a score file: one JSON object with the ranked games of many lists.
+//!
+//! The first release writes its file anew without the fields that it does not know, and would so mix
+//! the lengths of a mode. The lists that it does not have are therefore kept in a second file.
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Game;
+use super::first_release;
+use crate::game::{Description, Game, Measure};
 
 const VERSION: u64 = 1;
+
+/// Each rule set has one list of scores for each mode and length.
+#[derive(Clone, PartialEq)]
+pub struct ScoreList {
+    pub rules: String,
+    pub mode: String,
+    pub length: Option<u64>,
+}
+
+impl ScoreList {
+    pub fn of(description: &Description) -> Self {
+        let mode = &description.mode;
+        Self { rules: description.rules.name.clone(), mode: mode.name.clone(), length: mode.length }
+    }
+
+    pub fn is_in_first_release(&self) -> bool {
+        first_release::has_mode(&self.mode, self.length)
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 struct ScoreFile {
     version: u64,
-    /// Within a rule set and mode, the entries stand best first.
+    /// Within a list, the entries stand best first.
     scores: Vec<Entry>,
 }
 
@@ -17,10 +40,17 @@ struct ScoreFile {
 pub struct Entry {
     pub rules: String,
     pub mode: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length: Option<u64>,
     pub player: String,
     pub score: u64,
     pub lines: u64,
     pub level: u64,
+    /// The first release neither writes nor keeps this, and then only the replay has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_level: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_combo: Option<u64>,
     pub pieces: u64,
     pub time_ms: u64,
     /// When the game ended, in RFC 3339 form.
@@ -35,13 +65,18 @@ pub struct Entry {
 impl Entry {
     pub fn new(game: &Game, player: String, date: String, replay: Option<String>) -> Self {
         let tally = game.tally();
+        let description = game.description();
+        let ScoreList { rules, mode, length } = ScoreList::of(description);
         Self {
-            rules: game.description().rules.name.to_string(),
-            mode: game.description().mode.name.to_string(),
+            rules,
+            mode,
+            length,
             player,
             score: tally.score,
             lines: tally.lines,
             level: game.level(),
+            start_level: description.rules.lists_start_level().then_some(description.start_level),
+            max_combo: (description.mode.ranks_by == Some(Measure::Combo)).then_some(tally.max_combo),
             pieces: tally.pieces,
             time_ms: game.time_ms(),
             date,
@@ -51,8 +86,12 @@ impl Entry {
         }
     }
 
-    pub fn is_in_list(&self, rules: &str, mode: &str) -> bool {
-        self.rules == rules && self.mode == mode
+    pub fn list(&self) -> ScoreList {
+        ScoreList { rules: self.rules.clone(), mode: self.mode.clone(), length: self.length }
+    }
+
+    pub fn is_in(&self, list: &ScoreList) -> bool {
+        self.rules == list.rules && self.mode == list.mode && self.length == list.length
     }
 }
 
@@ -77,7 +116,10 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Entry>, Unreadable> {
     {
         return Err(Unreadable::Newer(version));
     }
-    let file: ScoreFile = serde_json::from_slice(json).map_err(Unreadable::Damaged)?;
+    let mut file: ScoreFile = serde_json::from_slice(json).map_err(Unreadable::Damaged)?;
+    for entry in &mut file.scores {
+        entry.length = entry.length.or(first_release::length_of(&entry.mode));
+    }
     Ok(file.scores)
 }
 

@@ -1,13 +1,14 @@
 //! Gets what a command asks for from the store, and does the long conversions of replays and saves.
 
 use minoline_protocol::commands::NewGame;
-use minoline_protocol::messages::{Message, Pages, Saved, Score, Scores, Unfinished, UnfinishedEntry};
+use minoline_protocol::messages::{Message, Pages, Saved, Unfinished, UnfinishedEntry};
 
 use super::catalog::{list_games, read_game};
+use super::scores::list_scores;
 use crate::budget::Budget;
-use crate::formats::scores::Entry;
+use crate::formats::first_release;
 use crate::formats::{fumen, position, save};
-use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, ScoreList, games_message};
+use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, games_message};
 use crate::store::{GameFolder, ReplayFolder, ScoreStore};
 
 pub fn fetch(
@@ -18,7 +19,7 @@ pub fn fetch(
     budget: &Budget,
 ) -> Result<Fetched, Refusal> {
     match wanted {
-        Fetch::Scores(lists) => Ok(Fetched::Reply(list_scores(scores, &lists))),
+        Fetch::Scores(lists) => Ok(Fetched::Reply(list_scores(scores, replays, &lists))),
         Fetch::Unfinished => Ok(Fetched::Reply(list_unfinished(replays))),
         Fetch::Catalog => Ok(Fetched::Reply(list_games(games))),
         Fetch::ReadGame { text, _charge } => Ok(Fetched::Reply(read_game(&text)?)),
@@ -55,46 +56,6 @@ pub fn fetch(
     }
 }
 
-/// A score file that cannot be read gives empty lists and a warning.
-fn list_scores(scores: &ScoreStore, lists: &[ScoreList]) -> Message {
-    let mut warnings = Vec::new();
-    let all = match scores.all(&mut warnings) {
-        Ok(all) => all,
-        Err(error) => {
-            warnings.push(error.to_string());
-            Vec::new()
-        }
-    };
-
-    let mut reply = Scores::default();
-    reply.warning = if warnings.is_empty() { None } else { Some(warnings.join("; ")) };
-    for list in lists {
-        let entries = all.iter().filter(|entry| entry.is_in_list(&list.rules, &list.mode));
-        for (index, entry) in entries.enumerate() {
-            reply.scores.push(listed_score(entry, index as u64 + 1));
-        }
-    }
-    Message::Scores(reply)
-}
-
-fn listed_score(entry: &Entry, rank: u64) -> Score {
-    let mut score = Score::default();
-    score.rules = entry.rules.clone();
-    score.mode = entry.mode.clone();
-    score.rank = rank;
-    score.player = entry.player.clone();
-    score.score = entry.score;
-    score.lines = entry.lines;
-    score.level = entry.level;
-    score.pieces = entry.pieces;
-    score.time_ms = entry.time_ms;
-    score.date = entry.date.clone();
-    score.splits_ms = entry.splits_ms.clone();
-    score.replay = entry.replay.clone();
-    score.chosen_seed = entry.chosen_seed;
-    score
-}
-
 fn list_unfinished(replays: &ReplayFolder) -> Message {
     let mut reply = Unfinished::default();
     let mut failures = Vec::new();
@@ -112,6 +73,9 @@ fn listed_unfinished(name: String, first_line: NewGame) -> Option<UnfinishedEntr
     entry.player = first_line.player?;
     entry.rules = first_line.rules?;
     entry.mode = first_line.mode?;
+    if first_line.goal.is_none() {
+        entry.length = first_line.length.or(first_release::length_of(&entry.mode));
+    }
     entry.title = first_line.title;
     entry.clock = first_line.recorded_clock?;
     Some(entry)

@@ -6,6 +6,7 @@ mod long;
 mod persist;
 mod pool;
 mod runner;
+mod scores;
 #[cfg(test)]
 mod tests;
 mod workers;

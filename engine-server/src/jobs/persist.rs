@@ -7,9 +7,9 @@
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
 use minoline_protocol::types::Best;
 
-use crate::formats::scores::Entry;
+use crate::formats::scores::{Entry, ScoreList};
 use crate::open_files::TooManyFiles;
-use crate::session::{Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList, Stage};
+use crate::session::{Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, Stage};
 use crate::store::{ReplayFile, ReplayFolder, ScoreStore, StoreError};
 
 pub fn persist(work: Persist, replays: &ReplayFolder, scores: &ScoreStore) -> Persisted {
@@ -104,7 +104,7 @@ impl Persisting<'_> {
 /// The score.
 impl Persisting<'_> {
     fn look_up_best(&mut self, player: &str, list: &ScoreList) {
-        match self.scores.best_of(player, &list.rules, &list.mode) {
+        match self.scores.best_of(player, list) {
             Ok(entry) => self.result.shown.best = entry.map(as_best),
             Err(error) => self.result.shown.score_warning = Some(error.to_string()),
         }
@@ -168,6 +168,7 @@ fn as_best(entry: Entry) -> Best {
     let mut best = Best::default();
     best.score = entry.score;
     best.time_ms = entry.time_ms;
+    best.max_combo = entry.max_combo;
     best.splits_ms = entry.splits_ms;
     best
 }

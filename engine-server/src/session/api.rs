@@ -9,10 +9,11 @@ use minoline_protocol::types::{GameId, PeerId, State};
 
 use super::agenda::{Agenda, Task};
 use super::backlog::{Backlog, Chore};
+use super::hello::hello;
 use super::ids::{ReplyTo, RoomId};
 use super::job::{FinishedJob, Job, JobQueue};
 use super::long_jobs::LongJobs;
-use super::output::{self, Output};
+use super::output::Output;
 use super::parts::{Parts, Random};
 use super::peers::{Link, Peers};
 use super::rooms::Rooms;
@@ -76,7 +77,7 @@ impl Session {
             abandon_after: settings.abandon_after,
             random: Random(settings.random),
         };
-        Self { parts, hello: output::hello(settings.socket), departing: BTreeSet::new(), phase: Phase::Serving }
+        Self { parts, hello: hello(settings.socket), departing: BTreeSet::new(), phase: Phase::Serving }
     }
 
     pub fn handle_connect(&mut self, link: Link) -> PeerId {

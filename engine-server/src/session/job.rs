@@ -16,6 +16,7 @@ use super::refusal::Refusal;
 use super::replay::{LoadedReplay, Loader};
 use crate::budget::Charge;
 use crate::formats::replay::Naming;
+use crate::formats::scores::ScoreList;
 use crate::game::{Game, Measure, Round};
 use crate::solver::{Problem, Wanted};
 use crate::store::ReplayFile;
@@ -64,12 +65,6 @@ pub struct Persist {
     pub is_urgent: bool,
     /// Whether the replay cannot be kept open, so that its lines must wait for a later job.
     pub lacks_file_slot: bool,
-}
-
-/// Each rule set has one list of scores for each mode.
-pub struct ScoreList {
-    pub rules: String,
-    pub mode: String,
 }
 
 /// Lines for a replay file.

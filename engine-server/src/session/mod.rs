@@ -7,6 +7,7 @@ mod backlog;
 mod commands;
 mod convert;
 mod faults;
+mod hello;
 mod ids;
 mod job;
 mod long_jobs;
@@ -25,7 +26,7 @@ pub use api::{Session, Settings};
 pub use convert::{check_options, parse_queue};
 pub use job::{
     Continued, Fetch, Fetched, FinishedJob, Job, LongJob, LongWork, Persist, Persisted, RankedGame, ReplayTarget,
-    ReplayWrite, ScoreList, Stage,
+    ReplayWrite, Stage,
 };
 pub use long_jobs::MAX_LONG_JOBS;
 pub use output::{LARGE_MESSAGE_BYTES, OUTPUT_LIMIT, Output, games_message, placement_message, rough_size};

@@ -65,6 +65,8 @@ fn beats(new: &Entry, old: &Entry, measure: Measure) -> bool {
     match measure {
         Measure::Score => new.score > old.score,
         Measure::Time => new.time_ms < old.time_ms,
+        Measure::Survival => new.time_ms > old.time_ms,
+        Measure::Combo => new.max_combo > old.max_combo,
     }
 }
 

@@ -91,6 +91,12 @@ impl ReplayFolder {
         self.open_named(name, Disk::open_to_read)?.read_up_to(MOST_BYTES_READ)
     }
 
+    /// Returns None unless the replay can be read, and is of a game for one player.
+    pub fn first_line(&self, name: &str) -> Option<NewGame> {
+        let file = self.open_named(name, Disk::open_to_read).ok()?;
+        read_solo_first_line(&file).ok()?
+    }
+
     /// Returns the unfinished games, the last played first. A file that cannot be read hides no
     /// other, and its error is added to `failures`.
     pub fn unfinished(&self, failures: &mut Vec<StoreError>) -> Vec<UnfinishedGame> {

@@ -1,6 +1,6 @@
-//! `scores.json`, which holds the best games of each rule set and mode.
+//! `scores.json` and `scores.more.json`, which hold the best games of each list.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,8 +12,12 @@ use super::disk::{Disk, DiskFile};
 use super::error::StoreError;
 use super::names::{create_unused, numbered, timestamp};
 use super::ranking::{Entered, enter};
-use crate::formats::scores::{self, Entry, Unreadable};
+use crate::formats::scores::{self, Entry, ScoreList, Unreadable};
 use crate::game::Measure;
+
+const FIRST_FILE: &str = "scores.json";
+/// The first release leaves this file alone. Because of its name, it keeps the replays that are named here too.
+const SECOND_FILE: &str = "scores.more.json";
 
 /// The wait for the lock has a limit, because its holder may be a stopped process.
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
@@ -25,7 +29,6 @@ const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(1);
 pub struct ScoreStore {
     disk: Disk,
     dir: PathBuf,
-    path: PathBuf,
     /// When the last wait for the lock ran out, unless the lock has been free since.
     gave_up_at: Arc<Mutex<Option<Instant>>>,
 }
@@ -37,38 +40,56 @@ enum Contents {
 
 impl ScoreStore {
     pub fn new(disk: Disk, data_dir: &Path) -> Self {
-        Self { disk, dir: data_dir.into(), path: data_dir.join("scores.json"), gave_up_at: Arc::default() }
+        Self { disk, dir: data_dir.into(), gave_up_at: Arc::default() }
     }
 
-    pub fn all(&self, warnings: &mut Vec<String>) -> Result<Vec<Entry>, StoreError> {
+    /// Returns all that is stored beside any of `lists`. A file that cannot be read gives a warning.
+    pub fn entries_near(&self, lists: &[ScoreList], warnings: &mut Vec<String>) -> Vec<Entry> {
+        let paths: BTreeSet<PathBuf> = lists.iter().map(|list| self.path_of(list)).collect();
+        let mut entries = Vec::new();
+        for path in paths {
+            match self.all_in(&path, warnings) {
+                Ok(more) => entries.extend(more),
+                Err(error) => warnings.push(error.to_string()),
+            }
+        }
+        entries
+    }
+
+    fn path_of(&self, list: &ScoreList) -> PathBuf {
+        self.dir.join(if list.is_in_first_release() { FIRST_FILE } else { SECOND_FILE })
+    }
+
+    fn all_in(&self, path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Entry>, StoreError> {
         // A write replaces the file whole, so reading takes no lock and works in a read-only folder.
-        if let Contents::Scores(scores) = self.read()? {
+        if let Contents::Scores(scores) = self.read(path)? {
             return Ok(scores);
         }
         let _lock = self.lock()?;
-        self.read_or_set_aside(warnings)
+        self.read_or_set_aside(path, warnings)
     }
 
     /// Returns a player's best game on a seed that they did not choose. The start of a game must not
     /// wait for the lock, so a damaged file has no such game, and is left for the next ranking.
-    pub fn best_of(&self, player: &str, rules: &str, mode: &str) -> Result<Option<Entry>, StoreError> {
-        let Contents::Scores(all) = self.read()? else { return Ok(None) };
-        Ok(all.into_iter().find(|entry| entry.player == player && entry.is_in_list(rules, mode) && !entry.chosen_seed))
+    pub fn best_of(&self, player: &str, list: &ScoreList) -> Result<Option<Entry>, StoreError> {
+        let Contents::Scores(all) = self.read(&self.path_of(list))? else { return Ok(None) };
+        Ok(all.into_iter().find(|entry| entry.player == player && entry.is_in(list) && !entry.chosen_seed))
     }
 
     /// Enters a game in its list. Returns its rank, unless it is not good enough for the list.
     pub fn add(&self, new: Entry, measure: Measure, warnings: &mut Vec<String>) -> Result<Option<u64>, StoreError> {
+        let own_list = new.list();
+        let path = self.path_of(&own_list);
         let _lock = self.lock()?;
-        let all = self.read_or_set_aside(warnings)?;
-        let (mut list, mut others): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|old| old.is_in_list(&new.rules, &new.mode));
+        let all = self.read_or_set_aside(&path, warnings)?;
+        let (mut list, mut others): (Vec<_>, Vec<_>) = all.into_iter().partition(|old| old.is_in(&own_list));
 
         match enter(&mut list, new, measure) {
             Entered::No => Ok(None),
             Entered::Before(index) => Ok(Some(index as u64 + 1)),
             Entered::At(index) => {
                 others.append(&mut list);
-                self.replace(others)?;
+                self.replace(&path, others)?;
                 Ok(Some(index as u64 + 1))
             }
         }
@@ -76,11 +97,15 @@ impl ScoreStore {
 
     /// Every string in every score file. They are not parsed, so even a damaged one protects its replays.
     pub(super) fn every_string(&self) -> Result<HashSet<String>, StoreError> {
-        // The current file comes first, so that the listing finds it if it is set aside meanwhile.
-        let mut texts = vec![self.read_bytes(&self.path)?];
+        // The current files come first, so that the listing finds one that is set aside meanwhile.
+        let current = [FIRST_FILE, SECOND_FILE].map(|name| self.dir.join(name));
+        let mut texts = Vec::new();
+        for path in &current {
+            texts.push(self.read_bytes(path)?);
+        }
         for path in self.disk.list(&self.dir)? {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if name.starts_with("scores.") && path != self.path && path != self.lock_path() {
+            if name.starts_with("scores.") && !current.contains(&path) && path != self.lock_path() {
                 texts.push(self.read_bytes(&path)?);
             }
         }
@@ -132,25 +157,25 @@ impl ScoreStore {
         }
     }
 
-    fn read(&self) -> Result<Contents, StoreError> {
-        let Some(bytes) = self.read_bytes(&self.path)? else { return Ok(Contents::Scores(Vec::new())) };
+    fn read(&self, path: &Path) -> Result<Contents, StoreError> {
+        let Some(bytes) = self.read_bytes(path)? else { return Ok(Contents::Scores(Vec::new())) };
         match scores::read(&bytes) {
             Ok(scores) => Ok(Contents::Scores(scores)),
             Err(Unreadable::Damaged(cause)) => Ok(Contents::Damaged(cause)),
-            Err(Unreadable::Newer(version)) => Err(StoreError::Newer { path: self.path.clone(), version }),
+            Err(Unreadable::Newer(version)) => Err(StoreError::Newer { path: path.into(), version }),
         }
     }
 
     /// The caller holds the lock.
-    fn read_or_set_aside(&self, warnings: &mut Vec<String>) -> Result<Vec<Entry>, StoreError> {
-        let cause = match self.read()? {
+    fn read_or_set_aside(&self, path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Entry>, StoreError> {
+        let cause = match self.read(path)? {
             Contents::Scores(scores) => return Ok(scores),
             Contents::Damaged(cause) => printable(&cause.to_string(), 120),
         };
 
-        let stem = format!("scores.damaged-{}", timestamp());
+        let stem = format!("{}.damaged-{}", path.file_stem().unwrap_or_default().display(), timestamp());
         let aside = create_unused(&self.disk, &self.dir, |attempt| format!("{}.json", numbered(&stem, attempt)))?;
-        if let Err(error) = self.disk.rename(&self.path, aside.path()) {
+        if let Err(error) = self.disk.rename(path, aside.path()) {
             // The file that reserved the name is empty, and does no harm if it stays.
             let _ = self.disk.remove(aside.path());
             return Err(error);
@@ -160,16 +185,16 @@ impl ScoreStore {
     }
 
     /// Writes a draft and renames it, so that a crash leaves either the old file or the new one.
-    fn replace(&self, all: Vec<Entry>) -> Result<(), StoreError> {
+    fn replace(&self, path: &Path, all: Vec<Entry>) -> Result<(), StoreError> {
         let mut bytes = scores::write(all).map_err(|cause| StoreError::Io {
             action: "write",
-            path: self.path.clone(),
+            path: path.into(),
             source: cause.into(),
         })?;
 
         let draft = self.disk.create(&self.dir.join(".scores.new"))?;
         draft.write(&mut bytes)?;
         draft.sync()?;
-        self.disk.rename(draft.path(), &self.path)
+        self.disk.rename(draft.path(), path)
     }
 }

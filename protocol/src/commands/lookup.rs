@@ -38,5 +38,9 @@ all_optional! {
         pub rules: Option<String>,
         /// Only those of this mode.
         pub mode: Option<String>,
+        /// Only those of this length. The default is each mode's `default_length`.
+        pub length: Option<u64>,
+        /// Without `length`, list every length of each mode.
+        pub all_lengths: bool,
     }
 }

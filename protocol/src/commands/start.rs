@@ -17,6 +17,8 @@ all_optional! {
         pub rules: Option<String>,
         /// One of the modes in `hello`. The default is `endless`.
         pub mode: Option<String>,
+        /// One of the mode's `lengths` in `hello`. The default is its `default_length`.
+        pub length: Option<u64>,
         /// What moves the game's time. The default is `manual`.
         pub clock: Clock,
         /// From 0 to 2^53-1. Drawn if absent.

@@ -50,8 +50,18 @@ message_structs! {
         pub summary: String,
         /// Whether the clock decides the result.
         pub timed: bool,
-        /// `score` or `time_ms`. Absent if the mode never ranks.
+        /// `score`, `time_ms` (the shortest), `survival_ms` (the longest `time_ms`) or `max_combo`.
+        /// Absent if the mode never ranks.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub ranks_by: Option<String>,
+        /// The numbers of lines that it can be played to, if there is a choice.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub lengths: Vec<u64>,
+        /// The one of `lengths` that is played unless another is asked for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub default_length: Option<u64>,
+        /// The rule sets that cannot play it.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub not_with_rules: Vec<String>,
     }
 }

@@ -72,7 +72,10 @@ message_structs! {
         pub rules: String,
         /// The name of the mode.
         pub mode: String,
-        /// The place in the list of its rule set and mode, from 1.
+        /// The length, if the mode has lengths.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub length: Option<u64>,
+        /// The place in the list of its rule set, mode and length, from 1.
         pub rank: u64,
         /// The player's name.
         pub player: String,
@@ -82,6 +85,12 @@ message_structs! {
         pub lines: u64,
         /// The level at the end.
         pub level: u64,
+        /// The level at the start, in a rule set whose players compare it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub start_level: Option<u64>,
+        /// The longest combo, in a mode that ranks by it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub max_combo: Option<u64>,
         /// Pieces locked.
         pub pieces: u64,
         /// Time played.
@@ -117,6 +126,9 @@ message_structs! {
         pub rules: String,
         /// The name of the mode.
         pub mode: String,
+        /// The length, if the mode has lengths.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub length: Option<u64>,
         /// What the game is called.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub title: Option<String>,

@@ -46,6 +46,9 @@ diffed_by_field! {
         pub rules: String,
         /// The name of the mode. The games of a match have `versus`.
         pub mode: String,
+        /// The length that is played, if the mode has lengths.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub length: Option<u64>,
         /// What the game is called, if `new_game` said so.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub title: Option<String>,

@@ -50,6 +50,9 @@ diffed_by_field! {
         pub time_ms: u64,
         /// Its time at every tenth line, if it was a race.
         pub splits_ms: Vec<u64>,
+        /// Its longest combo, in a mode that ranks by that.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub max_combo: Option<u64>,
     }
 }
 

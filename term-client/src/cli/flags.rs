@@ -95,7 +95,7 @@ pub struct PlayFlags {
     /// modern, jetris, gerbtris or classic [default: as last chosen in the menu]
     #[arg(long, value_parser = lower_case)]
     pub rules: Option<String>,
-    /// endless, marathon, sprint, ultra, dig or practice [default: as last chosen in the menu]
+    /// endless, marathon, sprint, ultra, dig, cheese, survival, 20g, combo or practice [default: as last chosen in the menu]
     #[arg(long, value_parser = lower_case)]
     pub mode: Option<String>,
     /// Practise from a fumen, a link with one in it, or a file that holds either or rows of text
@@ -104,8 +104,11 @@ pub struct PlayFlags {
     /// The page of the fumen [default: 1]
     #[arg(long, value_name = "N", requires = "position")]
     pub page: Option<u64>,
+    /// The lines of a sprint (20, 40 or 100) or of cheese (18 or 100) [default: as last chosen in the menu]
+    #[arg(long, value_name = "LINES")]
+    pub length: Option<u64>,
     /// Play the game that this TOML file describes
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "mode", "level", "position"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "mode", "length", "level", "position"])]
     pub game: Option<PathBuf>,
     /// The same seed deals the same pieces
     #[arg(long)]
@@ -161,6 +164,9 @@ pub struct ScoresFlags {
     /// Only this mode
     #[arg(long, value_parser = lower_case)]
     pub mode: Option<String>,
+    /// Only this length [default: every length, or with --json the usual one of each mode]
+    #[arg(long, value_name = "LINES")]
+    pub length: Option<u64>,
     #[command(flatten)]
     pub remote: RemoteFlags,
 }

@@ -8,7 +8,7 @@ use minoline_protocol::client::Client;
 use minoline_protocol::messages::Hello;
 use minoline_protocol::types::State;
 
-use super::check_flags::{check_level, check_mode, check_rules};
+use super::check_flags::{check_length, check_level, check_mode, check_rules, check_rules_for_mode};
 use super::flags::{PlayFlags, VersusFlags};
 use super::game_file;
 use super::position;
@@ -63,6 +63,10 @@ fn check_play_flags(flags: &PlayFlags, hello: &Hello, settings: &Settings) -> Re
     }
     if let Some(mode) = &flags.mode {
         check_mode(hello, mode)?;
+        check_rules_for_mode(hello, flags.rules.as_ref().unwrap_or(&settings.game.rules), mode)?;
+    }
+    if let Some(length) = flags.length {
+        check_length(hello, flags.mode.as_ref().unwrap_or(&settings.game.mode), length)?;
     }
     if let Some(level) = flags.level {
         check_level(hello, flags.rules.as_ref().unwrap_or(&settings.game.rules), level)?;
@@ -73,6 +77,7 @@ fn check_play_flags(flags: &PlayFlags, hello: &Hello, settings: &Settings) -> Re
 fn fits_flags(state: &State, flags: &PlayFlags) -> bool {
     flags.rules.as_ref().is_none_or(|rules| *rules == state.rules)
         && flags.mode.as_ref().is_none_or(|mode| *mode == state.mode)
+        && flags.length.is_none_or(|length| Some(length) == state.length)
         && flags.seed.is_none_or(|seed| Some(seed) == state.seed)
 }
 
@@ -83,6 +88,7 @@ fn plan_from_flags(app: &App, flags: &PlayFlags) -> Plan {
     let mode = flags.mode.as_ref().unwrap_or(&chosen.mode);
 
     let mut plan = Plan::new(app, rules, mode);
+    plan.options.length = flags.length.or(plan.options.length);
     plan.options.level = flags.level.or(plan.options.level);
     plan.options.seed = flags.seed;
     plan

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::flags::ScoresFlags;
 use super::output::{note, say};
 use crate::draw::tables;
+use crate::draw::text::mode_with_length;
 use crate::engine::{self, Listen};
 use crate::error::Result;
 
@@ -18,6 +19,9 @@ pub fn run(flags: ScoresFlags) -> Result<()> {
     let mut query = Scores::default();
     query.rules = flags.rules;
     query.mode = flags.mode;
+    query.length = flags.length;
+    // A script that knows of no lengths would take them all for one list.
+    query.all_lengths = !flags.json;
     let reply = client.call(query)?;
 
     if let Some(warning) = &reply.warning {
@@ -33,11 +37,11 @@ pub fn run(flags: ScoresFlags) -> Result<()> {
     }
 }
 
-/// Makes a table for each rule set and mode. The engine sends the scores of each one together.
+/// Makes a table for each rule set, mode and length. The engine sends the scores of each one together.
 fn as_tables(scores: &[Score]) -> String {
     let mut texts = Vec::new();
-    for list in scores.chunk_by(|a, b| a.rules == b.rules && a.mode == b.mode) {
-        let title = format!("{}, {}", list[0].mode, list[0].rules);
+    for list in scores.chunk_by(|a, b| a.rules == b.rules && a.mode == b.mode && a.length == b.length) {
+        let title = format!("{}, {}", mode_with_length(&list[0].mode, list[0].length), list[0].rules);
         let table = tables::scores(list, TABLE_COLUMNS);
         texts.push(format!("{title}\n{}\n{}", table.header, table.rows.join("\n")));
     }

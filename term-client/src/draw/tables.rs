@@ -6,6 +6,10 @@ use super::text::{pad, time};
 
 /// A table with the level and the date takes this many columns besides the name.
 const FULL_WIDTH_WITHOUT_NAME: i32 = 46;
+/// The column of starting levels takes this many more.
+const START_WIDTH: i32 = 6;
+/// A table without the level and the date takes this many columns, with its shortest names.
+const NARROW_WIDTH: i32 = 38;
 const MIN_NAME_WIDTH: i32 = 10;
 const MAX_NAME_WIDTH: i32 = 20;
 
@@ -23,17 +27,26 @@ pub struct Table {
 
 /// Returns a table with a row for each score, for a screen that is `columns` wide.
 pub fn scores<'a>(scores: impl IntoIterator<Item = &'a Score>, columns: i32) -> Table {
-    let header = Row::header().to_line(columns);
-    let rows = scores.into_iter().map(|score| Row::of(score).to_line(columns)).collect();
-    Table { header, rows }
+    let scores: Vec<&Score> = scores.into_iter().collect();
+    let has_starts = scores.iter().any(|score| score.start_level.is_some());
+    let shows_starts = has_starts && columns >= NARROW_WIDTH + START_WIDTH;
+
+    let mut header = Row::header();
+    if scores.iter().any(|score| score.max_combo.is_some()) {
+        header.score = "Combo".into();
+    }
+    let rows = scores.iter().map(|score| Row::of(score).to_line(columns, shows_starts)).collect();
+    Table { header: header.to_line(columns, shows_starts), rows }
 }
 
 struct Row {
     rank: String,
     name: String,
     is_marked: bool,
+    /// Where games rank by their combo, that stands here.
     score: String,
     lines: String,
+    start_level: String,
     level: String,
     time: String,
     date: String,
@@ -47,6 +60,7 @@ impl Row {
             is_marked: false,
             score: "Score".into(),
             lines: "Lines".into(),
+            start_level: "Start".into(),
             level: "Level".into(),
             time: "Time".into(),
             date: "Date".into(),
@@ -60,23 +74,25 @@ impl Row {
             rank: entry.rank.to_string(),
             name: entry.player.clone(),
             is_marked: entry.chosen_seed,
-            score: entry.score.to_string(),
+            score: entry.max_combo.unwrap_or(entry.score).to_string(),
             lines: entry.lines.to_string(),
+            start_level: entry.start_level.map_or("?".into(), |level| level.to_string()),
             level: entry.level.to_string(),
             time: time(entry.time_ms, decimals),
             date: entry.date.get(..DATE_LENGTH).unwrap_or_default().into(),
         }
     }
 
-    fn to_line(&self, columns: i32) -> String {
-        let Self { rank, name, is_marked, score, lines, level, time, date } = self;
-        let room_for_name = columns - FULL_WIDTH_WITHOUT_NAME;
+    fn to_line(&self, columns: i32, shows_start: bool) -> String {
+        let Self { rank, name, is_marked, score, lines, start_level, level, time, date } = self;
+        let start = if shows_start { format!(" {start_level:>5}") } else { String::new() };
+        let room_for_name = columns - FULL_WIDTH_WITHOUT_NAME - start.len() as i32;
         let width = room_for_name.clamp(MIN_NAME_WIDTH, MAX_NAME_WIDTH);
         let name = if *is_marked { format!("{}{CHOSEN_SEED_MARK}", pad(name, width - 1)) } else { pad(name, width) };
         if room_for_name >= MIN_NAME_WIDTH {
-            format!("{rank:>3} {name} {score:>8} {lines:>5} {level:>5} {time:>9} {date:>10}")
+            format!("{rank:>3} {name} {score:>8} {lines:>5}{start} {level:>5} {time:>9} {date:>10}")
         } else {
-            format!("{rank:>3} {name} {score:>7} {lines:>5} {time:>9}")
+            format!("{rank:>3} {name} {score:>7} {lines:>5}{start} {time:>9}")
         }
     }
 }

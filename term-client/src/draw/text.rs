@@ -18,6 +18,14 @@ pub fn capitalized(word: &str) -> String {
     }
 }
 
+/// Returns a name such as `sprint 40`, or the mode's alone if it has no lengths.
+pub fn mode_with_length(mode: &str, length: Option<u64>) -> String {
+    match length {
+        Some(length) => format!("{mode} {length}"),
+        None => mode.into(),
+    }
+}
+
 /// Returns the key as hints show it, such as `x`, `←` or `Page up`.
 pub fn key_label(key: Key, has_unicode: bool) -> String {
     match key {

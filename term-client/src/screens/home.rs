@@ -4,18 +4,19 @@ use minoline_protocol::commands::{Continue, Forfeit, Unfinished};
 use minoline_protocol::messages::{Hello, UnfinishedEntry};
 use minoline_protocol::types::{Clock, GameId};
 
+use super::category::{Category, lengths_of, modes_of};
 use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, adjustable, choice_or_key_list};
 use super::keys::keys_menu;
 use super::notice::recover;
 use super::own_games::OwnGames;
-use super::plan::{Category, Plan, nearest_level};
+use super::plan::{Plan, nearest_level};
 use super::scores::{category_of_latest_score, high_scores};
 use super::settings::settings_menu;
 use super::solo;
 use super::versus::versus_menu;
 use crate::app::App;
 use crate::draw::page::{MENU_WIDTH, Page, hints};
-use crate::draw::text::{capitalized, fit, wrap};
+use crate::draw::text::{capitalized, fit, mode_with_length, wrap};
 use crate::error::{Error, Result};
 use crate::terminal::key::Key;
 
@@ -38,6 +39,7 @@ enum Item {
     Continue,
     Play,
     Mode,
+    Length,
     Rules,
     Level,
     OwnGames,
@@ -52,6 +54,7 @@ const ITEMS: &[Item] = &[
     Item::Continue,
     Item::Play,
     Item::Mode,
+    Item::Length,
     Item::Rules,
     Item::Level,
     Item::OwnGames,
@@ -76,7 +79,7 @@ fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
     menu.look_at_files(app)?;
     loop {
         let plan = Plan::from_settings(app);
-        let items = menu.items();
+        let items = menu.items(&plan);
         let row = items.iter().position(|&item| Some(item) == menu.selected).unwrap_or(0);
         let item = items[row];
         menu.draw(app, &plan, &items, item)?;
@@ -88,7 +91,7 @@ fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
             Choice::Change(direction) if item == Item::OwnGames => menu.own_games.choose_another(direction),
             Choice::Change(direction) => {
                 change(app, item, &plan, direction);
-                if matches!(item, Item::Mode | Item::Rules) {
+                if matches!(item, Item::Mode | Item::Length | Item::Rules) {
                     menu.last_played = Some(Plan::from_settings(app).category(app.client.hello()));
                 }
             }
@@ -125,10 +128,11 @@ struct MainMenu {
 
 impl MainMenu {
     /// An item that has nothing to offer is left out.
-    fn items(&self) -> Vec<Item> {
+    fn items(&self, plan: &Plan) -> Vec<Item> {
         let mut items = ITEMS.to_vec();
         items.retain(|item| match item {
             Item::Continue => self.unfinished.is_some(),
+            Item::Length => plan.options.length.is_some(),
             Item::OwnGames => !self.own_games.is_empty(),
             _ => true,
         });
@@ -141,7 +145,7 @@ impl MainMenu {
                 let outcome = self.play_unfinished(app);
                 self.come_back_from_game(app, outcome)
             }
-            Item::Play | Item::Mode | Item::Rules | Item::Level => {
+            Item::Play | Item::Mode | Item::Length | Item::Rules | Item::Level => {
                 self.last_played = Some(plan.category(app.client.hello()));
                 let outcome = solo::play_new_games(app, plan);
                 self.come_back_from_game(app, outcome)
@@ -169,7 +173,7 @@ impl MainMenu {
             Some(played) => played.clone(),
             None => category_of_latest_score(app)?.unwrap_or(plan.category(app.client.hello())),
         };
-        high_scores(app, &category.rules, &category.mode)
+        high_scores(app, &category)
     }
 
     /// Any game may have changed what there is to continue.
@@ -196,7 +200,7 @@ impl MainMenu {
 
     fn play_unfinished(&mut self, app: &mut App) -> Result<()> {
         if let Some(entry) = &self.unfinished {
-            self.last_played = Some(Category { rules: entry.rules.clone(), mode: entry.mode.clone() });
+            self.last_played = Some(Category::nearest(app.client.hello(), &entry.rules, &entry.mode, entry.length));
         }
         match self.load_unfinished(app)? {
             Some(game) => solo::resume(app, game),
@@ -234,7 +238,8 @@ impl MainMenu {
             let mut page = Page::new(theme);
             page.logo(canvas.area()).blank();
             let warning_lines = warning.map_or(0, |warning| wrap(warning, canvas.width - 2).len());
-            if items.len() + 2 + warning_lines <= MOST_LINES_BELOW_VERSION {
+            let rows = items.len() + usize::from(!items.contains(&Item::Length));
+            if rows + 2 + warning_lines <= MOST_LINES_BELOW_VERSION {
                 page.text(NAME_AND_VERSION, theme.muted).blank();
             }
             for &item in items {
@@ -243,6 +248,10 @@ impl MainMenu {
             page.blank().text(&fit(&help, canvas.width - 2), theme.muted);
             if let Some(warning) = warning {
                 page.paragraph(warning, canvas.width - 2, theme.bad);
+            }
+            // The rows above the length stay where they are when it comes and goes.
+            if !items.contains(&Item::Length) && warning.is_none() {
+                page.blank();
             }
             page.draw(
                 canvas,
@@ -257,6 +266,7 @@ impl MainMenu {
             (Item::Continue, Some(entry)) => name_of_unfinished(entry),
             (Item::OwnGames, _) => adjustable(fit(self.own_games.title(), TITLE_WIDTH)),
             (Item::Mode, _) => adjustable(capitalized(&chosen.mode)),
+            (Item::Length, _) => adjustable(format!("{} lines", chosen.length.unwrap_or_default())),
             (Item::Rules, _) => adjustable(capitalized(&chosen.rules)),
             (Item::Level, _) => adjustable(plan.options.level.unwrap_or(1)),
             _ => String::new(),
@@ -267,7 +277,7 @@ impl MainMenu {
 fn name_of_unfinished(entry: &UnfinishedEntry) -> String {
     match &entry.title {
         Some(title) => title.clone(),
-        None => format!("{}, {}", entry.mode, entry.rules),
+        None => format!("{}, {}", mode_with_length(&entry.mode, entry.length), entry.rules),
     }
 }
 
@@ -277,6 +287,7 @@ impl Item {
             Self::Continue => "Continue",
             Self::Play => "Play",
             Self::Mode => "  Mode",
+            Self::Length => "  Length",
             Self::Rules => "  Rules",
             Self::Level => "  Level",
             Self::OwnGames => "Your games",
@@ -300,6 +311,7 @@ impl Item {
                 let details = hello.rule_details.iter().find(|details| details.name == chosen.rules);
                 details.map_or("", |details| &details.summary)
             }
+            Self::Length => "Each length has its own high scores",
             Self::Level => "The level to start at",
             Self::Versus => "A match against a bot or a friend",
             Self::Scores => "The best games, and their replays",
@@ -317,8 +329,13 @@ fn change(app: &mut App, item: Item, plan: &Plan, direction: Direction) {
     let config = &mut app.ui.config;
     match item {
         Item::Mode => {
-            let mode = direction.cycle(&hello.modes, |mode| *mode == chosen.mode);
-            config.set("game.mode", mode);
+            let modes = modes_of(hello, &chosen.rules);
+            let mode = direction.cycle(&modes, |mode| mode.name == chosen.mode);
+            config.set("game.mode", mode.map(|mode| &mode.name));
+        }
+        Item::Length => {
+            let length = direction.cycle(lengths_of(hello, &chosen.mode), |&length| Some(length) == chosen.length);
+            config.set("game.length", length);
         }
         Item::Rules => {
             let rules = direction.cycle(&hello.rules, |rules| *rules == chosen.rules);

@@ -3,6 +3,7 @@
 //! `home` is the main menu. From there, `solo` and `versus` lead from one screen to the next: `play` with
 //! its `pause`, then `results`, then perhaps a `replay`. `watch` is a spectator's only screen.
 
+pub mod category;
 mod choice;
 mod game_over;
 mod handling;

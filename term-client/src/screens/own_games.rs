@@ -44,7 +44,8 @@ impl OwnGames {
     /// A game without a title goes by the name of its file.
     pub fn title(&self) -> &str {
         let Some(game) = self.games.get(self.chosen) else { return "" };
-        game.options.as_ref().and_then(|options| options.title.as_ref()).unwrap_or(&game.name)
+        let title = game.options.as_ref().and_then(|options| options.title.as_ref());
+        title.filter(|title| !title.is_empty()).unwrap_or(&game.name)
     }
 
     /// Returns one line about the chosen game.

@@ -2,23 +2,17 @@
 
 use minoline_protocol::codec::MAX_TITLE;
 use minoline_protocol::commands::NewGame;
-use minoline_protocol::messages::{Hello, ModeDetails};
+use minoline_protocol::messages::Hello;
 use minoline_protocol::text::printable;
 use minoline_protocol::types::Clock;
 
+use super::category::{Category, mode_details};
 use crate::app::App;
 
 /// What stays the same when a game is restarted.
 pub struct Plan {
     /// The description of the game. Who plays it, and on which clock, is added when it starts.
     pub options: NewGame,
-}
-
-/// A rule set and a mode. Each pair has its own high scores.
-#[derive(Clone)]
-pub struct Category {
-    pub rules: String,
-    pub mode: String,
 }
 
 impl Plan {
@@ -30,7 +24,9 @@ impl Plan {
 
     /// Plans the game of the file called `name`, which stands in for a missing title.
     pub fn of_file(mut options: NewGame, name: &str) -> Self {
-        options.title.get_or_insert_with(|| printable(name, MAX_TITLE));
+        if options.title.as_ref().is_none_or(String::is_empty) {
+            options.title = Some(printable(name, MAX_TITLE));
+        }
         Self::described(options)
     }
 
@@ -40,17 +36,21 @@ impl Plan {
         Self::new(app, &chosen.rules, &chosen.mode)
     }
 
-    /// Plans a game of `rules` and `mode`. The menu's level counts only for the rule set that it was chosen for.
+    /// Plans a game of `rules` and `mode`. The menu's level counts only for the rule set that it was chosen for,
+    /// and its length only if the mode has that.
     pub fn new(app: &App, rules: &str, mode: &str) -> Self {
         let hello = app.client.hello();
         let chosen = &app.ui.settings().game;
         let wanted_level = if chosen.rules == rules { chosen.level } else { None };
 
+        let category = Category::nearest(hello, rules, mode, chosen.length);
+
         let mut options = NewGame::default();
         options.rules = Some(rules.into());
-        options.mode = Some(mode.into());
+        options.mode = Some(category.mode.clone());
+        options.length = category.length;
         options.level = nearest_level(hello, rules, wanted_level.unwrap_or(0));
-        if let Some(mode) = mode_details(hello, mode) {
+        if let Some(mode) = mode_details(hello, &category.mode) {
             // A race is run at one gravity, and a mode that never ranks is for taking one's time.
             options.steady_level = mode.ranks_by.as_deref() == Some("time_ms");
             options.relaxed = mode.ranks_by.is_none();
@@ -60,9 +60,9 @@ impl Plan {
 
     /// What the options leave open is the first that the engine names.
     pub fn category(&self, hello: &Hello) -> Category {
-        let rules = self.options.rules.as_ref().or(hello.rules.first());
-        let mode = self.options.mode.as_ref().or(hello.modes.first());
-        Category { rules: rules.cloned().unwrap_or_default(), mode: mode.cloned().unwrap_or_default() }
+        let rules = self.options.rules.as_ref().or(hello.rules.first()).cloned().unwrap_or_default();
+        let mode = self.options.mode.as_deref().unwrap_or_default();
+        Category::nearest(hello, &rules, mode, self.options.length)
     }
 
     /// Returns the command that starts the game, with the player's present name and handling.
@@ -81,10 +81,6 @@ impl Plan {
         }
         command
     }
-}
-
-pub fn mode_details<'a>(hello: &'a Hello, mode: &str) -> Option<&'a ModeDetails> {
-    hello.mode_details.iter().find(|details| details.name == mode)
 }
 
 /// Returns the level nearest to `wanted` that the rule set can start at, or None if the engine lacks the rule set.

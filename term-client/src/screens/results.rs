@@ -5,6 +5,7 @@ use std::time::Instant;
 use minoline_protocol::messages::Score;
 use minoline_protocol::types::{GameId, State};
 
+use super::category::Category;
 use super::game_over::{Next, Offer, undo_key};
 use super::results_page::{Ranking, add_breakdown, add_comparison, add_nearby_scores, add_result, is_new_best};
 use crate::app::App;
@@ -32,7 +33,8 @@ pub struct ResultsScreen {
 impl ResultsScreen {
     /// Fetches the high scores that go with the state of a finished game.
     pub fn open(app: &mut App, game: GameId, state: State) -> Result<Self> {
-        let list = app.caller().high_scores(&state.rules, &state.mode)?;
+        let category = Category { rules: state.rules.clone(), mode: state.mode.clone(), length: state.length };
+        let list = app.call(category.scores())?;
         let warning = state.warning.clone().or(list.warning);
         let ranking = Ranking::of_mode(app.client.hello(), &state.mode);
 

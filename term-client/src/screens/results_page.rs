@@ -16,8 +16,10 @@ const GAP: &str = "   ";
 /// What makes one game of a mode better than another.
 #[derive(Clone, Copy)]
 pub enum Ranking {
-    ByScore,
-    ByTime,
+    Score,
+    Time,
+    Survival,
+    Combo,
 }
 
 impl Ranking {
@@ -25,8 +27,10 @@ impl Ranking {
     pub fn of_mode(hello: &Hello, mode: &str) -> Self {
         let details = hello.mode_details.iter().find(|details| details.name == mode);
         match details.and_then(|details| details.ranks_by.as_deref()) {
-            Some("time_ms") => Self::ByTime,
-            _ => Self::ByScore,
+            Some("time_ms") => Self::Time,
+            Some("survival_ms") => Self::Survival,
+            Some("max_combo") => Self::Combo,
+            _ => Self::Score,
         }
     }
 }
@@ -40,9 +44,11 @@ pub fn add_result(page: &mut Page, state: &State, ranking: Ranking, columns: i32
     page.large(verdict(state), columns, scale - 1, style);
 
     match ranking {
-        Ranking::ByScore => page.large(&state.score.to_string(), columns, scale, Style::BOLD),
-        Ranking::ByTime if has_won => page.large(&time(state.time_ms, 3), columns, scale, Style::BOLD),
-        Ranking::ByTime => page.text("Did not finish", Style::BOLD),
+        Ranking::Score => page.large(&state.score.to_string(), columns, scale, Style::BOLD),
+        Ranking::Time if has_won => page.large(&time(state.time_ms, 3), columns, scale, Style::BOLD),
+        Ranking::Time => page.text("Did not finish", Style::BOLD),
+        Ranking::Survival => page.large(&time(state.time_ms, 3), columns, scale, Style::BOLD),
+        Ranking::Combo => page.large(&state.stats.max_combo.to_string(), columns, scale, Style::BOLD),
     };
 }
 
@@ -65,18 +71,21 @@ pub fn add_comparison(page: &mut Page, state: &State, ranking: Ranking, listed: 
 pub fn is_new_best(state: &State, ranking: Ranking) -> bool {
     let Some(best) = &state.best else { return state.rank.is_some() && state.score > 0 };
     match ranking {
-        Ranking::ByScore => state.score > best.score,
-        Ranking::ByTime => state.won == Some(true) && state.time_ms < best.time_ms,
+        Ranking::Score => state.score > best.score,
+        Ranking::Time => state.won == Some(true) && state.time_ms < best.time_ms,
+        Ranking::Survival => state.rank.is_some() && state.time_ms > best.time_ms,
+        Ranking::Combo => Some(state.stats.max_combo) > best.max_combo,
     }
 }
 
 fn old_best(state: &State, best: &Best, ranking: Ranking) -> String {
     match ranking {
-        Ranking::ByScore => best.score.to_string(),
-        Ranking::ByTime if state.won == Some(true) => {
+        Ranking::Score => best.score.to_string(),
+        Ranking::Time if state.won == Some(true) => {
             format!("{} ({})", time(best.time_ms, 3), time_gap(state.time_ms, best.time_ms))
         }
-        Ranking::ByTime => time(best.time_ms, 3),
+        Ranking::Time | Ranking::Survival => time(best.time_ms, 3),
+        Ranking::Combo => best.max_combo.unwrap_or_default().to_string(),
     }
 }
 

@@ -1,15 +1,15 @@
-//! The high scores of each rule set and mode.
+//! The high scores of each rule set, mode and length.
 
 use minoline_protocol::commands;
-use minoline_protocol::messages::{Hello, Scores};
+use minoline_protocol::messages::Scores;
 
+use super::category::Category;
 use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, adjustable, next_choice};
-use super::plan::Category;
 use super::solo::view_stored_replay;
 use crate::app::App;
 use crate::draw::page::{Page, hints};
 use crate::draw::tables;
-use crate::draw::text::capitalized;
+use crate::draw::text::{capitalized, mode_with_length};
 use crate::error::Result;
 use crate::terminal::key::Key;
 use crate::terminal::style::Style;
@@ -19,22 +19,15 @@ const WARNING_ROWS: usize = 4;
 
 const KEYS: &[KeyUse] = &[
     (MOVE_KEYS, "Move"),
-    (CHANGE_KEYS, "Change the mode"),
+    (CHANGE_KEYS, "Change the mode and length"),
     ("Tab", "Change the rules"),
     ("Enter", "View the replay"),
     ("Esc", "Back"),
 ];
 
-/// Shows the high scores, starting with those of `rules` and `mode`.
-pub fn high_scores(app: &mut App, rules: &str, mode: &str) -> Result<()> {
-    let all_rules = app.client.hello().rules.clone();
-    let modes = ranked_modes(app.client.hello());
-    let mode = match modes.first() {
-        Some(first) if !modes.iter().any(|ranked| ranked == mode) => first,
-        _ => mode,
-    };
-
-    let mut list = ScoreList::fetch(app, rules, mode)?;
+/// Shows the high scores, starting with those of `category` if it has any.
+pub fn high_scores(app: &mut App, category: &Category) -> Result<()> {
+    let mut list = ScoreList::fetch(app, category)?;
     loop {
         list.draw(app)?;
 
@@ -48,12 +41,16 @@ pub fn high_scores(app: &mut App, rules: &str, mode: &str) -> Result<()> {
                 }
             }
             Choice::Change(direction) => {
-                let mode = direction.cycle(&modes, |mode| *mode == list.mode).unwrap_or(&list.mode);
-                list = ScoreList::fetch(app, &list.rules, mode)?;
+                let ranked = Category::all_ranked(app.client.hello(), &list.category.rules);
+                let next = direction.cycle(&ranked, |category| *category == list.category);
+                list = ScoreList::fetch(app, next.unwrap_or(&list.category))?;
             }
             Choice::Other(Key::Tab) => {
-                let rules = Direction::Next.cycle(&all_rules, |rules| *rules == list.rules).unwrap_or(&list.rules);
-                list = ScoreList::fetch(app, rules, &list.mode)?;
+                let mut next = list.category.clone();
+                if let Some(rules) = Direction::Next.cycle(&app.client.hello().rules, |rules| *rules == next.rules) {
+                    next.rules = rules.clone();
+                }
+                list = ScoreList::fetch(app, &next)?;
             }
             Choice::Other(_) => {}
         }
@@ -62,31 +59,29 @@ pub fn high_scores(app: &mut App, rules: &str, mode: &str) -> Result<()> {
 
 /// Returns where the player's latest score is listed, if they have one.
 pub fn category_of_latest_score(app: &mut App) -> Result<Option<Category>> {
-    let all_scores = app.call(commands::Scores::default())?.scores;
+    let mut query = commands::Scores::default();
+    query.all_lengths = true;
+    let all_scores = app.call(query)?.scores;
     let own_scores = all_scores.into_iter().filter(|score| score.player == app.ui.settings().name);
     // The engine's dates sort as text does.
     let latest = own_scores.max_by(|one, other| one.date.cmp(&other.date));
-    Ok(latest.map(|score| Category { rules: score.rules, mode: score.mode }))
+    Ok(latest.map(|score| Category { rules: score.rules, mode: score.mode, length: score.length }))
 }
 
-/// Returns the names of the modes that have high scores.
-fn ranked_modes(hello: &Hello) -> Vec<String> {
-    let ranked = hello.mode_details.iter().filter(|mode| mode.ranks_by.is_some());
-    ranked.map(|mode| mode.name.clone()).collect()
-}
-
-/// The scores of one rule set and mode.
+/// The scores of one category.
 struct ScoreList {
-    rules: String,
-    mode: String,
+    category: Category,
     reply: Scores,
     selected: usize,
 }
 
 impl ScoreList {
-    fn fetch(app: &mut App, rules: &str, mode: &str) -> Result<Self> {
-        let reply = app.caller().high_scores(rules, mode)?;
-        Ok(Self { rules: rules.into(), mode: mode.into(), reply, selected: 0 })
+    /// If there is no such list, this fetches the first of the same rule set.
+    fn fetch(app: &mut App, wanted: &Category) -> Result<Self> {
+        let ranked = Category::all_ranked(app.client.hello(), &wanted.rules);
+        let category = if ranked.contains(wanted) { wanted } else { ranked.first().unwrap_or(wanted) };
+        let reply = app.call(category.scores())?;
+        Ok(Self { category: category.clone(), reply, selected: 0 })
     }
 
     fn selected_replay(&self) -> Option<&str> {
@@ -95,7 +90,8 @@ impl ScoreList {
 
     fn draw(&self, app: &mut App) -> Result<()> {
         let scores = &self.reply.scores;
-        let heading = format!("{}   {}", adjustable(capitalized(&self.mode)), capitalized(&self.rules));
+        let Category { rules, mode, length } = &self.category;
+        let heading = format!("{}   {}", adjustable(capitalized(&mode_with_length(mode, *length))), capitalized(rules));
         let selected_on_page = self.selected % ROWS_PER_PAGE;
         let page_start = self.selected - selected_on_page;
 

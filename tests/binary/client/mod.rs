@@ -7,6 +7,7 @@ mod handling_page;
 mod harmful_keys;
 mod key_list;
 mod keyboard;
+mod lengths;
 mod lost_keys;
 mod other_engines;
 mod own_games;

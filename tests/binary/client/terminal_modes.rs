@@ -12,7 +12,10 @@ fn a_wrong_flag_leaves_the_terminal_alone() {
     for (arguments, cause) in [
         ("play --rules nope", "unknown rules `nope`; expected one of modern,"),
         ("play --mode nope", "unknown mode `nope`"),
-        ("play --rules classic --level 20", "`level` is 20; expected 0 to 19"),
+        ("play --rules classic --level 30", "`level` is 30; expected 0 to 29"),
+        ("play --rules classic --mode 20g", "only `modern` can play the mode `20g`"),
+        ("play --mode dig --length 20", "`dig` has no lengths"),
+        ("play --mode sprint --length 18", "expected one of 20, 40, 100"),
         ("versus --friend --rules nope", "unknown rules `nope`"),
     ] {
         let home = Home::new();

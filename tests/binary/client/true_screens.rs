@@ -10,7 +10,7 @@ fn the_high_scores_open_on_what_was_last_played_or_chosen() {
     let home = Home::new();
     let mut pty = home.play("--mode sprint --rules jetris");
 
-    pty.keys("p").choose("Main menu").choose("High scores").see("‹ Sprint › Jetris");
+    pty.keys("p").choose("Main menu").choose("High scores").see("‹ Sprint 40 › Jetris");
 
     pty.keys(ESCAPE).select("Mode").keys(RIGHT).choose("High scores").see("‹ Marathon › Modern");
 }

@@ -21,6 +21,11 @@ fn what_new_game_would_refuse_gets_its_line() {
         ("title = 'a'\nrules = 'modren'", 2, "unknown rules `modren`"),
         ("level = 40\nrules = 'classic'\nseed = 1", 1, "`level` is 40"),
         ("seed = 1\nrelaxed = true\nlevel = 2", 2, "`relaxed`"),
+        ("seed = 1\ntitle = \"\\u001b[2J\"\nlevel = 2", 2, "title"),
+        ("mode = 'sprint'\nlength = 30\nlevel = 2", 2, "20, 40, 100"),
+        ("[goal]\nlines = 0\n[setup]\nqueue = 'T'", 2, "`lines`"),
+        ("[overrides]\nwidth = 3\nheight = 9", 2, "4 to 10"),
+        ("rules = 'classic'\n[goal]\nspin = 't_spin_mini'\n[setup]\nqueue = 'T'", 3, "classic"),
         ("[overrides]\nghost = true\npreviews = 29\nhold = true", 3, "0 to 28"),
         ("[setup]\nhold = 'T'\nqueue = 'I'\n[overrides]\nhold = false", 2, "`hold`"),
         ("[setup]\nqueue = 'TQ'\nhold = 'T'", 2, "IOTJLSZ"),
@@ -80,7 +85,7 @@ fn a_crowded_folder_or_none_that_can_be_listed_gets_a_warning() {
 
     home.run("rm games");
     for number in 0..201 {
-        home.write(&format!("games/{number}.toml"), "");
+        home.write(&format!("games/{number}.toml"), "level = 2");
     }
     let catalog = engine.call(command("catalog"));
     assert_eq!(list(&catalog["games"]).len(), 200);

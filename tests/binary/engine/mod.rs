@@ -6,6 +6,7 @@ mod drawing;
 mod game_files;
 mod games;
 mod matches;
+mod modes;
 mod options;
 mod placements;
 mod positions;

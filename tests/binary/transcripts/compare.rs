@@ -24,6 +24,7 @@ pub fn as_released(mut actual: Value, expected: &Value, header: &Header) -> Valu
     }
     if actual["type"] == "hello" {
         remove_new_names(&mut actual, expected);
+        lower_raised_levels(&mut actual, expected);
     }
     actual
 }
@@ -185,6 +186,17 @@ fn remove_new_names(actual: &mut Value, expected: &Value) {
             }
         }
         _ => {}
+    }
+}
+
+/// A later release may raise a limit, such as the highest starting level.
+fn lower_raised_levels(actual: &mut Value, expected: &Value) {
+    let Some(rule_sets) = actual["rule_details"].as_array_mut() else { return };
+    for (index, rules) in rule_sets.iter_mut().enumerate() {
+        let recorded = &expected["rule_details"][index]["max_level"];
+        if rules["max_level"].as_u64() > recorded.as_u64() {
+            rules["max_level"] = recorded.clone();
+        }
     }
 }
 

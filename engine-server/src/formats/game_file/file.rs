@@ -9,6 +9,7 @@ use super::error::{GameFileError, line_at};
 use super::settings::{self, Setting};
 
 /// Reads a file that has only the keys of a game. Whether that game can be played is not checked.
+#[allow(dead_code, reason = "the lessons are to be read with it")]
 pub fn read(text: &str) -> Result<NewGame, GameFileError> {
     GameFile::parse(text, &[])?.options()
 }
@@ -39,6 +40,9 @@ impl GameFile {
     /// A kind of file that says more than a game does, as a mode's does, names its `extra_keys`.
     pub fn parse(text: &str, extra_keys: &[&str]) -> Result<Self, GameFileError> {
         check_size(text.len())?;
+        if text.trim_start_matches('\u{feff}').trim().is_empty() {
+            return Err(GameFileError::new(1, "the file is empty; a game has keys such as `title = \"Mine\"`"));
+        }
         let all = settings::read(text, extra_keys)?;
         let is_extra = |setting: &Setting| extra_keys.iter().any(|key| setting.is(None, key));
         let (extras, settings) = all.into_iter().partition(is_extra);

@@ -7,8 +7,6 @@
 //! | `boards` | A board as rows of text or as a fumen. |
 //! | `file` | From that list to `new_game`'s fields, or to the line that is to blame. |
 
-#![allow(dead_code, unused_imports, reason = "the files of modes and lessons are to use the rest")]
-
 mod boards;
 mod error;
 mod file;
@@ -18,4 +16,6 @@ mod settings;
 mod tests;
 
 pub use error::GameFileError;
-pub use file::{GameFile, check_size, read, text};
+#[allow(unused_imports, reason = "the lessons are to be read with it")]
+pub use file::read;
+pub use file::{GameFile, check_size, text};

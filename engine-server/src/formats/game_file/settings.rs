@@ -59,7 +59,18 @@ impl Reader<'_> {
         // What is never closed is noticed at the end of the file, which may be past its last line.
         let last_line = self.text.trim_end().lines().count().max(1);
         let line = self.line_of(error.span()).min(last_line);
-        GameFileError::new(line, format!("this is not TOML: {}", error.message()))
+        let mut cause = format!("this is not TOML: {}", error.message());
+
+        // Text that is copied from a web page or a word processor has characters that look like TOML's.
+        let written = self.text.lines().nth(line - 1).unwrap_or_default();
+        if written.contains('\u{a0}') {
+            cause += "; the line has a no-break space, so type its spaces again";
+        } else if written.contains(['“', '”', '„', '‘', '’']) {
+            cause += "; the line has curly quotes, and TOML takes straight ones";
+        } else if written.starts_with("```") {
+            cause += "; remove the lines of ``` around it";
+        }
+        GameFileError::new(line, cause)
     }
 
     fn check_version(&self, top: &dyn TableLike) -> Result<(), GameFileError> {

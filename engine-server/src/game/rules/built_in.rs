@@ -99,7 +99,7 @@ impl Rules {
             spawn: Spawn { orientation: Orientation::South, x: 5, y: 19 },
             top_out: TopOut::Overlapping,
             speed: Speed::NesFrames,
-            start_levels: 0..=19,
+            start_levels: 0..=29,
             levels: Levels::Nes,
             scoring: Scoring::Nes,
             soft_drop_points: 1,

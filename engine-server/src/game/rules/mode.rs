@@ -1,12 +1,13 @@
-//! The modes: what ends a game, and what it is ranked by. Any mode goes with any rule set.
+//! The modes: what ends a game, and what it is ranked by. Those that a player can choose are made from files.
 
 use minoline_protocol::commands::NamedSpin;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mode {
     pub name: String,
-    pub summary: String,
     pub goal: Goal,
+    /// The number in the goal, if that is one of several that the mode offers.
+    pub length: Option<u64>,
     /// A mode without a measure keeps no scores.
     pub ranks_by: Option<Measure>,
     pub gravity: bool,
@@ -53,40 +54,29 @@ pub enum Measure {
     Score,
     /// Only a game that reaches its goal has a time.
     Time,
+    /// The longest time is the best.
+    Survival,
+    Combo,
 }
 
 impl Mode {
-    /// Returns the modes that one player can choose. The first is the default.
-    pub fn built_in() -> Vec<Self> {
-        vec![
-            Self::plain("endless", "Play until you top out"),
-            Self { goal: Goal::Lines(150), ..Self::plain("marathon", "Top score in 150 lines") },
-            Self::race("sprint", "Clear 40 lines against the clock", Goal::Lines(40)),
-            Self { goal: Goal::Milliseconds(120_000), ..Self::plain("ultra", "Top score in two minutes") },
-            Self::race("dig", "Dig through ten rows of garbage", Goal::Garbage(10)),
-            Self::practice(),
-        ]
-    }
-
     /// Returns the mode of both games of a match. The level stays, so that garbage decides and not gravity.
     pub fn versus() -> Self {
-        Self { ranks_by: None, level_rises: false, attacks: true, ..Self::plain("versus", "Outlast the opponent") }
+        Self { level_rises: false, attacks: true, ..Self::plain("versus", None) }
     }
 
+    /// Returns the mode in which a copy of any game can go on.
     pub fn practice() -> Self {
-        Self { ranks_by: None, gravity: false, undo: true, ..Self::plain("practice", "No gravity, and undo") }
+        Self { gravity: false, undo: true, ..Self::plain("practice", None) }
     }
 
-    fn race(name: &str, summary: &str, goal: Goal) -> Self {
-        Self { goal, ranks_by: Some(Measure::Time), ..Self::plain(name, summary) }
-    }
-
-    fn plain(name: &str, summary: &str) -> Self {
+    /// Returns a mode that has no goal, and changes no rule.
+    pub fn plain(name: &str, ranks_by: Option<Measure>) -> Self {
         Self {
             name: name.into(),
-            summary: summary.into(),
             goal: Goal::None,
-            ranks_by: Some(Measure::Score),
+            length: None,
+            ranks_by,
             gravity: true,
             undo: false,
             level_rises: true,
@@ -102,8 +92,8 @@ impl Mode {
         self.ranks_by == Some(Measure::Time)
     }
 
-    /// Whether the time matters to the player, because the game is a race or has a time limit.
+    /// Whether the time matters to the player, because the game ranks by it or has a time limit.
     pub fn is_timed(&self) -> bool {
-        self.is_race() || matches!(self.goal, Goal::Milliseconds(_))
+        matches!(self.ranks_by, Some(Measure::Time | Measure::Survival)) || matches!(self.goal, Goal::Milliseconds(_))
     }
 }

@@ -64,6 +64,11 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Whether a score shows the starting level, which here decides how long the game stays slow.
+    pub fn lists_start_level(&self) -> bool {
+        self.levels == Levels::Nes
+    }
+
     /// Whether it has T-spins, combos, back-to-back clears and perfect clears.
     pub fn has_bonuses(&self) -> bool {
         self.scoring == Scoring::Guideline

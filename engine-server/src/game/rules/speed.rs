@@ -74,7 +74,9 @@ fn nes_first_rise(start: u64) -> u64 {
     match start {
         0..=9 => 10 * start + 10,
         10..=15 => 100,
-        16.. => 10 * start - 50,
+        16..=25 => 10 * start - 50,
+        // The game reads its decimal count of lines as hexadecimal, so 200 lines pass for level 32.
+        26.. => 200,
     }
 }
 
@@ -89,7 +91,7 @@ mod tests {
 
     #[test]
     fn nes_levels_first_rise_later_from_a_higher_start() {
-        for (start, first_rise) in [(0, 10), (5, 60), (9, 100), (15, 100), (16, 110), (19, 140)] {
+        for (start, first_rise) in [(0, 10), (5, 60), (9, 100), (15, 100), (16, 110), (19, 140), (25, 200), (29, 200)] {
             assert_eq!(Levels::Nes.level(start, first_rise - 1), start);
             assert_eq!(Levels::Nes.level(start, first_rise), start + 1);
             assert_eq!(Levels::Nes.level(start, first_rise + 10), start + 2);

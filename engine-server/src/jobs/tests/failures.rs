@@ -198,7 +198,9 @@ fn an_older_score_outlasts_the_ranking_of_another() {
         drop(earlier);
 
         let mut engine = Engine::on_disk(disk, data_dir.into());
-        let listed = engine.call(Scores::default()).unwrap();
+        let mut of_one_file = Scores::default();
+        of_one_file.mode = Some("endless".into());
+        let listed = engine.call(of_one_file).unwrap();
         assert_eq!(listed.scores.is_empty(), listed.warning.is_some());
         engine.call(ranked_game()).unwrap();
         engine.call(top_out()).unwrap();

@@ -8,11 +8,13 @@ use super::lifecycle::{CurrentGame, acknowledge, open_room};
 use super::solo;
 use crate::budget::{Budget, Charge, Need};
 use crate::formats::game_file;
+use crate::formats::modes::{self, ModeFile};
 use crate::formats::save::SaveError;
-use crate::game::{Mode, Rules};
+use crate::formats::scores::ScoreList;
+use crate::game::Rules;
 use crate::session::convert;
 use crate::session::ids::ReplyTo;
-use crate::session::job::{Fetch, Fetched, FinishedJob, Job, ScoreList};
+use crate::session::job::{Fetch, Fetched, FinishedJob, Job};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
 use crate::session::replay::{LoadedReplay, Loader, Playback};
@@ -29,18 +31,33 @@ pub fn scores(parts: &mut Parts, reply_to: &ReplyTo, asked: &Scores) -> Result<(
         None => Rules::built_in(),
     };
     let modes = match &asked.mode {
-        Some(name) => vec![convert::mode(Some(name))?],
-        None => Mode::built_in(),
+        Some(name) => vec![convert::mode_file(Some(name))?],
+        None => modes::all().iter().collect(),
     };
+    if let Some(length) = asked.length {
+        convert::check_length(&modes, length)?;
+    }
 
     let mut lists = Vec::new();
     for rules in &rule_sets {
         for mode in &modes {
-            lists.push(ScoreList { rules: rules.name.to_string(), mode: mode.name.to_string() });
+            for length in lengths_to_list(mode, asked) {
+                lists.push(ScoreList { rules: rules.name.to_string(), mode: mode.name.into(), length });
+            }
         }
     }
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Scores(lists)));
     Ok(())
+}
+
+/// A program that knows of no lengths must get one list for each mode, so all of them come only on request.
+fn lengths_to_list(mode: &ModeFile, asked: &Scores) -> Vec<Option<u64>> {
+    match asked.length {
+        Some(length) if mode.lengths.contains(&length) => vec![Some(length)],
+        Some(_) => Vec::new(),
+        None if asked.all_lengths && !mode.lengths.is_empty() => mode.lengths.iter().copied().map(Some).collect(),
+        None => vec![mode.default_length()],
+    }
 }
 
 pub fn unfinished(parts: &mut Parts, reply_to: &ReplyTo) {

@@ -9,16 +9,21 @@ use minoline_protocol::types::MAX_EXACT;
 
 use super::fields;
 use super::goal::apply_goal;
+use super::mode::{mode_file, mode_with_goal};
 use super::overrides::apply_overrides;
 use crate::game::{Board, Description, Game, Handling, Mode, Randomizer, Round, Rules, Setup, Streak};
 use crate::session::refusal::{Refusal, within};
 
 /// The caller passes the command's `seed`, or a drawn one if it has none.
 pub fn solo_round(asked: &NewGame, seed: u64) -> Result<Round, Refusal> {
-    let mode = fields::mode(asked.mode.as_deref())?;
-    let description = describe(asked, mode, seed)?;
+    let description = solo_description(asked, seed)?;
     let handling = fields::handling(Handling::default(), &asked.handling)?;
     Ok(Round::new(vec![Game::new(description, handling)]))
+}
+
+pub fn solo_description(asked: &NewGame, seed: u64) -> Result<Description, Refusal> {
+    let file = mode_file(asked.mode.as_deref())?;
+    describe(asked, mode_with_goal(file, asked)?, &file.options, seed)
 }
 
 /// Fails as `new_game` would.
@@ -40,7 +45,7 @@ pub fn match_round(asked: &NewMatch, seed: u64) -> Result<Round, Refusal> {
     each_game.piece_limit = asked.piece_limit;
     each_game.countdown_ms = asked.countdown_ms;
 
-    let description = describe(&each_game, Mode::versus(), seed)?;
+    let description = describe(&each_game, Mode::versus(), &NewGame::default(), seed)?;
     if description.rules.randomizer.follows_the_clock() {
         return Err(Refusal::NotAllowed(
             "this rule set deals its pieces by the player's timing, so two players cannot get the same ones; choose another",
@@ -50,7 +55,8 @@ pub fn match_round(asked: &NewMatch, seed: u64) -> Result<Round, Refusal> {
     Ok(Round::new(vec![game.clone(), game]))
 }
 
-fn describe(asked: &NewGame, mode: Mode, seed: u64) -> Result<Description, Refusal> {
+/// What is `asked` is laid over the options `of_mode`.
+fn describe(asked: &NewGame, mode: Mode, of_mode: &NewGame, seed: u64) -> Result<Description, Refusal> {
     // The parser checks this too, but a command from the same process has not been parsed.
     if let Some(version) = asked.version
         && !REPLAY_VERSIONS.contains(&version)
@@ -66,13 +72,13 @@ fn describe(asked: &NewGame, mode: Mode, seed: u64) -> Result<Description, Refus
     if let Some(limit) = asked.piece_limit {
         description.piece_limit = Some(within("piece_limit", limit, 1..=MAX_EXACT)?);
     }
-    if let Some(overrides) = &asked.overrides {
+    for overrides in [&of_mode.overrides, &asked.overrides].into_iter().flatten() {
         apply_overrides(&mut description, overrides)?;
     }
     if asked.version == Some(1) && description.rules.randomizer == Randomizer::Nes {
         description.rules.randomizer = Randomizer::NesVersion1;
     }
-    if let Some(asked_setup) = &asked.setup {
+    if let Some(asked_setup) = asked.setup.as_ref().or(of_mode.setup.as_ref()) {
         description.setup = setup(asked_setup, &description.rules)?;
     }
     if let Some(goal) = &asked.goal {
@@ -81,7 +87,7 @@ fn describe(asked: &NewGame, mode: Mode, seed: u64) -> Result<Description, Refus
     description.title = plain_text("title", asked.title.as_deref(), MAX_TITLE, &[])?;
     description.note = plain_text("note", asked.note.as_deref(), MAX_NOTE, &['\n'])?;
     description.countdown_ms = within("countdown_ms", asked.countdown_ms, 0..=MAX_COUNTDOWN_MS)?;
-    description.steady_level = asked.steady_level;
+    description.steady_level = asked.steady_level || of_mode.steady_level;
     description.relaxed = asked.relaxed;
     if asked.relaxed && !description.mode.undo {
         return Err(Refusal::BadFields("`relaxed` needs the mode `practice`, or the override `undo`"));

@@ -5,26 +5,18 @@ use minoline_protocol::commands;
 use minoline_protocol::text::{MAX_NAME, is_valid_name, quoted};
 use minoline_protocol::types::{Kind, MAX_EXACT};
 
-use crate::game::{Handling, HandlingOptions, Mode, Rules};
+use crate::game::{Handling, HandlingOptions, Rules};
 use crate::session::refusal::{Refusal, within};
 
 /// The rule set of that name. The first one is the default.
 pub fn rules(name: Option<&str>) -> Result<Rules, Refusal> {
-    choose("rules", Rules::built_in(), |rules| &rules.name, name)
-}
-
-/// The mode of that name. The first one is the default.
-pub fn mode(name: Option<&str>) -> Result<Mode, Refusal> {
-    choose("mode", Mode::built_in(), |mode| &mode.name, name)
-}
-
-fn choose<T>(what: &'static str, mut all: Vec<T>, name_of: fn(&T) -> &str, name: Option<&str>) -> Result<T, Refusal> {
+    let mut all = Rules::built_in();
     let Some(name) = name else { return Ok(all.swap_remove(0)) };
-    if let Some(index) = all.iter().position(|known| name_of(known) == name) {
+    if let Some(index) = all.iter().position(|known| known.name == name) {
         return Ok(all.swap_remove(index));
     }
-    let known: Vec<_> = all.iter().map(name_of).collect();
-    Err(Refusal::UnknownName { what, found: quoted(name), known: known.join(", ") })
+    let known: Vec<_> = all.iter().map(|known| known.name.as_str()).collect();
+    Err(Refusal::UnknownName { what: "rules", found: quoted(name), known: known.join(", ") })
 }
 
 pub fn player(name: Option<&str>) -> Result<String, Refusal> {

@@ -16,7 +16,7 @@ pub fn apply_goal(description: &mut Description, asked: &commands::Goal) -> Resu
     Ok(())
 }
 
-fn only_goal(asked: &commands::Goal) -> Result<Goal, Refusal> {
+pub fn only_goal(asked: &commands::Goal) -> Result<Goal, Refusal> {
     let count = |field, count| within(field, count, GOAL_COUNTS);
 
     let mut goals = Vec::new();

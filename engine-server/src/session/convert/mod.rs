@@ -6,10 +6,14 @@ mod description;
 mod fields;
 mod game_command;
 mod goal;
+mod mode;
+#[cfg(test)]
+mod mode_tests;
 mod overrides;
 mod placement;
 
 pub use claim::verify;
-pub use description::{check_options, match_round, solo_round};
-pub use fields::{handling, mode, parse_queue, player, rules, seed};
+pub use description::{check_options, match_round, solo_description, solo_round};
+pub use fields::{handling, parse_queue, player, rules, seed};
 pub use game_command::{GameCommand, Situation};
+pub use mode::{check_length, mode_file};

@@ -3,7 +3,6 @@
 mod delivery;
 mod events;
 mod feed;
-mod hello;
 mod list;
 mod placements;
 mod size;
@@ -12,9 +11,8 @@ mod stats;
 
 pub use delivery::{Broadcast, OUTPUT_LIMIT, Output};
 pub use feed::Feed;
-pub use hello::hello;
 pub use list::{ListedGame, games_message};
 pub use placements::{MoveDetails, list_placements, placement_message};
 pub use size::{LARGE_MESSAGE_BYTES, rough_size};
-pub use state::game_state;
+pub use state::{allowed_actions, game_state};
 pub use stats::add_to_totals;

@@ -24,6 +24,7 @@ pub fn allowed_actions(description: &Description) -> Vec<Action> {
 fn show_description(state: &mut State, description: &Description) {
     state.rules = description.rules.name.to_string();
     state.mode = description.mode.name.to_string();
+    state.length = description.mode.length;
     state.seed = Some(description.seed);
     state.title = description.title.clone();
     state.note = description.note.clone();

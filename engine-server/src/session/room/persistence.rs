@@ -6,11 +6,10 @@ use minoline_protocol::types::State;
 
 use crate::budget::Need;
 use crate::formats::replay::Naming;
+use crate::formats::scores::ScoreList;
 use crate::game::{Game, Measure, Outcome, Round, Step};
 use crate::open_files::{FileSlot, OpenFiles, TooManyFiles};
-use crate::session::job::{
-    Entrant, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, ScoreList, Shown, Stage,
-};
+use crate::session::job::{Entrant, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, Shown, Stage};
 use crate::session::replay::Recorder;
 use crate::store::ReplayFile;
 
@@ -167,9 +166,7 @@ impl Persistence {
         if !std::mem::take(&mut self.must_look_up_best) {
             return None;
         }
-        let description = game.description();
-        let list = ScoreList { rules: description.rules.name.to_string(), mode: description.mode.name.to_string() };
-        Some((self.entrant.as_ref()?.player.clone(), list))
+        Some((self.entrant.as_ref()?.player.clone(), ScoreList::of(game.description())))
     }
 
     fn take_replay_write(&mut self) -> Option<ReplayWrite> {
@@ -184,7 +181,8 @@ impl Persistence {
         let counts = match measure {
             Measure::Time => game.outcome() == Some(Outcome::Goal),
             // A restart before the first line is a false start.
-            Measure::Score => game.outcome() != Some(Outcome::Forfeit) || game.tally().lines > 0,
+            Measure::Score | Measure::Survival => game.outcome() != Some(Outcome::Forfeit) || game.tally().lines > 0,
+            Measure::Combo => game.tally().max_combo > 0,
         };
         if !counts {
             return None;

@@ -25,8 +25,11 @@ pub fn forbidden(name: &str, hello: &Hello) -> Vec<Value> {
             let mut forbidden = levels_out_of_range(hello);
             forbidden.push(relaxed_without_undo());
             forbidden.push(not_one_goal());
+            forbidden.push(json!({"allOf": [has("length"), has("goal")]}));
+            forbidden.push(length_of_no_mode(hello, |index| index == 0));
             forbidden
         }
+        "scores" => vec![length_of_no_mode(hello, |_| true)],
         "new_match" => {
             let mut forbidden = levels_out_of_range(hello);
             forbidden.push(json!({"allOf": [has("seed"), lacks("opponent")]}));
@@ -43,6 +46,21 @@ fn relaxed_without_undo() -> Value {
     let is_practice = has_matching("mode", json!({"const": "practice"}));
     let has_undo = json!({"anyOf": [undo_is(true), {"allOf": [is_practice, {"not": undo_is(false)}]}]});
     json!({"allOf": [has_matching("relaxed", json!({"const": true})), {"not": has_undo}]})
+}
+
+/// `is_default` says, by its place in `hello`, whether a mode is meant when the command names none.
+fn length_of_no_mode(hello: &Hello, is_default: fn(usize) -> bool) -> Value {
+    let mut allowed = Vec::new();
+    for (index, mode) in hello.mode_details.iter().enumerate() {
+        let mut has_this_mode = has_matching("mode", json!({"const": mode.name}));
+        if is_default(index) {
+            has_this_mode = json!({"anyOf": [has_this_mode, lacks("mode")]});
+        }
+        if !mode.lengths.is_empty() {
+            allowed.push(json!({"allOf": [has_this_mode, has_matching("length", json!({"enum": mode.lengths}))]}));
+        }
+    }
+    json!({"allOf": [has("length"), {"not": {"anyOf": allowed}}]})
 }
 
 fn not_one_goal() -> Value {

@@ -80,8 +80,11 @@ pub struct GameSettings {
     pub rules: String,
     #[serde(deserialize_with = "lower_case")]
     pub mode: String,
+    /// This counts for the modes that have this length.
+    #[serde(deserialize_with = "optional_number")]
+    pub length: Option<u64>,
     /// Without this, a game starts at the lowest level of its rule set.
-    #[serde(deserialize_with = "level")]
+    #[serde(deserialize_with = "optional_number")]
     pub level: Option<u64>,
     pub countdown: bool,
     #[serde(deserialize_with = "countdown_ms")]
@@ -98,6 +101,7 @@ impl Default for GameSettings {
         Self {
             rules: "modern".into(),
             mode: "endless".into(),
+            length: None,
             level: None,
             countdown: true,
             countdown_ms: 1500,
@@ -151,7 +155,7 @@ fn player_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::
     Ok(name)
 }
 
-fn level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+fn optional_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
     whole_number(deserializer).map(Some)
 }
 

@@ -7,6 +7,7 @@ use minoline_protocol::types::{self, Row};
 
 use super::stored;
 use crate::formats::save::error::SaveError;
+use crate::formats::{first_release, modes};
 use crate::game::parts::{
     Effort, FrameTimers, Garbage, HeldKeys, InitialKeys, LastMove, NesSource, Parts, PendingAttack, Periodic, Phase,
     Position, Queue, Random, Rest, SmoothTimers, SoftDropCount, Source, Timers,
@@ -66,9 +67,7 @@ pub fn description(saved: &stored::Game) -> Result<Description, SaveError> {
     let options = &saved.options;
     let queue = &saved.position.queue;
 
-    let mut modes = Mode::built_in();
-    modes.push(Mode::versus());
-    let mut mode = modes.into_iter().find(|mode| mode.name == options.mode).ok_or(SaveError::UnknownName)?;
+    let mut mode = mode_called(&options.mode).ok_or(SaveError::UnknownName)?;
     mode.gravity = options.gravity;
 
     let rule_sets = Rules::built_in();
@@ -91,6 +90,18 @@ pub fn description(saved: &stored::Game) -> Result<Description, SaveError> {
         ghost: options.ghost,
         ..Description::new(rules, mode, options.seed)
     })
+}
+
+/// A later mode comes back without its goal and its overrides, which are in the extension of its save.
+fn mode_called(name: &str) -> Option<Mode> {
+    let mut mode = match name {
+        "versus" => Mode::versus(),
+        "practice" => Mode::practice(),
+        _ => modes::find(name)?.bare(),
+    };
+    mode.goal = first_release::goal_of(name).unwrap_or(Goal::None);
+    mode.length = first_release::length_of(name);
+    Some(mode)
 }
 
 /// In a game of version 1 no undo changes the `garbage`, and all that is left to dig is on the board.

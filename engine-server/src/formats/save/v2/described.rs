@@ -16,6 +16,7 @@ pub struct Described {
     title: Option<String>,
     note: Option<String>,
     goal: Goal,
+    length: Option<u64>,
     width: u64,
     height: u64,
     row_time: Option<u64>,
@@ -58,6 +59,7 @@ impl Described {
             title: description.title.clone(),
             note: description.note.clone(),
             goal: Goal::of(mode.goal),
+            length: mode.length,
             width: rules.size.width as u64,
             height: rules.size.height as u64,
             row_time: rules.fixed_row_time,
@@ -87,6 +89,7 @@ impl Described {
 
         let mode = &mut description.mode;
         mode.goal = self.goal.into_game();
+        mode.length = self.length;
         mode.undo = self.undo;
         mode.finite_queue = self.finite_queue;
         mode.refill = self.refill.map(|Refill { rows, rows_after_clear }| game::Refill { rows, rows_after_clear });
@@ -100,6 +103,8 @@ impl Described {
         require(self.title.as_ref().is_none_or(|title| is_plain_text(title, MAX_TITLE, &[])), "title")?;
         require(self.note.as_ref().is_none_or(|note| is_plain_text(note, MAX_NOTE, &['\n'])), "note")?;
         require(self.goal.is_within_limits(), "goal")?;
+        let is_the_goal = |length| [Goal::Lines(length), Goal::Garbage(length)].contains(&self.goal);
+        require(self.length.is_none_or(is_the_goal), "length")?;
         require(FIELD_WIDTHS.contains(&self.width), "width")?;
         require(FIELD_HEIGHTS.contains(&self.height), "height")?;
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::described::Described;
 use super::progress::Progress;
+use crate::formats::first_release;
 use crate::formats::save::error::{SaveError, require};
 use crate::game::parts::{InitialKeys, Parts, TurnAndHold};
 use crate::game::{Description, HandlingOptions};
@@ -51,7 +52,8 @@ impl Extension {
     /// Returns None if version 1 can hold the game. From that version alone it would get the description `plain`.
     pub fn of(parts: &Parts, plain: Option<&Description>) -> Option<Self> {
         let described = Described::of(&parts.description);
-        let is_plain = plain.is_some_and(|plain| Described::of(plain) == described);
+        let is_plain = first_release::has_mode_and_level(&parts.description)
+            && plain.is_some_and(|plain| Described::of(plain) == described);
 
         let InitialKeys { early, down } = parts.initial_keys;
         let extension = Self {

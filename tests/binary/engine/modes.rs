@@ -1,0 +1,217 @@
+//! Tests of the modes that come with Minoline, of their lengths, and of their score lists.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn new_game(mut fields: Value) -> Value {
+    fields["type"] = json!("new_game");
+    fields
+}
+
+fn ranked(mode: &str) -> Value {
+    new_game(json!({"mode": mode, "clock": "realtime", "record": true}))
+}
+
+fn scores(engine: &mut Peer, mut query: Value) -> Vec<Value> {
+    query["type"] = json!("scores");
+    list(&engine.call(query)["scores"]).to_vec()
+}
+
+fn column(scores: &[Value], field: &str) -> Value {
+    scores.iter().map(|score| score[field].clone()).collect()
+}
+
+fn finish_sprint(home: &Home, engine: &mut Peer, length: u64) {
+    let mut sprint = ranked("sprint");
+    sprint["length"] = json!(length);
+    engine.call(sprint);
+    Bot::new(home, 5).play_until(engine, |state| state["status"] == "over");
+    assert_eq!(engine.state()["outcome"], "goal");
+}
+
+/// Leaves a game unfinished that has these commands behind it, and takes it up in real time.
+fn continue_after(home: &Home, engine: &mut Peer, mode: &str, seed: u64, commands: &[Value]) {
+    let first_line = new_game(json!({
+        "version": 3, "rules": "modern", "mode": mode, "seed": seed, "player": "ann", "recorded_clock": "realtime",
+    }));
+    let lines: Vec<String> = [&first_line].into_iter().chain(commands).map(|line| format!("{line}\n")).collect();
+    let name = format!("game-{}", home.list("replays").len());
+    home.write(&format!("replays/{name}.jsonl"), lines.concat());
+    engine.call(json!({"type": "continue", "replay": name}));
+}
+
+#[test]
+fn all_that_hello_offers_can_be_played_saved_and_replayed_and_the_rest_is_refused() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    let hello = engine.call(command("hello"));
+    for mode in list(&hello["mode_details"]) {
+        for length in mode["lengths"].as_array().unwrap_or(&vec![Value::Null]) {
+            for rules in list(&hello["rules"]) {
+                let start = new_game(json!({"mode": mode["name"], "length": length, "rules": rules, "record": true}));
+                if mode["not_with_rules"].as_array().is_some_and(|unable| unable.contains(rules)) {
+                    assert_has(&engine.refused(start, "not_allowed"), string(rules));
+                } else {
+                    engine.call(start);
+                    assert_eq!(engine.state()["length"], *length);
+                    check_save_and_replay(&mut engine);
+                }
+            }
+        }
+    }
+}
+
+fn check_save_and_replay(engine: &mut Peer) {
+    engine.call(advance(2500));
+    let save = engine.call(command("save"))["save"].clone();
+    let mut expected = engine.state().clone();
+    let replay = expected.as_object_mut().unwrap().remove("replay");
+    engine.call(command("forfeit"));
+
+    assert_eq!(engine.call(json!({"type": "load", "save": save}))["state"], expected);
+    let shown = engine.call(json!({"type": "open_replay", "replay": replay}));
+    assert_eq!(shown["state"]["playback"]["verified"], true);
+    assert_eq!(shown["state"]["length"], expected["length"]);
+}
+
+#[test]
+fn each_new_mode_starts_as_the_manual_says() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    let mut start = |fields: Value| engine.call(new_game(fields))["state"].clone();
+
+    assert_eq!(start(json!({"mode": "sprint"}))["goal"], json!({"lines": 40}));
+    assert_eq!(start(json!({"mode": "sprint", "length": 100}))["goal"], json!({"lines": 100}));
+    assert_eq!(start(json!({"mode": "sprint", "goal": {"lines": 5}}))["length"], Value::Null);
+
+    let cheese = start(json!({"mode": "cheese", "length": 100}));
+    assert_eq!(cheese["goal"], json!({"garbage_left": 100}));
+    assert_eq!(cheese["board"].as_object().unwrap().len(), 9);
+
+    assert_eq!(start(json!({"mode": "20g"}))["piece"]["y"], 0);
+    let combo = start(json!({"mode": "combo"}));
+    assert_eq!((&combo["width"], &combo["board"]), (&json!(4), &json!({"1": "G...", "0": "GG.."})));
+    assert_eq!(
+        start(json!({"mode": "combo", "overrides": {"width": 5}, "setup": {"board": {"0": "G...."}}}))["width"],
+        5
+    );
+
+    assert_eq!(start(json!({"mode": "survival"}))["timed"], true);
+    engine.call(advance(6000));
+    assert_eq!(engine.state()["board"].as_object().unwrap().len(), 3);
+}
+
+#[test]
+fn a_length_that_the_mode_lacks_is_refused() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    assert_has(&engine.refused(new_game(json!({"mode": "sprint", "length": 30})), "bad_command"), "20, 40, 100");
+    assert_has(&engine.refused(new_game(json!({"length": 40})), "bad_command"), "`endless` has no lengths");
+    engine.refused(new_game(json!({"mode": "sprint", "length": 20, "goal": {"lines": 5}})), "bad_command");
+    assert_has(&home.fail("minoline scores --mode cheese --length 40"), "18, 100");
+    assert_has(&home.fail("minoline scores --length 41"), "18, 20, 40, 100");
+}
+
+#[test]
+fn only_what_the_first_release_lacks_is_stored_with_a_later_version() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    for (mut fields, replay_version, save_version) in [
+        (json!({"mode": "sprint", "length": 40}), 1, 1),
+        (json!({"mode": "sprint", "length": 20}), 3, 2),
+        (json!({"mode": "20g"}), 3, 2),
+        (json!({"rules": "classic", "level": 19}), 2, 1),
+        (json!({"rules": "classic", "level": 29}), 3, 2),
+    ] {
+        fields["record"] = json!(true);
+        engine.call(new_game(fields.clone()));
+        let replay = home.read(&format!("replays/{}.jsonl", string(&engine.state()["replay"])));
+        let first_line: Value = serde_json::from_str(replay.lines().next().unwrap()).unwrap();
+        assert_eq!(first_line["version"], replay_version, "{fields}");
+        assert!(replay_version == 3 || first_line["length"].is_null());
+        assert_eq!(engine.call(command("save"))["save"]["version"], save_version, "{fields}");
+    }
+}
+
+#[test]
+fn each_length_has_its_own_list_and_only_the_usual_one_is_in_the_first_file() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    finish_sprint(&home, &mut engine, 20);
+    finish_sprint(&home, &mut engine, 40);
+    assert_eq!((&engine.state()["rank"], &engine.state()["best"]), (&json!(1), &Value::Null));
+
+    assert_eq!(column(&scores(&mut engine, json!({})), "length"), json!([40]));
+    assert_eq!(column(&scores(&mut engine, json!({"mode": "sprint"})), "length"), json!([40]));
+    assert_eq!(column(&scores(&mut engine, json!({"length": 20})), "length"), json!([20]));
+    assert_eq!(column(&scores(&mut engine, json!({"all_lengths": true})), "rank"), json!([1, 1]));
+    assert_eq!(column(&home.scores(), "length"), json!([40]));
+    assert_has(&home.run("minoline scores"), "sprint 20, modern");
+
+    let first_file: Value = serde_json::from_str(&home.read("scores.json")).unwrap();
+    assert_eq!((&first_file["version"], list(&first_file["scores"]).len()), (&json!(1), 1));
+
+    // A damaged file takes none of the other's scores with it.
+    home.write("scores.more.json", "{");
+    assert_eq!(column(&scores(&mut engine, json!({"all_lengths": true})), "length"), json!([40]));
+    assert!(home.list("").iter().any(|name| name.starts_with("scores.more.damaged-")));
+}
+
+#[test]
+fn survival_ranks_the_longest_time_first() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    for ms in [5000, 15_000, 10_000] {
+        continue_after(&home, &mut engine, "survival", 1, &[advance(ms), top_out()]);
+    }
+    let listed = scores(&mut engine, json!({"mode": "survival"}));
+    assert_eq!(column(&listed, "time_ms"), json!([15_000, 10_000, 5000]));
+    assert_eq!(engine.state()["best"]["time_ms"], 15_000);
+}
+
+#[test]
+fn a_combo_ends_when_it_breaks_and_ranks_by_its_length() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    let mut combos = Vec::new();
+    for seed in 0..12 {
+        let mut start = ranked("combo");
+        start["seed"] = json!(seed);
+        engine.call(start);
+        while engine.state()["status"] == "playing" {
+            let reply = engine.call(json!({"type": "placements", "paths": true, "results": true}));
+            let moves = list(&reply["moves"]);
+            let chosen = moves.iter().find(|option| option["result"]["lines"] == 1).unwrap_or(&moves[0]);
+            engine.call(json!({"type": "input", "actions": chosen["path"]}));
+        }
+        assert_eq!(engine.state()["outcome"], "combo_broken");
+        combos.push(integer(&engine.state()["stats"]["max_combo"]));
+    }
+
+    combos.retain(|&combo| combo > 0);
+    combos.sort_by(|a, b| b.cmp(a));
+    assert!(combos.first() > combos.last());
+    assert_eq!(column(&scores(&mut engine, json!({"mode": "combo"})), "max_combo"), json!(combos));
+    assert_has(&home.run("minoline scores --mode combo"), "Combo");
+}
+
+#[test]
+fn classic_scores_show_the_starting_level_even_after_the_first_release_has_dropped_it() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    let mut start = ranked("endless");
+    start["rules"] = json!("classic");
+    start["level"] = json!(29);
+    engine.call(start);
+    while engine.state()["status"] == "playing" {
+        engine.call(inputs(&["soft_drop"; 20]));
+    }
+    assert_eq!(column(&home.scores(), "start_level"), json!([29]));
+    assert_has(&home.run("minoline scores"), "Start");
+
+    home.write("scores.json", home.read("scores.json").replace("start_level", "forgotten"));
+    assert_eq!(column(&home.scores(), "start_level"), json!([29]));
+    home.run("rm -r replays");
+    assert_eq!(column(&home.scores(), "start_level"), json!([null]));
+}
