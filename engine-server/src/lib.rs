@@ -29,6 +29,7 @@ mod formats;
 mod game;
 mod in_process;
 mod jobs;
+mod lessons;
 mod log;
 mod open_files;
 mod session;

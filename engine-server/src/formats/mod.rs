@@ -6,6 +6,7 @@ pub mod fumen;
 pub mod game_file;
 pub mod modes;
 pub mod position;
+pub mod progress;
 pub mod replay;
 pub mod save;
 pub mod scores;

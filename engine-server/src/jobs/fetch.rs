@@ -4,25 +4,24 @@ use minoline_protocol::commands::NewGame;
 use minoline_protocol::messages::{Message, Pages, Saved, Unfinished, UnfinishedEntry};
 
 use super::catalog::{list_games, read_game};
+use super::lessons::{list_lessons, outline_description, spell_out};
 use super::scores::list_scores;
 use crate::budget::Budget;
 use crate::formats::first_release;
 use crate::formats::{fumen, position, save};
 use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, games_message};
-use crate::store::{GameFolder, ReplayFolder, ScoreStore};
+use crate::store::{ReplayFolder, Store};
 
-pub fn fetch(
-    wanted: Fetch,
-    replays: &ReplayFolder,
-    scores: &ScoreStore,
-    games: &GameFolder,
-    budget: &Budget,
-) -> Result<Fetched, Refusal> {
+pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget) -> Result<Fetched, Refusal> {
+    let Store { replays, scores, games, progress } = store;
     match wanted {
         Fetch::Scores(lists) => Ok(Fetched::Reply(list_scores(scores, replays, &lists))),
         Fetch::Unfinished => Ok(Fetched::Reply(list_unfinished(replays))),
         Fetch::Catalog => Ok(Fetched::Reply(list_games(games))),
         Fetch::ReadGame { text, _charge } => Ok(Fetched::Reply(read_game(&text)?)),
+        Fetch::Lessons { player } => Ok(Fetched::Reply(list_lessons(progress, player.as_deref())?)),
+        Fetch::Outline { text, page, _charge } => Ok(Fetched::Reply(outline_description(&text, page)?)),
+        Fetch::SpellOut { asked, seed } => Ok(Fetched::SpeltOut { options: Box::new(spell_out(&asked, seed)?), asked }),
         Fetch::List(games, _charge) => Ok(Fetched::Reply(games_message(&games))),
         Fetch::Continue(name) => Ok(Fetched::Continued(Box::new(continue_replay(replays, &name, budget)?))),
         Fetch::StoredReplay(name) => {

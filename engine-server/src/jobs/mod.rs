@@ -2,6 +2,7 @@
 
 mod catalog;
 mod fetch;
+mod lessons;
 mod long;
 mod persist;
 mod pool;

@@ -7,12 +7,14 @@
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
 use minoline_protocol::types::Best;
 
+use crate::formats::progress::Solved;
 use crate::formats::scores::{Entry, ScoreList};
 use crate::open_files::TooManyFiles;
-use crate::session::{Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, Stage};
-use crate::store::{ReplayFile, ReplayFolder, ScoreStore, StoreError};
+use crate::session::{Learner, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, Stage};
+use crate::store::{ReplayFile, ReplayFolder, ScoreStore, Store, StoreError};
 
-pub fn persist(work: Persist, replays: &ReplayFolder, scores: &ScoreStore) -> Persisted {
+pub fn persist(work: Persist, store: &Store) -> Persisted {
+    let Store { replays, scores, progress, .. } = store;
     let result = Persisted { replay: work.replay, shown: work.shown };
     let mut job = Persisting { replays, scores, lacks_file_slot: work.lacks_file_slot, result };
     if let Some((player, list)) = &work.best_of {
@@ -27,7 +29,14 @@ pub fn persist(work: Persist, replays: &ReplayFolder, scores: &ScoreStore) -> Pe
         Stage::Abandoned => {
             job.write_replay_for_good();
         }
-        Stage::Over { ranked, claim } => job.conclude(ranked, claim),
+        Stage::Over { ranked, solved, claim } => {
+            job.conclude(ranked, claim);
+            if let Some(Learner { lesson, player }) = solved
+                && let Err(error) = progress.append(&Solved::new(lesson, player, date_and_time()))
+            {
+                job.result.shown.score_warning = Some(format!("your progress was not saved: {error}"));
+            }
+        }
     }
     // Dropping the replay here closes its file and frees its lock.
     job.result.replay = None;
@@ -140,7 +149,7 @@ impl Persisting<'_> {
             warnings.push(format!("the replay may not be saved: {error}"));
         }
 
-        let date = chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
+        let date = date_and_time();
         let mut entry = Entry::new(&ranked.game, ranked.entrant.player, date, replay_name);
         entry.chosen_seed = ranked.entrant.chose_seed;
         let added = self.scores.add(entry, ranked.measure, &mut warnings);
@@ -152,6 +161,10 @@ impl Persisting<'_> {
         self.result.shown.score_warning = if warnings.is_empty() { None } else { Some(warnings.join("; ")) };
         added.is_ok()
     }
+}
+
+fn date_and_time() -> String {
+    chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
 }
 
 fn write_lines(replays: &ReplayFolder, write: &mut ReplayWrite) -> Result<(), StoreError> {

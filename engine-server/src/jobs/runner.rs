@@ -11,13 +11,11 @@ use super::long::run_long;
 use super::persist::persist;
 use crate::budget::Budget;
 use crate::session::{FinishedJob, Job, Persist, Persisted, Refusal, Stage};
-use crate::store::{Disk, GameFolder, Pruner, ReplayFolder, ScoreStore};
+use crate::store::{Disk, Pruner, Store};
 
 #[derive(Clone)]
 pub struct JobRunner {
-    replays: ReplayFolder,
-    scores: ScoreStore,
-    games: GameFolder,
+    store: Store,
     pruner: Arc<Pruner>,
     budget: Budget,
 }
@@ -28,11 +26,9 @@ impl JobRunner {
     }
 
     pub fn on_disk(disk: Disk, data_dir: &Path, budget: Budget) -> Self {
-        let replays = ReplayFolder::new(disk.clone(), data_dir.join("replays"));
-        let games = GameFolder::new(disk.clone(), data_dir.join("games"));
-        let scores = ScoreStore::new(disk, data_dir);
-        let pruner = Arc::new(Pruner::new(replays.clone(), scores.clone()));
-        Self { replays, scores, games, pruner, budget }
+        let store = Store::new(disk, data_dir);
+        let pruner = Arc::new(Pruner::new(store.replays.clone(), store.scores.clone()));
+        Self { store, pruner, budget }
     }
 
     /// Blocks until the job is done. Someone waits for every job, so even one that panics has a result.
@@ -52,9 +48,7 @@ impl JobRunner {
                 FinishedJob::Persisted(room, Box::new(persisted))
             }
             Job::Fetch(reply_to, wanted) => {
-                let fetched = catch_unwind(AssertUnwindSafe(|| {
-                    fetch(wanted, &self.replays, &self.scores, &self.games, &self.budget)
-                }));
+                let fetched = catch_unwind(AssertUnwindSafe(|| fetch(wanted, &self.store, &self.budget)));
                 FinishedJob::Fetched(reply_to, fetched.unwrap_or(Err(Refusal::Fault)))
             }
         }
@@ -62,7 +56,7 @@ impl JobRunner {
 
     fn persist(&self, work: Persist) -> Persisted {
         let is_ending = matches!(work.stage, Stage::Over { .. });
-        let persisted = persist(work, &self.replays, &self.scores);
+        let persisted = persist(work, &self.store);
         if is_ending {
             self.pruner.note_ending();
         }

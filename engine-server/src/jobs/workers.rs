@@ -39,6 +39,8 @@ enum Queue {
     Scores,
     Unfinished,
     Catalog,
+    /// These search for pieces that build an outline.
+    Dealing,
     Pruning,
     /// These load the stored replay of this name.
     Replay(String),
@@ -137,7 +139,7 @@ impl Workers {
     fn pool_of(&self, queue: &Queue) -> &Pool<Queue> {
         match queue {
             Queue::Ranking | Queue::PersonalBests | Queue::WholeReplays | Queue::Alone(_) => &self.storing,
-            Queue::Replay(_) | Queue::Uploads | Queue::Positions => &self.loading,
+            Queue::Replay(_) | Queue::Uploads | Queue::Positions | Queue::Dealing => &self.loading,
             Queue::Scores | Queue::Unfinished | Queue::Catalog | Queue::Pruning | Queue::Saves | Queue::Lists => {
                 &self.listing
             }
@@ -190,11 +192,12 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Long(_) => Queue::Long(number),
         Job::Fetch(_, Fetch::Scores(_)) => Queue::Scores,
         Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,
-        Job::Fetch(_, Fetch::Catalog) => Queue::Catalog,
+        Job::Fetch(_, Fetch::Catalog | Fetch::Lessons { .. }) => Queue::Catalog,
         Job::Fetch(_, Fetch::ReadGame { .. }) => Queue::Positions,
         Job::Fetch(_, Fetch::Continue(name) | Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),
         Job::Fetch(_, Fetch::SentReplay { .. }) => Queue::Uploads,
-        Job::Fetch(_, Fetch::Fumen { .. } | Fetch::Position { .. }) => Queue::Positions,
+        Job::Fetch(_, Fetch::Fumen { .. } | Fetch::Position { .. } | Fetch::Outline { .. }) => Queue::Positions,
+        Job::Fetch(_, Fetch::SpellOut { .. }) => Queue::Dealing,
         Job::Fetch(_, Fetch::Save { .. } | Fetch::Load { .. }) => Queue::Saves,
         Job::Fetch(_, Fetch::List(..)) => Queue::Lists,
     }

@@ -86,7 +86,7 @@ pub enum Stage {
     /// The round is left unfinished.
     Abandoned,
     /// The round is over. `claim` holds the last lines of its replay.
-    Over { ranked: Option<Box<RankedGame>>, claim: Vec<u8> },
+    Over { ranked: Option<Box<RankedGame>>, solved: Option<Learner>, claim: Vec<u8> },
 }
 
 /// A finished game that may enter a score list.
@@ -101,6 +101,13 @@ pub struct RankedGame {
 pub struct Entrant {
     pub player: String,
     pub chose_seed: bool,
+}
+
+/// The player of a lesson.
+#[derive(Clone)]
+pub struct Learner {
+    pub lesson: String,
+    pub player: String,
 }
 
 /// The result of [`Persist`].
@@ -132,6 +139,21 @@ pub enum Fetch {
     ReadGame {
         text: String,
         _charge: Charge,
+    },
+    /// List the lessons, with the progress of this player or of anyone.
+    Lessons {
+        player: Option<String>,
+    },
+    /// Make a drill of a fumen or of rows of text.
+    Outline {
+        text: String,
+        page: Option<u64>,
+        _charge: Charge,
+    },
+    /// Find the game that a `new_game` with `lesson` or `buildable` stands for.
+    SpellOut {
+        asked: Box<NewGame>,
+        seed: u64,
     },
     /// Make the reply to a long `list`.
     List(Vec<ListedGame>, Charge),
@@ -174,6 +196,10 @@ pub enum Fetch {
 pub enum Fetched {
     /// The reply itself.
     Reply(Message),
+    SpeltOut {
+        asked: Box<NewGame>,
+        options: Box<NewGame>,
+    },
     Continued(Box<Continued>),
     /// A whole replay, with its name if it is a stored one.
     Replay(Box<LoadedReplay>, Option<String>),

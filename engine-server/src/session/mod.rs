@@ -23,10 +23,10 @@ mod tests;
 mod timers;
 
 pub use api::{Session, Settings};
-pub use convert::{check_options, parse_queue};
+pub use convert::{check_options, parse_queue, solo_round};
 pub use job::{
-    Continued, Fetch, Fetched, FinishedJob, Job, LongJob, LongWork, Persist, Persisted, RankedGame, ReplayTarget,
-    ReplayWrite, Stage,
+    Continued, Fetch, Fetched, FinishedJob, Job, Learner, LongJob, LongWork, Persist, Persisted, RankedGame,
+    ReplayTarget, ReplayWrite, Stage,
 };
 pub use long_jobs::MAX_LONG_JOBS;
 pub use output::{LARGE_MESSAGE_BYTES, OUTPUT_LIMIT, Output, games_message, placement_message, rough_size};

@@ -52,6 +52,10 @@ pub enum Refusal {
     NoGame(GameId),
     #[error("there is no match {0} with a free seat; `list` shows those there are")]
     NoMatch(MatchId),
+    #[error("there is no lesson called {0}; `lessons` lists them, from `first-tuck` on")]
+    NoLesson(String),
+    #[error("no pieces were found that build the outline; each of its pieces must be whole, and able to rest there")]
+    Unbuildable,
     #[error("game {0} belongs to another connection, and only that one can steer, pause or close it")]
     NotOwner(GameId),
     #[error("the secret is not the one that was given for this game")]
@@ -108,6 +112,8 @@ impl Refusal {
             Self::BadReplay { .. } => "bad_replay",
             Self::NoCurrentGame | Self::NoGame(_) => "no_game",
             Self::NoMatch(_) => "no_match",
+            Self::NoLesson(_) => "no_lesson",
+            Self::Unbuildable => "unbuildable",
             Self::NotOwner(_) => "not_owner",
             Self::BadSecret => "bad_secret",
             Self::GameOver => "game_over",

@@ -75,6 +75,10 @@ impl Disk {
         self.open("open", path, File::options().read(true).append(true))
     }
 
+    pub(super) fn open_or_create_to_append(&self, path: &Path) -> Result<DiskFile, StoreError> {
+        self.open("open", path, File::options().read(true).append(true).create(true))
+    }
+
     /// Fails if the file exists.
     pub(super) fn create_new(&self, path: &Path) -> Result<DiskFile, StoreError> {
         self.open("create", path, File::options().read(true).append(true).create_new(true))

@@ -3,6 +3,7 @@
 mod disk;
 mod error;
 mod games;
+mod journal;
 mod names;
 mod newest;
 mod pruning;
@@ -12,12 +13,36 @@ mod replay_text;
 mod replays;
 mod scores;
 
+use std::path::Path;
+
 pub use disk::Disk;
 pub use error::StoreError;
 pub use games::{GameFolder, GameTextError, read_game_text};
+pub use journal::Journal;
 pub use newest::{NoReplays, newest_replay};
 pub use pruning::Pruner;
 pub use replay_file::ReplayFile;
 pub use replay_text::{ReplayTextError, read_replay};
 pub use replays::ReplayFolder;
 pub use scores::ScoreStore;
+
+/// The parts of one data folder.
+#[derive(Clone)]
+pub struct Store {
+    pub replays: ReplayFolder,
+    pub scores: ScoreStore,
+    pub games: GameFolder,
+    /// The lessons that have been solved.
+    pub progress: Journal,
+}
+
+impl Store {
+    pub fn new(disk: Disk, data_dir: &Path) -> Self {
+        Self {
+            replays: ReplayFolder::new(disk.clone(), data_dir.join("replays")),
+            scores: ScoreStore::new(disk.clone(), data_dir),
+            games: GameFolder::new(disk.clone(), data_dir.join("games")),
+            progress: Journal::new(disk, data_dir, "progress.jsonl"),
+        }
+    }
+}

@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::catalog::{Catalog, Describe, ReadGame};
 use super::handling::Handling;
+use super::lessons::{Lessons, ReadOutline};
 use super::lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
 use super::play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
 use super::position::{DecodeFumen, EncodeFumen, ReadPosition};
@@ -118,6 +119,8 @@ commands! {
     "read_game" => ReadGame(ReadGame) -> Description(Description),
     "catalog" => Catalog(Catalog) -> Catalog(Catalog),
     "describe" => Describe(Describe) -> Description(Description),
+    "lessons" => Lessons(Lessons) -> Lessons(Lessons),
+    "read_outline" => ReadOutline(ReadOutline) -> Description(Description),
     "continue" => Continue(Continue) -> Snapshot(Snapshot),
     "open_replay" => OpenReplay(OpenReplay),
     "playback" => Playback(Playback) -> Delta(Delta),

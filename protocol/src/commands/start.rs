@@ -49,6 +49,10 @@ all_optional! {
         pub steady_level: bool,
         /// Only in a game with `undo`: no piece locks by itself, and `undo` works after a loss.
         pub relaxed: bool,
+        /// Deal only pieces from which the goal's outline can be built, and mirror it if they need that.
+        pub buildable: bool,
+        /// The name of one of the `lessons`, which describes the game. Winning it counts as progress.
+        pub lesson: Option<String>,
         /// In a replay, the clock that the game was played on.
         pub recorded_clock: Option<Clock>,
         /// In a replay, whether the player chose the seed.

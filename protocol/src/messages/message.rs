@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::catalog::{Catalog, Description};
 use super::game::{Closed, Delta, Placements, Saved, Snapshot};
 use super::hello::Hello;
+use super::lessons::Lessons;
 use super::lists::{Games, GamesChanged, Scores, Unfinished};
 use super::position::{Fumen, Pages, Position};
 use super::solve::{Job, JobFailed, Progress, Solved};
@@ -66,6 +67,7 @@ pub enum Message {
     Unfinished(Unfinished),
     Description(Description),
     Catalog(Catalog),
+    Lessons(Lessons),
     Closed(Closed),
     Bye(Bye),
     Ok(Done),

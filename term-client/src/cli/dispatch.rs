@@ -4,8 +4,8 @@ use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 use minoline_engine::arena::Level;
 
-use super::flags::{Cli, Command};
-use super::{arena, config, connect, interactive, output, perft, replay, scores, serve, solve, watch};
+use super::flags::{Cli, Command, PlayFlags};
+use super::{arena, config, connect, interactive, lessons, output, perft, replay, scores, serve, solve, watch};
 use crate::error::Result;
 
 /// For `--help`, `--version` or a bad flag, this prints what is due and ends the process.
@@ -16,6 +16,8 @@ pub fn run() -> Result<()> {
     };
 
     match command {
+        Command::Play(PlayFlags { lesson: Some(name), remote, .. }) => lessons::take_lesson(&name, remote.to_remote()),
+        Command::Play(PlayFlags { outline: Some(text), remote, .. }) => lessons::drill(&text, remote.to_remote()),
         Command::Play(flags) => interactive::play(&flags),
         Command::Versus(flags) => interactive::versus(flags),
         Command::Watch(flags) => watch::run(&flags),

@@ -110,6 +110,14 @@ pub struct PlayFlags {
     /// Play the game that this TOML file describes
     #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "mode", "length", "level", "position"])]
     pub game: Option<PathBuf>,
+    /// Take a puzzle or an opener drill, such as first-tuck or tki
+    #[arg(long, value_name = "NAME", value_parser = lower_case)]
+    #[arg(conflicts_with_all = ["rules", "mode", "level", "position", "game", "seed"])]
+    pub lesson: Option<String>,
+    /// Drill building the pieces in this position, from bags that allow it
+    #[arg(long, value_name = "POSITION", value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["rules", "mode", "level", "position", "game", "lesson", "seed"])]
+    pub outline: Option<String>,
     /// The same seed deals the same pieces
     #[arg(long)]
     pub seed: Option<u64>,

@@ -142,7 +142,7 @@ pub fn open_app(remote: Remote) -> Result<App> {
 }
 
 /// Does as [`open_app`] does, but leaves the terminal alone if `check_flags` fails.
-fn open_checked_app(remote: Remote, check_flags: impl FnOnce(&mut Client, &Settings) -> Result<()>) -> Result<App> {
+pub fn open_checked_app(remote: Remote, check_flags: impl FnOnce(&mut Client, &Settings) -> Result<()>) -> Result<App> {
     terminal::require()?;
     let mut config = Config::load(paths::config_file()?);
 

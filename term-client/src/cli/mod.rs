@@ -8,6 +8,7 @@ mod dispatch;
 mod flags;
 mod game_file;
 mod interactive;
+mod lessons;
 mod output;
 mod perft;
 mod position;

@@ -9,7 +9,7 @@ pub mod colors;
 mod effects;
 mod font;
 pub mod game;
-mod grid;
+pub mod grid;
 pub mod key_list;
 pub mod large_text;
 mod layout;

@@ -7,6 +7,7 @@ use minoline_protocol::types::{Clock, GameId};
 use super::category::{Category, lengths_of, modes_of};
 use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, adjustable, choice_or_key_list};
 use super::keys::keys_menu;
+use super::lessons::lessons_menu;
 use super::notice::recover;
 use super::own_games::OwnGames;
 use super::plan::{Plan, nearest_level};
@@ -43,6 +44,7 @@ enum Item {
     Rules,
     Level,
     OwnGames,
+    Lessons,
     Versus,
     Scores,
     Settings,
@@ -58,6 +60,7 @@ const ITEMS: &[Item] = &[
     Item::Rules,
     Item::Level,
     Item::OwnGames,
+    Item::Lessons,
     Item::Versus,
     Item::Scores,
     Item::Settings,
@@ -157,6 +160,7 @@ impl MainMenu {
                 self.selected = Some(Item::OwnGames);
                 Ok(())
             }
+            Item::Lessons => lessons_menu(app),
             Item::Versus => versus_menu(app),
             Item::Scores => {
                 let outcome = self.show_high_scores(app, plan);
@@ -291,6 +295,7 @@ impl Item {
             Self::Rules => "  Rules",
             Self::Level => "  Level",
             Self::OwnGames => "Your games",
+            Self::Lessons => "Lessons",
             Self::Versus => "Versus",
             Self::Scores => "High scores",
             Self::Settings => "Settings",
@@ -313,6 +318,7 @@ impl Item {
             }
             Self::Length => "Each length has its own high scores",
             Self::Level => "The level to start at",
+            Self::Lessons => "Puzzles, and drills for openers",
             Self::Versus => "A match against a bot or a friend",
             Self::Scores => "The best games, and their replays",
             Self::Settings => "Name, handling and looks",

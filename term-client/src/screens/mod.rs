@@ -10,6 +10,7 @@ mod handling;
 mod home;
 mod keys;
 mod leave;
+pub mod lessons;
 mod notice;
 mod on_purpose;
 mod own_games;

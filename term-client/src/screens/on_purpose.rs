@@ -1,6 +1,6 @@
 //! Tells a key that is meant from one that is not, where a slip could cost the player a game.
 
-use minoline_protocol::types::{State, Status};
+use minoline_protocol::types::{Action, State, Status};
 
 use crate::app::App;
 use crate::config::keys::{Control, Keymap};
@@ -48,6 +48,11 @@ pub fn is_meant(app: &mut App, state: &State, control: Control, event: &KeyEvent
 /// Returns the words for what `control` would do, if that is worth a question.
 fn what_is_lost(app: &App, state: &State, control: Control) -> Option<&'static str> {
     if state.status == Status::Over {
+        return None;
+    }
+    // A puzzle or a drill is made to be tried again and again.
+    let is_lesson = state.goal.is_some() && state.actions.contains(&Action::Undo);
+    if is_lesson {
         return None;
     }
     let is_under_way = state.pieces >= UNDER_WAY_PIECES || state.time_ms >= UNDER_WAY_MS;

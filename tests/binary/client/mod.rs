@@ -8,6 +8,7 @@ mod harmful_keys;
 mod key_list;
 mod keyboard;
 mod lengths;
+mod lessons;
 mod lost_keys;
 mod other_engines;
 mod own_games;

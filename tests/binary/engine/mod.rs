@@ -5,6 +5,7 @@ mod dealing;
 mod drawing;
 mod game_files;
 mod games;
+mod lessons;
 mod matches;
 mod modes;
 mod options;

@@ -18,5 +18,5 @@ mod tests;
 pub use decode::decode;
 pub use encode::encode;
 pub use error::{FumenError, MAX_TEXT_BYTES};
-pub use field::WIDTH;
+pub use field::{ROWS, WIDTH};
 pub use quiz::text_beside_quiz;

@@ -1,6 +1,6 @@
 //! The commands that read and write positions as text. Reading takes time by the text, and so is a job.
 
-use minoline_protocol::commands::{DecodeFumen, ReadPosition};
+use minoline_protocol::commands::{DecodeFumen, ReadOutline, ReadPosition};
 use minoline_protocol::messages::Message;
 
 use crate::budget::{Charge, Need};
@@ -21,6 +21,12 @@ pub fn decode_fumen(parts: &mut Parts, reply_to: &ReplyTo, asked: DecodeFumen) -
 pub fn read_position(parts: &mut Parts, reply_to: &ReplyTo, asked: ReadPosition) -> Result<(), Refusal> {
     let _charge = charge_for(parts, &asked.text)?;
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Position { text: asked.text, page: asked.page, _charge }));
+    Ok(())
+}
+
+pub fn read_outline(parts: &mut Parts, reply_to: &ReplyTo, asked: ReadOutline) -> Result<(), Refusal> {
+    let _charge = charge_for(parts, &asked.text)?;
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Outline { text: asked.text, page: asked.page, _charge }));
     Ok(())
 }
 

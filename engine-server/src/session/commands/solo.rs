@@ -10,27 +10,40 @@ use crate::formats::replay;
 use crate::game::{Game, Round, Step};
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
-use crate::session::job::{Continued, Entrant};
+use crate::session::job::{Continued, Entrant, Fetch, Job, Learner};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
 use crate::session::room::{NewRoom, Persistence, Role, Seat, Solo};
 
 pub fn new_game(parts: &mut Parts, reply_to: &ReplyTo, asked: NewGame) -> Result<(), Refusal> {
-    let player = convert::player(asked.player.as_deref())?;
-    let round = convert::solo_round(&asked, parts.random.seed_unless_given(asked.seed)?)?;
-
-    let mut persistence = Persistence::default();
-    if asked.record {
-        persistence = Persistence::recording(&round);
-        if may_rank(&asked, asked.clock) {
-            persistence.enter_for_ranking(Entrant { player: player.clone(), chose_seed: asked.seed.is_some() });
-        }
-        persistence.start_file(&round, &replay::solo_first_line(&asked, &round.games()[0], &player));
+    if asked.lesson.is_none() && !asked.buildable {
+        return start(parts, reply_to, &asked, &asked);
     }
 
-    let clock = asked.clock;
-    let options = Some(without_player(asked));
-    let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, clock, options)? };
+    let seed = parts.random.seed_unless_given(asked.seed)?;
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::SpellOut { asked: Box::new(asked), seed }));
+    Ok(())
+}
+
+/// Starts the game that `options` spell out. They are those `asked` for, unless a job had to find them.
+pub fn start(parts: &mut Parts, reply_to: &ReplyTo, asked: &NewGame, options: &NewGame) -> Result<(), Refusal> {
+    let player = convert::player(options.player.as_deref())?;
+    let round = convert::solo_round(options, parts.random.seed_unless_given(options.seed)?)?;
+
+    let mut persistence = Persistence::default();
+    if options.record {
+        persistence = Persistence::recording(&round);
+        if may_rank(options, options.clock) {
+            persistence.enter_for_ranking(Entrant { player: player.clone(), chose_seed: options.seed.is_some() });
+        }
+        persistence.start_file(&round, &replay::solo_first_line(options, &round.games()[0], &player));
+    }
+    if let Some(lesson) = &asked.lesson {
+        persistence.count_as_lesson(Learner { lesson: lesson.clone(), player: player.clone() });
+    }
+
+    let described = Some(without_player(asked.clone()));
+    let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, options.clock, described)? };
     open_room(parts, reply_to, new_room, CurrentGame::GivesWay)?;
     Ok(())
 }

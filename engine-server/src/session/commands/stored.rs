@@ -1,6 +1,6 @@
 //! The commands that need the store or a long conversion. Each becomes a job, and is answered when that is finished.
 
-use minoline_protocol::commands::{Continue, Load, OpenReplay, ReadGame, Scores};
+use minoline_protocol::commands::{Continue, Lessons, Load, OpenReplay, ReadGame, Scores};
 use minoline_protocol::types::Clock;
 use serde_json::Value;
 
@@ -73,6 +73,10 @@ pub fn read_game(parts: &mut Parts, reply_to: &ReplyTo, asked: ReadGame) -> Resu
     let charge = parts.budget.reserve(Need::Game, asked.text.len())?;
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::ReadGame { text: asked.text, _charge: charge }));
     Ok(())
+}
+
+pub fn lessons(parts: &mut Parts, reply_to: &ReplyTo, asked: Lessons) {
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Lessons { player: asked.player }));
 }
 
 pub fn continue_game(parts: &mut Parts, reply_to: &ReplyTo, asked: Continue) {
@@ -166,6 +170,7 @@ pub fn finish_job(parts: &mut Parts, job: FinishedJob) {
 fn answer(parts: &mut Parts, reply_to: &ReplyTo, fetched: Fetched) -> Result<(), Refusal> {
     match fetched {
         Fetched::Reply(message) => parts.reply_if_affordable(reply_to, message)?,
+        Fetched::SpeltOut { asked, options } => solo::start(parts, reply_to, &asked, &options)?,
         Fetched::Continued(continued) => solo::continue_loaded(parts, reply_to, *continued)?,
         Fetched::Replay(replay, name) => show_replay(parts, reply_to, *replay, name)?,
         Fetched::Loaded { game, player, clock } => solo::open_loaded(parts, reply_to, *game, player, clock)?,

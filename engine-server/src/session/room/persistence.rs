@@ -9,7 +9,7 @@ use crate::formats::replay::Naming;
 use crate::formats::scores::ScoreList;
 use crate::game::{Game, Measure, Outcome, Round, Step};
 use crate::open_files::{FileSlot, OpenFiles, TooManyFiles};
-use crate::session::job::{Entrant, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, Shown, Stage};
+use crate::session::job::{Entrant, Learner, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, Shown, Stage};
 use crate::session::replay::Recorder;
 use crate::store::ReplayFile;
 
@@ -26,6 +26,8 @@ pub struct Persistence {
     /// There is none if the game cannot enter a score list.
     entrant: Option<Entrant>,
     must_look_up_best: bool,
+    /// There is one if a win counts as progress.
+    learner: Option<Learner>,
     /// Whether the end of the round has been dealt with.
     is_concluded: bool,
     shown: Shown,
@@ -75,6 +77,10 @@ impl Persistence {
     pub fn enter_for_ranking(&mut self, entrant: Entrant) {
         self.entrant = Some(entrant);
         self.must_look_up_best = true;
+    }
+
+    pub fn count_as_lesson(&mut self, learner: Learner) {
+        self.learner = Some(learner);
     }
 }
 
@@ -149,14 +155,15 @@ impl Persistence {
             claim = recorder.claim(round);
         }
         let ranked = self.ranked_game(&round.games()[0]);
-        self.job(round, Stage::Over { ranked, claim })
+        let solved = self.learner.take().filter(|_| round.games()[0].outcome() == Some(Outcome::Goal));
+        self.job(round, Stage::Over { ranked, solved, claim })
     }
 
     fn job(&mut self, round: &Round, stage: Stage) -> Option<Persist> {
         let best_of = self.take_best_lookup(&round.games()[0]);
         let replay = self.take_replay_write();
-        let has_score = matches!(stage, Stage::Over { ranked: Some(_), .. });
-        if best_of.is_none() && replay.is_none() && !has_score {
+        let has_result = matches!(stage, Stage::Over { ranked: Some(_), .. } | Stage::Over { solved: Some(_), .. });
+        if best_of.is_none() && replay.is_none() && !has_result {
             return None;
         }
         Some(Persist { best_of, replay, stage, shown: self.shown.clone(), is_urgent: false, lacks_file_slot: false })

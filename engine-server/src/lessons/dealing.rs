@@ -1,0 +1,117 @@
+//! Finds pieces from which an outline can be built, by trying seed after seed.
+
+use std::collections::HashSet;
+
+use minoline_protocol::commands::NewGame;
+use minoline_protocol::types::{Board, Cell, Kind, MAX_EXACT};
+
+use crate::game::{Game, Outcome};
+use crate::session::{Refusal, solo_round};
+
+/// The search gives up after it has looked at this many positions, which takes about a second.
+const MAX_POSITIONS: usize = 50_000;
+/// One seed gets no more than this many of them, so that a hopeless one cannot use them all.
+const MAX_POSITIONS_A_SEED: usize = 2_000;
+/// Starting a game takes as long as looking at this many.
+const POSITIONS_A_START: usize = 5;
+
+/// Returns `asked` with a seed whose pieces can build its outline, which is mirrored if only that works.
+pub fn deal_buildable(asked: &NewGame, first_seed: u64) -> Result<NewGame, Refusal> {
+    let mut plain = asked.clone();
+    plain.buildable = false;
+    let mirrored = mirrored_game(&plain);
+
+    let mut positions = 0;
+    let mut seed = first_seed;
+    while positions < MAX_POSITIONS {
+        for options in [&plain, &mirrored] {
+            let mut search = Search::default();
+            if search.can_finish(&start(options, seed)?) {
+                let mut dealt = options.clone();
+                dealt.seed = Some(seed);
+                return Ok(dealt);
+            }
+            positions += POSITIONS_A_START + search.seen.len();
+        }
+        seed = next_seed(seed);
+    }
+    Err(Refusal::Unbuildable)
+}
+
+fn start(options: &NewGame, seed: u64) -> Result<Game, Refusal> {
+    let mut at_once = options.clone();
+    at_once.countdown_ms = 0;
+    Ok(solo_round(&at_once, seed)?.games()[0].clone())
+}
+
+/// This is a step of Knuth's linear congruential generator. With `seed + 1`, neighbours would get the same deal.
+fn next_seed(seed: u64) -> u64 {
+    seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407) & MAX_EXACT
+}
+
+#[derive(Default)]
+struct Search {
+    /// What is left of the outline tells how many pieces have been played, and the hold tells which is next.
+    seen: HashSet<(Board, Option<Kind>)>,
+}
+
+impl Search {
+    fn can_finish(&mut self, game: &Game) -> bool {
+        if game.outcome() == Some(Outcome::Goal) {
+            return true;
+        }
+        let is_new = self.seen.insert((game.outline().rows().clone(), game.hold()));
+        if !is_new || self.seen.len() > MAX_POSITIONS_A_SEED {
+            return false;
+        }
+
+        let mut next_games = Vec::new();
+        for placement in game.placements() {
+            if game.outline().takes(placement.piece) {
+                next_games.push(game.after(placement));
+            }
+        }
+        // Where any piece may go anywhere, a low and even stack is by far the likeliest to work.
+        next_games.sort_by_cached_key(roughness);
+        next_games.iter().any(|next| self.can_finish(next))
+    }
+}
+
+/// Returns the holes, and then the sum of the squares of the columns' heights.
+fn roughness(game: &Game) -> (u32, u32) {
+    let field = game.board().field();
+    (field.holes(), field.column_heights().iter().map(|&height| u32::from(height).pow(2)).sum())
+}
+
+/// The queue stays as it is: the mirror is there to suit the pieces.
+fn mirrored_game(options: &NewGame) -> NewGame {
+    let mut options = options.clone();
+    if let Some(outline) = options.goal.as_mut().and_then(|goal| goal.outline.as_mut()) {
+        *outline = mirrored_board(outline);
+    }
+    if let Some(setup) = &mut options.setup {
+        setup.board = mirrored_board(&setup.board);
+    }
+    options
+}
+
+fn mirrored_board(board: &Board) -> Board {
+    let mut rows = board.rows().to_vec();
+    for row in &mut rows {
+        let cells: Vec<Cell> = row.cells().collect();
+        for (x, &cell) in cells.iter().rev().enumerate() {
+            row.set_cell(x, mirrored_cell(cell));
+        }
+    }
+    rows.into_iter().collect()
+}
+
+fn mirrored_cell(cell: Cell) -> Cell {
+    match cell {
+        Cell::Piece(Kind::J) => Cell::Piece(Kind::L),
+        Cell::Piece(Kind::L) => Cell::Piece(Kind::J),
+        Cell::Piece(Kind::S) => Cell::Piece(Kind::Z),
+        Cell::Piece(Kind::Z) => Cell::Piece(Kind::S),
+        symmetric => symmetric,
+    }
+}
