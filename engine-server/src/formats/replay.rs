@@ -6,12 +6,13 @@
 
 use minoline_protocol::codec::Requests;
 use minoline_protocol::commands::{
-    self, Command, Forfeit, Input, NewGame, NewMatch, Overrides, Pause, Place, Press, Release, Request, Resume, Verify,
+    self, Command, Forfeit, Input, NewGame, NewMatch, Overrides, Paint, Pause, Place, Press, Redo, Release, Request,
+    Resume, Retry, Verify,
 };
 use minoline_protocol::types::{Clock, GameId, Move};
 
 use super::first_release;
-use crate::game::{Description, Game, Handling, Outcome, Randomizer, Round, Step};
+use crate::game::{Description, Edit, Game, Handling, Outcome, Randomizer, Round, Step};
 
 /// The first line is no longer than this, even with the longest `setup`.
 pub const LONGEST_FIRST_LINE: usize = 16 << 10;
@@ -134,6 +135,13 @@ pub fn step_line(step: Step, fields: HandlingFields) -> Command {
             played.hold = placement.hold;
             Place::new(played).into()
         }
+        Step::Edit(edit) => edit_command(*edit).into(),
+        Step::Retry { deals_anew } => {
+            let mut retry = Retry::default();
+            retry.new_queue = deals_anew;
+            retry.into()
+        }
+        Step::Redo => Redo::default().into(),
         Step::Pause => Pause::default().into(),
         Step::Resume { countdown_ms } => {
             let mut resume = Resume::default();
@@ -147,6 +155,16 @@ pub fn step_line(step: Step, fields: HandlingFields) -> Command {
             forfeit.into()
         }
     }
+}
+
+fn edit_command(edit: Edit) -> commands::Edit {
+    let mut command = commands::Edit::default();
+    command.board = edit.board;
+    command.cells = edit.cells.iter().map(|painted| Paint::new(painted.x, painted.y, painted.cell)).collect();
+    command.queue = edit.queue.map(|queue| queue.iter().map(|kind| kind.letter()).collect());
+    command.hold = edit.hold.map(|hold| hold.iter().map(|kind| kind.letter()).collect());
+    command.join = edit.joins_last;
+    command
 }
 
 fn handling_command(handling: Handling, fields: HandlingFields) -> commands::Handling {

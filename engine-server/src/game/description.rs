@@ -73,6 +73,11 @@ impl Description {
         }
     }
 
+    /// A goal would mean nothing if the player could change the position.
+    pub fn is_editable(&self) -> bool {
+        self.mode.undo && self.mode.goal == Goal::None
+    }
+
     pub(super) fn shows_ghost(&self) -> bool {
         self.ghost.unwrap_or(self.rules.ghost)
     }

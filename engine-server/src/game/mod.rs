@@ -36,7 +36,9 @@ pub use board::{Shape, distinct_shapes};
 pub use clear::{Clear, Streak};
 pub use description::Description;
 pub use movegen::{Falling, Paths, Physics, Placement, find_landings, find_placements, perft};
-pub use play::{Event, Game, Outcome, QuadPlay, Tally};
+#[cfg(test)]
+pub use play::InvalidEdit;
+pub use play::{Edit, Event, Game, Outcome, PaintedCell, QuadPlay, Tally};
 pub use queue::Randomizer;
 #[cfg(test)]
 pub use random::Random;

@@ -3,7 +3,7 @@
 use minoline_protocol::types::Action;
 
 use super::movegen::Placement;
-use super::play::{Event, Game};
+use super::play::{Edit, Event, Game};
 use super::time::{MAX_CLOCK_MS, MILLISECOND, Ticks};
 use super::timing::Handling;
 
@@ -16,6 +16,12 @@ pub enum Step {
     Release(Action),
     /// The placement must be one of the game's `placements`.
     Place(Placement),
+    /// The game must have accepted it in `check_edit`.
+    Edit(Box<Edit>),
+    Retry {
+        deals_anew: bool,
+    },
+    Redo,
     Pause,
     Resume {
         countdown_ms: u64,
@@ -93,6 +99,9 @@ impl Round {
             Step::Press(action) => game.press(*action),
             Step::Release(action) => game.release(*action),
             Step::Place(placement) => game.place(*placement),
+            Step::Edit(edit) => game.edit(edit),
+            Step::Retry { deals_anew } => game.retry(*deals_anew),
+            Step::Redo => game.redo(),
             Step::SetHandling(handling) => game.set_handling(*handling),
             Step::Forfeit(reason) => game.forfeit(reason.clone()),
             Step::Pause => {

@@ -41,6 +41,15 @@ pub enum InvalidBoard {
 impl Board {
     /// Takes a board from outside the game, if a game of `rules` could have it.
     pub fn new(board: &types::Board, rules: &Rules) -> Result<Self, InvalidBoard> {
+        let board = Self::with_full_rows(board, rules)?;
+        match board.first_full_row() {
+            Some(row) => Err(InvalidBoard::FullRow(row)),
+            None => Ok(board),
+        }
+    }
+
+    /// Does as `new` does for a board that was made by hand, whose full rows go with the next lock.
+    pub fn with_full_rows(board: &types::Board, rules: &Rules) -> Result<Self, InvalidBoard> {
         let rows = board.rows();
         if rows.len() > rules.ceiling as usize {
             let row = rows.len() - 1;
@@ -48,11 +57,7 @@ impl Board {
         }
         check_width("board", board, rules)?;
 
-        let board = Self::from_rows(rules.size.width, rows);
-        match board.first_full_row() {
-            Some(row) => Err(InvalidBoard::FullRow(row)),
-            None => Ok(board),
-        }
+        Ok(Self::from_rows(rules.size.width, rows))
     }
 }
 

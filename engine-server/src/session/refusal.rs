@@ -28,6 +28,8 @@ pub enum Refusal {
     BadSetup(String),
     #[error("bad `outline`: {0}")]
     BadOutline(InvalidBoard),
+    #[error("the edit was not made: {0}")]
+    BadEdit(String),
     #[error("bad `save`: {0}")]
     BadSave(#[from] SaveError),
     #[error(transparent)]
@@ -99,7 +101,7 @@ impl Refusal {
         match self {
             Self::Parse(error) => error.code(),
             Self::UnknownName { .. } | Self::OutOfRange { .. } | Self::BadFields(_) => "bad_command",
-            Self::BadSetup(_) | Self::BadOutline(_) => "bad_setup",
+            Self::BadSetup(_) | Self::BadOutline(_) | Self::BadEdit(_) => "bad_setup",
             Self::BadSave(_) => "bad_save",
             Self::BadPosition(_) => "bad_position",
             Self::BadGame(_) => "bad_game",

@@ -8,6 +8,9 @@ pub const MAX_COUNTDOWN_MS: u64 = 60_000;
 /// A scripted queue has at most this many letters.
 pub const MAX_QUEUE: usize = 10_000;
 
+/// One `edit` paints at most this many cells, which are all that the largest board has.
+pub const MAX_PAINTED_CELLS: usize = 400;
+
 /// The reason for a forfeit is cut to this many characters.
 pub const MAX_REASON: usize = 200;
 

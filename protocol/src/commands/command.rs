@@ -7,7 +7,7 @@ use super::handling::Handling;
 use super::lessons::{Lessons, ReadOutline};
 use super::lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
 use super::play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
-use super::position::{DecodeFumen, EncodeFumen, ReadPosition};
+use super::position::{DecodeFumen, Edit, EncodeFumen, ReadPosition, Redo, Retry};
 use super::replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
 use super::solve::{Cancel, Solve};
 use super::start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Reclaim, Rematch};
@@ -109,6 +109,9 @@ commands! {
     "read_position" => ReadPosition(ReadPosition) -> Position(Position),
     "solve" => Solve(Solve),
     "cancel" => Cancel(Cancel) -> Ok(Done),
+    "edit" => Edit(Edit) -> Delta(Delta),
+    "retry" => Retry(Retry) -> Delta(Delta),
+    "redo" => Redo(Redo) -> Delta(Delta),
     "close" => Close(Close) -> Ok(Done),
     "list" => List(List) -> Games(Games),
     "watch" => Watch(Watch) -> Snapshot(Snapshot),

@@ -1,6 +1,7 @@
 //! The commands that read, write and change positions.
 
 use super::struct_macro::{all_optional, command_structs};
+use crate::types::{Board, Cell};
 
 command_structs! {
     /// Reads every page of a fumen.
@@ -17,11 +18,51 @@ command_structs! {
         #[serde(skip_serializing_if = "Option::is_none")]
         pub page: Option<u64>,
     }
+
+    /// One cell of an `edit`.
+    pub struct Paint {
+        /// Its column, from 0 at the left.
+        pub x: u64,
+        /// Its row, from 0 at the bottom.
+        pub y: u64,
+        /// `.`, `G` or a piece's letter.
+        pub cell: String,
+    }
 }
 
 all_optional! {
     /// Writes the position that a game shows as a fumen.
     pub struct EncodeFumen {}
+
+    /// Changes the position of a game that is `editable`. What is absent stays as it is.
+    pub struct Edit {
+        /// Replaces the locked cells. Rows can be full.
+        pub board: Option<Board>,
+        /// Single cells, which are painted after that.
+        pub cells: Vec<Paint>,
+        /// Letters. The first is the piece in play, and the randomizer starts afresh after the last.
+        pub queue: Option<String>,
+        /// A letter, or the empty string for no piece.
+        pub hold: Option<String>,
+        /// Let one `undo` take this back together with the edit just before it.
+        pub join: bool,
+    }
+
+    /// Returns an `editable` game to its position as it was last set up.
+    pub struct Retry {
+        /// Deal other pieces.
+        pub new_queue: bool,
+    }
+
+    /// Takes the last `undo` back.
+    pub struct Redo {}
+}
+
+impl Paint {
+    /// Puts `cell` in column `x` of row `y`.
+    pub fn new(x: u64, y: u64, cell: Cell) -> Self {
+        Self { x, y, cell: cell.letter().into() }
+    }
 }
 
 impl DecodeFumen {

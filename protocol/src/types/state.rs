@@ -69,6 +69,8 @@ diffed_by_field! {
         /// The actions that this game has.
         #[serde(deserialize_with = "known_items")]
         pub actions: Vec<Action>,
+        /// Whether the game takes `edit` and `retry`.
+        pub editable: bool,
         /// Whether the game is running.
         pub status: Status,
         /// Why the game is over.

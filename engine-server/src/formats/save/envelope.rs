@@ -62,6 +62,9 @@ pub fn read(save: &Value) -> Result<(Game, String), SaveError> {
     extension.add_to_description(&mut description)?;
     let mut parts = v1::to_parts(game, description)?;
     extension.add_to(&mut parts)?;
+    if version == v1::VERSION || !parts.description.is_editable() {
+        reachable::check_unedited(&parts)?;
+    }
     reachable::check(&parts)?;
 
     if !is_valid_name(&player) {

@@ -2,6 +2,7 @@
 //! all of this for granted.
 
 use std::mem::discriminant;
+use std::sync::Arc;
 
 use minoline_protocol::codec::{MAX_COUNTDOWN_MS, MAX_QUEUE};
 use minoline_protocol::types::Kind;
@@ -10,7 +11,7 @@ use super::error::{SaveError, require};
 use super::reachable_options::check_options;
 use super::reachable_timers::check_timers;
 use crate::game::parts::{LINES_PER_SPLIT, MAX_UNDO_DEPTH, Parts, Phase, Position, Source, frame_at};
-use crate::game::{Description, Goal, MILLISECOND, Outcome, QuadPlay, Tally};
+use crate::game::{Description, Goal, InvalidBoard, MILLISECOND, Outcome, QuadPlay, Tally};
 
 pub fn check(parts: &Parts) -> Result<(), SaveError> {
     check_timers(parts)?;
@@ -51,11 +52,21 @@ fn check_phase(parts: &Parts) -> Result<(), SaveError> {
 fn check_history(parts: &Parts) -> Result<(), SaveError> {
     // The position before the piece in play is there too.
     let longest = if parts.description.mode.undo { MAX_UNDO_DEPTH + 1 } else { 0 };
-    require(parts.history.len() <= longest, "history")?;
+    require(parts.history.len() + parts.detours.undone.len() <= longest, "history")?;
+    require(parts.description.mode.undo || parts.detours.forgotten_start.is_none(), "history")?;
 
-    for earlier in &parts.history {
-        check_position(earlier, parts)?;
-        require(earlier.tally.pieces <= parts.position.tally.pieces, "history")?;
+    for other in parts.history.iter().chain(parts.detours.positions().map(Arc::as_ref)) {
+        check_position(other, parts)?;
+    }
+    require(parts.history.last().is_none_or(|last| last.tally.pieces <= parts.position.tally.pieces), "history")
+}
+
+/// Refuses what only an edit or a retry can lead to.
+pub fn check_unedited(parts: &Parts) -> Result<(), SaveError> {
+    for position in parts.history.iter().chain([&parts.position]) {
+        if let Some(row) = position.board.first_full_row() {
+            return Err(InvalidBoard::FullRow(row).into());
+        }
     }
     require(parts.history.iter().is_sorted_by_key(|earlier| earlier.tally.pieces), "history")
 }

@@ -56,7 +56,7 @@ impl Board {
         self.field.holes()
     }
 
-    pub(in crate::game) fn first_full_row(&self) -> Option<usize> {
+    pub fn first_full_row(&self) -> Option<usize> {
         (0..self.field.height()).position(|y| self.field.row(y) == self.field.full_row())
     }
 
@@ -84,7 +84,23 @@ impl Board {
         if piece.top() >= ceiling {
             self.read_field(self.rows.len());
         }
+
+        // A row that was painted full has stayed until now, so that a hole could still be made in it.
+        while let Some(y) = self.first_full_row() {
+            self.remove_row(y);
+            self.read_field(self.rows.len());
+        }
         full_rows
+    }
+
+    /// Changes one cell. Returns false, and changes nothing, if the field has none there.
+    pub(in crate::game) fn paint(&mut self, x: u64, y: u64, cell: Cell, ceiling: i8) -> bool {
+        if x >= self.field.width() as u64 || y >= ceiling as u64 {
+            return false;
+        }
+        self.rows[y as usize].set_cell(x as usize, cell);
+        self.read_field(self.rows.len());
+        true
     }
 
     fn remove_row(&mut self, y: usize) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::game::Game;
+use super::history::Detours;
 use super::position::Position;
 use crate::game::board::Outline;
 use crate::game::rules::Mode;
@@ -16,6 +17,7 @@ impl Game {
         self.position.garbage.reseed(seed);
         // An undo would bring back the pieces of the old seed.
         self.history.clear();
+        self.detours = Detours::default();
         self.start_history();
     }
 
@@ -30,8 +32,9 @@ impl Game {
 
         let frame = frame_at(self.now);
         free_for_practice(&mut self.position, frame);
-        for earlier in &mut self.history {
-            free_for_practice(Arc::make_mut(earlier), frame);
+        let Detours { undone, forgotten_start } = &mut self.detours;
+        for other in self.history.iter_mut().chain(undone).chain(forgotten_start) {
+            free_for_practice(Arc::make_mut(other), frame);
         }
         self.start_history();
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use minoline_protocol::types::Kind;
 
 use super::event::Event;
+use super::history::Detours;
 use super::phase::{Outcome, Phase};
 use super::position::{Position, Tally};
 use crate::game::board::{Board, Field, Outline, Piece};
@@ -22,6 +23,7 @@ pub struct Game {
     pub(super) position: Position,
     /// In a mode with undo, these are the positions before the recent pieces. The piece in play comes last.
     pub(super) history: VecDeque<Arc<Position>>,
+    pub(super) detours: Detours,
     pub(super) phase: Phase,
     /// Whether the piece in play came from a hold, which cannot be repeated.
     pub(super) hold_used: bool,
@@ -51,6 +53,7 @@ impl Game {
         let mut game = Self {
             position: Position::at_start(&description),
             history: VecDeque::new(),
+            detours: Detours::default(),
             phase: Phase::Countdown { left: description.countdown_ms * MILLISECOND },
             hold_used: false,
             effort: Effort::NONE,
@@ -73,7 +76,8 @@ impl Game {
     /// Returns roughly how much memory its growing parts take. It counts what it shares with a clone too.
     pub fn growing_bytes(&self) -> usize {
         let queue_of = |position: &Position| position.queue.upcoming.len();
-        let of_history: usize = self.history.iter().map(|past| size_of::<Position>() + queue_of(past)).sum();
+        let remembered = self.history.iter().chain(self.detours.positions());
+        let of_history: usize = remembered.map(|past| size_of::<Position>() + queue_of(past)).sum();
         of_history + queue_of(&self.position) + self.description.setup.queue.len()
     }
 

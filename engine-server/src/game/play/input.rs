@@ -145,17 +145,4 @@ impl Game {
     pub(super) fn guard_against_drop(&mut self, ms: u16) {
         self.no_drop_until = if ms == 0 { None } else { Some(self.now + u64::from(ms) * MILLISECOND) };
     }
-
-    /// Takes back the piece that locked last.
-    fn undo(&mut self) -> bool {
-        if !self.restore_position() {
-            return false;
-        }
-        // A game that is over is not told when a key comes up.
-        if self.outcome().is_some() {
-            self.release_all_keys();
-        }
-        self.start_next_piece();
-        true
-    }
 }

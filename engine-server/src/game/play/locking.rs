@@ -19,6 +19,7 @@ impl Game {
     }
 
     pub(super) fn lock(&mut self, piece: Piece, spin: Spin, dropped: Option<u64>) {
+        self.detours.undone.clear();
         if self.physics().is_stuck_in_spawn_row(piece) || !self.field().fits(piece) {
             self.end(Outcome::BlockOut);
             return;

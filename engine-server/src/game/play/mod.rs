@@ -1,8 +1,10 @@
 //! One player's game. `game` holds its state and answers questions about it. Four things change it, and
 //! each has a file: time (`clock`), keys (`input`), whole moves (`placing`) and a lock (`locking`).
-//! They share `spawning`, which brings in a piece, `garbage`, `goals` and `history`. `forking` changes a copy.
+//! They share `spawning`, which brings in a piece, `garbage`, `goals` and `history`. `forking` changes a copy,
+//! and `editing` the position itself.
 
 mod clock;
+mod editing;
 mod event;
 mod forking;
 mod game;
@@ -17,9 +19,12 @@ mod placing;
 mod position;
 mod spawning;
 
+#[cfg(test)]
+pub use editing::InvalidEdit;
+pub use editing::{Edit, PaintedCell};
 pub use event::Event;
 pub use game::Game;
-pub use history::MAX_UNDO_DEPTH;
+pub use history::{Detours, MAX_UNDO_DEPTH};
 pub use locking::LINES_PER_SPLIT;
 pub use parts::Parts;
 pub use phase::{Outcome, Phase};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::game::Game;
+use super::history::Detours;
 use super::phase::Phase;
 use super::position::Position;
 use crate::game::description::Description;
@@ -16,6 +17,7 @@ pub struct Parts {
     pub description: Description,
     pub position: Position,
     pub history: Vec<Position>,
+    pub detours: Detours,
     pub phase: Phase,
     pub hold_used: bool,
     pub effort: Effort,
@@ -35,6 +37,7 @@ impl Game {
             description: Description::clone(&self.description),
             position: self.position.clone(),
             history: self.history.iter().map(|position| Position::clone(position)).collect(),
+            detours: self.detours.clone(),
             phase: self.phase.clone(),
             hold_used: self.hold_used,
             effort: self.effort,
@@ -55,6 +58,7 @@ impl Game {
             description: Arc::new(parts.description),
             position: parts.position,
             history: parts.history.into_iter().map(Arc::new).collect(),
+            detours: parts.detours,
             phase: parts.phase,
             hold_used: parts.hold_used,
             effort: parts.effort,

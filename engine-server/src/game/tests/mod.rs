@@ -3,6 +3,7 @@
 
 mod classic;
 mod described;
+mod editing;
 mod handling;
 mod jetris_and_gerbtris;
 mod modern;

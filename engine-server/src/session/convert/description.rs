@@ -95,7 +95,8 @@ fn describe(asked: &NewGame, mode: Mode, of_mode: &NewGame, seed: u64) -> Result
         description.rules.randomizer = Randomizer::NesVersion1;
     }
     if let Some(asked_setup) = asked.setup.as_ref().or(of_mode.setup.as_ref()) {
-        description.setup = setup(asked_setup, &description.rules)?;
+        let may_have_full_rows = asked.relaxed && asked.goal.is_none() && description.is_editable();
+        description.setup = setup(asked_setup, &description.rules, may_have_full_rows)?;
     }
     if let Some(goal) = &asked.goal {
         apply_goal(&mut description, goal)?;
@@ -128,11 +129,12 @@ fn plain_text(
     Ok(if text.is_empty() { None } else { Some(text.into()) })
 }
 
-fn setup(asked: &commands::Setup, rules: &Rules) -> Result<Setup, Refusal> {
+fn setup(asked: &commands::Setup, rules: &Rules, may_have_full_rows: bool) -> Result<Setup, Refusal> {
     let combo = asked.combo.map(|combo| within("combo", combo, 0..=MAX_SETUP_COMBO)).transpose()?;
     let pending = within("pending", asked.pending, 0..=MAX_SETUP_PENDING)? as u8;
 
-    let board = Board::new(&asked.board, rules).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
+    let read_board = if may_have_full_rows { Board::with_full_rows } else { Board::new };
+    let board = read_board(&asked.board, rules).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
     let queue = fields::parse_queue(&asked.queue).map_err(|cause| Refusal::BadSetup(cause.to_string()))?;
     if asked.hold.is_some() && !rules.hold {
         return Err(Refusal::BadSetup(format!("it fills `hold`, and this game of `{}` has none", rules.name)));

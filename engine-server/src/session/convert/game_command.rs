@@ -7,7 +7,7 @@ use minoline_protocol::commands::{Command, Input};
 use minoline_protocol::text::printable;
 use minoline_protocol::types::{Action, Clock};
 
-use super::{fields, placement};
+use super::{edit, fields, placement};
 use crate::game::{Game, MAX_CLOCK_MS, Round, Step};
 use crate::session::output::MoveDetails;
 use crate::session::refusal::{Refusal, within};
@@ -67,6 +67,9 @@ impl GameCommand {
                     converted.moves = Some(MoveDetails { paths: place.paths, results: place.results });
                 }
             }
+            Command::Edit(asked) => return Self::change_of_position(game, edit::edit(game, asked)),
+            Command::Retry(asked) => return Self::change_of_position(game, edit::retry(game, &asked)),
+            Command::Redo(_) => return Self::change_of_position(game, edit::redo(game)),
             Command::Pause(_) if situation.is_shared => {
                 return Err(Refusal::NotAllowed("a match between two connections cannot be paused"));
             }
@@ -90,6 +93,12 @@ impl GameCommand {
         }
         check_not_over(game)?;
         Ok(converted)
+    }
+
+    /// Such a step is possible whenever an undo is.
+    fn change_of_position(game: &Game, step: Result<Step, Refusal>) -> Result<Self, Refusal> {
+        check_takes_key(game, Action::Undo)?;
+        Ok(Self { step: Some(step?), ..Self::default() })
     }
 
     pub fn steps_left(&self) -> usize {

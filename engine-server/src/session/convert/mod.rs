@@ -3,6 +3,7 @@
 
 mod claim;
 mod description;
+mod edit;
 mod fields;
 mod game_command;
 mod goal;

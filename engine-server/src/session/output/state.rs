@@ -31,6 +31,7 @@ fn show_description(state: &mut State, description: &Description) {
     state.width = description.rules.size.width as u64;
     state.height = description.rules.size.height as u64;
     state.actions = allowed_actions(description);
+    state.editable = description.is_editable();
     state.timed = description.mode.is_timed();
     state.bonuses = description.rules.has_bonuses();
 

@@ -27,7 +27,7 @@ pub struct Recorder {
     lines: Vec<u8>,
     /// How far the lines so far take the clock.
     clock_ms: u64,
-    /// The progress at the last mark, unless a piece has been taken back since.
+    /// The progress at the last mark, unless an undo or an edit has come since.
     marked: Option<Progress>,
     /// Whether each line must say which game it is for.
     is_match: bool,
@@ -54,7 +54,8 @@ impl Recorder {
 
     pub fn record(&mut self, clock_ms: u64, seat: usize, step: Step) {
         // After an undo and another lock the count of pieces is the same, and the board is not.
-        if matches!(step, Step::Tap(Action::Undo) | Step::Press(Action::Undo)) {
+        let is_undo = matches!(step, Step::Tap(Action::Undo) | Step::Press(Action::Undo));
+        if is_undo || matches!(step, Step::Edit(_) | Step::Retry { .. } | Step::Redo) {
             self.marked = None;
         }
 

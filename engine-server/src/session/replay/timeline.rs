@@ -31,8 +31,8 @@ pub struct Timeline {
     /// The moments at which a piece locked.
     locks: Vec<Cursor>,
     checkpoints: Vec<Checkpoint>,
-    /// The memory that the checkpoints take.
-    checkpoint_bytes: usize,
+    /// The memory that the checkpoints and the edits take.
+    held_bytes: usize,
     last_round: Round,
     charge: Charge,
 }
@@ -40,7 +40,7 @@ pub struct Timeline {
 impl Timeline {
     pub fn new(start: Round, charge: Charge) -> Self {
         let checkpoints = vec![Checkpoint { at: Cursor::default(), round: start.clone() }];
-        Self { steps: Vec::new(), locks: Vec::new(), checkpoints, checkpoint_bytes: 0, last_round: start, charge }
+        Self { steps: Vec::new(), locks: Vec::new(), checkpoints, held_bytes: 0, last_round: start, charge }
     }
 
     /// Plays a command at the end, and notes what it did. It fails if the replay outgrows the budget.
@@ -48,6 +48,9 @@ impl Timeline {
         let clock_ms = self.last_round.clock_ms();
         let pieces_before = self.last_round.pieces();
         while let Some(step) = command.apply_next(&mut self.last_round, seat) {
+            if let Step::Edit(edit) = &step {
+                self.held_bytes += edit.bytes();
+            }
             self.steps.push(TimedStep { clock_ms, seat, step });
             if self.steps.len().is_multiple_of(STEPS_BETWEEN_CHECKPOINTS) {
                 self.add_checkpoint()?;
@@ -62,7 +65,7 @@ impl Timeline {
     fn add_checkpoint(&mut self) -> Result<(), OverBudget> {
         self.last_round.forget_events();
         for game in self.last_round.games() {
-            self.checkpoint_bytes += size_of::<Game>() + game.growing_bytes();
+            self.held_bytes += size_of::<Game>() + game.growing_bytes();
         }
         self.checkpoints.push(Checkpoint { at: self.end(), round: self.last_round.clone() });
 
@@ -72,7 +75,7 @@ impl Timeline {
             step_capacity += step_capacity / 4 + STEPS_BETWEEN_CHECKPOINTS;
         }
         let list_bytes = step_capacity * size_of::<TimedStep>() + self.locks.capacity() * size_of::<Cursor>();
-        self.charge.try_set(Need::Extra, list_bytes + self.checkpoint_bytes)?;
+        self.charge.try_set(Need::Extra, list_bytes + self.held_bytes)?;
         self.steps.reserve_exact(step_capacity - self.steps.len());
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::text::{CONTROL_RANGES, MAX_NAME};
 use crate::types::MAX_EXACT;
 
 /// The objects that occur only within commands.
-const PARTS_OF_COMMANDS: [&str; 5] = ["GoalInCommand", "Handling", "Move", "Overrides", "Setup"];
+const PARTS_OF_COMMANDS: [&str; 6] = ["GoalInCommand", "Handling", "Move", "Overrides", "Paint", "Setup"];
 
 pub fn complete(definitions: &mut Definitions, hello: &Hello) {
     for name in PARTS_OF_COMMANDS {

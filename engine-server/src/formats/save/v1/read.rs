@@ -9,8 +9,8 @@ use super::stored;
 use crate::formats::save::error::SaveError;
 use crate::formats::{first_release, modes};
 use crate::game::parts::{
-    Effort, FrameTimers, Garbage, HeldKeys, InitialKeys, LastMove, NesSource, Parts, PendingAttack, Periodic, Phase,
-    Position, Queue, Random, Rest, SmoothTimers, SoftDropCount, Source, Timers,
+    Detours, Effort, FrameTimers, Garbage, HeldKeys, InitialKeys, LastMove, NesSource, Parts, PendingAttack, Periodic,
+    Phase, Position, Queue, Random, Rest, SmoothTimers, SoftDropCount, Source, Timers,
 };
 use crate::game::{
     Board, Description, Falling, Field, Goal, Handling, HandlingOptions, Mode, Outcome, Outline, Piece, QuadPlay, ROWS,
@@ -60,6 +60,7 @@ pub fn to_parts(saved: stored::Game, description: Description) -> Result<Parts, 
         description,
         position,
         history,
+        detours: Detours::default(),
     })
 }
 
@@ -105,7 +106,7 @@ fn mode_called(name: &str) -> Option<Mode> {
 }
 
 /// In a game of version 1 no undo changes the `garbage`, and all that is left to dig is on the board.
-fn position(saved: stored::Position, garbage: &Garbage, description: &Description) -> Result<Position, SaveError> {
+pub fn position(saved: stored::Position, garbage: &Garbage, description: &Description) -> Result<Position, SaveError> {
     let board = board(&saved.board, &description.rules)?;
     let garbage_left = if let Goal::Garbage(_) = description.mode.goal { board.garbage_rows() } else { 0 };
     Ok(Position {
@@ -131,7 +132,7 @@ fn board(texts: &[String], rules: &Rules) -> Result<Board, SaveError> {
             return Err(SaveError::TooManyRows);
         }
     }
-    Ok(Board::new(&types::Board::from_iter(rows), rules)?)
+    Ok(Board::with_full_rows(&types::Board::from_iter(rows), rules)?)
 }
 
 fn queue(saved: stored::Queue, is_finite: bool) -> Result<Queue, SaveError> {

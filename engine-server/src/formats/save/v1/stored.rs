@@ -47,7 +47,7 @@ pub struct Options {
     pub piece_limit: Option<u64>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Position {
     /// The bottom row comes first, and the letters are in upper case.
     pub board: Vec<String>,
@@ -56,7 +56,7 @@ pub struct Position {
     pub tally: Tally,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Queue {
     pub upcoming: Vec<Kind>,
     pub previews: u8,
@@ -66,7 +66,7 @@ pub struct Queue {
 /// The 64-bit state of a random number generator is stored as text, because JavaScript rounds large numbers.
 pub type Generator = String;
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
     Bag { random: Generator, left: Vec<Kind> },
@@ -74,7 +74,7 @@ pub enum Source {
     Nes(NesSource),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct NesSource {
     pub bits: u16,
     pub frame: u64,
@@ -82,7 +82,7 @@ pub struct NesSource {
     pub last: Option<Kind>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub score: u64,
     pub lines: u64,
@@ -118,7 +118,7 @@ impl Counters {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Streak {
     pub combo: Option<u64>,
     pub back_to_back: bool,

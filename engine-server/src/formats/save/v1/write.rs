@@ -51,7 +51,7 @@ fn options(description: &Description) -> stored::Options {
     }
 }
 
-fn position(position: &Position) -> stored::Position {
+pub fn position(position: &Position) -> stored::Position {
     stored::Position {
         board: position.board.to_rows().rows().iter().map(Row::to_string).collect(),
         queue: queue(position.queue.clone()),

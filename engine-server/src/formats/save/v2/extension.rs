@@ -5,6 +5,7 @@ use minoline_protocol::types::Action;
 use serde::{Deserialize, Serialize};
 
 use super::described::Described;
+use super::editing::Editing;
 use super::progress::Progress;
 use crate::formats::first_release;
 use crate::formats::save::error::{SaveError, require};
@@ -29,6 +30,7 @@ pub struct Extension {
     described: Option<Described>,
     /// There is one for each position of the history, and then one for the present position.
     progress: Option<Vec<Progress>>,
+    editing: Option<Editing>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -66,6 +68,7 @@ impl Extension {
             no_drop_until: parts.no_drop_until,
             described: if is_plain { None } else { Some(described) },
             progress: Progress::of_all_positions(parts),
+            editing: Editing::of(parts),
         };
         if extension == Self::default() { None } else { Some(extension) }
     }
@@ -90,6 +93,9 @@ impl Extension {
         };
         parts.resume_countdown = self.resume_countdown;
         parts.no_drop_until = self.no_drop_until;
+        if let Some(editing) = self.editing {
+            editing.add_to(parts)?;
+        }
 
         let Some(all_progress) = self.progress else { return Ok(()) };
         require(all_progress.len() == parts.history.len() + 1, "progress")?;

@@ -2,6 +2,7 @@
 //! A game that needs none of it is saved as version 1. Every time is in ticks, as it is there.
 
 mod described;
+mod editing;
 mod extension;
 mod progress;
 

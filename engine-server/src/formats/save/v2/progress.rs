@@ -26,7 +26,7 @@ impl Progress {
         Some(positions().map(Self::of).collect())
     }
 
-    fn of(position: &Position) -> Self {
+    pub fn of(position: &Position) -> Self {
         Self {
             garbage: v1::write_garbage(&position.garbage),
             last_hole: position.garbage.last_hole,
