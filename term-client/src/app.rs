@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use minoline_engine::arena::HostedBot;
-use minoline_protocol::client::{Client, Mirror};
+use minoline_protocol::client::{Client, ClientError, Mirror};
 use minoline_protocol::commands::{Call, Command};
 use minoline_protocol::messages::{Message, Snapshot};
 use minoline_protocol::types::{GameId, State};
@@ -11,19 +11,24 @@ use minoline_protocol::types::{GameId, State};
 use crate::calls::{self, Caller};
 use crate::config::Config;
 use crate::draw::colors::Theme;
+use crate::draw::text::capitalized;
 use crate::engine::{Remote, Ticket};
-use crate::error::Result;
-use crate::terminal::Input;
-use crate::terminal::canvas::Canvas;
+use crate::error::{Error, Result};
+use crate::open_position::OpenPosition;
+use crate::terminal::canvas::{Canvas, width};
 use crate::terminal::key::{KeyEvent, Motion};
+use crate::terminal::{Input, MouseEvent};
 use crate::ui::Ui;
 use crate::wait::Wait;
+
+const LONGEST_SHORT_CAPTION: i32 = 40;
 
 /// Something that a screen may have to act on.
 pub enum Event {
     Key(KeyEvent),
     /// Text that was pasted. Only a screen that takes text has a use for it.
     Paste(String),
+    Mouse(MouseEvent),
     /// A message from the engine. The client's states include it already.
     Message(Box<Message>),
     /// The player can no longer see or control the game, as when the terminal loses focus.
@@ -40,13 +45,15 @@ pub struct App {
     pub remote: Remote,
     /// The opponent, during a match against a bot. It plays while a screen waits for an event.
     pub bot: Option<HostedBot>,
+    /// The text that the present game was last set up from.
+    pub position: Option<OpenPosition>,
     /// The way back into the present game, should the connection to another engine drop.
     ticket: Option<Ticket>,
 }
 
 impl App {
     pub fn new(ui: Ui, client: Client, remote: Remote) -> Self {
-        Self { ui, client, remote, bot: None, ticket: None }
+        Self { ui, client, remote, bot: None, position: None, ticket: None }
     }
 
     /// Shows what `draw` puts on a blank canvas, unless more events wait. A burst of them thus makes one frame.
@@ -77,6 +84,33 @@ impl App {
         self.caller().try_call(game, command)
     }
 
+    /// Sends a command that the player asked for. If the engine refuses it, the player is told why.
+    pub fn call_or_tell<C: Call>(&mut self, game: GameId, command: C) -> Result<Option<C::Reply>> {
+        let reply = self.call_on(game, command);
+        self.tell_if_refused(reply)
+    }
+
+    pub fn tell_if_refused<T>(&mut self, reply: Result<T>) -> Result<Option<T>> {
+        match reply {
+            Ok(reply) => Ok(Some(reply)),
+            Err(Error::Client(ClientError::Refused(refusal))) => {
+                self.ui.tell(&capitalized(&refusal.to_string()));
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// A long comment is shown whole at first, since the line below the game has room only for its start.
+    pub fn open_position(&mut self, position: Option<OpenPosition>) {
+        if let Some(caption) = position.as_ref().and_then(OpenPosition::caption)
+            && width(&caption) > LONGEST_SHORT_CAPTION
+        {
+            self.ui.tell(&caption);
+        }
+        self.position = position;
+    }
+
     /// Returns the next event, and sleeps if there is none yet. Keys come before messages.
     pub fn next_event(&mut self, deadline: Option<Instant>) -> Result<Event> {
         if !self.has_events() {
@@ -87,6 +121,7 @@ impl App {
             return match input {
                 Input::Key(key) => Ok(Event::Key(key)),
                 Input::Paste(text) => Ok(Event::Paste(text)),
+                Input::Mouse(mouse) => Ok(Event::Mouse(mouse)),
                 Input::Away => Ok(Event::Away),
                 Input::Suspend => {
                     self.suspend()?;
@@ -183,6 +218,7 @@ impl App {
     /// Closes the player's game, and removes its ticket.
     pub fn close(&mut self, game: GameId) {
         calls::close(&mut self.client, game);
+        self.position = None;
         if let Some(ticket) = self.ticket.take() {
             ticket.discard();
         }

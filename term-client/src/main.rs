@@ -12,6 +12,7 @@ mod draw;
 mod engine;
 mod error;
 mod keyboard;
+mod open_position;
 mod paths;
 mod private_dir;
 mod screens;

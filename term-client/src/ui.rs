@@ -1,21 +1,22 @@
-//! The terminal together with the player's settings, and what any screen may show: a question, or its keys.
+//! The terminal together with the player's settings, and what any screen may show: a question, a remark, or its keys.
 
 use crate::config::{Config, Settings};
 use crate::draw::colors::Theme;
 use crate::draw::key_list::draw_key_list;
 use crate::draw::page::{Hint, hints};
-use crate::draw::text::key_label;
+use crate::draw::text::{key_label, wrap};
 use crate::error::Result;
-use crate::terminal::canvas::Canvas;
+use crate::terminal::canvas::{Canvas, width};
 use crate::terminal::key::{Key, KeyEvent, Motion};
 use crate::terminal::style::Style;
-use crate::terminal::{Input, Terminal};
+use crate::terminal::{Gesture, Input, Terminal};
 
 /// The terminal, with the settings that decide how things look on it. A spectator needs no more than this.
 pub struct Ui {
     pub terminal: Terminal,
     pub config: Config,
     question: Option<Question>,
+    remark: Option<String>,
     key_list: Option<Vec<Hint>>,
 }
 
@@ -27,7 +28,7 @@ struct Question {
 
 impl Ui {
     pub fn new(terminal: Terminal, config: Config) -> Self {
-        Self { terminal, config, question: None, key_list: None }
+        Self { terminal, config, question: None, remark: None, key_list: None }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -44,9 +45,20 @@ impl Ui {
             }
             if let Some(question) = &self.question {
                 replace_hints(canvas, &question.text, theme.accent.reversed());
+            } else if let Some(remark) = &self.remark {
+                replace_hints(canvas, remark, theme.accent);
             }
         })?;
         Ok(())
+    }
+
+    /// Shows `remark` in place of the hints, until the next key or click.
+    pub fn tell(&mut self, remark: &str) {
+        self.remark = Some(remark.into());
+    }
+
+    pub fn has_remark(&self) -> bool {
+        self.remark.is_some()
     }
 
     /// Rings the bell with the next frame, unless the player has turned it off.
@@ -60,6 +72,17 @@ impl Ui {
     /// Any key closes the list of keys, and does nothing else.
     pub fn take_input(&mut self) -> Result<Option<Input>> {
         while let Some(input) = self.terminal.take()? {
+            if matches!(&input, Input::Mouse(mouse) if mouse.gesture != Gesture::Release) {
+                self.remark = None;
+                // A click closes the list, and must not paint what lies behind it.
+                if self.key_list.take().is_some() {
+                    continue;
+                }
+            }
+            if matches!(input, Input::Paste(_)) {
+                self.remark = None;
+                self.key_list = None;
+            }
             let Input::Key(event) = &input else { return Ok(Some(input)) };
             if event.motion == Motion::Release {
                 return Ok(Some(input));
@@ -67,6 +90,7 @@ impl Ui {
 
             // Shift may be the start of a key such as `?`.
             let is_new_key = event.motion == Motion::Press && !event.key.is_shift();
+            self.remark.take_if(|_| is_new_key);
             if self.key_list.is_none() {
                 self.question.take_if(|question| is_new_key && question.key != event.key);
                 return Ok(Some(input));
@@ -114,9 +138,16 @@ impl Ui {
     }
 }
 
-/// Every screen has its hints in its last row.
+/// Every screen has its hints in its last row. A text of several lines also takes the rows below, or else above.
 fn replace_hints(canvas: &mut Canvas, text: &str, style: Style) {
-    let row = canvas.last_used_row().unwrap_or(0);
-    canvas.put(0, row, &" ".repeat(canvas.width as usize), Style::PLAIN);
-    canvas.put_centred(canvas.area(), row, text, style);
+    let mut lines = Vec::new();
+    for line in text.lines() {
+        if width(line) <= canvas.width { lines.push(line.to_string()) } else { lines.extend(wrap(line, canvas.width)) }
+    }
+
+    let first_row = canvas.last_used_row().unwrap_or(0).min(canvas.height - lines.len() as i32).max(0);
+    for (row, line) in (first_row..).zip(&lines) {
+        canvas.put(0, row, &" ".repeat(canvas.width as usize), Style::PLAIN);
+        canvas.put_centred(canvas.area(), row, line, style);
+    }
 }

@@ -107,8 +107,11 @@ pub struct PlayFlags {
     /// The lines of a sprint (20, 40 or 100) or of cheese (18 or 100) [default: as last chosen in the menu]
     #[arg(long, value_name = "LINES")]
     pub length: Option<u64>,
+    /// Practise with these pieces first, such as TIOSZJL
+    #[arg(long, value_name = "LETTERS")]
+    pub queue: Option<String>,
     /// Play the game that this TOML file describes
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "mode", "length", "level", "position"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "mode", "length", "level", "position", "queue"])]
     pub game: Option<PathBuf>,
     /// Take a puzzle or an opener drill, such as first-tuck or tki
     #[arg(long, value_name = "NAME", value_parser = lower_case)]

@@ -11,7 +11,7 @@ use minoline_protocol::types::State;
 use super::check_flags::{check_length, check_level, check_mode, check_rules, check_rules_for_mode};
 use super::flags::{PlayFlags, VersusFlags};
 use super::game_file;
-use super::position;
+use super::practice;
 use crate::app::App;
 use crate::config::{Config, Settings};
 use crate::engine::{self, Listen, Remote};
@@ -31,17 +31,15 @@ pub fn play(flags: &PlayFlags) -> Result<()> {
     if let Some(path) = &flags.game {
         return play_file(path, flags);
     }
+    if flags.position.is_some() || flags.queue.is_some() {
+        return play_position(flags);
+    }
 
-    let mut setup = None;
     let mut app = open_checked_app(flags.remote.to_remote(), |client, settings| {
-        if let Some(argument) = &flags.position {
-            setup = Some(client.call(position::command(argument, flags.page)?)?.setup);
-        }
         check_play_flags(flags, client.hello(), settings)
     })?;
     let has_resumed = resume_dropped_game(&mut app, |state| fits_flags(state, flags))?;
-    let mut plan = plan_from_flags(&app, flags);
-    plan.options.setup = setup;
+    let plan = plan_from_flags(&app, flags);
     if !has_resumed {
         stop_unwinding(solo::play_new_games(&mut app, &plan))?;
     }
@@ -54,6 +52,19 @@ fn play_file(path: &Path, flags: &PlayFlags) -> Result<()> {
 
     let mut app = open_app(flags.remote.to_remote())?;
     stop_unwinding(solo::play_new_games(&mut app, &plan))?;
+    home(&mut app)
+}
+
+fn play_position(flags: &PlayFlags) -> Result<()> {
+    let mut plan = None;
+    let mut app = open_checked_app(flags.remote.to_remote(), |client, settings| {
+        check_play_flags(flags, client.hello(), settings)?;
+        plan = Some(practice::plan(flags, client, settings)?);
+        Ok(())
+    })?;
+    if let Some(plan) = plan {
+        stop_unwinding(solo::play_new_games(&mut app, &plan))?;
+    }
     home(&mut app)
 }
 

@@ -12,6 +12,7 @@ mod lessons;
 mod output;
 mod perft;
 mod position;
+mod practice;
 mod replay;
 mod scores;
 mod serve;

@@ -11,12 +11,40 @@ pub enum Control {
     Pause,
     Restart,
     Quit,
+    Tool(Tool),
 }
+
+/// What the client offers for practising and sharing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tool {
+    Redo,
+    Edit,
+    Retry,
+    NewQueue,
+    CheckClear,
+    ShowClear,
+    PreviousPage,
+    NextPage,
+    Copy,
+}
+
+/// Each tool with its name and its label, in the order of their declaration.
+const TOOLS: [(Tool, &str, &str); 9] = [
+    (Tool::Redo, "redo", "Redo"),
+    (Tool::Edit, "edit", "Edit the position"),
+    (Tool::Retry, "retry", "Retry"),
+    (Tool::NewQueue, "new_queue", "Retry with a new queue"),
+    (Tool::CheckClear, "check_clear", "Perfect clear possible?"),
+    (Tool::ShowClear, "show_clear", "Show a perfect clear"),
+    (Tool::PreviousPage, "previous_page", "Previous page"),
+    (Tool::NextPage, "next_page", "Next page"),
+    (Tool::Copy, "copy", "Copy as a fumen link"),
+];
 
 impl Control {
     pub fn all() -> impl Iterator<Item = Self> {
         let game_controls = Action::ALL.iter().copied().map(Self::Game);
-        game_controls.chain([Self::Pause, Self::Restart, Self::Quit])
+        game_controls.chain([Self::Pause, Self::Restart, Self::Quit]).chain(TOOLS.map(|(tool, _, _)| Self::Tool(tool)))
     }
 
     /// Returns the control's name in config.toml. An action has the name that the protocol gives it.
@@ -26,6 +54,7 @@ impl Control {
             Self::Pause => "pause",
             Self::Restart => "restart",
             Self::Quit => "quit",
+            Self::Tool(tool) => TOOLS[tool as usize].1,
         }
     }
 
@@ -45,6 +74,7 @@ impl Control {
             Self::Pause => "Pause",
             Self::Restart => "Restart",
             Self::Quit => "Quit",
+            Self::Tool(tool) => TOOLS[tool as usize].2,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Which key does what: a preset, with the player's own bindings on top.
 
-pub use super::control::Control;
+pub use super::control::{Control, Tool};
 use super::presets::{self, PresetKeys};
 use super::v1::{KeyTable, Preset, Settings};
 use crate::terminal::key::{Key, KeyEvent};
@@ -47,7 +47,7 @@ impl Keymap {
             }
         }
 
-        for &(control, keys) in preset {
+        for &(control, keys) in preset.iter().chain(presets::TOOLS) {
             if own.contains_key(&control) {
                 continue;
             }
@@ -69,6 +69,10 @@ impl Keymap {
     /// Returns the controls that `key` is bound to. More than one is a conflict, which the first wins.
     pub fn controls(&self, key: Key) -> impl Iterator<Item = Control> {
         self.bindings.iter().filter(move |binding| binding.key == key).map(|binding| binding.control)
+    }
+
+    pub fn is_for(&self, event: &KeyEvent, tool: Tool) -> bool {
+        self.control(event) == Some(Control::Tool(tool))
     }
 
     /// Returns what a key does. What it types counts first, so that `?` can be bound apart from `/`.

@@ -3,12 +3,26 @@
 use minoline_protocol::types::Action;
 
 use super::control::Control::{self, Game, Pause, Quit, Restart};
+use super::control::Tool;
 use crate::terminal::key::Key::{self, Char};
 
 /// Each control with its keys.
 pub type PresetKeys = &'static [(Control, &'static [Key])];
 
 const SPACE: Key = Char(' ');
+
+/// Every preset has these too. None has another use for their keys.
+pub const TOOLS: PresetKeys = &[
+    (Control::Tool(Tool::Redo), &[Char('i')]),
+    (Control::Tool(Tool::Edit), &[Char('e')]),
+    (Control::Tool(Tool::Retry), &[Char('t')]),
+    (Control::Tool(Tool::NewQueue), &[Char('n')]),
+    (Control::Tool(Tool::CheckClear), &[Char('o')]),
+    (Control::Tool(Tool::ShowClear), &[Char('g')]),
+    (Control::Tool(Tool::PreviousPage), &[Char('['), Key::PageUp]),
+    (Control::Tool(Tool::NextPage), &[Char(']'), Key::PageDown]),
+    (Control::Tool(Tool::Copy), &[Char('y')]),
+];
 
 pub const DEFAULT: PresetKeys = &[
     (Game(Action::Left), &[Key::Left]),

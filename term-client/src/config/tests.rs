@@ -100,6 +100,6 @@ fn a_key_that_the_player_binds_leaves_the_preset() {
 fn every_preset_that_can_be_chosen_covers_every_control() {
     for preset in [presets::DEFAULT, presets::VIM, presets::WASD] {
         let controls = preset.iter().map(|&(control, _)| control);
-        assert!(controls.eq(Control::all()));
+        assert!(controls.chain(presets::TOOLS.iter().map(|&(control, _)| control)).eq(Control::all()));
     }
 }

@@ -9,6 +9,7 @@ use minoline_protocol::types::{GameId, State, Status};
 
 use super::colors::Theme;
 use super::effects::Effects;
+use super::field_area::FieldArea;
 use super::grid::Grid;
 use super::layout::Layout;
 use super::panels::{self, Panel, Side};
@@ -30,6 +31,7 @@ pub struct GameView {
     effects: HashMap<GameId, Effects>,
     /// This is of the first game, and goes with anything that happens besides a move of its piece.
     still_frame: Option<StillFrame>,
+    field_area: Option<FieldArea>,
 }
 
 impl GameView {
@@ -64,6 +66,11 @@ impl GameView {
         self.still_frame.as_mut()
     }
 
+    /// Returns where `draw` last put the first game's field.
+    pub fn field_area(&self) -> Option<FieldArea> {
+        self.field_area
+    }
+
     /// Makes the next frame a whole one.
     pub fn forget_frame(&mut self) {
         self.still_frame = None;
@@ -87,6 +94,7 @@ impl GameView {
                 self.still_frame = Some(StillFrame::new(game, scene, layout.well(index), squares));
             }
         }
+        self.field_area = Some(FieldArea::in_well(layout.well(0), layout.grid));
         layout.area
     }
 

@@ -7,6 +7,7 @@
 mod banner;
 pub mod colors;
 mod effects;
+pub mod field_area;
 mod font;
 pub mod game;
 pub mod grid;
@@ -19,6 +20,7 @@ mod panels;
 mod scene;
 mod squares;
 mod still_frame;
+pub mod swatches;
 pub mod tables;
 #[cfg(test)]
 mod tests;

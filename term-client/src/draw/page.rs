@@ -182,3 +182,27 @@ pub fn put_hints(canvas: &mut Canvas, theme: &Theme, y: i32, hints: &[Hint]) {
 fn hint_width(hint: &Hint) -> i32 {
     width(&hint.key) + width(hint.meaning) + 3
 }
+
+/// Puts `caption` on row `y`, cut to leave room for `hints` after it.
+pub fn put_caption(canvas: &mut Canvas, theme: &Theme, y: i32, caption: &str, hints: &[Hint]) {
+    let room = canvas.width - hints.iter().map(hint_width).sum::<i32>();
+    let mut line = vec![Span::new(fit(caption, room), Style::BOLD)];
+    for hint in hints {
+        line.push(Span::new(format!("  {} ", hint.key), Style::PLAIN));
+        line.push(Span::new(hint.meaning, theme.muted));
+    }
+    put_line(canvas, canvas.area(), y, &line);
+}
+
+/// Lists `hints` at the lower right of a `game`, if the screen has room for all of them there.
+pub fn put_hints_beside(canvas: &mut Canvas, theme: &Theme, game: Rect, hints: &[Hint]) {
+    if hints.iter().any(|hint| game.right() + width(&hint.key) + 1 + width(hint.meaning) > canvas.width) {
+        return;
+    }
+    // The last rows of a game hold its floor and the line of hints.
+    let first_row = game.bottom() - 2 - hints.len() as i32;
+    for (y, hint) in (first_row..).zip(hints) {
+        let after_key = canvas.put(game.right(), y, &hint.key, Style::PLAIN);
+        canvas.put(after_key + 1, y, hint.meaning, theme.muted);
+    }
+}

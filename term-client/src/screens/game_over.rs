@@ -8,8 +8,9 @@ use super::choice::{Choice, choice_for};
 use super::leave::Leave;
 use super::on_purpose::{LEAVE_THE_MATCH, is_in_mid_series, is_pasted};
 use super::play_hints::all_play_keys;
-use crate::app::App;
-use crate::config::keys::{Control, Keymap};
+use super::practice::tools_for;
+use crate::app::{App, Event};
+use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::page::{Hint, hints};
 use crate::draw::text::key_label;
 use crate::error::{Error, Result};
@@ -26,6 +27,8 @@ pub enum Next {
     Replay(String),
     /// The player wants the last piece back, and to play on.
     Undo,
+    Tool(Tool),
+    Paste(String),
 }
 
 /// What is on offer, besides leaving.
@@ -63,7 +66,7 @@ impl Offer<'_> {
         hints(&keys)
     }
 
-    fn all_keys(&self, state: &State, keymap: &Keymap, has_unicode: bool) -> Vec<Hint> {
+    fn all_keys(&self, state: &State, keymap: &Keymap, tools: &[Control], has_unicode: bool) -> Vec<Hint> {
         let mut keys = Vec::new();
         if self.undo.is_some() {
             keys.extend(all_play_keys(keymap, &[UNDO], has_unicode));
@@ -78,14 +81,18 @@ impl Offer<'_> {
         if state.r#match.as_ref().is_some_and(|versus| versus.decided) {
             keys.extend(hints(&[("Tab", "Boards or figures")]));
         }
+        keys.extend(all_play_keys(keymap, tools, has_unicode));
         keys.extend(hints(&[("Esc", "Back to the menu"), ("q", "Quit")]));
         keys
     }
 
     /// Waits for an event, and returns what it asks for, if anything.
     pub fn next(&self, app: &mut App, state: &State, ended_at: Instant) -> Result<Option<Next>> {
-        let Some(key) = app.next_key()? else { return Ok(None) };
-        self.next_for(app, &key, state, ended_at)
+        match app.next_event(None)? {
+            Event::Key(key) => self.next_for(app, &key, state, ended_at),
+            Event::Paste(text) => Ok(Some(Next::Paste(text))),
+            _ => Ok(None),
+        }
     }
 
     /// Returns what a key asks for, if anything.
@@ -106,8 +113,14 @@ impl Offer<'_> {
             return Ok(None);
         }
 
+        let mut tools = tools_for(app, state);
+        tools.retain(|control| !matches!(control, Control::Tool(Tool::CheckClear | Tool::ShowClear)));
+        if let Some(Control::Tool(tool)) = control.filter(|control| tools.contains(control)) {
+            return Ok(Some(Next::Tool(tool)));
+        }
+
         let has_unicode = app.ui.terminal.abilities().has_unicode;
-        if app.ui.list_keys_if_asked(key, || self.all_keys(state, &keymap, has_unicode)) {
+        if app.ui.list_keys_if_asked(key, || self.all_keys(state, &keymap, &tools, has_unicode)) {
             return Ok(None);
         }
 

@@ -11,11 +11,12 @@ use super::lessons::lessons_menu;
 use super::notice::recover;
 use super::own_games::OwnGames;
 use super::plan::{Plan, nearest_level};
+use super::practice::plan_for_paste;
 use super::scores::{category_of_latest_score, high_scores};
 use super::settings::settings_menu;
 use super::solo;
 use super::versus::versus_menu;
-use crate::app::App;
+use crate::app::{App, Event};
 use crate::draw::page::{MENU_WIDTH, Page, hints};
 use crate::draw::text::{capitalized, fit, mode_with_length, wrap};
 use crate::error::{Error, Result};
@@ -33,6 +34,7 @@ const KEYS: &[KeyUse] = &[
     (CHANGE_KEYS, "Change the value in the row"),
     ("Enter", "Choose"),
     ("Backspace", "Give up the game to continue"),
+    ("Paste", "Practise from a fumen"),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,7 +89,14 @@ fn run(app: &mut App, mut menu: MainMenu) -> Result<()> {
         let item = items[row];
         menu.draw(app, &plan, &items, item)?;
 
-        let Some(key) = app.next_key()? else { continue };
+        let key = match app.next_event(None)? {
+            Event::Key(key) => key,
+            Event::Paste(text) => {
+                menu.practise_from_paste(app, text)?;
+                continue;
+            }
+            _ => continue,
+        };
         let Some(choice) = choice_or_key_list(&mut app.ui, &key, KEYS)? else { continue };
         match choice {
             Choice::Move(direction) => menu.selected = Some(items[direction.wrap(row, items.len())]),
@@ -169,6 +178,14 @@ impl MainMenu {
             Item::Settings => settings_menu(app),
             Item::Keys => keys_menu(app, &plan.category(app.client.hello()).rules),
             Item::Quit => Ok(()),
+        }
+    }
+
+    fn practise_from_paste(&mut self, app: &mut App, text: String) -> Result<()> {
+        let Some(plan) = plan_for_paste(app, text)? else { return Ok(()) };
+        match solo::play_new_games(app, &plan) {
+            Err(Error::MainMenu) => self.come_back_from_game(app, Ok(())),
+            outcome => self.come_back_from_game(app, outcome),
         }
     }
 

@@ -11,6 +11,8 @@ use crate::terminal::key::{Key, Motion};
 use crate::terminal::style::Style;
 
 const MAX_WIDTH: i32 = 46;
+/// The list scrolls, since the smallest window has no room for all controls.
+const ROWS_SHOWN: usize = 12;
 /// A question or a conflict has this many rows below the menu.
 const NOTE_ROWS: usize = 2;
 
@@ -130,16 +132,19 @@ impl KeysMenu<'_> {
         let keymap = self.keymap(app);
         let title = table_name(app.ui.settings(), self.rules).replace('_', " ").to_uppercase();
         let conflict = self.first_conflict(&keymap).unwrap_or_default();
+        let first_row = (self.selected + 1).min(self.controls.len()).saturating_sub(ROWS_SHOWN);
 
         app.show(|canvas, theme, config, _| {
             let columns = canvas.width - 2;
             let menu_width = columns.min(MAX_WIDTH);
             let mut page = Page::titled(theme, &title);
-            for (row, &control) in self.controls.iter().enumerate() {
+            for (row, &control) in self.controls.iter().enumerate().skip(first_row).take(ROWS_SHOWN) {
                 let keys = list_keys(&keymap, control, theme.has_unicode);
                 page.item(control.label(), &keys, row == self.selected, menu_width);
             }
-            page.blank().item("Reset to the preset", "", self.selected_control().is_none(), menu_width).blank();
+            let has_more = first_row + ROWS_SHOWN < self.controls.len();
+            page.text(if has_more { "↓ more" } else { "" }, theme.muted);
+            page.item("Reset to the preset", "", self.selected_control().is_none(), menu_width).blank();
 
             match question {
                 Some(question) => page.footnote(question, columns, NOTE_ROWS, Style::BOLD),

@@ -19,7 +19,9 @@ pub const LEAVE_THE_MATCH: &str = "leave the match";
 pub fn is_pasted(arrival: &Arrival, keymap: &Keymap) -> bool {
     let mut first_stray = None;
     for press in arrival.presses() {
-        let is_stray = !press.has_release && press.text.is_some() && keymap.control(press).is_none();
+        // The tools have some of the commonest letters, and nobody strikes two of them at once.
+        let is_for_playing = !matches!(keymap.control(press), None | Some(Control::Tool(_)));
+        let is_stray = !press.has_release && press.text.is_some() && !is_for_playing;
         if is_stray && *first_stray.get_or_insert(press.key) != press.key {
             return true;
         }

@@ -8,13 +8,14 @@ use super::keys::keys_menu;
 use super::leave::Leave;
 use super::on_purpose::{can_be_continued, is_meant, is_pasted};
 use super::play_hints::all_play_keys;
+use super::practice::{copy_position, paste_into_game};
 use super::settings::settings_menu;
-use crate::app::App;
-use crate::config::keys::{Control, Keymap};
+use crate::app::{App, Event};
+use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::page::{Hint, Page, hints};
 use crate::draw::text::time;
 use crate::error::{Error, Result};
-use crate::terminal::key::{Key, KeyEvent};
+use crate::terminal::key::{Key, KeyEvent, Motion};
 
 const WIDTH: i32 = 24;
 /// The board shows during the countdown after a pause, so a longer one would be free time to think.
@@ -38,7 +39,7 @@ impl Item {
             Control::Pause => Some(Self::Resume),
             Control::Restart => Some(Self::Restart),
             Control::Quit => Some(Self::Quit),
-            Control::Game(_) => None,
+            Control::Game(_) | Control::Tool(_) => None,
         }
     }
 
@@ -61,7 +62,20 @@ pub fn pause_menu(app: &mut App, game: GameId) -> Result<Option<Leave>> {
     loop {
         menu.draw(app)?;
 
-        let Some(item) = menu.next_item(app)? else { continue };
+        let item = match app.next_event(None)? {
+            Event::Key(key) if key.motion != Motion::Release => menu.item_for(app, key)?,
+            // Whoever fetches a link from another window comes back to a paused game.
+            Event::Paste(text) => {
+                let leave = if menu.state.editable { resume(app, game)? } else { None };
+                paste_into_game(app, game, text)?;
+                if menu.state.editable {
+                    return Ok(leave);
+                }
+                None
+            }
+            _ => None,
+        };
+        let Some(item) = item else { continue };
         match item {
             Item::Resume => return resume(app, game),
             Item::Restart => return Ok(Some(Leave::Restart)),
@@ -103,7 +117,7 @@ fn all_keys(keymap: &Keymap, has_unicode: bool) -> Vec<Hint> {
     for hint in all_play_keys(keymap, &[Control::Pause], has_unicode) {
         keys.push(Hint { meaning: "Resume", ..hint });
     }
-    keys.extend(all_play_keys(keymap, &[Control::Restart, Control::Quit], has_unicode));
+    keys.extend(all_play_keys(keymap, &[Control::Restart, Control::Quit, Control::Tool(Tool::Copy)], has_unicode));
     keys
 }
 
@@ -115,9 +129,8 @@ struct PauseMenu {
 }
 
 impl PauseMenu {
-    /// Waits for an event, and returns the item that it chooses, if any.
-    fn next_item(&mut self, app: &mut App) -> Result<Option<Item>> {
-        let Some(key) = app.next_key()? else { return Ok(None) };
+    /// Returns the item that a key chooses, if any.
+    fn item_for(&mut self, app: &mut App, key: KeyEvent) -> Result<Option<Item>> {
         let keymap = Keymap::new(app.ui.settings(), &self.state.rules);
         if is_pasted(app.ui.terminal.inputs().arrival(), &keymap) {
             return Ok(None);
@@ -136,6 +149,7 @@ impl PauseMenu {
             Some(Choice::Enter) => return Ok(Some(ITEMS[self.selected])),
             Some(Choice::Back) => return Ok(Some(Item::Resume)),
             Some(Choice::Move(direction)) => self.selected = direction.wrap(self.selected, ITEMS.len()),
+            Some(Choice::Other(_)) if keymap.is_for(&key, Tool::Copy) => copy_position(app, self.game)?,
             _ => {}
         }
         Ok(None)

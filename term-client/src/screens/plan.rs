@@ -8,18 +8,21 @@ use minoline_protocol::types::Clock;
 
 use super::category::{Category, mode_details};
 use crate::app::App;
+use crate::open_position::OpenPosition;
 
 /// What stays the same when a game is restarted.
 pub struct Plan {
     /// The description of the game. Who plays it, and on which clock, is added when it starts.
     pub options: NewGame,
+    /// The text that the setup was read from.
+    pub position: Option<OpenPosition>,
 }
 
 impl Plan {
     /// Plans a recorded game that is played just as `options` describe it.
     pub fn described(mut options: NewGame) -> Self {
         options.record = true;
-        Self { options }
+        Self { options, position: None }
     }
 
     /// Plans the game of the file called `name`, which stands in for a missing title.

@@ -10,15 +10,17 @@ use super::leave::Leave;
 use super::notice::notice;
 use super::on_purpose::{is_against_a_person, is_meant, is_pasted};
 use super::pause::pause_menu;
-use super::play_hints::{all_play_keys, play_hints};
+use super::play_hints::{all_play_keys, caption_hints, play_hints, tool_hints};
+use super::practice::{self, ClearHint};
 use crate::app::{App, Event};
 use crate::calls::{NOT_ANSWERING, PATIENCE};
-use crate::config::keys::{Control, Keymap};
+use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::game::{GameView, put_warning, with_opponent};
 use crate::draw::key_list::draw_key_list_on_the_right;
-use crate::draw::page::{Hint, put_hints};
+use crate::draw::page::{Hint, put_caption, put_hints, put_hints_beside};
 use crate::error::{Error, Result};
 use crate::keyboard::{Keyboard, carries_into_play};
+use crate::open_position::OpenPosition;
 use crate::terminal::key::{Key, KeyEvent, Motion};
 
 /// The game goes on under a question, which lapses after this long.
@@ -48,6 +50,7 @@ struct PlayScreen {
     keyboard: Keyboard,
     view: GameView,
     hints: Vec<Hint>,
+    clear_hint: ClearHint,
     /// Whether the last event sent a command. There is then nothing new to draw until its reply comes.
     awaits_reply: bool,
     /// When the engine counts as silent, if it has said nothing since a command.
@@ -70,6 +73,7 @@ impl PlayScreen {
             keyboard: Keyboard::new(&app.ui.settings().handling.into()),
             view: GameView::default(),
             hints,
+            clear_hint: ClearHint::default(),
             awaits_reply: false,
             answer_due: None,
             is_engine_silent: false,
@@ -87,6 +91,7 @@ impl PlayScreen {
 
         let mut leave = None;
         while leave.is_none() && app.client.state(self.game).is_some_and(|state| state.status == Status::Playing) {
+            self.clear_hint.follow(app, self.game)?;
             if !self.awaits_reply && !self.amend(app)? {
                 self.draw(app)?;
             }
@@ -96,6 +101,7 @@ impl PlayScreen {
             leave = self.handle_event(app, event)?;
         }
 
+        self.clear_hint.stop_search(app);
         app.ui.terminal.inputs().spend_all();
         app.ui.withdraw_question();
         Ok(leave)
@@ -141,9 +147,44 @@ impl PlayScreen {
             Event::Message(message) => return self.handle_message(app, &message),
             Event::Away => self.pause(app)?,
             Event::Wake => self.check_deadlines(app),
-            Event::Paste(_) => {}
+            Event::Paste(text) => self.handle_paste(app, text)?,
+            Event::Mouse(_) => {}
         }
         Ok(None)
+    }
+
+    fn handle_paste(&mut self, app: &mut App, text: String) -> Result<()> {
+        practice::paste_into_game(app, self.game, text)?;
+        self.look_for_pages(app);
+        Ok(())
+    }
+
+    /// Whether there are pages to turn depends on what was last pasted.
+    fn look_for_pages(&mut self, app: &App) {
+        if let Some(state) = app.client.state(self.game) {
+            self.available = available_controls(app, state);
+        }
+        self.view.forget_frame();
+    }
+
+    fn use_tool(&mut self, app: &mut App, event: &KeyEvent, tool: Tool) -> Result<()> {
+        app.ui.terminal.inputs().spend(event.key);
+        self.view.forget_frame();
+        match tool {
+            Tool::CheckClear => self.clear_hint.toggle_verdict(app),
+            Tool::ShowClear => self.clear_hint.show_more(app),
+            Tool::Edit => {
+                self.release_keys(app);
+                self.clear_hint.stop_search(app);
+                practice::edit(app, self.game)?;
+                // The editor has taken the replies to the releases.
+                self.awaits_reply = false;
+                self.answer_due = None;
+                self.look_for_pages(app);
+            }
+            _ => practice::use_tool(app, self.game, tool)?,
+        }
+        Ok(())
     }
 
     fn handle_key(&mut self, app: &mut App, event: &KeyEvent) -> Result<Option<Leave>> {
@@ -173,6 +214,10 @@ impl PlayScreen {
         }
         if let Control::Game(action) = control {
             self.act(app, event, action);
+            return Ok(None);
+        }
+        if let Control::Tool(tool) = control {
+            self.use_tool(app, event, tool)?;
             return Ok(None);
         }
 
@@ -209,6 +254,7 @@ impl PlayScreen {
         self.answer_due = None;
         self.is_engine_silent = false;
         self.keyboard.note_message(message);
+        self.clear_hint.note_message(message);
 
         if let Message::Closed(closed) = message
             && closed.game == self.game
@@ -232,13 +278,17 @@ impl PlayScreen {
 
     /// In a game that cannot be paused, this only lets the keys go.
     fn pause(&mut self, app: &mut App) -> Result<()> {
-        for release in self.keyboard.release_all() {
-            self.send(app, release);
-        }
+        self.release_keys(app);
         if self.can_pause() {
             app.try_call(self.game, Pause::default())?;
         }
         Ok(())
+    }
+
+    fn release_keys(&mut self, app: &mut App) {
+        for release in self.keyboard.release_all() {
+            self.send(app, release);
+        }
     }
 
     fn can_pause(&self) -> bool {
@@ -254,6 +304,9 @@ impl PlayScreen {
     /// Moves the piece in the last frame. Returns false if a whole frame is needed.
     fn amend(&mut self, app: &mut App) -> Result<bool> {
         let Some(state) = app.client.state(self.game) else { return Ok(false) };
+        if app.ui.has_remark() {
+            return Ok(false);
+        }
         match self.view.frame_to_amend(state) {
             // A burst of events makes one frame.
             Some(_) if app.has_events() => Ok(true),
@@ -263,8 +316,23 @@ impl PlayScreen {
     }
 
     fn draw(&mut self, app: &mut App) -> Result<()> {
+        let has_unicode = app.ui.terminal.abilities().has_unicode;
+        let has_passing_text = app.ui.has_remark() || self.clear_hint.is_shown();
+        let mut caption = self.clear_hint.status(&self.keymap, has_unicode).map(|status| (status, Vec::new()));
+        if let Some(text) = app.position.as_ref().and_then(OpenPosition::caption) {
+            caption.get_or_insert_with(|| (text, caption_hints(&self.keymap, &self.available, has_unicode)));
+        }
+
         app.show(|canvas, theme, config, mirror| {
-            let area = self.view.draw(canvas, &with_opponent(mirror, self.game), theme, &config.settings().display);
+            let outlined = mirror.state(self.game).and_then(|state| self.clear_hint.with_outline(state));
+            let games = match &outlined {
+                Some(state) => vec![(self.game, state)],
+                None => with_opponent(mirror, self.game),
+            };
+            let area = self.view.draw(canvas, &games, theme, &config.settings().display);
+            if self.available.contains(&Control::Tool(Tool::Edit)) {
+                put_hints_beside(canvas, theme, area, &tool_hints(&self.keymap, &self.available, has_unicode));
+            }
 
             let last_row = area.bottom() - 1;
             if let Some(keys) = &self.keys_beside_game {
@@ -274,10 +342,13 @@ impl PlayScreen {
             match mirror.state(self.game).and_then(|state| state.warning.as_ref()) {
                 _ if self.is_engine_silent => put_warning(canvas, theme, last_row, NOT_ANSWERING),
                 Some(warning) => put_warning(canvas, theme, last_row, warning),
-                None => put_hints(canvas, theme, last_row, &self.hints),
+                None => match &caption {
+                    Some((text, hints)) => put_caption(canvas, theme, last_row, text, hints),
+                    None => put_hints(canvas, theme, last_row, &self.hints),
+                },
             }
             // These lines go without a change to the state.
-            if self.is_engine_silent || self.question_ends.is_some() {
+            if self.is_engine_silent || self.question_ends.is_some() || has_passing_text {
                 self.view.forget_frame();
             }
         })
@@ -287,6 +358,7 @@ impl PlayScreen {
 fn available_controls(app: &App, state: &State) -> Vec<Control> {
     let mut controls: Vec<Control> = state.actions.iter().copied().map(Control::Game).collect();
     controls.push(Control::Quit);
+    controls.extend(practice::tools_for(app, state));
 
     if !is_against_a_person(app, state) {
         controls.extend([Control::Pause, Control::Restart]);

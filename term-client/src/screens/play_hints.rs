@@ -2,23 +2,31 @@
 
 use minoline_protocol::types::Action;
 
-use crate::config::keys::{Control, Keymap};
+use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::page::Hint;
 use crate::draw::text::key_label;
 use crate::terminal::key::Key;
 
 /// Each row has the controls that share a hint, and its word. The most useful come first, because a narrow
 /// terminal shows only as many as fit. It always shows the last, and `?` lists them all.
-const HINTS: [(&[Control], &str); 10] = [
+const HINTS: [(&[Control], &str); 18] = [
     (&[Control::Game(Action::Left), Control::Game(Action::Right)], "move"),
     (&[Control::Game(Action::RotateCw), Control::Game(Action::RotateCcw)], "turn"),
     (&[Control::Game(Action::HardDrop)], "drop"),
     (&[Control::Game(Action::Undo)], "undo"),
+    (&[Control::Tool(Tool::Edit)], "edit"),
+    (&[Control::Tool(Tool::Retry)], "retry"),
     (&[Control::Game(Action::Hold)], "hold"),
+    (&[Control::Tool(Tool::CheckClear)], "clear?"),
+    (&[Control::Tool(Tool::ShowClear)], "show"),
+    (&[Control::Tool(Tool::NewQueue)], "new queue"),
+    (&[Control::Tool(Tool::Redo)], "redo"),
     (&[Control::Game(Action::SoftDrop)], "soft"),
     (&[Control::Restart], "restart"),
     (&[Control::Quit], "quit"),
     (&[Control::Game(Action::Rotate180)], "180"),
+    (&[Control::Tool(Tool::Copy)], "copy"),
+    (&[Control::Tool(Tool::PreviousPage), Control::Tool(Tool::NextPage)], "page"),
     (&[Control::Pause], "pause"),
 ];
 
@@ -41,9 +49,26 @@ pub fn play_hints(keymap: &Keymap, available: &[Control], has_unicode: bool) -> 
 
     let is_help_free = keymap.controls(Key::HELP).next().is_none();
     if is_help_free {
-        let place = hints.iter().position(|hint| hint.meaning == "soft").unwrap_or(0);
+        let place = hints.iter().position(|hint| matches!(hint.meaning, "edit" | "soft")).unwrap_or(0);
         hints.insert(place, Hint { key: "?".into(), meaning: "keys" });
     }
+    hints
+}
+
+/// Returns the hints of the tools alone, for which the line is too short in most windows.
+pub fn tool_hints(keymap: &Keymap, available: &[Control], has_unicode: bool) -> Vec<Hint> {
+    let mut tools = available.to_vec();
+    tools.retain(|control| matches!(control, Control::Tool(_)));
+    let mut hints = play_hints(keymap, &tools, has_unicode);
+    hints.retain(|hint| hint.meaning != "keys");
+    hints
+}
+
+/// Returns the few hints that stand beside a caption.
+pub fn caption_hints(keymap: &Keymap, available: &[Control], has_unicode: bool) -> Vec<Hint> {
+    let mut hints = play_hints(keymap, available, has_unicode);
+    hints.retain(|hint| matches!(hint.meaning, "page" | "keys"));
+    hints.reverse();
     hints
 }
 

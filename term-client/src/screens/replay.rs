@@ -5,14 +5,17 @@ use minoline_protocol::types::{GameId, Playback};
 
 use super::choice::KeyUse;
 use super::notice::notice;
+use super::play_hints::all_play_keys;
+use super::practice::copy_position;
 use crate::app::{App, Event};
+use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::colors::Theme;
 use crate::draw::game::{GameView, with_opponent};
 use crate::draw::page::{Hint, Span, hints, put_hints, put_line};
 use crate::draw::text::time;
 use crate::error::{Error, Result};
 use crate::terminal::canvas::{Canvas, width};
-use crate::terminal::key::{Key, Motion};
+use crate::terminal::key::{Key, KeyEvent, Motion};
 use crate::terminal::style::Style;
 
 /// Left and right seek this far.
@@ -46,6 +49,7 @@ pub struct ReplayViewer {
     /// The engine shows an open replay as a game.
     game: GameId,
     view: GameView,
+    keymap: Keymap,
     /// The game's time at its end. The replay's own duration is longer, by its countdowns.
     final_time_ms: u64,
 }
@@ -63,7 +67,8 @@ impl ReplayViewer {
         play.position_ms = Some(0);
         play.playing = Some(true);
         app.call_on(game, play)?;
-        Ok(Self { game, view: GameView::default(), final_time_ms })
+        let keymap = Keymap::new(app.ui.settings(), app.client.state(game).map_or("", |state| &state.rules));
+        Ok(Self { game, view: GameView::default(), keymap, final_time_ms })
     }
 
     /// Shows the replay until the user asks for something that the viewer does not do by itself.
@@ -80,6 +85,8 @@ impl ReplayViewer {
                     if let Some(command) = command_for(key, &playback) {
                         // The reply is awaited, so that the next key starts from where this one ends.
                         app.try_call(self.game, command)?;
+                    } else if self.keymap.is_for(&KeyEvent::press(key), Tool::Copy) {
+                        copy_position(app, self.game)?;
                     }
                 }
             }
@@ -89,8 +96,12 @@ impl ReplayViewer {
 
     /// Waits for an event, and returns its key if it has one.
     fn next_key(&mut self, app: &mut App) -> Result<Option<Key>> {
+        let has_unicode = app.ui.terminal.abilities().has_unicode;
+        let copy_keys = || all_play_keys(&self.keymap, &[Control::Tool(Tool::Copy)], has_unicode);
+        let all_keys = || hints(KEYS).into_iter().chain(copy_keys()).collect();
+
         match app.next_event(self.view.take_deadline())? {
-            Event::Key(event) if app.ui.list_keys_if_asked(&event, || hints(KEYS)) => {
+            Event::Key(event) if app.ui.list_keys_if_asked(&event, all_keys) => {
                 let mut stop = commands::Playback::default();
                 stop.playing = Some(false);
                 app.client.send(Some(self.game), stop);

@@ -12,10 +12,12 @@ use super::leave::Leave;
 use super::notice::{notice, recover};
 use super::plan::Plan;
 use super::play::play;
+use super::practice;
 use super::replay::{Exit, ReplayViewer};
 use super::results::ResultsScreen;
 use crate::app::App;
 use crate::calls;
+use crate::config::keys::Tool;
 use crate::error::{Error, Result};
 
 /// A game that is left sooner than this, with nothing placed or scored, is not worth offering again.
@@ -27,6 +29,7 @@ pub fn play_new_games(app: &mut App, plan: &Plan) -> Result<()> {
         let command = plan.command(app);
         let started = app.call(command)?;
         let game = app.keep_ticket(started);
+        app.open_position(plan.position.clone());
         if play_and_close(app, game)? == Leave::Menu {
             return Ok(());
         }
@@ -50,6 +53,7 @@ pub fn resume(app: &mut App, game: GameId) -> Result<()> {
 /// A game that is left stays unfinished, to be continued. One that is restarted is given up,
 /// and so is one in which nothing has happened yet.
 fn play_and_close(app: &mut App, game: GameId) -> Result<Leave> {
+    let first_board = app.client.state(game).map(|state| state.board.clone());
     let outcome = play_with_results(app, game);
     let is_restart = match outcome {
         Ok(leave) => leave == Leave::Restart,
@@ -58,7 +62,8 @@ fn play_and_close(app: &mut App, game: GameId) -> Result<Leave> {
         Err(_) => return outcome,
     };
 
-    if is_restart || app.client.state(game).is_some_and(is_untouched) {
+    let is_painted = |state: &State| state.editable && first_board.as_ref() != Some(&state.board);
+    if is_restart || app.client.state(game).is_some_and(|state| is_untouched(state) && !is_painted(state)) {
         app.client.send(Some(game), Forfeit::default());
     }
     app.close(game);
@@ -85,14 +90,18 @@ fn show_results(app: &mut App, game: GameId) -> Result<Option<Leave>> {
     let Some(state) = app.client.state(game).cloned() else { return Ok(Some(Leave::Menu)) };
     let mut results = ResultsScreen::open(app, game, state)?;
     loop {
+        if app.client.state(game).is_some_and(|state| state.status != Status::Over) {
+            return Ok(None);
+        }
         match results.run(app)? {
             Next::Leave(leave) => return Ok(Some(leave)),
             Next::Replay(name) => view_stored_replay(app, &name)?,
             Next::Undo => {
-                if app.try_call(game, Input::tap(Action::Undo))? {
-                    return Ok(None);
-                }
+                app.try_call(game, Input::tap(Action::Undo))?;
             }
+            Next::Tool(Tool::Edit) => practice::edit(app, game)?,
+            Next::Tool(tool) => practice::use_tool(app, game, tool)?,
+            Next::Paste(text) => practice::paste_into_game(app, game, text)?,
         }
     }
 }

@@ -1,9 +1,13 @@
 //! The spectator's screen. It shows the watched game, or else the list of games.
 
+use minoline_protocol::messages::Message;
 use minoline_protocol::types::{GameId, State, Status};
 
-use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, choice_or_key_list};
+use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, choice_for};
+use super::play_hints::all_play_keys;
+use super::practice::copy_link;
 use crate::config::Config;
+use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::colors::Theme;
 use crate::draw::game::{GameView, with_opponent};
 use crate::draw::page::{Page, hints, put_hints};
@@ -12,7 +16,7 @@ use crate::error::Result;
 use crate::spectator::{GameKey, ListedGame, Spectator, WatchedGame};
 use crate::terminal::Input;
 use crate::terminal::canvas::Canvas;
-use crate::terminal::key::Key;
+use crate::terminal::key::{Key, KeyEvent};
 use crate::terminal::style::Style;
 use crate::ui::Ui;
 use crate::wait::Wait;
@@ -26,13 +30,14 @@ const KEYS: &[KeyUse] = &[
     ("Esc", "Open or close the list"),
     (MOVE_KEYS, "Move in the list"),
     ("Enter", "Watch the selected game"),
+    ("q", "Quit"),
 ];
 
 /// Shows games until the user quits. A spectator has many engines, so this has a loop of its own and no `App`.
 pub fn watch(ui: &mut Ui, spectator: &mut Spectator) -> Result<()> {
     let mut screen = WatchScreen::default();
     loop {
-        screen.update(spectator);
+        screen.update(ui, spectator);
         // Other engines may still have games to show, unless the user named this one.
         if spectator.is_finished()
             && let Some(failure) = spectator.take_failure()
@@ -48,13 +53,9 @@ pub fn watch(ui: &mut Ui, spectator: &mut Spectator) -> Result<()> {
 
         while let Some(input) = ui.take_input()? {
             match input {
-                Input::Key(key) => {
-                    if let Some(choice) = choice_or_key_list(ui, &key, KEYS)? {
-                        screen.handle_choice(choice, spectator);
-                    }
-                }
+                Input::Key(key) => screen.handle_key(ui, &key, spectator)?,
                 Input::Suspend => ui.terminal.suspend()?,
-                Input::Away | Input::Paste(_) => {}
+                Input::Away | Input::Paste(_) | Input::Mouse(_) => {}
             }
         }
     }
@@ -73,9 +74,12 @@ struct WatchScreen {
 
 impl WatchScreen {
     /// Takes in what the engines have sent.
-    fn update(&mut self, spectator: &mut Spectator) {
+    fn update(&mut self, ui: &mut Ui, spectator: &mut Spectator) {
         for incoming in spectator.run() {
             self.view.start_effects(&incoming.envelope.message);
+            if let Message::Fumen(fumen) = &incoming.envelope.message {
+                copy_link(ui, fumen);
+            }
         }
 
         let last_row = spectator.games().len().saturating_sub(1);
@@ -86,6 +90,22 @@ impl WatchScreen {
             // An effect would wake the loop, and it has nothing to be drawn on.
             self.view = GameView::default();
         }
+    }
+
+    fn handle_key(&mut self, ui: &mut Ui, key: &KeyEvent, spectator: &mut Spectator) -> Result<()> {
+        let keymap = Keymap::new(ui.settings(), spectator.watched_game().map_or("", |watched| &watched.state.rules));
+        let mut keys = hints(KEYS);
+        keys.extend(all_play_keys(&keymap, &[Control::Tool(Tool::Copy)], ui.terminal.abilities().has_unicode));
+        if ui.list_keys_if_asked(key, || keys) {
+            return Ok(());
+        }
+
+        match choice_for(key)? {
+            Some(Choice::Other(_)) if keymap.is_for(key, Tool::Copy) => spectator.ask_for_fumen(),
+            Some(choice) => self.handle_choice(choice, spectator),
+            None => {}
+        }
+        Ok(())
     }
 
     fn handle_choice(&mut self, choice: Choice, spectator: &mut Spectator) {

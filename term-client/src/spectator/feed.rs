@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use minoline_protocol::client::{ClientError, Connection, Incoming, Mirror};
-use minoline_protocol::commands::{Command, List, Request, Unwatch, Watch};
+use minoline_protocol::commands::{Command, EncodeFumen, List, Request, Unwatch, Watch};
 use minoline_protocol::messages::GameEntry;
 use minoline_protocol::types::{GameId, RequestId};
 
@@ -91,6 +91,10 @@ impl Feed {
 
     pub fn watch(&mut self, game: GameId) {
         self.send(Some(game), Watch::default());
+    }
+
+    pub fn ask_for_fumen(&mut self, game: GameId) {
+        self.send(Some(game), EncodeFumen::default());
     }
 
     pub fn unwatch(&mut self, game: GameId) {

@@ -121,6 +121,15 @@ impl Spectator {
         }
     }
 
+    /// Asks for the position of the watched game. The reply is among the messages that `run` returns.
+    pub fn ask_for_fumen(&mut self) {
+        if let Some(key) = self.watched_key()
+            && let Some(feed) = self.feeds.get_mut(key.feed)
+        {
+            feed.ask_for_fumen(key.game);
+        }
+    }
+
     /// Takes in what has arrived, and moves on to another game if it is time to.
     /// Returns the messages that are about the watched game.
     pub fn run(&mut self) -> Vec<Incoming> {
@@ -253,5 +262,8 @@ fn shows_closed(message: &Message, game: GameId) -> bool {
 
 /// A `bye` counts too, because it ends the game's stream.
 fn is_about_a_game(message: &Message) -> bool {
-    matches!(message, Message::Snapshot(_) | Message::Delta(_) | Message::Closed(_) | Message::Bye(_))
+    matches!(
+        message,
+        Message::Snapshot(_) | Message::Delta(_) | Message::Fumen(_) | Message::Closed(_) | Message::Bye(_)
+    )
 }

@@ -5,6 +5,7 @@
 
 pub mod abilities;
 pub mod canvas;
+mod clipboard;
 mod decode;
 mod error;
 pub mod input;
@@ -19,6 +20,7 @@ mod screen;
 pub mod style;
 mod tty;
 
+pub use decode::{Gesture, MouseEvent};
 pub use error::TerminalError;
 pub use input::Input;
 pub use screen::{MIN_WIDTH, USUAL_HEIGHT};

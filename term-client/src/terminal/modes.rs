@@ -13,7 +13,7 @@ use crossterm::terminal::{
 };
 use crossterm::{cursor, queue};
 
-use super::output;
+use super::output::{self, ReportMouse};
 
 /// These ask a terminal with the kitty keyboard protocol for the repeats, the release and the base key
 /// of every key. Other terminals ignore the request.
@@ -25,6 +25,7 @@ const KEYBOARD_FLAGS: KeyboardEnhancementFlags = KeyboardEnhancementFlags::DISAM
 /// Whether the game's modes are on. The terminal keeps keyboard flags on a stack, so they must be
 /// popped exactly as often as they are pushed. This is a static because the panic hook needs it too.
 static IS_ENTERED: AtomicBool = AtomicBool::new(false);
+static IS_MOUSE_REPORTED: AtomicBool = AtomicBool::new(false);
 
 /// Turns on raw mode, the alternate screen, focus reports, bracketed paste and the kitty keyboard protocol.
 pub fn enter() -> io::Result<()> {
@@ -45,6 +46,16 @@ pub fn enter() -> io::Result<()> {
     output::send(&out)
 }
 
+/// While the mouse is reported, the user cannot select text with it. Restoring the terminal turns this off.
+pub fn report_mouse(is_wanted: bool) -> io::Result<()> {
+    if IS_MOUSE_REPORTED.swap(is_wanted, Ordering::SeqCst) == is_wanted {
+        return Ok(());
+    }
+    let mut out = Vec::new();
+    queue!(out, ReportMouse(is_wanted))?;
+    output::send(&out)
+}
+
 /// Undoes `enter`. It does nothing if the terminal is restored already.
 pub fn restore() {
     restore_all_but_raw_mode();
@@ -61,6 +72,8 @@ pub fn restore_all_but_raw_mode() {
 }
 
 fn leave_screen() -> io::Result<()> {
+    report_mouse(false)?;
+
     let mut out = Vec::new();
     queue!(out, PopKeyboardEnhancementFlags, DisableFocusChange, DisableBracketedPaste)?;
     // A terminal without an alternate screen would otherwise go on showing the game.

@@ -1,4 +1,4 @@
-//! What crossterm lacks for our output: five commands, and a write that is one system call.
+//! What crossterm lacks for our output: six commands, and a write that is one system call.
 //!
 //! All output is queued as crossterm commands into a `Vec<u8>`, which then goes to `send`.
 
@@ -53,6 +53,15 @@ pub struct QueryDeviceAttributes;
 impl Command for QueryDeviceAttributes {
     fn write_ansi(&self, out: &mut impl fmt::Write) -> fmt::Result {
         out.write_str("\x1b[c")
+    }
+}
+
+/// Turns reports of the mouse's buttons and drags on or off. Crossterm would also ask for its every move.
+pub struct ReportMouse(pub bool);
+
+impl Command for ReportMouse {
+    fn write_ansi(&self, out: &mut impl fmt::Write) -> fmt::Result {
+        out.write_str(if self.0 { "\x1b[?1002h\x1b[?1006h" } else { "\x1b[?1006l\x1b[?1002l" })
     }
 }
 

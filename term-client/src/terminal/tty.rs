@@ -1,14 +1,16 @@
 //! Owns the terminal while the game runs: sleeps for its keys and signals, and hands frames to the screen.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::time::Instant;
 
+use minoline_protocol::text::is_control;
 use rustix::io::Errno;
 use rustix::process::{self, Signal};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ};
 
 use super::abilities::Abilities;
 use super::canvas::Canvas;
+use super::clipboard;
 use super::decode::{Decoder, Report};
 use super::error::TerminalError;
 use super::input::{Input, Inputs};
@@ -35,6 +37,9 @@ pub struct Terminal {
     questions: Questions,
     signals: Signals,
     stdin: io::Stdin,
+    wants_mouse: bool,
+    /// What has been copied. It is printed at the end, for a terminal that has no clipboard for programs.
+    copied: Vec<String>,
 }
 
 /// Fails unless both stdin and stdout are terminals.
@@ -60,6 +65,8 @@ impl Terminal {
             questions: Questions::default(),
             signals,
             stdin: io::stdin(),
+            wants_mouse: false,
+            copied: Vec::new(),
         };
         terminal.enter()?;
         Ok(terminal)
@@ -97,6 +104,21 @@ impl Terminal {
     /// Makes the next `show` ring the bell.
     pub fn ring_bell(&mut self) {
         self.screen.ring_bell();
+    }
+
+    pub fn report_mouse(&mut self, is_wanted: bool) {
+        self.wants_mouse = is_wanted;
+        // A terminal that has hung up is noticed with the next frame.
+        let _ = modes::report_mouse(is_wanted);
+    }
+
+    /// Puts one line of text on the clipboard.
+    pub fn copy(&mut self, text: &str) {
+        let text = text.replace(is_control, "?");
+        clipboard::copy(&text);
+        if self.copied.last() != Some(&text) {
+            self.copied.push(text);
+        }
     }
 
     pub fn has_input(&self) -> bool {
@@ -174,6 +196,7 @@ impl Terminal {
     fn enter(&mut self) -> Result<(), TerminalError> {
         self.screen.reset();
         modes::enter().map_err(TerminalError::Io)?;
+        modes::report_mouse(self.wants_mouse).map_err(TerminalError::Io)?;
         self.questions.ask(self.abilities).map_err(TerminalError::Io)
     }
 
@@ -262,6 +285,7 @@ impl Terminal {
                     packet.push(Input::Key(event));
                 }
                 Report::Paste(text) => packet.push(Input::Paste(text)),
+                Report::Mouse(event) => packet.push(Input::Mouse(event)),
                 Report::FocusLost => packet.push(Input::Away),
                 Report::Releases(are_reported) => self.reports_releases |= are_reported,
                 Report::Background { is_light } => self.abilities.note_background(is_light),
@@ -275,5 +299,8 @@ impl Terminal {
 impl Drop for Terminal {
     fn drop(&mut self) {
         self.leave();
+        for text in &self.copied {
+            let _ = writeln!(io::stdout(), "{text}");
+        }
     }
 }

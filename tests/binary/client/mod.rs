@@ -13,6 +13,7 @@ mod lost_keys;
 mod other_engines;
 mod own_games;
 mod playing;
+mod practice;
 mod screen;
 mod series;
 mod settings;

@@ -220,6 +220,7 @@ impl Pty {
         assert!(!self.screen().alternate_screen());
         assert!(!self.screen().hide_cursor());
         assert!(!self.screen().bracketed_paste());
+        assert_eq!(self.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
 
         let modes = tcgetattr(&self.master).unwrap().local_modes;
         assert!(modes.contains(LocalModes::ICANON | LocalModes::ECHO));

@@ -23,6 +23,7 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("FUZZ_
     Ok("commands") => targets::commands,
     Ok("saves") => targets::saves,
     Ok("replays") => targets::replays,
+    Ok("positions") => targets::positions,
     Ok("game-files") => targets::game_files,
     Ok("bot-messages") => targets::bot_messages,
     Ok("engine-messages") => targets::engine_messages,

@@ -1,7 +1,9 @@
 //! A fresh engine for each input, and the checks that several targets make on its games.
 
 use minoline_engine::Engine;
-use minoline_protocol::commands::{Advance, Call, Input, Load, Place, Placements, Press, Release, Resume, Save};
+use minoline_protocol::commands::{
+    Advance, Call, Input, Load, Place, Placements, Press, Redo, Release, Resume, Retry, Save,
+};
 use minoline_protocol::types::{Action, GameId};
 use tempfile::TempDir;
 
@@ -43,6 +45,8 @@ impl Sandbox {
         for &action in Action::ALL {
             self.call(Input::tap(action));
         }
+        self.call(Redo::default());
+        self.call(Retry::default());
         self.check_that_a_save_loads();
 
         for _ in 0..PIECES_TO_PLACE {

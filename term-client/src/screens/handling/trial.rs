@@ -115,6 +115,7 @@ impl Trial {
             Some(Control::Pause) => self.give_keys_back(app),
             Some(Control::Restart) => self.clear_field(app)?,
             Some(Control::Quit) => return Err(Error::Quit),
+            Some(Control::Tool(_)) => {}
             None if event.key == Key::Tab => self.give_keys_back(app),
             None => {
                 let keys = self.all_keys(app);

@@ -17,6 +17,7 @@ use crate::draw::text::key_label;
 use crate::error::Result;
 use crate::screens::game_over::{Next, Offer};
 use crate::screens::leave::Leave;
+use crate::screens::practice::use_tool;
 use crate::screens::solo::view_stored_replay;
 use crate::terminal::key::{Key, KeyEvent, Motion};
 
@@ -98,7 +99,11 @@ impl AfterRound {
                 self.shows_summary = !self.shows_summary;
             }
             None if asks_to_wait(app, standing, key) => self.stay(standing),
-            Some(Next::Undo) | None => {}
+            Some(Next::Tool(tool)) => {
+                self.stay(standing);
+                use_tool(app, standing.own.game, tool)?;
+            }
+            Some(Next::Undo | Next::Paste(_)) | None => {}
         }
         Ok(None)
     }

@@ -9,9 +9,11 @@
 mod decoder;
 mod kitty;
 mod legacy;
+mod mouse;
 mod paste;
 mod report;
 mod sequence;
 
 pub use decoder::Decoder;
+pub use mouse::{Gesture, MouseEvent};
 pub use report::Report;

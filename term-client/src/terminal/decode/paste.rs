@@ -1,8 +1,8 @@
 //! Collects a bracketed paste: the text between `ESC [ 200 ~` and `ESC [ 201 ~`, none of which is a key.
 
 const END: &[u8] = b"\x1b[201~";
-/// The rest of a longer paste is thrown away.
-const LONGEST_PASTE: usize = 64 << 10;
+/// The rest of a longer paste is thrown away. This is past the limit on a position, so none is cut unnoticed.
+const LONGEST_PASTE: usize = 320 << 10;
 
 #[derive(Default)]
 pub struct Paste {

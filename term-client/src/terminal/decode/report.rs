@@ -2,6 +2,7 @@
 
 use crossterm::event::KeyboardEnhancementFlags;
 
+use super::mouse::{self, MouseEvent};
 use super::sequence::Sequence;
 use super::{kitty, legacy};
 use crate::terminal::key::KeyEvent;
@@ -14,6 +15,7 @@ const LIGHT_BRIGHTNESS: u32 = 80;
 pub enum Report {
     Key(KeyEvent),
     Paste(String),
+    Mouse(MouseEvent),
     FocusLost,
     /// The terminal has answered whether it will report releases.
     Releases(bool),
@@ -33,6 +35,10 @@ impl Report {
             Sequence::Control(code) => legacy::event_of_control_code(code).map(Self::Key),
             Sequence::Ss3(letter) => legacy::key_of_letter(letter).map(KeyEvent::press).map(Self::Key),
             Sequence::LinuxConsole(letter) => legacy::key_of_linux_console(letter).map(KeyEvent::press).map(Self::Key),
+            Sequence::MouseBytes(bytes) => mouse::event_of_bytes(bytes).map(Self::Mouse),
+            Sequence::Csi { parameters, final_byte } if parameters.starts_with('<') => {
+                mouse::event_of_sgr(parameters, final_byte).map(Self::Mouse)
+            }
             Sequence::Csi { final_byte: b'O', .. } => Some(Self::FocusLost),
             Sequence::Csi { parameters, final_byte: b'c' } if parameters.starts_with('?') => Some(Self::AllAnswered),
             Sequence::Csi { parameters, final_byte: b'u' } if parameters.starts_with('?') => keyboard_flags(parameters),

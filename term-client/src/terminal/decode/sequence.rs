@@ -24,6 +24,8 @@ pub enum Sequence<'a> {
     Osc(&'a str),
     /// `ESC [ [` and a letter, which only the Linux console sends.
     LinuxConsole(u8),
+    /// `ESC [ M` and three bytes, from a terminal that lacks the newer form of a report of the mouse.
+    MouseBytes([u8; 3]),
     /// Bytes that form nothing.
     Invalid,
 }
@@ -39,6 +41,10 @@ pub fn split_first(bytes: &[u8]) -> Option<Split<'_>> {
     match bytes {
         [] | [ESC] | [ESC, b'O'] | [ESC, b'[', b'['] => None,
         [ESC, b'[', b'[', letter, rest @ ..] => Some(Split { sequence: Sequence::LinuxConsole(*letter), rest }),
+        [ESC, b'[', b'M', body @ ..] => {
+            let (&bytes, rest) = body.split_first_chunk()?;
+            Some(Split { sequence: Sequence::MouseBytes(bytes), rest })
+        }
         [ESC, b'[', body @ ..] => split_csi(body),
         [ESC, b']', body @ ..] => split_osc(body),
         [ESC, b'O', letter, rest @ ..] => Some(Split { sequence: Sequence::Ss3(*letter), rest }),

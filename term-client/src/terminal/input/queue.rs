@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::down::KeysDown;
 use super::packet::Arrival;
 use super::rhythm::Rhythm;
+use crate::terminal::decode::MouseEvent;
 use crate::terminal::key::{Key, KeyEvent, Motion};
 
 /// Something from the terminal that a screen must act on.
@@ -15,6 +16,8 @@ pub enum Input {
     Key(KeyEvent),
     /// Text that was pasted. Its only control character is `\n`.
     Paste(String),
+    /// This comes only while the terminal has been asked to report the mouse.
+    Mouse(MouseEvent),
     /// The player cannot see or control the game: focus is lost, or the process is about to stop.
     Away,
     /// The user wants the shell back. This follows an `Away`; act on that, and then call `Terminal::suspend`.

@@ -1,7 +1,9 @@
 //! The targets for what a peer gives the engine.
 
 use minoline_protocol::codec::Requests;
-use minoline_protocol::commands::{Fork, Load, OpenReplay, Playback, ReadGame};
+use minoline_protocol::commands::{
+    DecodeFumen, EncodeFumen, Fork, Load, NewGame, OpenReplay, Playback, ReadGame, ReadPosition,
+};
 use serde_json::Value;
 
 use crate::private::checksum;
@@ -66,5 +68,24 @@ pub fn game_files(input: &[u8]) {
 
     assert!(sandbox.call(*description.options).is_some(), "`new_game` refuses what `read_game` gave");
     sandbox.check_that_a_save_loads();
+    sandbox.play_on();
+}
+
+/// The input is a fumen or rows of text. Practice starts there, and its position must be readable in turn.
+pub fn positions(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    let mut sandbox = Sandbox::new();
+    sandbox.call(DecodeFumen::new(text.clone()));
+    let Some(position) = sandbox.call(ReadPosition::new(text)) else { return };
+
+    let mut practice = NewGame::default();
+    practice.mode = Some("practice".into());
+    practice.relaxed = true;
+    practice.overrides.get_or_insert_default().width = Some(position.width);
+    practice.setup = Some(position.setup);
+    assert!(sandbox.call(practice).is_some(), "`new_game` refuses what `read_position` gave");
+
+    let link = sandbox.call(EncodeFumen::default()).map(|fumen| fumen.link).unwrap_or_default();
+    assert!(sandbox.call(DecodeFumen::new(link)).is_some(), "`decode_fumen` refuses what `encode_fumen` gave");
     sandbox.play_on();
 }
