@@ -20,7 +20,7 @@ NEGATIVE_NUMBERS = [-(2**53), 1 - 2**53, -129, -128, -1]
 NUMBERS = [0, 0.04, 0.05, 1, 1.0, 1.5, 2, 19, 20, 28, 29, 64, 65, 99, 100, 127, 128]
 LARGE_NUMBERS = [10**4, 10**4 + 1, 60_000, 60_001, 10**12, 10**12 + 1, 2**53 - 1, 2**53, 2**63, 2**64 - 1, 2**64]
 NAMES = ["modern", "gerbtris", "classic", "dig", "versus", "realtime", "bag", "left", "T", "t", "east", "mini"]
-OPTIONS = ["practice", "off", "held", "carry"]
+OPTIONS = ["practice", "sprint", "cheese", "off", "held", "carry"]
 TEXTS = ["", "Modern", "広" * 32, "x" * 33, "a\n", "\x1b", "\x85", "\u202e", "\u2069", "\u206a"]
 ROWS = [{"0": "gGtT......"}, {"39": None}, {"+07": "G........."}, {"40": None}, {"0": "G"}, {"0": 1}, {"x": None}]
 OTHERS = [ABSENT, None, True, False, [], ["left"], ["lft"], [None], {}, {"unknown": None}, {"location": LOCATION}]
@@ -36,6 +36,9 @@ NEEDED_FIELDS = {
     "load": {"save": {}},
     "reclaim": {"secret": "x"},
     "continue": {"replay": "x"},
+    "decode_fumen": {"text": "v115@vhAAgH"},
+    "read_position": {"text": "v115@vhAAgH"},
+    "read_game": {"text": "level = 2"},
     "open_replay": {"text": REPLAY},
     "cancel": {"job": 1},
     "join_match": {"match": 99},

@@ -13,7 +13,7 @@ use super::settings::settings_menu;
 use crate::app::{App, Event};
 use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::page::{Hint, Page, hints};
-use crate::draw::text::time;
+use crate::draw::text::{mode_with_length, time};
 use crate::error::{Error, Result};
 use crate::terminal::key::{Key, KeyEvent, Motion};
 
@@ -157,7 +157,8 @@ impl PauseMenu {
 
     fn draw(&self, app: &mut App) -> Result<()> {
         let state = &self.state;
-        let mut heading = format!("{}, {}", state.mode, state.rules);
+        let name = state.title.clone().unwrap_or_else(|| mode_with_length(&state.mode, state.length));
+        let mut heading = format!("{name}, {}", state.rules);
         // Spectators come and go during a pause, so their number is taken from the present state.
         if let Some(watchers) = app.client.state(self.game).and_then(|present| present.watchers) {
             heading.push_str(&format!(", {watchers} watching"));

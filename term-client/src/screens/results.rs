@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use minoline_protocol::messages::Score;
+use minoline_protocol::messages::{Score, Scores};
 use minoline_protocol::types::{GameId, State};
 
 use super::category::Category;
@@ -24,7 +24,7 @@ pub struct ResultsScreen {
     state: State,
     view: GameView,
     ranking: Ranking,
-    /// The high scores of the game's rule set and mode.
+    /// The high scores of the game's rule set, mode and length.
     scores: Vec<Score>,
     warning: Option<String>,
     ended_at: Instant,
@@ -34,7 +34,9 @@ impl ResultsScreen {
     /// Fetches the high scores that go with the state of a finished game.
     pub fn open(app: &mut App, game: GameId, state: State) -> Result<Self> {
         let category = Category { rules: state.rules.clone(), mode: state.mode.clone(), length: state.length };
-        let list = app.call(category.scores())?;
+        // A game of one's own builds on a mode, but has nothing to do with its scores unless it entered them.
+        let stands_alone = state.title.is_some() && state.rank.is_none();
+        let list = if stands_alone { Scores::default() } else { app.call(category.scores())? };
         let warning = state.warning.clone().or(list.warning);
         let ranking = Ranking::of_mode(app.client.hello(), &state.mode);
 

@@ -35,6 +35,21 @@ fn a_restart_plays_the_same_game_even_after_it_was_continued() {
 }
 
 #[test]
+fn the_results_of_a_game_of_ones_own_leave_the_high_scores_out() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    engine.call(ranked_game(1));
+    engine.call(top_out());
+
+    home.write("short.toml", "[goal]\npieces = 1");
+    let mut pty = home.play("--game short.toml");
+    pty.keys("p").see("short, modern").choose("Resume").see("NEXT");
+    home.watch_player().await_state(|state| state["countdown_ms"].is_null());
+    pty.keys(" ").see("Finesse faults");
+    assert!(!pty.text().contains("Name"));
+}
+
+#[test]
 fn the_menu_offers_the_folder_and_reads_a_mended_file_again() {
     let home = Home::new();
     home.write("games/a.toml", GAME);

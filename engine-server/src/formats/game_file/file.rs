@@ -8,12 +8,6 @@ use serde_json::json;
 use super::error::{GameFileError, line_at};
 use super::settings::{self, Setting};
 
-/// Reads a file that has only the keys of a game. Whether that game can be played is not checked.
-#[allow(dead_code, reason = "the lessons are to be read with it")]
-pub fn read(text: &str) -> Result<NewGame, GameFileError> {
-    GameFile::parse(text, &[])?.options()
-}
-
 /// Returns the contents of a file as text.
 pub fn text(contents: &[u8]) -> Result<&str, GameFileError> {
     check_size(contents.len())?;
@@ -58,6 +52,7 @@ impl GameFile {
         }
     }
 
+    /// Whether the game can be played is not checked.
     pub fn options(&self) -> Result<NewGame, GameFileError> {
         self.checked_options(|_| Ok(()))
     }

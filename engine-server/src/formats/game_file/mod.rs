@@ -16,6 +16,4 @@ mod settings;
 mod tests;
 
 pub use error::GameFileError;
-#[allow(unused_imports, reason = "the lessons are to be read with it")]
-pub use file::read;
 pub use file::{GameFile, check_size, text};

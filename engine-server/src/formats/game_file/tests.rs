@@ -1,4 +1,5 @@
 use minoline_protocol::codec::MAX_GAME_FILE_BYTES;
+use minoline_protocol::commands::NewGame;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -27,6 +28,10 @@ G...GGGGGG
 GG.GGGGGGG
 """
 "#;
+
+fn read(text: &str) -> Result<NewGame, GameFileError> {
+    GameFile::parse(text, &[])?.options()
+}
 
 fn as_json(text: &str) -> Value {
     json!(read(text).unwrap())
@@ -106,7 +111,7 @@ fn every_mistake_gets_its_line_and_cause() {
 fn a_refusal_of_two_keys_together_gets_the_line_of_the_one_that_it_names() {
     let file = GameFile::parse("title = 'x'\nlevel = 40\nrules = 'classic'\nseed = 1", &[]).unwrap();
     let blamed = |cause: &str| {
-        let check = |options: &minoline_protocol::commands::NewGame| {
+        let check = |options: &NewGame| {
             if options.level.is_some() && options.rules.is_some() { Err(cause.into()) } else { Ok(()) }
         };
         file.checked_options(check).unwrap_err().line

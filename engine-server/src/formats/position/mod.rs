@@ -8,5 +8,3 @@ mod tests;
 
 pub use error::PositionError;
 pub use read::read;
-#[allow(unused_imports, reason = "game files are to read their boards with it")]
-pub use rows::read_rows;

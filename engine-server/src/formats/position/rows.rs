@@ -14,12 +14,6 @@ const WIDTHS: RangeInclusive<usize> = 4..=10;
 const MAX_ROWS: usize = 40;
 const DRAWN_EMPTY: [char; 5] = ['.', '_', '·', '□', '＿'];
 
-/// Reads a board that is 4 to 10 wide. It may have full rows.
-#[allow(dead_code, reason = "game files are to read their boards with it")]
-pub fn read_rows(text: &str) -> Result<Board, PositionError> {
-    Ok(Rows::read(text)?.board)
-}
-
 pub struct Rows {
     pub board: Board,
     pub width: usize,

@@ -1,8 +1,13 @@
 //! Positions as people write them.
 
-use minoline_protocol::types::Kind;
+use minoline_protocol::types::{Board, Kind};
 
-use super::{read, read_rows};
+use super::rows::Rows;
+use super::{PositionError, read};
+
+fn read_rows(text: &str) -> Result<Board, PositionError> {
+    Ok(Rows::read(text)?.board)
+}
 
 fn rows_of(text: &str) -> String {
     let board = read_rows(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
