@@ -24,7 +24,8 @@ fn it_works_from_a_file_a_pipe_and_nothing() {
 fn it_works_from_a_keyboard() {
     let home = Home::new();
     let mut pty = home.terminal("exec minoline engine");
-    pty.see("\"hello\"");
+    // The start of `hello` would scroll off a small screen.
+    pty.resize(200, 50).see("\"hello\"");
     pty.keys(&line("new_game")).see("\"snapshot\"");
     assert!(pty.keys(key::CTRL_D).end().success());
 }
