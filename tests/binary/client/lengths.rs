@@ -24,10 +24,8 @@ fn continue_and_restart_keep_the_length() {
     let home = Home::new();
     home.write("config.toml", "[game]\ncountdown = false");
     let mut pty = home.play("--mode sprint --length 100");
-    let mut watcher = home.watch_player();
-    pty.keys(" ");
-    watcher.await_state(|state| state["pieces"] == 1);
-    pty.keys("\x03").end();
+    // A game is kept only if the client has heard of its first piece, which the pause proves.
+    pty.keys(" p").see("PAUSED").keys("\x03").end();
 
     let mut pty = home.terminal("exec minoline");
     pty.see("sprint 100, modern").choose("Continue").choose("Restart");

@@ -23,10 +23,8 @@ fn a_restart_plays_the_same_game_even_after_it_was_continued() {
     let home = Home::new();
     home.write("mine.toml", GAME);
     let mut pty = home.play("--game mine.toml");
-    let mut watcher = home.watch_player();
-    pty.keys(" ");
-    watcher.await_state(|state| state["pieces"] == 1);
-    pty.keys("\x03").end();
+    // A game is kept only if the client has heard of its first piece, which the pause proves.
+    pty.keys(" p").see("PAUSED").keys("\x03").end();
 
     let mut pty = home.terminal("exec minoline");
     pty.see("Two bars").choose("Continue").choose("Restart");
