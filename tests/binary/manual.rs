@@ -64,7 +64,7 @@ fn check_dialogue(dialogue: &str) {
 
 #[test]
 fn the_protocols_examples_are_true() {
-    let dialogues = code_blocks(PROTOCOL, "jsonl");
+    let dialogues = [code_blocks(PROTOCOL, "jsonl"), code_blocks(DESCRIPTIONS, "jsonl")].concat();
     assert!(dialogues.len() >= 7);
     for dialogue in dialogues {
         check_dialogue(dialogue);

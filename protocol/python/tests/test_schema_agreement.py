@@ -18,13 +18,16 @@ ABSENT = object()
 # These lie on both sides of every limit, and are of every type.
 NEGATIVE_NUMBERS = [-(2**53), 1 - 2**53, -129, -128, -1]
 NUMBERS = [0, 0.04, 0.05, 1, 1.0, 1.5, 2, 19, 20, 28, 29, 64, 65, 99, 100, 127, 128]
+SMALL_LIMITS = [0.009, 0.01, 3, 4, 10, 11, 18, 21, 40, 41]
+LIMITS_OF_GAMES = [1000, 1001, 1200, 1201, 10**6, 10**6 + 1, 86_400_000, 86_400_001, "t_spin_mini", "x" * 61, "x" * 301]
 LARGE_NUMBERS = [10**4, 10**4 + 1, 60_000, 60_001, 10**12, 10**12 + 1, 2**53 - 1, 2**53, 2**63, 2**64 - 1, 2**64]
 NAMES = ["modern", "gerbtris", "classic", "dig", "versus", "realtime", "bag", "left", "T", "t", "east", "mini"]
 OPTIONS = ["practice", "sprint", "cheese", "off", "held", "carry"]
 TEXTS = ["", "Modern", "広" * 32, "x" * 33, "a\n", "\x1b", "\x85", "\u202e", "\u2069", "\u206a"]
 ROWS = [{"0": "gGtT......"}, {"39": None}, {"+07": "G........."}, {"40": None}, {"0": "G"}, {"0": 1}, {"x": None}]
 OTHERS = [ABSENT, None, True, False, [], ["left"], ["lft"], [None], {}, {"unknown": None}, {"location": LOCATION}]
-VALUES = [*NEGATIVE_NUMBERS, *NUMBERS, *LARGE_NUMBERS, *NAMES, *OPTIONS, *TEXTS, *ROWS, *OTHERS]
+ALL_NUMBERS = [*NEGATIVE_NUMBERS, *NUMBERS, *SMALL_LIMITS, *LARGE_NUMBERS]
+VALUES = [*ALL_NUMBERS, *LIMITS_OF_GAMES, *NAMES, *OPTIONS, *TEXTS, *ROWS, *OTHERS]
 
 # Each test starts from a good command, which for most types needs no field.
 NEEDED_FIELDS = {
@@ -45,7 +48,7 @@ NEEDED_FIELDS = {
 }
 
 # The engine may give one of these before it has looked at every field.
-EARLIER_ERRORS = {"bad_replay", "bad_setup", "no_game", "not_allowed"}
+EARLIER_ERRORS = {"bad_replay", "bad_setup", "no_game", "no_lesson", "not_allowed"}
 
 
 def field_paths(schema):

@@ -136,6 +136,9 @@ diffed_by_field! {
         /// Present if the game has one.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub goal: Option<Goal>,
+        /// True if the game ends when a combo does.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub keep_combo: Option<bool>,
         /// In a race, the time at every tenth line.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub splits_ms: Option<Vec<u64>>,

@@ -1,6 +1,6 @@
 //! The lines of text across a field that is not being played.
 
-use super::page::{Line, Span, put_line};
+use super::page::{Line, Span, put_line, width_of_line};
 use super::scene::Scene;
 use super::text::{fit, time, time_gap, verdict};
 use crate::terminal::canvas::{Canvas, Rect};
@@ -36,10 +36,11 @@ pub fn draw_verdict(canvas: &mut Canvas, inside: Rect, scene: Scene) {
     put_banner(canvas, inside, &lines);
 }
 
-/// Puts `lines` across the field, between two blank ones.
+/// Puts `lines` across the field, between two blank ones. Beside a narrow field they reach over the walls.
 fn put_banner(canvas: &mut Canvas, inside: Rect, lines: &[Line]) {
-    let mut area = inside.centred(inside.width, lines.len() as i32 + 2);
-    area.y -= LIFT;
+    let columns = lines.iter().map(|line| width_of_line(line)).fold(inside.width, i32::max);
+    let mut area = inside.centred(columns, lines.len() as i32 + 2);
+    area.y = (area.y - LIFT).max(inside.y);
     canvas.fill(area, Color::Default);
     for (y, line) in (area.y + 1..).zip(lines) {
         put_line(canvas, area, y, line);

@@ -7,6 +7,7 @@ use minoline_protocol::client::Mirror;
 use minoline_protocol::messages::{Event, Message};
 use minoline_protocol::types::{GameId, State, Status};
 
+use super::caption;
 use super::colors::Theme;
 use super::effects::Effects;
 use super::field_area::FieldArea;
@@ -79,8 +80,10 @@ impl GameView {
     /// Draws `games` side by side. Returns their area, whose last row is left free for a status line.
     pub fn draw(&mut self, canvas: &mut Canvas, games: &[(GameId, &State)], theme: &Theme, display: &Display) -> Rect {
         // The games of a match have fields of one size.
-        let field = games.first().map_or(Grid::LARGEST, |(_, state)| Grid::of(state));
-        let layout = Layout::new(canvas.area(), field, games.len(), theme);
+        let layout = match games.first() {
+            Some((_, state)) => lay_out(canvas.area(), state, games.len(), theme),
+            None => Layout::new(canvas.area(), Grid::LARGEST, 0, theme),
+        };
 
         self.forget_frame();
         self.effects.retain(|game, _| games.iter().any(|(shown, _)| shown == game));
@@ -90,7 +93,11 @@ impl GameView {
             effects.prepare_frame(state, display.effects, Instant::now());
             let scene = Scene { state, effects, theme, shows_ghost: display.ghost, grid: layout.grid };
             let squares = draw_game(canvas, &layout, index, scene);
-            if index == 0 && effects.is_still() && state.status == Status::Playing {
+            if index == 0
+                && effects.is_still()
+                && state.status == Status::Playing
+                && !has_caption_in_well(&layout, state)
+            {
                 self.still_frame = Some(StillFrame::new(game, scene, layout.well(index), squares));
             }
         }
@@ -108,39 +115,62 @@ impl GameView {
         theme: &Theme,
         display: &Display,
     ) -> Rect {
-        let layout = Layout::new(canvas.area(), Grid::of(state), 1, theme);
-        let in_play = layout.well(0);
+        let layout = lay_out(canvas.area(), state, 1, theme);
+        let in_play = layout.between_panels(0);
         let columns = (canvas.width - in_play.width).min(WIDEST_PAGE);
         if columns < MIN_WIDTH {
             return Rect { x: 0, width: canvas.width, ..in_play };
         }
 
         // The well stays where it was if the page fits beside it.
-        let well = Rect { x: in_play.x.min(canvas.width - columns - in_play.width), ..in_play };
+        let well = Rect { x: in_play.x.min(canvas.width - columns - in_play.width), ..layout.well(0) };
         let theme = &theme.for_game(state);
         let effects = self.effects.entry(game).or_default();
         effects.prepare_frame(state, display.effects, Instant::now());
         let scene = Scene { state, effects, theme, shows_ghost: display.ghost, grid: layout.grid };
         Well::new(scene, well).draw(canvas);
-        Rect { x: well.right(), width: columns, ..well }
+        Rect { x: well.right(), width: columns, ..in_play }
     }
+}
+
+fn lay_out(screen: Rect, state: &State, games: usize, theme: &Theme) -> Layout {
+    if state.note.is_some()
+        && let Some(layout) = Layout::with_caption(screen, Grid::of(state), theme)
+    {
+        return layout;
+    }
+    Layout::new(screen, Grid::of(state), games, theme)
+}
+
+/// A note that has no column of its own stands in the well until the first piece has locked.
+fn has_caption_in_well(layout: &Layout, state: &State) -> bool {
+    state.note.is_some() && layout.caption.is_none() && state.pieces == 0
 }
 
 /// Returns the cells of the well as they were drawn.
 fn draw_game(canvas: &mut Canvas, layout: &Layout, index: usize, scene: Scene) -> Squares {
-    let well_area = layout.well(index);
-    let well = Well::new(scene, well_area);
+    let mut well = Well::new(scene, layout.well(index));
+    if has_caption_in_well(layout, scene.state) {
+        well = well.with_caption();
+    }
     let squares = well.draw(canvas);
-    well.draw_verdict(canvas);
+    if let Some(area) = layout.caption {
+        caption::draw_beside_game(canvas, area, scene.state, scene.theme);
+    }
 
+    let middle = layout.between_panels(index);
     let room = layout.room_beside_well();
-    panels::left::draw(canvas, &Panel::beside(well_area, Side::Left, room, scene));
-    let right_panel = Panel::beside(well_area, Side::Right, room, scene);
+    let scene = Scene { grid: layout.panel_grid, ..scene };
+    panels::left::draw(canvas, &Panel::beside(middle, Side::Left, room, scene));
+    let right_panel = Panel::beside(middle, Side::Right, room, scene);
     panels::right::draw(canvas, &right_panel);
     // The games of a match share their watchers, so only the last shows them.
     if index + 1 == layout.games {
         panels::right::draw_watchers(canvas, &right_panel);
     }
+
+    // The verdict may be wider than a narrow well.
+    well.draw_verdict(canvas);
     squares
 }
 

@@ -5,6 +5,7 @@
 //! of centred lines. All take their `colors` from the theme.
 
 mod banner;
+mod caption;
 pub mod colors;
 mod effects;
 pub mod field_area;

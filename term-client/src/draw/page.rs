@@ -135,11 +135,15 @@ impl<'a> Page<'a> {
 
 /// Puts `line` on row `y`, midway between the sides of `area`.
 pub fn put_line(canvas: &mut Canvas, area: Rect, y: i32, line: &[Span]) {
-    let line_width = line.iter().map(|span| width(&span.text)).sum();
+    let line_width = width_of_line(line);
     let mut x = area.centred(line_width, 1).x;
     for span in line {
         x = canvas.put(x, y, &span.text, span.style);
     }
+}
+
+pub fn width_of_line(line: &[Span]) -> i32 {
+    line.iter().map(|span| width(&span.text)).sum()
 }
 
 /// A key and what it does.

@@ -1,6 +1,6 @@
 //! What each cell of a field shows, before any effect.
 
-use minoline_protocol::types::{Cell, Cells, State};
+use minoline_protocol::types::{Board, Cell, Cells, State};
 
 use super::colors::block_of;
 use super::grid::Grid;
@@ -22,16 +22,10 @@ impl Squares {
 
     pub fn of(state: &State, grid: Grid, shows_ghost: bool) -> Self {
         let mut squares = Self::empty(grid);
-        for (y, row) in state.board.rows().iter().enumerate() {
-            for (x, cell) in row.cells().enumerate() {
-                let block = match cell {
-                    Cell::Empty => continue,
-                    Cell::Piece(kind) => block_of(kind),
-                    _ => Block::Garbage,
-                };
-                squares.set(x as i32, y as i32, Fill::Locked(block));
-            }
+        if let Some(outline) = state.goal.as_ref().and_then(|goal| goal.outline.as_ref()) {
+            squares.set_board(outline, Fill::Outline);
         }
+        squares.set_board(&state.board, Fill::Locked);
 
         if let Some(piece) = &state.piece {
             let block = block_of(piece.r#type);
@@ -70,6 +64,19 @@ impl Squares {
     pub fn add_light(&mut self, x: i32, y: i32, light: Light) {
         if let Some(index) = self.index(x, y) {
             self.row_after_row[index].add_light(light);
+        }
+    }
+
+    fn set_board(&mut self, board: &Board, fill: fn(Block) -> Fill) {
+        for (y, row) in board.rows().iter().enumerate() {
+            for (x, cell) in row.cells().enumerate() {
+                let block = match cell {
+                    Cell::Empty => continue,
+                    Cell::Piece(kind) => block_of(kind),
+                    _ => Block::Garbage,
+                };
+                self.set(x as i32, y as i32, fill(block));
+            }
         }
     }
 

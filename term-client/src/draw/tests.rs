@@ -13,6 +13,7 @@ use super::colors::{Theme, block_of};
 use super::effects::Effects;
 use super::game::GameView;
 use super::grid::{Grid, WALL};
+use super::layout::Layout;
 use super::scene::Scene;
 use super::tiles::{Fill, Square, look};
 use super::well::Well;
@@ -142,6 +143,8 @@ fn the_piece_its_ghost_the_stack_and_an_empty_cell_all_differ() {
             let fills = [
                 Fill::Falling(block),
                 Fill::Ghost(block),
+                Fill::Outline(block),
+                Fill::Outline(Block::Garbage),
                 Fill::Locked(block),
                 Fill::Locked(Block::Garbage),
                 Fill::Empty,
@@ -152,4 +155,45 @@ fn the_piece_its_ghost_the_stack_and_an_empty_cell_all_differ() {
             assert_eq!(HashSet::from(Kind::ALL.map(|kind| shown(Fill::Locked(block_of(kind))))).len(), 7);
         }
     }
+}
+
+fn text_of(canvas: &Canvas, area: Rect) -> String {
+    let row = |y| (area.x..area.right()).map(|x| canvas.shown_at(x, y).0).collect::<String>();
+    (area.y..area.bottom()).map(row).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn a_field_of_any_size_lies_whole_on_the_screen_between_its_panels() {
+    let mut state = play(&[]).remove(0).0;
+    let themes = themes();
+    for theme in [&themes[0], &themes[themes.len() - 1]] {
+        for (columns, rows) in [(40, 24), (80, 24), (140, 46)] {
+            for (width, height) in [(4, 4), (4, 20), (7, 9), (10, 4)] {
+                (state.width, state.height) = (width, height);
+                let mut canvas = Canvas::blank(columns, rows);
+                GameView::default().draw(&mut canvas, &[(GAME, &state)], theme, &Display::default());
+
+                let well = Layout::new(canvas.area(), Grid::of(&state), 1, theme).well(0);
+                assert!(well.y >= 0 && well.bottom() < rows);
+                assert!(well.x.abs_diff(columns - well.right()) <= 1);
+
+                let left = text_of(&canvas, Rect { width: well.x, ..canvas.area() });
+                let right = text_of(&canvas, Rect { x: well.right(), width: columns - well.right(), ..canvas.area() });
+                assert!(["HOLD", "SCORE", "TIME"].iter().all(|label| left.contains(label)), "{left}");
+                assert!(["NEXT", "PPS"].iter().all(|label| right.contains(label)), "{right}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_longest_title_and_note_are_shown_whole_on_the_usual_screen() {
+    let mut state = play(&[]).remove(0).0;
+    state.title = Some("Tuck ".repeat(12));
+    state.note = Some("overhangs\n".repeat(30));
+
+    let mut canvas = Canvas::blank(80, 24);
+    GameView::default().draw(&mut canvas, &[(GAME, &state)], &themes()[0], &Display::default());
+    let text = text_of(&canvas, canvas.area());
+    assert_eq!((text.matches("Tuck").count(), text.matches("overhangs").count()), (12, 30), "{text}");
 }

@@ -135,6 +135,9 @@ pub fn verdict(state: &State) -> &'static str {
     match state.outcome.as_deref() {
         Some("time_up") => "TIME!",
         Some("piece_limit") if is_match => "DRAW",
+        Some("piece_limit" | "out_of_pieces") => "OUT OF PIECES",
+        Some("missed") => "MISSED",
+        Some("combo_broken") => "COMBO BROKEN",
         Some("forfeit") if is_match => "FORFEIT",
         _ if has_won && is_match => "WINNER",
         _ if has_won => "FINISHED",

@@ -32,7 +32,10 @@ impl Danger {
 }
 
 fn pending_garbage(state: &State) -> u64 {
-    state.r#match.as_ref().map_or(0, |versus| versus.pending)
+    match &state.r#match {
+        Some(versus) => versus.pending,
+        None => state.pending.unwrap_or(0),
+    }
 }
 
 /// The walls are half blocks, so that they touch the field. `well` includes them.

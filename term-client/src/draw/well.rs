@@ -3,27 +3,30 @@
 use minoline_protocol::types::Status;
 
 use super::effects::{add_lights, draw_sparks, draw_words};
-use super::grid::{Pixel, WALL};
+use super::grid::{Pixel, ROWS_ABOVE_WALLS, WALL};
 use super::scene::Scene;
 use super::squares::Squares;
 use super::tiles::{Light, Square, put_square};
 use super::walls::{self, Danger};
-use super::{banner, colors};
+use super::{banner, caption, colors};
 use crate::config::Block;
 use crate::terminal::canvas::{Canvas, Rect};
-
-/// While the stack is in danger, this many of the top rows glow.
-const GLOWING_ROWS: i32 = 7;
 
 pub struct Well<'a> {
     scene: Scene<'a>,
     /// This includes the walls and the floor.
     area: Rect,
+    has_caption: bool,
 }
 
 impl<'a> Well<'a> {
     pub fn new(scene: Scene<'a>, area: Rect) -> Self {
-        Self { scene, area }
+        Self { scene, area, has_caption: false }
+    }
+
+    /// Has the game's title and note drawn behind the blocks.
+    pub fn with_caption(self) -> Self {
+        Self { has_caption: true, ..self }
     }
 
     /// Draws in layers, from the back. The blocks come last, so that no effect can hide one.
@@ -39,7 +42,11 @@ impl<'a> Well<'a> {
         }
         self.put_squares(canvas, &squares, Layer::Backdrop);
         draw_sparks(canvas, self.inside(), grid, effects, theme);
-        draw_words(canvas, self.inside(), grid, state, effects, theme);
+        if self.has_caption {
+            caption::draw_in_well(canvas, self.below_new_piece(), state, theme);
+        } else {
+            draw_words(canvas, self.inside(), grid, state, effects, theme);
+        }
         self.put_squares(canvas, &squares, Layer::Blocks);
 
         if self.scene.hides_pieces() {
@@ -98,9 +105,11 @@ impl<'a> Well<'a> {
         if Danger::of(state) != Danger::High {
             return;
         }
-        for depth in 0..GLOWING_ROWS {
+        // The top third glows.
+        let glowing_rows = grid.shown_rows() / 3;
+        for depth in 0..glowing_rows {
             let y = grid.shown_rows() - 1 - depth;
-            let strength = 0.2 * (1.0 - depth as f32 / GLOWING_ROWS as f32);
+            let strength = 0.2 * (1.0 - depth as f32 / glowing_rows as f32);
             for x in 0..grid.columns {
                 if squares.is_empty(x, y) {
                     squares.add_light(x, y, Light { color: theme.rgb(Block::Z), strength });
@@ -128,6 +137,12 @@ impl<'a> Well<'a> {
         let inside = self.inside();
         let corner = Pixel { x: inside.x + grid.pixels_of(x), y: 2 * inside.bottom() - grid.pixels_of(y + 1) };
         put_square(canvas, corner, grid.cell, square, theme);
+    }
+
+    fn below_new_piece(&self) -> Rect {
+        let inside = self.inside();
+        let rows = self.scene.grid.height_of(ROWS_ABOVE_WALLS + 1);
+        Rect { y: inside.y + rows, height: inside.height - rows, ..inside }
     }
 
     /// Returns the area without the walls and the floor.

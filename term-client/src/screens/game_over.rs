@@ -41,9 +41,9 @@ pub struct Offer<'a> {
     pub undo: Option<String>,
 }
 
-/// Returns the name of the player's key for undo, if the game has that action.
+/// Returns the name of the player's key for undo, if the game has that action and is not won.
 pub fn undo_key(app: &App, state: &State) -> Option<String> {
-    if !state.actions.contains(&Action::Undo) {
+    if !state.actions.contains(&Action::Undo) || state.won == Some(true) {
         return None;
     }
     let key = Keymap::new(app.ui.settings(), &state.rules).keys(UNDO).next()?;

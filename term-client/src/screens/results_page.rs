@@ -5,7 +5,7 @@ use minoline_protocol::types::{Best, State};
 
 use crate::draw::page::{Line, Page, Span};
 use crate::draw::tables;
-use crate::draw::text::{time, time_gap, verdict};
+use crate::draw::text::{fit, time, time_gap, verdict};
 use crate::terminal::style::Style;
 
 /// The breakdown has two columns of these widths, with the gap between them.
@@ -40,6 +40,9 @@ pub fn add_result(page: &mut Page, state: &State, ranking: Ranking, columns: i32
     let theme = page.theme;
     let has_won = state.won == Some(true);
     let style = if has_won { theme.good } else { theme.bad };
+    if let Some(title) = &state.title {
+        page.text(&fit(title, columns), theme.accent);
+    }
     // The verdict is one size below the result. With a scale of 0 it is plain text.
     page.large(verdict(state), columns, scale - 1, style);
 

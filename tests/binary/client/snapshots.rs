@@ -61,6 +61,29 @@ fn games() {
 }
 
 #[test]
+fn described_games() {
+    let puzzle = json!({
+        "type": "new_game", "player": "tester", "title": "A small puzzle", "note": "Fill the outline.\nThe I goes first.",
+        "goal": {"outline": {"3": "GGGG..", "2": "OO..T.", "1": "OO.TTT", "0": "IIII.."}}, "setup": {"queue": "ITOI"},
+        "overrides": {"width": 6, "height": 12, "finite_queue": true},
+    });
+    let tiny = json!({
+        "type": "new_game", "seed": 1, "player": "tester", "title": "Tiny", "goal": {"combo": 5},
+        "setup": {"board": {"0": "GGG."}, "pending": 1}, "overrides": {"width": 4, "height": 4},
+    });
+
+    for (name, start, locale) in [("outline-ascii", puzzle, "C"), ("tiny", tiny, "C.UTF-8")] {
+        let home = Home::new();
+        let _daemon = home.serve();
+        let mut player = home.connect();
+        player.call(start);
+
+        let mut pty = home.terminal(&format!("NO_COLOR=1 LANG={locale} exec minoline watch"));
+        check(pty.see("WATCH").see("tester").keys(ENTER), "PPS", name);
+    }
+}
+
+#[test]
 fn menus() {
     let home = Home::new();
     let mut pty = home.terminal("NO_COLOR=1 exec minoline");

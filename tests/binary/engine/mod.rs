@@ -2,6 +2,7 @@
 
 mod continuing;
 mod dealing;
+mod descriptions;
 mod drawing;
 mod game_files;
 mod games;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::checksum::seal;
 use super::envelope::{read, write};
 use super::tests::with_every_option;
-use crate::game::{Description, Game, Handling, Mode, Round, Rules, Step};
+use crate::game::{Description, Game, Goal, Handling, Mode, Refill, Round, Rules, Size, Step};
 
 fn save_after(handling: Handling, steps: &[Step]) -> Value {
     let description = Description::new(Rules::modern(), Mode::built_in().remove(0), 1);
@@ -45,5 +45,42 @@ fn a_forged_extension_is_refused_by_its_name() {
         *forged.pointer_mut(pointer).unwrap() = value;
         let cause = read(&seal(forged)).unwrap_err().to_string();
         assert!(cause.contains(&format!("its `{field}`")), "{pointer}: {cause}");
+    }
+}
+
+pub fn save_of_described_game() -> Value {
+    let mut description = Description::new(Rules::modern(), Mode::practice(), 1);
+    description.resize(Size { width: 6, height: 12 });
+    description.title = Some("Cheese".into());
+    description.mode.goal = Goal::Garbage(20);
+    description.mode.refill = Some(Refill { rows: 3, rows_after_clear: 1 });
+    description.mode.rising_garbage_ms = Some(900);
+
+    let mut round = Round::new(vec![Game::new(description, Handling::default())]);
+    round.apply(0, &Step::Tap(Action::HardDrop));
+    write(&round.games()[0], "player")
+}
+
+#[test]
+fn a_forged_description_is_refused_with_the_cause() {
+    let save = save_of_described_game();
+    read(&save).unwrap();
+
+    for (pointer, value, cause) in [
+        ("/described/width", json!(11), "its `width`"),
+        ("/described/width", json!(7), "the field is 7 wide"),
+        ("/described/height", json!(4), "has room for 2 rows"),
+        ("/described/title", json!("\u{1b}[2J"), "its `title`"),
+        ("/described/rising_garbage_ms", json!(0), "its `rising_garbage_ms`"),
+        ("/described/goal", json!({"pieces": 1}), "its `pieces`"),
+        ("/progress", json!([]), "its `progress`"),
+        ("/progress/0/last_hole", json!(6), "its `last_hole`"),
+        ("/progress/0/outline", json!({"9": "GGGG.."}), "its `outline`"),
+        ("/progress/0/garbage/pending", json!([{"lines": 1, "ready": 0}]), "its `pending`"),
+    ] {
+        let mut forged = save.clone();
+        *forged["extension"].pointer_mut(pointer).unwrap() = value;
+        let found = read(&seal(forged)).unwrap_err().to_string();
+        assert!(found.contains(cause), "{pointer}: {found}");
     }
 }

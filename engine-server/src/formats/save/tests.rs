@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use super::checksum::seal;
 use super::envelope::{read, write};
+use super::extension_tests::save_of_described_game;
 use crate::game::{Game, Handling, HandlingOptions, Round, Step};
 
 struct Fixture {
@@ -251,6 +252,16 @@ proptest! {
         for (place, value) in changes {
             **place.get_mut(&mut leaves(&mut save)) = value;
         }
+        refuse_or_play(save, &moves);
+    }
+
+    #[test]
+    fn a_save_with_a_forged_extension_is_refused_or_playable(
+        change in (any::<Index>(), awkward_values()),
+        moves in moves(20),
+    ) {
+        let mut save = save_of_described_game();
+        **change.0.get_mut(&mut leaves(&mut save["extension"])) = change.1;
         refuse_or_play(save, &moves);
     }
 

@@ -84,7 +84,7 @@ impl Rules {
         self.row_time(level) <= ROW_TIME_AT_20G
     }
 
-    /// Changes the usual field to a smaller one. Pieces still appear in the middle, and as far from the top.
+    /// Changes the size of the field. Pieces still appear in the middle, and as far from the top.
     pub(in crate::game) fn resize(&mut self, size: Size) {
         let has_middle_column = size.width % 2 == 1;
         if has_middle_column {

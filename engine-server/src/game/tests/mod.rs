@@ -4,6 +4,8 @@
 mod classic;
 mod described;
 mod editing;
+mod garbage;
+mod goals;
 mod handling;
 mod jetris_and_gerbtris;
 mod modern;
@@ -13,4 +15,5 @@ mod properties;
 mod relaxed;
 mod resuming;
 mod script;
+mod sizes;
 mod versus;

@@ -25,11 +25,14 @@ const SPECS: &[&str] = &[
     "classic practice relaxed gravity 19",
 ];
 
-/// These are ragged stacks of any height, full of overhangs.
-fn boards() -> impl Strategy<Value = String> {
-    let row = |density| prop::collection::vec(prop::bool::weighted(density), 10);
-    let rows = (0.1..0.6).prop_flat_map(move |density| prop::collection::vec(row(density), 0..20));
-    rows.prop_map(|rows| draw_without_full_rows(&rows))
+/// Returns a spec and a ragged stack of any height for it, full of overhangs. Half have a field of another size.
+fn specs_with_boards() -> impl Strategy<Value = (String, String)> {
+    let sizes = prop_oneof![Just((10, 20)), (4..=10_usize, 4..=20_usize)];
+    (select(SPECS), sizes, 0.1..0.6).prop_flat_map(|(spec, (width, height), density)| {
+        let row = prop::collection::vec(prop::bool::weighted(density), width);
+        let rows = prop::collection::vec(row, 0..height);
+        rows.prop_map(move |rows| (format!("{spec} {width}x{height}"), draw_without_full_rows(&rows)))
+    })
 }
 
 fn draw_without_full_rows(rows: &[Vec<bool>]) -> String {
@@ -96,16 +99,15 @@ fn move_result(game: &Game) -> MoveResult {
 }
 
 proptest! {
-    #![proptest_config(config(600))]
+    #![proptest_config(config(800))]
 
     #[test]
     fn placements_are_just_what_keys_can_reach(
-        spec in select(SPECS),
-        board in boards(),
+        (spec, board) in specs_with_boards(),
         queue in "[TTTIOJLSZ]{2}",
         script in scripts(&["left", "right", "cw", "down*4", "left right left right"], 9),
     ) {
-        let mut round = start(spec, &board, &queue);
+        let mut round = start(&spec, &board, &queue);
         let game = play(&mut round, &script);
         let placements = game.placements();
 

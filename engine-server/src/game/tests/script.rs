@@ -1,6 +1,7 @@
 //! The notation of the tests of the rules.
 //!
-//! - A spec is the name of a rule set, and perhaps a mode, a level, `steady`, `relaxed` or `gravity`: `modern sprint 5`.
+//! - A spec is the name of a rule set, and perhaps a mode, a level, `steady`, `relaxed`, `gravity` or
+//!   a size: `modern sprint 5`, `jetris 4x8`.
 //! - A board is drawn with its top row first, and with `#` for garbage.
 //! - A script is a list of words. `left` taps a key, `+left` presses it and `-left` releases it. `500` lets
 //!   that many milliseconds pass, and `f96` runs to just after that NES frame. `left*3` repeats a word.
@@ -11,7 +12,7 @@ use minoline_protocol::types::{self, Action, Kind};
 
 use crate::game::parts::Parts;
 use crate::game::time::time_of_frame;
-use crate::game::{Board, Description, Game, Handling, MILLISECOND, Mode, Round, Rules, Setup, Step};
+use crate::game::{Board, Description, Game, Handling, MILLISECOND, Mode, Round, Rules, Setup, Size, Step};
 
 /// Under `modern`, this script stands an I up and drops it at the right wall.
 pub const QUAD: &str = "cw right*4 drop";
@@ -29,18 +30,30 @@ pub fn describe(spec: &str, board: &str, queue: &str) -> Description {
             Err(_) if *word == "steady" => description.steady_level = true,
             Err(_) if *word == "relaxed" => description.relaxed = true,
             Err(_) if *word == "gravity" => description.mode.gravity = true,
-            Err(_) => description.mode = modes.iter().find(|mode| mode.name == *word).unwrap().clone(),
+            Err(_) => match parse_size(word) {
+                Some(size) => description.resize(size),
+                None => description.mode = modes.iter().find(|mode| mode.name == *word).unwrap().clone(),
+            },
         }
     }
 
     let queue = queue.chars().map(|letter| Kind::from_letter(letter).unwrap()).collect();
-    description.setup = Setup { board: parse_board(board), queue, ..Setup::default() };
+    description.setup =
+        Setup { board: Board::new(&parse_rows(board), &description.rules).unwrap(), queue, ..Setup::default() };
     description
 }
 
+fn parse_size(word: &str) -> Option<Size> {
+    let (width, height) = word.split_once('x')?;
+    Some(Size { width: width.parse().ok()?, height: height.parse().ok()? })
+}
+
+pub fn parse_rows(picture: &str) -> types::Board {
+    picture.split_whitespace().rev().map(|row| row.replace('#', "G").parse().unwrap()).collect()
+}
+
 pub fn parse_board(picture: &str) -> Board {
-    let rows = picture.split_whitespace().rev().map(|row| row.replace('#', "G").parse().unwrap());
-    Board::new(&types::Board::from_iter(rows), &Rules::modern()).unwrap()
+    Board::new(&parse_rows(picture), &Rules::modern()).unwrap()
 }
 
 /// Draws a board of `count` equal rows.
@@ -142,6 +155,9 @@ fn facts(game: &Game) -> Vec<String> {
         format!("keys={}", tally.keys),
         format!("countdown={}", game.countdown_ms().unwrap_or(0)),
         format!("pending={}", game.pending_garbage()),
+        format!("garbage={}", game.board().garbage_rows()),
+        format!("to_dig={}", game.garbage_left()),
+        format!("pieces_left={}", game.pieces_left().unwrap_or(0)),
         format!("ms={}", game.time_ms()),
         format!("over={outcome}"),
     ];

@@ -33,6 +33,7 @@ fn show_description(state: &mut State, description: &Description) {
     state.actions = allowed_actions(description);
     state.editable = description.is_editable();
     state.timed = description.mode.is_timed();
+    state.keep_combo = description.mode.keep_combo.then_some(true);
     state.bonuses = description.rules.has_bonuses();
 
     let orientation = description.rules.spawn.orientation;

@@ -3,6 +3,7 @@
 
 mod congestion;
 mod damage;
+mod descriptions;
 mod faults;
 mod held_rooms;
 mod lines;

@@ -7,6 +7,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::damage::{Damage, damage};
+use super::descriptions::{described, starts};
 use super::lines::{MOVES, OTHERS, SAVE, SNAPSHOT, STARTS};
 use super::rig::{PEERS, Rig};
 
@@ -143,9 +144,9 @@ proptest! {
     }
 
     #[test]
-    fn a_loaded_save_has_the_same_future(start in select(STARTS), moves in moves(30)) {
+    fn a_loaded_save_has_the_same_future(start in starts(), moves in moves(30)) {
         let (before, after) = moves.split_at(moves.len() / 2);
-        let mut original = played(start, before);
+        let mut original = played(&start, before);
         let save = original.send(0, SAVE)["save"].take();
 
         // A fork goes on with a manual clock, as the loaded game does. Watching makes it the current game.
@@ -159,8 +160,8 @@ proptest! {
     }
 
     #[test]
-    fn a_replay_leads_to_the_same_game_as_commands_and_as_a_playback(start in select(STARTS), moves in moves(60)) {
-        let mut rig = played(start, &moves);
+    fn a_replay_leads_to_the_same_game_as_commands_and_as_a_playback(start in starts(), moves in moves(60)) {
+        let mut rig = played(&start, &moves);
         let end = game_alone(rig.send(0, SNAPSHOT));
         let text = close_and_read_replay(&mut rig);
 
@@ -176,6 +177,53 @@ proptest! {
             rig.pass(300);
         }
         prop_assert_eq!(game_alone(rig.send(2, SNAPSHOT)), end);
+    }
+
+    #[test]
+    fn in_any_game_it_does_not_matter_how_time_is_split(start in described(), moves in moves(8), parts in 1..40_u64) {
+        let advance = |ms: u64| json!({"type": "advance", "ms": ms}).to_string();
+        let mut whole = played(&start.to_string(), &moves);
+        whole.send(0, advance(parts * 97));
+
+        let mut split = played(&start.to_string(), &moves);
+        for _ in 0..parts {
+            split.send(0, advance(97));
+        }
+        prop_assert_eq!(&split.send(0, SAVE)["save"], &whole.send(0, SAVE)["save"]);
+    }
+
+    #[test]
+    fn in_any_game_undo_takes_back_all_that_a_piece_did(mut start in described(), places in vec(0..9_u64, 1..8)) {
+        start["overrides"]["undo"] = true.into();
+        start["relaxed"] = true.into();
+        let mut rig = played(&start.to_string(), &[]);
+
+        for index in places {
+            let before = game_alone(rig.send(0, SNAPSHOT));
+            let place = json!({"type": "place", "index": index}).to_string();
+            rig.send(0, &place);
+            let after = game_alone(rig.send(0, SNAPSHOT));
+            if after["pieces"] == before["pieces"] || after["won"] == true {
+                break;
+            }
+
+            rig.send(0, r#"{"type":"input","action":"undo"}"#);
+            prop_assert_eq!(game_alone(rig.send(0, SNAPSHOT)), before);
+            rig.send(0, &place);
+            prop_assert_eq!(game_alone(rig.send(0, SNAPSHOT)), after);
+        }
+    }
+
+    #[test]
+    fn a_copy_of_any_game_can_be_saved_and_loaded(start in described(), moves in moves(12), practice in any::<bool>()) {
+        let mut rig = played(&start.to_string(), &moves);
+        let fork = json!({"type": "fork", "practice": practice, "seed": if moves.len() % 2 == 0 { Some(5) } else { None }});
+        let copy = game_alone(rig.send(0, fork.to_string()));
+
+        let save = rig.send(0, r#"{"type":"save","game":2}"#)["save"].take();
+        let loaded = rig.send(1, json!({"type": "load", "save": save}).to_string());
+        prop_assert_eq!(&loaded["type"], "snapshot", "{}", loaded);
+        prop_assert_eq!(game_alone(loaded), copy);
     }
 
     #[test]

@@ -1,10 +1,13 @@
 //! Which figures a game shows, and which of them lead. The state decides that, and never a mode's name.
 
-use minoline_protocol::types::{QuadPlay, State};
+use minoline_protocol::types::{Cell, Goal, QuadPlay, State};
 
 use crate::draw::colors::Theme;
 use crate::draw::text::{time, time_gap};
 use crate::terminal::style::Style;
+
+const LEADING_FIGURES: usize = 2;
+const MOST_FIGURES: usize = 4;
 
 /// From this many pieces without an I, players speak of a drought.
 const LONG_DROUGHT: u64 = 13;
@@ -42,6 +45,20 @@ pub fn main_figures(state: &State, theme: &Theme) -> Vec<Figure> {
         ];
     }
 
+    let mut figures = figures_of_goal(state, theme);
+    if let Some(lines) = state.pending {
+        figures.insert(LEADING_FIGURES, Figure { style: theme.bad, ..other("INCOMING", lines) });
+    }
+    if let Some(pieces) = state.pieces_left {
+        figures[1].rank = Rank::Other;
+        figures.insert(1, leading("PIECES LEFT", pieces));
+    }
+    figures.truncate(MOST_FIGURES);
+    figures
+}
+
+/// Returns at least as many figures as lead.
+fn figures_of_goal(state: &State, theme: &Theme) -> Vec<Figure> {
     let goal = state.goal.clone().unwrap_or_default();
     if let Some(limit_ms) = goal.time_ms {
         let time_left = leading("LEFT", time(limit_ms.saturating_sub(state.time_ms), 1));
@@ -52,22 +69,58 @@ pub fn main_figures(state: &State, theme: &Theme) -> Vec<Figure> {
             other("LEVEL", state.level),
         ];
     }
+
+    let progress = progress(state, &goal);
     if state.timed {
-        let to_go = match goal.garbage_left {
-            Some(rows) => leading("TO DIG", rows),
-            None => leading("TO GO", goal.lines.unwrap_or(0).saturating_sub(state.lines)),
+        let clock = leading("TIME", time(state.time_ms, 1));
+        let mut figures = match progress {
+            Some(to_go) => vec![to_go, clock],
+            None => vec![clock, leading("LINES", state.lines)],
         };
-        let mut figures = vec![to_go, leading("TIME", time(state.time_ms, 1)), other("PIECES", state.pieces)];
+        figures.push(other("PIECES", state.pieces));
         figures.extend(latest_split(state, theme));
         return figures;
+    }
+
+    let clock = other("TIME", time(state.time_ms, 0));
+    // Lines with no more said about them only mark the end of a game that is played for its score.
+    let is_played_for_score = goal.lines.is_some() && state.title.is_none() && state.pieces_left.is_none();
+    if let Some(progress) = progress
+        && !is_played_for_score
+    {
+        return vec![progress, leading("SCORE", state.score), other("LINES", state.lines), clock];
     }
 
     let lines = match goal.lines {
         Some(target) => format!("{}/{target}", state.lines),
         None => state.lines.to_string(),
     };
-    let clock = other("TIME", time(state.time_ms, 0));
     vec![leading("SCORE", state.score), leading("LEVEL", state.level), other("LINES", lines), clock]
+}
+
+/// Returns how far the player has come towards the goal, unless that is a time.
+fn progress(state: &State, goal: &Goal) -> Option<Figure> {
+    if let Some(rows) = goal.garbage_left {
+        Some(leading("TO DIG", rows))
+    } else if let Some(lines) = goal.lines {
+        Some(leading("TO GO", lines.saturating_sub(state.lines)))
+    } else if let Some(pieces) = goal.pieces {
+        Some(leading("TO PLACE", pieces.saturating_sub(state.pieces)))
+    } else if let Some(clears) = goal.perfect_clears {
+        Some(leading("PERFECTS", format!("{}/{clears}", state.stats.perfect_clears)))
+    } else if let Some(combo) = goal.combo {
+        Some(leading("COMBO", format!("{}/{combo}", state.combo.unwrap_or(0))))
+    } else if let Some(spin) = &goal.spin {
+        let size = spin.rsplit('_').next().unwrap_or_default();
+        Some(leading("T-SPIN", size.to_uppercase()))
+    } else if let Some(outline) = &goal.outline {
+        let cells = outline.rows().iter().flat_map(|row| row.cells()).filter(|&cell| cell != Cell::Empty);
+        Some(leading("TO BUILD", cells.count().div_ceil(4)))
+    } else if state.keep_combo == Some(true) {
+        Some(leading("COMBO", state.combo.unwrap_or(0)))
+    } else {
+        None
+    }
 }
 
 /// Returns how the latest split compares with that of the player's best game.

@@ -1,6 +1,6 @@
 //! The left panel. From the top it has the player, hold, the main figures, the callouts, and the mode or the wins.
 
-use minoline_protocol::types::{Action, Match};
+use minoline_protocol::types::{Action, Match, State};
 
 use super::card::{Preview, put_card};
 use super::figures::main_figures;
@@ -28,7 +28,16 @@ pub fn draw(canvas: &mut Canvas, panel: &Panel) {
 
     match &state.r#match {
         Some(versus) => panel.put_text(canvas, panel.last_row(), &wins(versus, panel.area().width), theme.accent),
-        None => panel.put_text(canvas, panel.last_row(), &state.mode, theme.muted),
+        None => panel.put_text(canvas, panel.last_row(), name_of_game(state), theme.muted),
+    }
+}
+
+/// A title that comes with a note is shown with that.
+fn name_of_game(state: &State) -> &str {
+    match &state.title {
+        Some(_) if state.note.is_some() => "",
+        Some(title) => title,
+        None => &state.mode,
     }
 }
 

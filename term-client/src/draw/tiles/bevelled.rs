@@ -11,11 +11,29 @@ use crate::terminal::canvas::Canvas;
 type Shades = [Rgb; 5];
 
 pub fn put(canvas: &mut Canvas, corner: Pixel, size: i32, square: Square, theme: &Theme) {
+    if let Fill::Outline(block) = square.fill {
+        return put_marked(canvas, corner, size, square.face(theme), ghost_outline(block, theme), theme);
+    }
+
     let shades = shades(square, is_on_dark_square(corner, size), theme).map(|rgb| theme.shade(rgb));
     for down in 0..size {
         for across in 0..size {
             let shade = side(across, size) + side(down, size);
             canvas.put_pixel(corner.x + across, corner.y + down, shades[shade]);
+        }
+    }
+}
+
+/// A ghost is bright at its edges, so a cell of an outline has none, and a mark in its middle.
+fn put_marked(canvas: &mut Canvas, corner: Pixel, size: i32, face: Rgb, mark: Rgb, theme: &Theme) {
+    let margin = (size + 1) / 3;
+    let middle = margin..size - margin;
+    let face_color = theme.shade(face);
+    let mark_color = theme.shade(mix(face, mark, 0.5));
+    for down in 0..size {
+        for across in 0..size {
+            let is_marked = middle.contains(&down) && middle.contains(&across);
+            canvas.put_pixel(corner.x + across, corner.y + down, if is_marked { mark_color } else { face_color });
         }
     }
 }
@@ -43,7 +61,7 @@ fn shades(square: Square, is_on_dark_square: bool, theme: &Theme) -> Shades {
     let face = square.face(theme);
     match square.fill {
         Fill::Empty if !is_on_dark_square => [mix(face, theme.backdrop.highlight, 0.03); 5],
-        Fill::Empty | Fill::Open => [face; 5],
+        Fill::Empty | Fill::Open | Fill::Outline(_) => [face; 5],
         // A ghost is a pane of glass, which catches the light at its edges.
         Fill::Ghost(block) => [0.48, 0.28, 0.1, 0.1, 0.1].map(|share| mix(face, ghost_outline(block, theme), share)),
         _ if theme.has_flat_cells() => [face; 5],

@@ -32,10 +32,11 @@ pub fn put(canvas: &mut Canvas, corner: Pixel, size: i32, square: Square, theme:
     for down in 0..=last {
         let style = Style { underline: look.style.underline && down == last, ..look.style };
         for across in 0..=last {
+            let is_off_centre = across != last / 2 || down != last / 2;
             let is_left_out = match look.text {
                 RIGHT_EDGE => across != last,
-                DOT => across != last / 2 || down != last / 2,
-                _ => false,
+                DOT => is_off_centre,
+                _ => is_off_centre && matches!(square.fill, Fill::Outline(_)),
             };
             let text = if is_left_out { BLANK } else { look.text };
             canvas.put(corner.x + across * SMALLEST_CELL, corner.y / 2 + down, text, style);
@@ -62,6 +63,9 @@ fn in_shades(square: Square, theme: &Theme) -> Look {
         }
         Fill::Empty => with_edges(on_face(mix(face, highlight, 0.07)), theme),
         Fill::Ghost(block) => Look { text: GHOST, style: on_face(ghost_outline(block, theme)) },
+        Fill::Outline(block) => {
+            Look { text: letter_of(block), style: on_face(mix(face, ghost_outline(block, theme), 0.75)) }
+        }
         Fill::Falling(_) => with_edges(on_face(mix(face, WHITE, 0.7)), theme),
         Fill::Locked(_) | Fill::Sample(_) => with_edges(on_face(mix(face, BLACK, 0.5)), theme),
     }
@@ -76,6 +80,7 @@ fn in_sixteen_colors(square: Square, theme: &Theme) -> Look {
         Fill::Open => Look { text: BLANK, style: Style::bg(ANSI_BLACK) },
         // A shade of red or blue on black can hardly be seen.
         Fill::Ghost(block) => in_well(BRACKETS, theme.stroke_color(block, 0.0)),
+        Fill::Outline(block) => in_well(letter_of(block), theme.stroke_color(block, 0.0)),
         Fill::Locked(Block::Garbage) if is_lit => in_well(GARBAGE, theme.bad.foreground),
         Fill::Locked(Block::Garbage) => {
             let style = Style::fg(ANSI_BLACK).on(theme.face_color(Block::Garbage));
@@ -100,11 +105,26 @@ fn without_colors(square: Square) -> Look {
         Fill::Empty => DOT,
         Fill::Open => BLANK,
         Fill::Ghost(_) => GHOST,
+        Fill::Outline(block) => letter_of(block),
         Fill::Locked(Block::Garbage) => GARBAGE,
         Fill::Locked(_) | Fill::Falling(_) | Fill::Sample(_) => BRACKETS,
     };
     let is_falling = matches!(square.fill, Fill::Falling(_));
     Look { text, style: Style { bold: is_lit, reverse: is_falling, ..Style::PLAIN } }
+}
+
+/// A cell of an outline names its piece, so that it can be read without colours too.
+fn letter_of(block: Block) -> &'static str {
+    match block {
+        Block::I => " I",
+        Block::O => " O",
+        Block::T => " T",
+        Block::J => " J",
+        Block::L => " L",
+        Block::S => " S",
+        Block::Z => " Z",
+        Block::Garbage => " +",
+    }
 }
 
 /// The foreground of `style` is the colour of the edges.

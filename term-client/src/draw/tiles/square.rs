@@ -16,6 +16,8 @@ pub enum Fill {
     /// An empty cell above the walls, which has no grid.
     Open,
     Ghost(Block),
+    /// A cell that the player is to fill. Garbage stands for any piece.
+    Outline(Block),
     Locked(Block),
     /// The piece in play.
     Falling(Block),
@@ -59,6 +61,7 @@ impl Square {
         let unlit = match self.fill {
             Fill::Empty | Fill::Open => well,
             Fill::Ghost(block) => mix(well, theme.rgb(block), 0.22),
+            Fill::Outline(block) => mix(well, theme.rgb(block), 0.14),
             Fill::Locked(block) => mix(theme.rgb(block), well, STACK_FADING),
             Fill::Falling(block) | Fill::Sample(block) => theme.rgb(block),
         };
