@@ -119,6 +119,20 @@ def test_after_ctrl_c_a_step_is_refused_and_a_reset_mends_it(interrupted_at):
         assert data_equivalence(env.reset(seed=1)[0], first)
 
 
+def test_a_narrow_field_has_a_wall_and_a_finite_queue_runs_out():
+    with PlacementsEnv(overrides={"width": 4, "finite_queue": True}, setup={"queue": "OO", "hold": "O"}) as env:
+        observation, _ = env.reset()
+        endings = []
+        for _ in range(3):
+            observation, _, terminated, _, _ = env.step(observation["action_mask"].argmax())
+            assert observation in env.observation_space
+            endings.append(terminated)
+
+        assert endings == [False, False, True]
+        assert observation["board"][:, 4:].all()
+        assert not observation["next"].any()
+
+
 @pytest.mark.parametrize("name", ["seed", "clock", "countdown_ms", "step_ms"])
 def test_an_option_that_cannot_work_is_refused_by_name(name):
     with pytest.raises(ValueError, match=name):

@@ -57,7 +57,7 @@ class Batch(ABC):
         self._new_game = {"type": "new_game", "player": "gymnasium", "overrides": overrides, **options}
 
         self.first_state = self._start_engine()
-        self.observer = Observer(count, previews=len(self.first_state["next"]))
+        self.observer = Observer(count, previews=len(self.first_state["next"]), width=self.first_state["width"])
         self.spaces = self.observer.spaces
 
     def _start_engine(self) -> Json:

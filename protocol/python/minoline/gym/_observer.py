@@ -33,13 +33,16 @@ _FIELDS_OF_A_MOVE = frozenset(("piece", "ghost", "time_ms"))
 
 
 class Observer:
-    def __init__(self, count: int, previews: int) -> None:
+    def __init__(self, count: int, previews: int, width: int) -> None:
+        self._width = width
         self.terminated = np.zeros(count, bool)
         self.truncated = np.zeros(count, bool)
         self.counts = {name: np.zeros(count, np.int64) for name in _COUNTS}
 
         # Row 0 is the bottom one here, as it is in the protocol.
         self._locked = np.zeros((count, ROWS, COLUMNS), np.uint8)
+        # An observation has one shape, so the columns that a narrow field lacks are a wall in it.
+        self._locked[:, :, width:] = _LOCKED
         self._pieces = np.zeros(count, np.int64)
         # Each game's falling piece is a list of [x, y], which is empty if there is none.
         self._falling_cells: list[list[list[int]]] = [[] for _ in range(count)]
@@ -54,7 +57,7 @@ class Observer:
         }
 
     def clear(self, index: int) -> None:
-        self._locked[index] = _EMPTY
+        self._locked[index, :, : self._width] = _EMPTY
         self._update_piece(index, None)
         self._holds[index] = _NO_PIECE
         self.terminated[index] = False
@@ -75,9 +78,11 @@ class Observer:
             if name in patch:
                 self.counts[name][index] = patch[name]
         if "next" in patch:
-            self._next[index] = [_PIECE_NUMBERS[letter] for letter in patch["next"]]
+            # A finite queue has ever fewer previews.
+            pieces = [_PIECE_NUMBERS[letter] for letter in patch["next"]]
+            self._next[index] = pieces + [_NO_PIECE] * (self._next.shape[1] - len(pieces))
         if "hold" in patch:
-            self._holds[index] = _PIECE_NUMBERS[patch["hold"]]
+            self._holds[index] = _PIECE_NUMBERS.get(patch["hold"], _NO_PIECE)
         if "outcome" in patch:
             if patch["outcome"] in _TRUNCATING_OUTCOMES:
                 self.truncated[index] = True
@@ -100,9 +105,10 @@ class Observer:
             if y >= ROWS:
                 continue
             if letters is None:
-                self._locked[index, y] = _EMPTY
+                self._locked[index, y, : self._width] = _EMPTY
             else:
-                self._locked[index, y] = np.frombuffer(letters.encode().translate(_LETTERS_TO_CELLS), np.uint8)
+                cells = letters.encode().translate(_LETTERS_TO_CELLS)
+                self._locked[index, y, : self._width] = np.frombuffer(cells, np.uint8)
 
     def observe(self) -> Arrays:
         """Return every game's observation, in arrays that later steps leave alone."""
