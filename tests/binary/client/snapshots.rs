@@ -79,7 +79,7 @@ fn described_games() {
         player.call(start);
 
         let mut pty = home.terminal(&format!("NO_COLOR=1 LANG={locale} exec minoline watch"));
-        check(pty.see("WATCH").see("tester").keys(ENTER), "PPS", name);
+        check(&mut pty, "PPS", name);
     }
 }
 
