@@ -25,6 +25,10 @@ impl Samples {
         self.0.len()
     }
 
+    pub fn mean(&self) -> f64 {
+        self.0.iter().sum::<f64>() / self.0.len() as f64
+    }
+
     pub fn median(&self) -> f64 {
         self.percentile(50)
     }

@@ -8,6 +8,7 @@ mod loads;
 mod measure;
 mod perft;
 mod replay;
+mod solver;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../binary/support/mod.rs"]
 mod support;
@@ -22,6 +23,7 @@ const USAGE: &str = "usage: cargo bench --bench peers -- NAME [ARGUMENT...]
   daemon                a player's reply time alone and with 1,000 watchers
   loads [NAME...]       a player's reply time while others load the daemon in every way
   replay                opening an hour's replay, and seeking in it
+  solver                the shares of two setups, and single clears from an empty field
   survival [SEED...]    the built-in bot alone, for 100,000 pieces on each seed
 
 VITETRIS and COBRA_BENCH are absolute paths of those programs.
@@ -43,6 +45,7 @@ fn main() {
         "daemon" => daemon::run(),
         "loads" => loads::run(rest),
         "replay" => replay::run(),
+        "solver" => solver::run(),
         "survival" => survival::run(rest),
         _ => println!("{USAGE}"),
     }
