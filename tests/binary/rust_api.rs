@@ -5,7 +5,8 @@ use std::time::Duration;
 use minoline_engine::Engine;
 use minoline_protocol::client::{Client, ClientError, Connection};
 use minoline_protocol::commands::{
-    Advance, Close, Command, Continue, Fork, Input, Load, NewGame, NewMatch, Place, Placements, Save, Setup, Unfinished,
+    Advance, Cancel, Close, Command, Continue, Fork, Input, Load, NewGame, NewMatch, Place, Placements, Save, Setup,
+    Solve, Unfinished,
 };
 use minoline_protocol::messages::{Envelope, Message};
 use minoline_protocol::types::{Action, Clock, GameId, Row, Status};
@@ -167,4 +168,31 @@ fn neither_keeps_the_state_of_a_game_that_its_own_commands_have_closed() {
             assert_eq!(client.state(GameId(game)).is_some(), open.contains(&game));
         }
     }
+}
+
+fn solve_in_background(queue: &str) -> Solve {
+    let mut solve = Solve::default();
+    solve.board = Some(Default::default());
+    solve.queue = Some(queue.into());
+    solve.background = true;
+    solve
+}
+
+#[test]
+fn an_engine_in_process_runs_jobs_in_the_background() {
+    let home = Home::new();
+    let mut engine = Engine::new(home.path("data"));
+    let endless = engine.call(solve_in_background("*p7,*p3")).unwrap().job().unwrap();
+    let Message::Progress(progress) = engine.next_message(None).unwrap().message else { panic!("no progress") };
+    assert_eq!(progress.job, endless);
+    engine.call(Cancel::new(endless)).unwrap();
+
+    let job = engine.call(solve_in_background("OOOOO")).unwrap().job();
+    let last = std::iter::from_fn(|| engine.next_message(None)).last().unwrap();
+    let Message::Solved(solved) = last.message else { panic!("no result") };
+    assert_eq!((solved.job, solved.solved), (job, 1));
+
+    let mut at_once = solve_in_background("OOOOO");
+    at_once.background = false;
+    assert_eq!(engine.call(at_once).unwrap().result().unwrap().solutions, solved.solutions);
 }

@@ -21,10 +21,10 @@ pub struct Area(pub u128);
 
 impl Area {
     /// Returns the empty cells of the lowest `height` rows.
-    pub fn left_empty_by(field: &Field, width: u32, height: u32) -> Self {
+    pub fn left_empty_by(field: &Field, height: u32) -> Self {
         let mut cells = 0;
         for y in 0..height {
-            let empty = !field.row(y as i8) & ((1 << width) - 1);
+            let empty = !field.row(y as i8) & field.full_row();
             cells |= u128::from(empty) << (y * ROW_BITS);
         }
         Self(cells)
@@ -40,8 +40,9 @@ impl Area {
     }
 
     /// Returns the field that leaves just this area to fill.
-    pub fn field(self, width: u32) -> Field {
-        Field::empty(width as i8).with_rows((0..self.height()).map(|y| !self.row(y) & ((1 << width) - 1)))
+    pub fn field(self, width: i8) -> Field {
+        let empty = Field::empty(width);
+        empty.with_rows((0..self.height()).map(|y| !self.row(y) & empty.full_row()))
     }
 
     pub fn is_empty(self) -> bool {

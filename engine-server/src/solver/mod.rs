@@ -26,6 +26,6 @@ mod tests;
 mod tiling;
 
 pub use pattern::{Pattern, PatternError};
-pub use problem::{Problem, ProblemError, Start};
+pub use problem::{Problem, ProblemError, Start, known_pieces};
 pub use run::{Answer, Control, Wanted, least_memory, solve};
 pub use solutions::Solution;

@@ -1,6 +1,7 @@
 //! The text that stands for a set of queues, in the syntax of solution-finder: `T,[^T]p3`, `*p7`, `SZ*;ZS*`.
 
 use std::iter::Peekable;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use minoline_protocol::text::quoted;
 use minoline_protocol::types::Kind;
@@ -103,10 +104,11 @@ impl Pattern {
     }
 
     /// Lists its distinct queues in order. The pattern must have been cut to what a queue has room for.
-    pub fn queues(&self) -> Vec<Queue> {
+    /// Once `stop` is set, it lists no more.
+    pub fn queues(&self, stop: &AtomicBool) -> Vec<Queue> {
         let mut queues = Vec::with_capacity(self.count() as usize);
         for draws in &self.alternatives {
-            complete(&mut Vec::new(), 0, draws, &mut queues);
+            complete(&mut Vec::new(), 0, draws, &mut queues, stop);
         }
         queues.sort_unstable();
         queues.dedup();
@@ -119,17 +121,20 @@ fn length_of(draws: &[Draw]) -> usize {
 }
 
 /// Adds every queue that starts with `pieces`, of which the last `taken` came from the first of `draws`.
-fn complete(pieces: &mut Vec<Kind>, taken: usize, draws: &[Draw], queues: &mut Vec<Queue>) {
+fn complete(pieces: &mut Vec<Kind>, taken: usize, draws: &[Draw], queues: &mut Vec<Queue>, stop: &AtomicBool) {
     let Some(draw) = draws.first() else {
         return queues.push(pieces.iter().copied().collect());
     };
+    if stop.load(Ordering::Relaxed) {
+        return;
+    }
     if taken == draw.count {
-        return complete(pieces, 0, &draws[1..], queues);
+        return complete(pieces, 0, &draws[1..], queues, stop);
     }
     for &kind in &draw.kinds {
         if !pieces[pieces.len() - taken..].contains(&kind) {
             pieces.push(kind);
-            complete(pieces, taken + 1, draws, queues);
+            complete(pieces, taken + 1, draws, queues, stop);
             pieces.pop();
         }
     }

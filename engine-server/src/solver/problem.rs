@@ -46,7 +46,6 @@ impl ProblemError {
 pub struct Start {
     /// Its full rows count towards the height, and clear before the first piece.
     pub field: Field,
-    pub width: u32,
     /// No clear is higher than this.
     pub visible_rows: u32,
     pub physics: Physics,
@@ -56,25 +55,28 @@ pub struct Start {
     pub in_play: Option<Falling>,
     /// Whether the first piece cannot be exchanged with the hold.
     pub is_hold_used: bool,
+    /// Whether no piece follows the known ones, so that the held piece comes into play by itself.
+    pub ends_with_queue: bool,
 }
 
 impl Start {
     pub fn of_game(game: &Game) -> Self {
+        let seen = known_pieces(game).count() + usize::from(game.hold().is_some());
         Self {
             field: *game.board().field(),
-            width: game.board().field().width() as u32,
             visible_rows: game.description().rules.size.height as u32,
             physics: game.physics(),
             has_hold: game.description().rules.hold,
             held: game.hold(),
             in_play: game.falling(),
             is_hold_used: game.piece().is_some() && !game.can_hold(),
+            ends_with_queue: game.pieces_left() == Some(seen as u64),
         }
     }
 
     /// Returns the cells that a clear of `height` rows fills, in the rows that they have at the start.
     pub(super) fn area(&self, height: u32) -> Area {
-        Area::left_empty_by(&self.field, self.width, height)
+        Area::left_empty_by(&self.field, height)
     }
 
     /// Returns the held piece, unless it cannot be played.
@@ -88,7 +90,7 @@ impl Start {
     }
 
     fn cells_to_fill(&self, height: u32) -> u32 {
-        let in_row = |y| (!self.field.row(y as i8) & ((1 << self.width) - 1)).count_ones();
+        let in_row = |y| (!self.field.row(y as i8) & self.field.full_row()).count_ones();
         (0..height).map(in_row).sum()
     }
 
@@ -103,6 +105,11 @@ impl Start {
         let from_stack_up = self.field.height() as u32..=self.visible_rows;
         from_stack_up.filter(|&height| is_whole(self.cells_to_fill(height))).collect()
     }
+}
+
+/// Returns the piece in play and the previews. The solver never looks further than the player can.
+pub fn known_pieces(game: &Game) -> impl Iterator<Item = Kind> {
+    game.piece().map(|piece| piece.kind).into_iter().chain(game.next_pieces())
 }
 
 pub struct Problem {
@@ -130,7 +137,7 @@ impl Problem {
         Ok(problem)
     }
 
-    /// `known` are the piece in play and the previews. A game may be beyond any clear, and that is an answer.
+    /// A game may be beyond any clear, and that is an answer.
     pub fn of_game(start: Start, known: impl IntoIterator<Item = Kind>, height: Option<u32>) -> Self {
         let mut problem = Self { start, pattern: Pattern::exactly(known), heights: Vec::new() };
         problem.heights = problem.heights_in_reach();

@@ -79,7 +79,7 @@ pub fn solve(problem: &Problem, wanted: Wanted, control: &Control) -> Option<Ans
 
 fn solve_at(height: u32, problem: &Problem, wanted: Wanted, control: &Control) -> Answer {
     let area = problem.start.area(height);
-    let queues = problem.pattern_for(height).queues();
+    let queues = problem.pattern_for(height).queues(control.stop);
     let mut search = Search::new(&problem.start, control.budget, control.stop);
     let outcomes = search_all(&mut search, area.cleared(), &queues, wanted.threads, control);
 
@@ -110,7 +110,7 @@ fn solve_at(height: u32, problem: &Problem, wanted: Wanted, control: &Control) -
 fn search_all(search: &mut Search, area: Area, queues: &[Queue], threads: usize, control: &Control) -> Vec<bool> {
     let start = search.start();
     let mut outcomes = vec![false; queues.len()];
-    let run_length = queues.len().div_ceil(threads * RUNS_FOR_A_THREAD);
+    let run_length = queues.len().div_ceil(threads * RUNS_FOR_A_THREAD).max(1);
     let runs = Mutex::new(queues.chunks(run_length).zip(outcomes.chunks_mut(run_length)));
     let next_run = || runs.lock().ok()?.next();
     let done = AtomicU64::new(0);

@@ -70,7 +70,7 @@ impl<'a> Search<'a> {
         if self.start.in_play.is_none() {
             return self.can_clear(area, queue);
         }
-        let field = area.field(self.start.width);
+        let field = area.field(self.start.field.width());
         for choice in self.first_choices(&field, queue) {
             for (_, cells) in placements_within(area, &field, choice.falling, &self.physics) {
                 if self.leads_to_clear(area.without(cells).cleared(), choice.rest) {
@@ -97,6 +97,9 @@ impl<'a> Search<'a> {
 
     /// Returns the choices for a piece that has just appeared, the one without a hold first.
     pub fn choices(&self, field: &Field, queue: Queue, is_first_held: bool) -> Vec<Choice> {
+        let comes_by_itself = self.start.ends_with_queue && queue.without_first().first().is_none();
+        let is_first_held = is_first_held && !comes_by_itself;
+
         let mut choices = Vec::new();
         let second = queue.take_second().filter(|_| self.start.has_hold);
         for (taken, uses_hold) in [(queue.take_first(), is_first_held), (second, !is_first_held)] {
@@ -146,7 +149,7 @@ impl<'a> Search<'a> {
         }
 
         let mut successors = Vec::new();
-        let field = area.field(self.start.width);
+        let field = area.field(self.start.field.width());
         if let Some(falling) = Falling::spawn(kind, &field, &self.physics) {
             for (_, cells) in placements_within(area, &field, falling, &self.physics) {
                 let next = area.without(cells).cleared();

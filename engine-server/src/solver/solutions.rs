@@ -81,7 +81,7 @@ impl<'a, 'b> Lister<'a, 'b> {
 
         let start = self.search.start();
         let area = progress.left.cleared();
-        let field = area.field(start.width);
+        let field = area.field(start.field.width());
         let choices = if self.steps.is_empty() {
             self.search.first_choices(&field, progress.queue)
         } else {
@@ -123,7 +123,7 @@ impl<'a, 'b> Lister<'a, 'b> {
         }
         self.pictures.push(picture);
         let moves = self.steps.iter().map(|step| (step.placement, self.keys(step))).collect();
-        let outline = outline(&picture, self.search.start().width);
+        let outline = outline(&picture, self.search.start().field.width());
         self.solutions.push(Solution { queue: queue.to_string(), moves, outline });
     }
 
@@ -138,7 +138,7 @@ impl<'a, 'b> Lister<'a, 'b> {
     }
 }
 
-fn outline(picture: &Picture, width: u32) -> types::Board {
+fn outline(picture: &Picture, width: i8) -> types::Board {
     let height = picture.iter().map(|cells| cells.height()).max().unwrap_or(0);
     let row_at = |y| {
         let mut row = Row::empty(width as usize);

@@ -4,12 +4,12 @@
 //! piece has to move and no order has to be tried. So the search asks before it goes deeper.
 //!
 //! Rows can clear between those of a piece before it is placed, so a tile is a piece whose rows may lie
-//! apart. Here the I comes first and clears its row, and then the O is whole:
+//! apart. Here the T comes first and clears the middle row, and then the O is whole:
 //!
 //! ```text
-//! GGGGGGOOGG
-//! GGGGIIIIGG
-//! GGGGGGOOGG
+//! GGGGGGOOTG
+//! GGGGGGGTTG
+//! GGGGGGOOTG
 //! ```
 
 use std::sync::OnceLock;

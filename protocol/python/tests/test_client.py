@@ -101,3 +101,16 @@ def test_close_does_not_wait_for_a_forked_child(engine):
 
 def test_numpy_numbers_are_numbers(engine):
     assert engine.new_game(level=np.int64(5)).state["level"] == 5
+
+
+def test_a_job_in_the_background_pushes_its_progress_and_its_result(engine):
+    endless = engine.request({"type": "solve", "board": {}, "queue": "*p7,*p3", "background": True})["job"]
+    assert engine.next_push()["total"] == 5040 * 210
+    engine.request({"type": "cancel", "job": endless})
+
+    game = engine.new_game(setup={"board": {"0": "GGG....GGG"}, "queue": "TI"})
+    job = game.request("solve", background=True)["job"]
+    result = next(push for push in iter(engine.next_push, None) if push["job"] == job)
+    [move] = result["solutions"][0]["moves"]
+    game.place(move)
+    assert game.state["board"] == {}

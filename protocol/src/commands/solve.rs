@@ -14,6 +14,8 @@ all_optional! {
         pub hold: Option<Kind>,
         /// The rule set that moves the position's pieces.
         pub rules: Option<String>,
+        /// The width of the position. The default is that of the board's rows, or else 10.
+        pub width: Option<u64>,
         /// How many rows to clear. The default is the lowest number that can work.
         pub height: Option<u64>,
         /// Do without the hold.

@@ -40,6 +40,7 @@ pub fn run(flags: &SolveFlags) -> Result<()> {
 fn command(flags: &SolveFlags, position: &Position) -> Result<Solve> {
     let mut solve = Solve::default();
     solve.board = Some(position.setup.board.clone());
+    solve.width = Some(position.width);
     solve.hold = flags.hold;
     if flags.queue.is_some() {
         solve.queue = flags.queue.clone();

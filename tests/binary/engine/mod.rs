@@ -18,5 +18,6 @@ mod replays;
 mod saves;
 mod scores;
 mod series;
+mod solving;
 mod stdio;
 mod storage;

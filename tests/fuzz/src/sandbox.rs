@@ -1,13 +1,17 @@
 //! A fresh engine for each input, and the checks that several targets make on its games.
 
+use std::time::Duration;
+
 use minoline_engine::Engine;
 use minoline_protocol::commands::{
-    Advance, Call, Input, Load, Place, Placements, Press, Redo, Release, Resume, Retry, Save,
+    Advance, Call, Cancel, Input, Load, Place, Placements, Press, Redo, Release, Resume, Retry, Save, Solve,
 };
+use minoline_protocol::messages::Message;
 use minoline_protocol::types::{Action, GameId};
 use tempfile::TempDir;
 
 const PIECES_TO_PLACE: usize = 3;
+const TIME_TO_SOLVE: Duration = Duration::from_millis(20);
 const HOUR_MS: u64 = 3_600_000;
 
 pub struct Sandbox {
@@ -36,6 +40,17 @@ impl Sandbox {
             assert_ne!(refusal.code, "fault", "{refusal}");
         }
         result.ok()
+    }
+
+    /// A search may rightly take hours, so it is cancelled after its first moments.
+    pub fn solve_briefly(&mut self, game: Option<GameId>, mut solve: Solve) {
+        solve.background = true;
+        let Some(job) = self.call_on(game, solve).and_then(|reply| reply.job()) else { return };
+        if let Some(Message::JobFailed(failed)) = self.engine.next_message(Some(TIME_TO_SOLVE)).map(|push| push.message)
+        {
+            panic!("{}", failed.message);
+        }
+        self.call(Cancel::new(job));
     }
 
     /// Plays the current game on in every way. Any step may be refused, as it is in a game that is over.

@@ -4,11 +4,11 @@ use std::num::NonZero;
 use std::sync::LazyLock;
 
 use minoline_protocol::codec::{MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
-use minoline_protocol::commands::{NewGame, Solve};
+use minoline_protocol::commands::{NewGame, Overrides, Solve};
 use minoline_protocol::types::{self, Cell};
 
 use crate::budget::Need;
-use crate::game::{Field, Game};
+use crate::game::{Field, Game, InvalidBoard};
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
 use crate::session::job::{Job, LongWork};
@@ -21,27 +21,31 @@ static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallel
 
 /// Whether the command is about a position of its own, and not about a game.
 pub fn has_position(asked: &Solve) -> bool {
-    asked.board.is_some() || asked.queue.is_some() || asked.hold.is_some() || asked.rules.is_some()
+    let has_details = asked.hold.is_some() || asked.rules.is_some() || asked.width.is_some();
+    asked.board.is_some() || asked.queue.is_some() || has_details
 }
 
 pub fn solve_position(parts: &mut Parts, reply_to: &ReplyTo, asked: &Solve) -> Result<(), Refusal> {
     let (Some(board), Some(queue)) = (&asked.board, &asked.queue) else {
         return Err(Refusal::BadFields(
-            "`solve` takes both `board` and `queue` for a position; for a game it takes neither, nor `hold` or `rules`",
+            "`solve` takes both `board` and `queue` for a position; for a game neither, nor `hold`, `rules` or `width`",
         ));
     };
     let height = height(asked)?;
     let wanted = wanted(asked)?;
 
+    // A new game with these rules and this width says how the pieces move.
+    let mut overrides = Overrides::default();
+    overrides.width = asked.width.or(board.width().map(|width| width as u64));
     let mut of_rules = NewGame::default();
+    of_rules.overrides = Some(overrides);
     of_rules.rules = asked.rules.clone();
-    of_rules.overrides.get_or_insert_default().width = board.width().map(|width| width as u64);
     let round = convert::solo_round(&of_rules, 0)?;
     let mut start = start_of(&round.games()[0], asked);
     if asked.hold.is_some() && !start.has_hold {
         return Err(Refusal::BadSetup("it fills `hold`, and there is none to use".into()));
     }
-    start.field = field_of(board, &start.field);
+    start.field = field_of(board, start.field.width())?;
     start.held = asked.hold;
     start.in_play = None;
 
@@ -61,8 +65,7 @@ pub fn solve_game(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &So
         return Err(Refusal::GameOver);
     }
 
-    let known = game.piece().map(|piece| piece.kind).into_iter().chain(game.next_pieces());
-    let problem = Problem::of_game(start_of(game, asked), known, height);
+    let problem = Problem::of_game(start_of(game, asked), solver::known_pieces(game), height);
     start_job(parts, reply_to, asked, problem, wanted)?;
 
     // Otherwise a spectator could take a game's rank away.
@@ -113,9 +116,15 @@ fn wanted(asked: &Solve) -> Result<Wanted, Refusal> {
 }
 
 /// Unlike the board of a game, this one may have full rows.
-fn field_of(board: &types::Board, empty: &Field) -> Field {
-    empty.with_rows(board.rows().iter().map(|row| {
+fn field_of(board: &types::Board, width: i8) -> Result<Field, Refusal> {
+    let mut rows = Vec::new();
+    for (y, row) in board.rows().iter().enumerate() {
+        if row.width() != width as usize {
+            let cause = InvalidBoard::OtherWidth { what: "board", row: y, found: row.width(), width };
+            return Err(Refusal::BadSetup(cause.to_string()));
+        }
         let filled = row.cells().enumerate().filter(|&(_, cell)| cell != Cell::Empty);
-        filled.map(|(x, _)| 1 << x).sum()
-    }))
+        rows.push(filled.map(|(x, _)| 1 << x).sum());
+    }
+    Ok(Field::empty(width).with_rows(rows))
 }

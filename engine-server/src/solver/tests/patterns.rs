@@ -1,7 +1,10 @@
+use std::sync::atomic::AtomicBool;
+
 use crate::solver::Pattern;
 
 fn queues(text: &str) -> String {
-    let letters: Vec<String> = Pattern::parse(text).unwrap().queues().iter().map(ToString::to_string).collect();
+    let queues = Pattern::parse(text).unwrap().queues(&AtomicBool::new(false));
+    let letters: Vec<String> = queues.iter().map(ToString::to_string).collect();
     letters.join(" ")
 }
 

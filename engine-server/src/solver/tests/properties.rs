@@ -2,37 +2,48 @@
 
 use std::collections::BTreeSet;
 
+use minoline_protocol::commands::{NewGame, Overrides, Setup};
 use minoline_protocol::types::{self, Action, Cell, Kind, Row};
 
 use super::support::answer;
-use crate::game::{Board, Description, Game, Handling, Mode, Random, Round, Rules, Step};
-use crate::solver::{Problem, Solution, Start, Wanted};
+use crate::game::{Game, Random, Round, Rules, Step};
+use crate::session::solo_round;
+use crate::solver::{Problem, Solution, Start, Wanted, known_pieces};
 
-const CASES: u64 = 400;
+const CASES: u64 = 600;
+const INSTANT_GRAVITY: f64 = 1200.0;
 
 /// For each row at the start, the letters that a solution puts in it.
 type Outline = Vec<String>;
 
 /// Returns a game whose lowest `height` rows lack the cells of three or four pieces, most of them in one pit.
 fn random_game(random: &mut Random) -> (Game, usize) {
-    let height = 2 + random.below(3);
+    let width = [4, 5, 7, 10, 10, 10][random.below(6)];
+    let height = if width < 10 { 4 } else { 2 + random.below(3) };
     let pieces = if height == 2 { 3 } else { 3 + random.below(2) };
-    let mut rules = Rules::built_in().swap_remove(random.below(8).saturating_sub(4));
-    rules.previews = (pieces - random.below(2)) as u8;
-    rules.hold = random.below(4) > 0;
-    rules.half_turns &= random.below(2) == 0;
 
-    let mut description = Description::new(rules, Mode::built_in().remove(0), random.below(1 << 20) as u64);
-    description.setup.board = Board::new(&random_pit(random, height, 4 * pieces), &description.rules).unwrap();
-    if description.rules.hold && random.below(2) == 0 {
-        description.setup.hold = Some(Kind::ALL[random.below(7)]);
-    }
-    if description.rules.name == "modern" && random.below(8) == 0 {
-        // At this level pieces fall at once.
-        description.start_level = 20;
+    let mut overrides = Overrides::default();
+    overrides.width = Some(width as u64);
+    overrides.height = Some([4, 6, 20, 20][random.below(4)]);
+    overrides.previews = Some((pieces - random.below(2)) as u64);
+    overrides.hold = Some(random.below(4) > 0);
+    overrides.half_turns = (random.below(2) == 0).then_some(false);
+    overrides.rows_per_second = (random.below(8) == 0).then_some(INSTANT_GRAVITY);
+    overrides.finite_queue = Some(random.below(4) == 0);
+
+    let mut setup = Setup::default();
+    setup.board = random_pit(random, width, height, 4 * pieces);
+    setup.queue = (0..pieces + random.below(2)).map(|_| Kind::ALL[random.below(7)].letter()).collect();
+    if overrides.hold == Some(true) && random.below(2) == 0 {
+        setup.hold = Some(Kind::ALL[random.below(7)]);
     }
 
-    let mut round = Round::new(vec![Game::new(description, Handling::default())]);
+    // More than half of the games have the first rule set, whose kicks allow the most.
+    let mut new_game = NewGame::default();
+    new_game.rules = Some(Rules::built_in().swap_remove(random.below(8).saturating_sub(4)).name);
+    new_game.overrides = Some(overrides);
+    new_game.setup = Some(setup);
+    let mut round = solo_round(&new_game, 0).unwrap();
     let first_keys = [Action::Hold, Action::Left, Action::RotateCw, Action::SoftDrop];
     for _ in 0..random.below(3) {
         let key = first_keys[random.below(first_keys.len())];
@@ -43,16 +54,16 @@ fn random_game(random: &mut Random) -> (Game, usize) {
     (round.games()[0].clone(), height)
 }
 
-fn random_pit(random: &mut Random, height: usize, cells: usize) -> types::Board {
-    let mut rows = vec!["GGGGGGGGGG".parse::<Row>().unwrap(); height];
-    let well = random.below(10);
+fn random_pit(random: &mut Random, width: usize, height: usize, cells: usize) -> types::Board {
+    let mut rows = vec!["G".repeat(width).parse::<Row>().unwrap(); height];
+    let well = random.below(width);
     for row in &mut rows {
         row.set_cell(well, Cell::Empty);
     }
     let mut dug = height;
     while dug < cells {
-        let (x, y) = (random.below(10), random.below(height));
-        let is_open = |x: usize, y: usize| x < 10 && rows.get(y).is_none_or(|row| row.cell(x) == Cell::Empty);
+        let (x, y) = (random.below(width), random.below(height));
+        let is_open = |x: usize, y: usize| x < width && rows.get(y).is_none_or(|row| row.cell(x) == Cell::Empty);
         let is_beside_pit = is_open(x + 1, y) || is_open(x.wrapping_sub(1), y);
         if !is_open(x, y) && is_beside_pit && (is_open(x, y + 1) || random.below(4) == 0) {
             rows[y].set_cell(x, Cell::Empty);
@@ -86,7 +97,11 @@ fn try_everything(game: &Game, rows: &[usize], known: usize, outline: &[Row], fo
         let cleared = { *game.board().field() }.lock(placement.piece);
         let rows_left: Vec<usize> = (0..rows.len()).filter(|y| cleared & (1 << y) == 0).map(|y| rows[y]).collect();
         if seen_after >= 0 || rows_left.is_empty() {
-            try_everything(&game.after(placement), &rows_left, seen_after.max(0) as usize, &outline, found);
+            let is_hold_filled = placement.hold || game.hold().is_some();
+            // After the last piece of a finite queue, the held one comes into play, and that is known too.
+            let brings_held_piece = seen_after == 0 && game.pieces_left() == Some(2) && is_hold_filled;
+            let known = seen_after.max(0) as usize + usize::from(brings_held_piece);
+            try_everything(&game.after(placement), &rows_left, known, &outline, found);
         }
     }
 }
@@ -95,10 +110,11 @@ fn assert_keys_clear_the_board(game: &Game, solution: &Solution) {
     let mut round = Round::new(vec![game.clone()]);
     for (placement, keys) in &solution.moves {
         let before = round.games()[0].clone();
+        assert!(!placement.hold || before.can_hold());
         for &key in keys {
             round.apply(0, &Step::Tap(key));
         }
-        while round.games()[0].piece().is_none() {
+        while round.games()[0].piece().is_none() && !round.is_over() {
             round.advance(1);
         }
         assert_eq!(round.games()[0].board(), before.after(*placement).board());
@@ -111,9 +127,13 @@ fn it_finds_just_the_clears_that_the_game_allows_and_their_keys_play_them() {
     let mut solved = 0;
     for seed in 0..CASES {
         let (game, height) = random_game(&mut Random::new(seed));
-        let known: Vec<Kind> = game.piece().map(|piece| piece.kind).into_iter().chain(game.next_pieces()).collect();
+        if game.outcome().is_some() {
+            continue;
+        }
+        let known: Vec<Kind> = known_pieces(&game).collect();
         let mut expected = BTreeSet::new();
-        try_everything(&game, &Vec::from_iter(0..height), known.len(), &vec![Row::EMPTY; height], &mut expected);
+        let outline = vec![Row::empty(game.board().field().width() as usize); height];
+        try_everything(&game, &Vec::from_iter(0..height), known.len(), &outline, &mut expected);
 
         let problem = Problem::of_game(Start::of_game(&game), known, Some(height as u32));
         let found = answer(&problem, Wanted { solutions: 100, failures: 0, threads: 1 });

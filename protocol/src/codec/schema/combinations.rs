@@ -12,7 +12,7 @@ pub fn forbidden(name: &str, hello: &Hello) -> Vec<Value> {
         "input" => both_or_neither("action", "actions"),
         "place" => both_or_neither("move", "index"),
         "solve" => {
-            let has_position = json!({"anyOf": [has("board"), has("queue"), has("hold"), has("rules")]});
+            let has_position = json!({"anyOf": [has("board"), has("queue"), has("hold"), has("rules"), has("width")]});
             vec![json!({"allOf": [has_position, {"anyOf": [lacks("board"), lacks("queue")]}]})]
         }
         "open_replay" => {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::edit::{Definitions, allow_null_where_optional, refer_to, require_type};
 use super::{combinations, descriptions};
 use crate::codec::field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_NOTE, MAX_PREVIEWS, MAX_TITLE, PLAYBACK_SPEEDS};
-use crate::codec::{MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
+use crate::codec::{FIELD_WIDTHS, MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
 use crate::commands::Handling;
 use crate::messages::Hello;
 use crate::text::{CONTROL_RANGES, MAX_NAME};
@@ -27,6 +27,7 @@ pub fn complete(definitions: &mut Definitions, hello: &Hello) {
         if command["properties"]["type"]["const"] == "solve" {
             // This counts the rows to clear, and has other limits than the height of a field.
             set_range(&mut command["properties"]["height"], 1, MAX_SOLVE_HEIGHT);
+            set_range(&mut command["properties"]["width"], *FIELD_WIDTHS.start(), *FIELD_WIDTHS.end());
         }
 
         let name = command["properties"]["type"]["const"].as_str().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use minoline_protocol::codec::Requests;
 use minoline_protocol::commands::{
-    DecodeFumen, EncodeFumen, Fork, Load, NewGame, OpenReplay, Playback, ReadGame, ReadPosition,
+    Command, DecodeFumen, EncodeFumen, Fork, Load, NewGame, OpenReplay, Playback, ReadGame, ReadPosition,
 };
 use serde_json::Value;
 
@@ -17,8 +17,10 @@ pub fn commands(input: &[u8]) {
 
     let mut sandbox = Sandbox::new();
     while let Some(received) = requests.next_request() {
-        if let Ok(request) = received.request {
-            sandbox.call_on(request.game, request.command);
+        let Ok(request) = received.request else { continue };
+        match request.command {
+            Command::Solve(solve) => sandbox.solve_briefly(request.game, solve),
+            command => drop(sandbox.call_on(request.game, command)),
         }
     }
     sandbox.check_that_a_save_loads();
