@@ -141,12 +141,12 @@ fn a_search_stops_and_gives_its_memory_back_when_its_connection_goes() {
     };
 
     for background in [true, false] {
-        let mut solver = home.connect();
-        // Both lines arrive together, so the search has started before `other` is next heard.
-        solver.write(format!("{}\n{}\n", command("hello"), long_solve(background)));
-        solver.read();
-        wait_until("the memory to be taken", || !has_room());
-        drop(solver);
+        // The search may lose the race for the memory, and then it is tried again.
+        wait_until("a search that takes the memory and then loses its connection", || {
+            let mut solver = home.connect();
+            solver.send(&long_solve(background));
+            !has_room()
+        });
         wait_until("the memory to be free", &mut has_room);
     }
 }

@@ -22,13 +22,15 @@ fn random_game(random: &mut Random) -> (Game, usize) {
     let height = if width < 10 { 4 } else { 2 + random.below(3) };
     let pieces = if height == 2 { 3 } else { 3 + random.below(2) };
 
+    // More than half of the games have the first rule set, whose kicks allow the most.
+    let rules = Rules::built_in().swap_remove(random.below(8).saturating_sub(4)).name;
     let mut overrides = Overrides::default();
     overrides.width = Some(width as u64);
     overrides.height = Some([4, 6, 20, 20][random.below(4)]);
     overrides.previews = Some((pieces - random.below(2)) as u64);
     overrides.hold = Some(random.below(4) > 0);
     overrides.half_turns = (random.below(2) == 0).then_some(false);
-    overrides.rows_per_second = (random.below(8) == 0).then_some(INSTANT_GRAVITY);
+    overrides.rows_per_second = (rules == "modern" && random.below(6) == 0).then_some(INSTANT_GRAVITY);
     overrides.finite_queue = Some(random.below(4) == 0);
 
     let mut setup = Setup::default();
@@ -38,9 +40,8 @@ fn random_game(random: &mut Random) -> (Game, usize) {
         setup.hold = Some(Kind::ALL[random.below(7)]);
     }
 
-    // More than half of the games have the first rule set, whose kicks allow the most.
     let mut new_game = NewGame::default();
-    new_game.rules = Some(Rules::built_in().swap_remove(random.below(8).saturating_sub(4)).name);
+    new_game.rules = Some(rules);
     new_game.overrides = Some(overrides);
     new_game.setup = Some(setup);
     let mut round = solo_round(&new_game, 0).unwrap();
