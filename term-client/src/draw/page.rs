@@ -198,15 +198,20 @@ pub fn put_caption(canvas: &mut Canvas, theme: &Theme, y: i32, caption: &str, hi
     put_line(canvas, canvas.area(), y, &line);
 }
 
-/// Lists `hints` at the lower right of a `game`, if the screen has room for all of them there.
+/// Lists `hints` at the lower right of a `game` that is drawn already, if it has left room for all of them.
 pub fn put_hints_beside(canvas: &mut Canvas, theme: &Theme, game: Rect, hints: &[Hint]) {
-    if hints.iter().any(|hint| game.right() + width(&hint.key) + 1 + width(hint.meaning) > canvas.width) {
+    let columns = hints.iter().map(hint_width).max().unwrap_or(0);
+    let rows = hints.len() as i32;
+    // The last two rows of a game hold its floor and the line of hints.
+    let area =
+        Rect { x: game.right().min(canvas.width - columns), y: game.bottom() - 2 - rows, width: columns, height: rows };
+    let is_free = |y| (area.x..area.right()).all(|x| canvas.shown_at(x, y) == (' ', Style::PLAIN));
+    if area.x < 0 || area.y < 0 || !(area.y..area.bottom()).all(is_free) {
         return;
     }
-    // The last rows of a game hold its floor and the line of hints.
-    let first_row = game.bottom() - 2 - hints.len() as i32;
-    for (y, hint) in (first_row..).zip(hints) {
-        let after_key = canvas.put(game.right(), y, &hint.key, Style::PLAIN);
+
+    for (y, hint) in (area.y..).zip(hints) {
+        let after_key = canvas.put(area.x + 1, y, &hint.key, Style::PLAIN);
         canvas.put(after_key + 1, y, hint.meaning, theme.muted);
     }
 }

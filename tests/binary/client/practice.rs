@@ -71,7 +71,7 @@ fn a_paste_starts_practice_and_its_pages_can_be_turned() {
     await_board(&mut watcher, json!({"0": "OO........", "1": "OO........"}));
     assert_eq!(watcher.state()["hold"], "S");
 
-    pty.keys("p").see("PAUSED").keys(&paste("X_________\rXXX_______")).see("e edit");
+    pty.keys("p").see("PAUSED").keys(&paste("X_________\rXXX_______")).see("Space drop");
     await_board(&mut watcher, json!({"0": "GGG.......", "1": "G........."}));
     pty.keys("u");
     await_board(&mut watcher, json!({"0": "OO........", "1": "OO........"}));
@@ -104,7 +104,7 @@ fn the_editor_paints_by_keys_and_takes_a_queue_and_a_hold() {
     watcher.await_state(|state| state["hold"] == "L" && state["piece"]["type"] == "S" && state["next"][1] == "Z");
 
     // The game has had no piece, and is worth keeping all the same.
-    pty.keys(ESCAPE).see("e edit").quit();
+    pty.keys(ESCAPE).see("Space drop").quit();
     let continued = continue_unfinished(&mut home.engine());
     assert_has(&continued.to_string(), "G.GGGGGGGG");
 }
@@ -123,7 +123,7 @@ fn the_mouse_paints_and_erases_and_a_drag_is_one_undo() {
     pty.keys("u");
     await_board(&mut watcher, json!({"0": "GGGGGGGGGG"}));
 
-    pty.keys("e").see("e edit");
+    pty.keys("e").see("Space drop");
     assert_eq!(pty.screen().mouse_protocol_mode(), MouseProtocolMode::None);
 }
 
@@ -171,6 +171,7 @@ fn a_pause_a_result_and_a_replay_can_be_copied_too() {
 fn the_solver_says_whether_a_clear_is_possible_and_leads_to_it() {
     let home = Home::new();
     let mut pty = home.play("--position 'XXX____XXX XXX____XXX' --queue IISSSSS");
+    pty.see("o clear?").see("y copy");
     pty.keys("o").see("Yes, a perfect clear in 2");
     pty.keys("g").see("I: Space (2 to go)").keys(SPACE).see("(1 to go)");
 
