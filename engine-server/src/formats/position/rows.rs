@@ -101,9 +101,11 @@ impl Line<'_> {
 
     /// On a command line it is easier to put spaces between the rows than line ends.
     fn holds_several_rows(&self) -> bool {
-        let is_too_long = self.text.trim_start().chars().count() > *WIDTHS.end();
-        let mut lengths = self.text.split_whitespace().map(|word| word.chars().count());
-        is_too_long && self.draws_empty_cells() && lengths.all(|length| WIDTHS.contains(&length))
+        let lengths: Vec<usize> = self.text.split_whitespace().map(|word| word.chars().count()).collect();
+        let is_too_long_for_one = self.text.trim_start().chars().count() > *WIDTHS.end();
+        let is_narrow_pair = matches!(lengths[..], [upper, lower] if upper == lower);
+        let are_all_rows = lengths.iter().all(|length| WIDTHS.contains(length));
+        (is_too_long_for_one || is_narrow_pair) && are_all_rows && self.draws_empty_cells()
     }
 
     /// Any mark fills a cell, but a row with several that are foreign letters or digits is words or numbers.

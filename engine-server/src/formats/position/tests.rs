@@ -33,6 +33,8 @@ fn rows_are_read_however_they_are_written() {
         assert_eq!(rows_of(text), "..GG...... TTGGG.GG..", "{text:?}");
     }
     assert_eq!(rows_of("XXXXXXXXXX"), "GGGGGGGGGG");
+    assert_eq!(rows_of("X___ XX_X"), "G... GG.G");
+    assert_eq!(rows_of("X___ XX_XX"), "G....GG.GG");
     assert_eq!(read("4\nXX________", None).unwrap().clear_lines, Some(4));
 }
 
