@@ -20,8 +20,8 @@ use super::still_frame::StillFrame;
 use super::text::fit_cause;
 use super::well::Well;
 use crate::config::Display;
-use crate::terminal::MIN_WIDTH;
 use crate::terminal::canvas::{Canvas, Rect};
+use crate::terminal::{MIN_WIDTH, USUAL_HEIGHT};
 
 /// A page beside a well takes no more than this many columns.
 const WIDEST_PAGE: i32 = 64;
@@ -115,7 +115,16 @@ impl GameView {
         theme: &Theme,
         display: &Display,
     ) -> Rect {
-        let layout = lay_out(canvas.area(), state, 1, theme);
+        let mut layout = lay_out(canvas.area(), state, 1, theme);
+        // A smaller well is better than none.
+        if canvas.width - layout.grid.well_width() < MIN_WIDTH {
+            layout = Layout::new(
+                canvas.area().centred(canvas.width, USUAL_HEIGHT.min(canvas.height)),
+                Grid::of(state),
+                1,
+                theme,
+            );
+        }
         let in_play = layout.between_panels(0);
         let columns = (canvas.width - in_play.width).min(WIDEST_PAGE);
         if columns < MIN_WIDTH {

@@ -63,6 +63,10 @@ fn play_and_close(app: &mut App, game: GameId) -> Result<Leave> {
     };
 
     let is_painted = |state: &State| state.editable && first_board.as_ref() != Some(&state.board);
+    // The reply to a first drop may still be on its way.
+    if app.client.state(game).is_some_and(is_untouched) && app.client.awaits_reply() {
+        app.caller().flush()?;
+    }
     if is_restart || app.client.state(game).is_some_and(|state| is_untouched(state) && !is_painted(state)) {
         app.client.send(Some(game), Forfeit::default());
     }
