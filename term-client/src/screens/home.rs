@@ -1,16 +1,17 @@
 //! The main menu.
 
 use minoline_protocol::commands::{Continue, Forfeit, Unfinished};
-use minoline_protocol::messages::{Hello, UnfinishedEntry};
+use minoline_protocol::messages::UnfinishedEntry;
 use minoline_protocol::types::{Clock, GameId};
 
-use super::category::{Category, lengths_of, modes_of};
-use super::choice::{CHANGE_KEYS, Choice, Direction, KeyUse, MOVE_KEYS, adjustable, choice_or_key_list};
+use super::category::Category;
+use super::choice::{CHANGE_KEYS, Choice, KeyUse, MOVE_KEYS, adjustable, choice_or_key_list};
+use super::home_items::{ITEMS, Item, change};
 use super::keys::keys_menu;
 use super::lessons::lessons_menu;
 use super::notice::recover;
 use super::own_games::OwnGames;
-use super::plan::{Plan, nearest_level};
+use super::plan::Plan;
 use super::practice::plan_for_paste;
 use super::scores::{category_of_latest_score, high_scores};
 use super::settings::settings_menu;
@@ -35,39 +36,6 @@ const KEYS: &[KeyUse] = &[
     ("Enter", "Choose"),
     ("Backspace", "Give up the game to continue"),
     ("Paste", "Practise from a fumen"),
-];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Item {
-    Continue,
-    Play,
-    Mode,
-    Length,
-    Rules,
-    Level,
-    OwnGames,
-    Lessons,
-    Versus,
-    Scores,
-    Settings,
-    Keys,
-    Quit,
-}
-
-const ITEMS: &[Item] = &[
-    Item::Continue,
-    Item::Play,
-    Item::Mode,
-    Item::Length,
-    Item::Rules,
-    Item::Level,
-    Item::OwnGames,
-    Item::Lessons,
-    Item::Versus,
-    Item::Scores,
-    Item::Settings,
-    Item::Keys,
-    Item::Quit,
 ];
 
 /// Shows the main menu until the user quits.
@@ -299,77 +267,5 @@ fn name_of_unfinished(entry: &UnfinishedEntry) -> String {
     match &entry.title {
         Some(title) => title.clone(),
         None => format!("{}, {}", mode_with_length(&entry.mode, entry.length), entry.rules),
-    }
-}
-
-impl Item {
-    fn label(self) -> &'static str {
-        match self {
-            Self::Continue => "Continue",
-            Self::Play => "Play",
-            Self::Mode => "  Mode",
-            Self::Length => "  Length",
-            Self::Rules => "  Rules",
-            Self::Level => "  Level",
-            Self::OwnGames => "Your games",
-            Self::Lessons => "Lessons",
-            Self::Versus => "Versus",
-            Self::Scores => "High scores",
-            Self::Settings => "Settings",
-            Self::Keys => "Keys",
-            Self::Quit => "Quit",
-        }
-    }
-
-    /// Returns the line below the menu. The engine describes its own modes and rule sets.
-    fn help<'a>(self, hello: &'a Hello, chosen: &Category) -> &'a str {
-        match self {
-            Self::Continue => "Backspace gives this game up",
-            Self::Play | Self::Mode => {
-                let details = hello.mode_details.iter().find(|details| details.name == chosen.mode);
-                details.map_or("", |details| &details.summary)
-            }
-            Self::Rules => {
-                let details = hello.rule_details.iter().find(|details| details.name == chosen.rules);
-                details.map_or("", |details| &details.summary)
-            }
-            Self::Length => "Each length has its own high scores",
-            Self::Level => "The level to start at",
-            Self::Lessons => "Puzzles, and drills for openers",
-            Self::Versus => "A match against a bot or a friend",
-            Self::Scores => "The best games, and their replays",
-            Self::Settings => "Name, handling and looks",
-            Self::Keys => "See and change the keys",
-            Self::OwnGames | Self::Quit => "",
-        }
-    }
-}
-
-/// Changes the value of an item, and saves it.
-fn change(app: &mut App, item: Item, plan: &Plan, direction: Direction) {
-    let hello = app.client.hello();
-    let chosen = plan.category(hello);
-    let config = &mut app.ui.config;
-    match item {
-        Item::Mode => {
-            let modes = modes_of(hello, &chosen.rules);
-            let mode = direction.cycle(&modes, |mode| mode.name == chosen.mode);
-            config.set("game.mode", mode.map(|mode| &mode.name));
-        }
-        Item::Length => {
-            let length = direction.cycle(lengths_of(hello, &chosen.mode), |&length| Some(length) == chosen.length);
-            config.set("game.length", length);
-        }
-        Item::Rules => {
-            let rules = direction.cycle(&hello.rules, |rules| *rules == chosen.rules);
-            config.set("game.rules", rules);
-            // The level was chosen for the old rule set.
-            config.set("game.level", None::<u64>);
-        }
-        Item::Level => {
-            let wanted = direction.step(plan.options.level.unwrap_or(0));
-            config.set("game.level", nearest_level(hello, &chosen.rules, wanted));
-        }
-        _ => {}
     }
 }

@@ -8,6 +8,7 @@ mod choice;
 mod game_over;
 mod handling;
 mod home;
+mod home_items;
 mod keys;
 mod leave;
 pub mod lessons;
