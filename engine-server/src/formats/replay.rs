@@ -7,7 +7,7 @@
 use minoline_protocol::codec::Requests;
 use minoline_protocol::commands::{
     self, Command, Forfeit, Input, NewGame, NewMatch, Overrides, Paint, Pause, Place, Press, Redo, Release, Request,
-    Resume, Retry, Verify,
+    Resume, Retry, Unrank, Verify,
 };
 use minoline_protocol::types::{Clock, GameId, Move};
 
@@ -142,6 +142,7 @@ pub fn step_line(step: Step, fields: HandlingFields) -> Command {
             retry.into()
         }
         Step::Redo => Redo::default().into(),
+        Step::Unrank => Unrank::default().into(),
         Step::Pause => Pause::default().into(),
         Step::Resume { countdown_ms } => {
             let mut resume = Resume::default();

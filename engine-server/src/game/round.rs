@@ -29,6 +29,15 @@ pub enum Step {
     SetHandling(Handling),
     /// The player gives up, perhaps with a reason.
     Forfeit(Option<String>),
+    /// The player has had help. That changes nothing in the game, but a replay must remember it.
+    Unrank,
+}
+
+impl Step {
+    /// A score list is for games that were played with keys, and without help.
+    pub fn costs_the_rank(&self) -> bool {
+        matches!(self, Self::Place(_) | Self::Unrank)
+    }
 }
 
 /// A seat is an index into the games of a round.
@@ -104,6 +113,7 @@ impl Round {
             Step::Redo => game.redo(),
             Step::SetHandling(handling) => game.set_handling(*handling),
             Step::Forfeit(reason) => game.forfeit(reason.clone()),
+            Step::Unrank => {}
             Step::Pause => {
                 for game in &mut self.games {
                     game.pause();

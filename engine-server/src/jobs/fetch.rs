@@ -100,6 +100,6 @@ fn continue_replay(replays: &ReplayFolder, name: &str, budget: &Budget) -> Resul
         first_line,
         player: replay.players.swap_remove(0),
         round: replay.timeline.last_round().clone(),
-        used_place: replay.timeline.uses_place(),
+        has_lost_its_rank: replay.timeline.has_lost_its_rank(),
     })
 }

@@ -218,7 +218,7 @@ pub struct Continued {
     pub first_line: NewGame,
     pub player: String,
     pub round: Round,
-    pub used_place: bool,
+    pub has_lost_its_rank: bool,
 }
 
 /// The jobs that wait to be handed out.

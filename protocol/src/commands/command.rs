@@ -6,7 +6,7 @@ use super::catalog::{Catalog, Describe, ReadGame};
 use super::handling::Handling;
 use super::lessons::{Lessons, ReadOutline};
 use super::lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
-use super::play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
+use super::play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume, Unrank};
 use super::position::{DecodeFumen, Edit, EncodeFumen, ReadPosition, Redo, Retry};
 use super::replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
 use super::solve::{Cancel, Solve};
@@ -98,6 +98,7 @@ commands! {
     "resume" => Resume(Resume) -> Delta(Delta),
     "set_handling" => SetHandling(Handling) -> Delta(Delta),
     "forfeit" => Forfeit(Forfeit) -> Delta(Delta),
+    "unrank" => Unrank(Unrank) -> Delta(Delta),
     "snapshot" => Snapshot(Snapshot) -> Snapshot(Snapshot),
     "placements" => Placements(Placements) -> Placements(Placements),
     "place" => Place(Place) -> Delta(Delta),

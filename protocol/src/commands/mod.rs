@@ -27,7 +27,7 @@ pub use description::{Goal, NamedSpin, Overrides, Randomizer, Setup};
 pub use handling::{DirectionChange, Handling, Initial};
 pub use lessons::{Lessons, ReadOutline};
 pub use lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
-pub use play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume};
+pub use play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume, Unrank};
 pub use position::{DecodeFumen, Edit, EncodeFumen, Paint, ReadPosition, Redo, Retry};
 pub use replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
 pub use solve::{Cancel, Solve};

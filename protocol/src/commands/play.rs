@@ -31,6 +31,9 @@ all_optional! {
     /// Stops the clock and lets every key go.
     pub struct Pause {}
 
+    /// Keeps the game out of the score lists, as any help does.
+    pub struct Unrank {}
+
     /// Restarts the clock.
     pub struct Resume {
         /// First wait this long, with the piece in view. Time stands still, and held keys charge.

@@ -74,10 +74,20 @@ fn it_helps_in_no_match_and_costs_only_the_asking_player_a_rank() {
     assert_eq!(player.state()["rank"], 1);
     player.refused(command("solve"), "game_over");
 
-    player.call(ranked_game(2));
-    player.call(command("solve"));
-    player.call(top_out());
-    assert_eq!(player.state()["rank"], Value::Null);
+    for help in ["solve", "unrank"] {
+        player.call(ranked_game(2));
+        player.call(command(help));
+        player.call(top_out());
+        assert_eq!(player.state()["rank"], Value::Null);
+
+        let replay = player.call(ranked_game(3))["state"]["replay"].clone();
+        player.call(command(help));
+        player.call(command("close"));
+        player.call(json!({"type": "continue", "replay": replay}));
+        player.call(command("resume"));
+        player.call(top_out());
+        assert_eq!(player.state()["rank"], Value::Null);
+    }
 
     player.call(json!({"type": "new_match", "opponent": "other"}));
     player.refused(command("solve"), "not_allowed");

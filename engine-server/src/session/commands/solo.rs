@@ -50,13 +50,13 @@ pub fn start(parts: &mut Parts, reply_to: &ReplyTo, asked: &NewGame, options: &N
 
 /// Takes a recorded game up where it stopped, paused.
 pub fn continue_loaded(parts: &mut Parts, reply_to: &ReplyTo, continued: Continued) -> Result<(), Refusal> {
-    let Continued { file, first_line, player, mut round, used_place } = continued;
+    let Continued { file, first_line, player, mut round, has_lost_its_rank } = continued;
     let clock = first_line.recorded_clock.unwrap_or_default();
 
     let mut persistence = Persistence::continuing(&round, file);
     let need = if parts.peers.has_many_rooms(reply_to.peer) { Need::Extra } else { Need::Game };
     persistence.reserve_file_slot(&parts.open_files, need)?;
-    if may_rank(&first_line, clock) && !used_place {
+    if may_rank(&first_line, clock) && !has_lost_its_rank {
         persistence.enter_for_ranking(Entrant { player: player.clone(), chose_seed: first_line.chosen_seed });
     }
     if !round.is_over() {

@@ -82,6 +82,7 @@ impl GameCommand {
                 check_not_over(game)?;
                 converted.step = Some(Step::SetHandling(fields::handling(game.handling(), &asked)?));
             }
+            Command::Unrank(_) => converted.step = Some(Step::Unrank),
             Command::Forfeit(forfeit) => {
                 let reason = forfeit.reason.map(|text| printable(&text, MAX_REASON));
                 converted.step = Some(Step::Forfeit(reason));

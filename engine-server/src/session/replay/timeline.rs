@@ -102,8 +102,8 @@ impl Timeline {
         &self.last_round
     }
 
-    pub fn uses_place(&self) -> bool {
-        self.steps.iter().any(|timed| matches!(timed.step, Step::Place(_)))
+    pub fn has_lost_its_rank(&self) -> bool {
+        self.steps.iter().any(|timed| timed.step.costs_the_rank())
     }
 
     pub fn end(&self) -> Cursor {

@@ -289,7 +289,7 @@ impl Room {
     }
 
     pub fn forgo_ranking(&mut self) {
-        self.persistence.forgo_ranking();
+        self.persistence.forgo_ranking(self.round.clock_ms());
     }
 
     pub fn reserve_file_slot(&mut self, open_files: &OpenFiles, need: Need) -> Result<(), TooManyFiles> {

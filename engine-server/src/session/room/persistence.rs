@@ -87,8 +87,7 @@ impl Persistence {
 /// While the round runs.
 impl Persistence {
     pub fn record(&mut self, clock_ms: u64, seat: usize, step: Step) {
-        // A score list is for games that were played with keys.
-        if matches!(step, Step::Place(_)) {
+        if step.costs_the_rank() {
             self.entrant = None;
         }
         if let Some(recorder) = &mut self.recorder {
@@ -96,9 +95,10 @@ impl Persistence {
         }
     }
 
-    /// A score list is for games that were played without help.
-    pub fn forgo_ranking(&mut self) {
-        self.entrant = None;
+    pub fn forgo_ranking(&mut self, clock_ms: u64) {
+        if self.entrant.is_some() {
+            self.record(clock_ms, 0, Step::Unrank);
+        }
     }
 
     pub fn unwritten_bytes(&self) -> usize {
