@@ -41,6 +41,7 @@ NEEDED_FIELDS = {
     "continue": {"replay": "x"},
     "decode_fumen": {"text": "v115@vhAAgH"},
     "read_position": {"text": "v115@vhAAgH"},
+    "read_outline": {"text": "IIII......"},
     "read_game": {"text": "level = 2"},
     "open_replay": {"text": REPLAY},
     "cancel": {"job": 1},

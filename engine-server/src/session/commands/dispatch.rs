@@ -30,7 +30,7 @@ pub fn dispatch(parts: &mut Parts, hello: &Hello, reply_to: &ReplyTo, request: R
         Command::Unfinished(_) => stored::unfinished(parts, reply_to),
         Command::Catalog(_) => stored::catalog(parts, reply_to),
         Command::ReadGame(asked) => stored::read_game(parts, reply_to, asked)?,
-        Command::Lessons(asked) => stored::lessons(parts, reply_to, asked),
+        Command::Lessons(asked) => stored::lessons(parts, reply_to, &asked)?,
         Command::ReadOutline(asked) => positions::read_outline(parts, reply_to, asked)?,
         Command::Continue(asked) => stored::continue_game(parts, reply_to, asked),
         Command::OpenReplay(asked) => stored::open_replay(parts, reply_to, asked)?,

@@ -75,8 +75,10 @@ pub fn read_game(parts: &mut Parts, reply_to: &ReplyTo, asked: ReadGame) -> Resu
     Ok(())
 }
 
-pub fn lessons(parts: &mut Parts, reply_to: &ReplyTo, asked: Lessons) {
-    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Lessons { player: asked.player }));
+pub fn lessons(parts: &mut Parts, reply_to: &ReplyTo, asked: &Lessons) -> Result<(), Refusal> {
+    let player = asked.player.as_deref().map(|name| convert::player(Some(name))).transpose()?;
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Lessons { player }));
+    Ok(())
 }
 
 pub fn continue_game(parts: &mut Parts, reply_to: &ReplyTo, asked: Continue) {
