@@ -75,7 +75,7 @@ impl Description {
 
     /// A goal would mean nothing if the player could change the position.
     pub fn is_editable(&self) -> bool {
-        self.mode.undo && self.mode.goal == Goal::None
+        self.mode.undo && self.mode.goal == Goal::None && self.piece_limit.is_none()
     }
 
     pub(super) fn shows_ghost(&self) -> bool {

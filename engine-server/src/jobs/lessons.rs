@@ -30,7 +30,8 @@ pub fn outline_description(text: &str, page: Option<u64>) -> Result<Message, Ref
     Ok(Message::Description(reply))
 }
 
-/// Returns the game that `asked` stands for, with neither `lesson` nor `buildable`. A replay starts with that.
+/// Returns the game that `asked` stands for, with no `lesson`, and with a seed if it is `buildable`.
+/// A replay starts with that.
 pub fn spell_out(asked: &NewGame, seed: u64) -> Result<NewGame, Refusal> {
     let mut options = match &asked.lesson {
         Some(name) => with_lesson(name, asked)?,

@@ -16,15 +16,14 @@ const MAX_POSITIONS_A_SEED: usize = 2_000;
 const POSITIONS_A_START: usize = 5;
 
 /// Returns `asked` with a seed whose pieces can build its outline, which is mirrored if only that works.
+/// Dealing the result again changes nothing, so a replay can start with it.
 pub fn deal_buildable(asked: &NewGame, first_seed: u64) -> Result<NewGame, Refusal> {
-    let mut plain = asked.clone();
-    plain.buildable = false;
-    let mirrored = mirrored_game(&plain);
+    let mirrored = mirrored_game(asked);
 
     let mut positions = 0;
     let mut seed = first_seed;
     while positions < MAX_POSITIONS {
-        for options in [&plain, &mirrored] {
+        for options in [asked, &mirrored] {
             let mut search = Search::default();
             if search.can_finish(&start(options, seed)?) {
                 let mut dealt = options.clone();

@@ -11,7 +11,9 @@ use crate::session::{Refusal, check_options};
 pub fn read_outline(text: &str, page: Option<u64>) -> Result<NewGame, Refusal> {
     let position = position::read(text, page)?;
     let mut picture = position.setup.board;
-    if let Ok(pages) = fumen::decode(text) {
+    if let Ok(pages) = fumen::decode(text)
+        && position.width == fumen::WIDTH as u64
+    {
         picture = with_placed_pieces(&pages[position.page as usize - 1..]);
     }
 

@@ -24,6 +24,8 @@ all_optional! {
     pub struct List {
         /// Push `games_changed` once, when the list would next differ.
         pub notify: bool,
+        /// List the games on a narrower field too, whose rows have fewer than ten cells.
+        pub any_width: bool,
     }
 
     /// Follows a game, or both games of its match.

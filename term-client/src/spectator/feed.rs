@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use minoline_protocol::client::{ClientError, Connection, Incoming, Mirror};
 use minoline_protocol::commands::{Command, EncodeFumen, List, Request, Unwatch, Watch};
-use minoline_protocol::messages::GameEntry;
+use minoline_protocol::messages::{GameEntry, Message};
 use minoline_protocol::types::{GameId, RequestId};
 
 use crate::wait::Wait;
@@ -44,12 +44,14 @@ pub struct Feed {
     list: Option<Vec<GameEntry>>,
     list_asked_at: Instant,
     is_list_stale: bool,
+    /// The first release has only the usual field, and would refuse to be asked for others.
+    has_other_widths: bool,
 }
 
 impl Feed {
-    /// Takes a connection over, and asks for the engine's games.
+    /// Takes a connection over. The engine's games are asked for once it has said hello.
     pub fn new(id: FeedId, socket: Option<PathBuf>, connection: Connection) -> Self {
-        let mut feed = Self {
+        Self {
             id,
             socket,
             connection,
@@ -58,9 +60,8 @@ impl Feed {
             list: None,
             list_asked_at: Instant::now(),
             is_list_stale: false,
-        };
-        feed.ask_for_list();
-        feed
+            has_other_widths: false,
+        }
     }
 
     pub fn id(&self) -> FeedId {
@@ -85,6 +86,10 @@ impl Feed {
         let messages = self.connection.receive()?;
         for incoming in &messages {
             self.mirror.apply(&incoming.envelope.message);
+            if let Message::Hello(hello) = &incoming.envelope.message {
+                self.has_other_widths = hello.revision > 0;
+                self.ask_for_list();
+            }
         }
         Ok(messages)
     }
@@ -136,6 +141,7 @@ impl Feed {
 
         let mut list = List::default();
         list.notify = true;
+        list.any_width = self.has_other_widths;
         self.send(None, list);
     }
 

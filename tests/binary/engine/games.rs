@@ -71,3 +71,27 @@ fn a_real_time_game_falls_by_itself_and_a_pause_stops_its_clock() {
     engine.await_state(|state| integer(&state["time_ms"]) >= 200);
     assert_eq!(engine.call(json!({"type": "snapshot", "game": 1}))["state"], paused);
 }
+
+#[test]
+fn a_narrow_game_is_listed_only_for_those_who_can_read_it_and_its_link_reads_back() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    engine.call(json!({"type": "new_game", "mode": "combo"}));
+
+    assert_eq!(engine.call(command("list"))["games"], json!([]));
+    assert_eq!(engine.call(json!({"type": "list", "any_width": true}))["games"][0]["mode"], "combo");
+
+    let link = engine.call(command("encode_fumen"))["link"].clone();
+    let position = engine.call(json!({"type": "read_position", "text": link}));
+    assert_eq!((&position["width"], &position["setup"]["board"]), (&json!(4), &engine.state()["board"]));
+}
+
+#[test]
+fn an_edit_cannot_take_a_game_past_its_limit_of_pieces() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    engine.call(json!({"type": "new_game", "mode": "practice", "relaxed": true, "piece_limit": 1}));
+    engine.call(input("hard_drop"));
+
+    engine.refused(json!({"type": "edit", "hold": "T"}), "not_allowed");
+}

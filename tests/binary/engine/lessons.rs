@@ -141,9 +141,24 @@ fn a_recorded_drill_replays_without_its_lesson() {
     let name = engine.state()["replay"].as_str().unwrap().to_string();
 
     let text = home.read(&format!("replays/{name}.jsonl"));
-    assert!(!text.contains("lesson") && !text.contains("buildable"));
+    assert!(!text.contains("lesson"));
     assert_eq!(text.matches("hard_drop").count(), keys.iter().filter(|&key| key == "hard_drop").count());
     assert_eq!(engine.call(json!({"type": "open_replay", "replay": name}))["state"]["playback"]["verified"], true);
+    assert_eq!(home.run_json(&format!("minoline engine < replays/{name}.jsonl")).pop().unwrap()["state"]["won"], true);
+}
+
+#[test]
+fn a_continued_drill_is_still_described_as_one() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    play(&mut engine, &json!({"lesson": "tki", "clock": "realtime", "record": true}), &[]);
+    let replay = engine.state()["replay"].clone();
+    engine.call(command("close"));
+
+    engine.call(json!({"type": "continue", "replay": replay}));
+
+    let options = &engine.call(command("describe"))["options"];
+    assert_eq!((&options["buildable"], &options["seed"]), (&json!(true), &Value::Null));
 }
 
 #[test]

@@ -34,12 +34,12 @@ pub fn encode(state: &State) -> Fumen {
 }
 
 /// A narrow field gets a wall of garbage on its right, so that the same rows are full in both.
+/// It reaches the very top, which tells it from a stack.
 fn field_of(state: &State) -> Field {
-    let height_of_wall = state.board.rows().len().max(state.height as usize);
     let mut field = Field::default();
     for y in 0..ROWS {
         for x in 0..WIDTH {
-            let is_wall = x >= state.width as usize && y < height_of_wall;
+            let is_wall = x >= state.width as usize;
             field.set(x, y, if is_wall { Cell::Garbage } else { state.board.cell(x, y) });
         }
     }

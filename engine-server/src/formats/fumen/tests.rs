@@ -150,7 +150,7 @@ fn a_narrow_field_gets_a_wall_and_a_tall_one_is_cut() {
     let mut narrow = state_with(Board::default());
     narrow.width = 4;
     narrow.height = 5;
-    assert_eq!(decode(&encode(&narrow).text).unwrap()[0].board, board(&"....GGGGGG ".repeat(5)));
+    assert_eq!(decode(&encode(&narrow).text).unwrap()[0].board, board(&"....GGGGGG ".repeat(23)));
 
     let tall = encode(&state_with(board(&"I......... ".repeat(24))));
     assert_eq!(decode(&tall.text).unwrap()[0].board, board(&"I......... ".repeat(23)));

@@ -1,7 +1,9 @@
 //! Tells a fumen from rows of text, and makes either the setup of a game.
 
+use minoline_protocol::codec::FIELD_WIDTHS;
 use minoline_protocol::messages::{Page, Position};
 use minoline_protocol::text::printable;
+use minoline_protocol::types::{Board, Cell, Row};
 
 use super::error::PositionError;
 use super::rows::Rows;
@@ -45,7 +47,8 @@ fn from_fumen(pages: &[Page], number: u64) -> Result<Position, PositionError> {
     let page = &from_here[0];
 
     let mut position = Position::default();
-    position.setup.board = page.board.clone();
+    let width = width_beside_wall(&page.board);
+    position.setup.board = left_part(&page.board, width);
     match &page.quiz {
         Some(quiz) => {
             position.setup.queue = quiz.queue.clone();
@@ -53,11 +56,33 @@ fn from_fumen(pages: &[Page], number: u64) -> Result<Position, PositionError> {
         }
         None => position.setup.queue = pieces_placed(from_here),
     }
-    position.width = fumen::WIDTH as u64;
+    position.width = width as u64;
     position.page = number;
     position.pages = pages.len() as u64;
     position.comment = one_line(&fumen::text_beside_quiz(&page.comment));
     Ok(position)
+}
+
+/// A wall of garbage up the whole right side stands for a narrower field.
+fn width_beside_wall(board: &Board) -> usize {
+    let is_wall = |x| (0..fumen::ROWS).all(|y| board.cell(x, y) == Cell::Garbage);
+    let mut width = fumen::WIDTH;
+    while width > *FIELD_WIDTHS.start() as usize && is_wall(width - 1) {
+        width -= 1;
+    }
+    if is_wall(width - 1) { fumen::WIDTH } else { width }
+}
+
+fn left_part(board: &Board, width: usize) -> Board {
+    let mut rows = Vec::new();
+    for wide in board.rows() {
+        let mut row = Row::empty(width);
+        for x in 0..width {
+            row.set_cell(x, wide.cell(x));
+        }
+        rows.push(row);
+    }
+    rows.into_iter().collect()
 }
 
 /// Without a quiz the player is dealt the pieces that the pages place, and so can follow them.

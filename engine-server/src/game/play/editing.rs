@@ -7,7 +7,7 @@ use super::phase::Phase;
 use super::position::Position;
 use crate::game::board::Board;
 use crate::game::movegen::Falling;
-use crate::game::queue::Queue;
+use crate::game::queue::{Queue, Randomizer};
 use crate::game::rules::Rules;
 use crate::game::setup::InvalidBoard;
 use crate::game::time::frame_at;
@@ -151,6 +151,8 @@ impl Game {
     /// A finite queue with nothing `scripted` keeps its length.
     fn new_queue(&self, old: &Queue, scripted: &[Kind]) -> Queue {
         let Rules { randomizer, previews, .. } = *self.rules();
+        // Only a game starts with a T. A save, too, knows no more of these two than their source.
+        let randomizer = if randomizer == Randomizer::UniformAfterT { Randomizer::Uniform } else { randomizer };
         let seed = self.seed_after(old);
         let mut endless = Queue::new(randomizer, seed, previews, scripted);
         if !old.is_finite {

@@ -36,7 +36,10 @@ pub fn start(parts: &mut Parts, reply_to: &ReplyTo, asked: &NewGame, options: &N
         if may_rank(options, options.clock) {
             persistence.enter_for_ranking(Entrant { player: player.clone(), chose_seed: options.seed.is_some() });
         }
-        persistence.start_file(&round, &replay::solo_first_line(options, &round.games()[0], &player));
+        // A seed that a search has found is not one that the player chose.
+        let mut first_line = options.clone();
+        first_line.seed = asked.seed;
+        persistence.start_file(&round, &replay::solo_first_line(&first_line, &round.games()[0], &player));
     }
     if let Some(lesson) = &asked.lesson {
         persistence.count_as_lesson(Learner { lesson: lesson.clone(), player: player.clone() });

@@ -16,9 +16,9 @@ use crate::session::refusal::{Refusal, within};
 
 /// The caller passes the command's `seed`, or a drawn one if it has none.
 pub fn solo_round(asked: &NewGame, seed: u64) -> Result<Round, Refusal> {
-    // A job spells these out for a live game, so only a replay can bring them here.
-    if asked.lesson.is_some() || asked.buildable {
-        return Err(Refusal::NotAllowed("a replay must hold its whole game, and cannot have `lesson` or `buildable`"));
+    // A job spells a lesson out for a live game, so only a replay can bring one here.
+    if asked.lesson.is_some() {
+        return Err(Refusal::NotAllowed("a replay must hold its whole game, and cannot name a `lesson`"));
     }
     let description = solo_description(asked, seed)?;
     let handling = fields::handling(Handling::default(), &asked.handling)?;
@@ -32,9 +32,7 @@ pub fn solo_description(asked: &NewGame, seed: u64) -> Result<Description, Refus
 
 /// Fails as `new_game` would, short of searching for pieces that build an outline.
 pub fn check_options(asked: &NewGame) -> Result<(), Refusal> {
-    let mut any_pieces = asked.clone();
-    any_pieces.buildable = false;
-    let round = solo_round(&any_pieces, asked.seed.unwrap_or(0))?;
+    let round = solo_round(asked, asked.seed.unwrap_or(0))?;
 
     let description = round.games()[0].description();
     if asked.buildable && description.setup.outline.is_empty() {
