@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use minoline_protocol::client::{ClientError, Connection, Incoming, Mirror};
 use minoline_protocol::commands::{Command, EncodeFumen, List, Request, Unwatch, Watch};
-use minoline_protocol::messages::{GameEntry, Message};
+use minoline_protocol::messages::{GameEntry, Hello, Message};
 use minoline_protocol::types::{GameId, RequestId};
 
 use crate::wait::Wait;
@@ -64,6 +64,11 @@ impl Feed {
         }
     }
 
+    pub fn greet(&mut self, hello: &Hello) {
+        self.has_other_widths = hello.revision > 0;
+        self.ask_for_list();
+    }
+
     pub fn id(&self) -> FeedId {
         self.id
     }
@@ -87,8 +92,7 @@ impl Feed {
         for incoming in &messages {
             self.mirror.apply(&incoming.envelope.message);
             if let Message::Hello(hello) = &incoming.envelope.message {
-                self.has_other_widths = hello.revision > 0;
-                self.ask_for_list();
+                self.greet(hello);
             }
         }
         Ok(messages)
