@@ -120,12 +120,16 @@ impl BotProcess {
             match message {
                 FromBot::Info { name, .. } if self.handshake == Handshake::AwaitingInfo => {
                     self.name = Some(printable(&name, MAX_NAME));
-                    self.channel.send(&ToBot::Rules { randomizer: Some("seven_bag".into()) });
+                    self.channel.send(&ToBot::Rules {
+                        randomizer: Some("seven_bag".into()),
+                        game: None,
+                        pace_ms: None,
+                    });
                     self.handshake = Handshake::AwaitingReady;
                 }
                 FromBot::Ready if self.handshake == Handshake::AwaitingReady => self.handshake = Handshake::Done,
                 FromBot::Error { reason } => return Err(Fault::Reported(printable(&reason, MAX_REASON))),
-                FromBot::Suggestion { moves } => {
+                FromBot::Suggestion { moves, .. } => {
                     self.unanswered = self.unanswered.saturating_sub(1);
                     // An answer to an earlier question is about a position that has passed.
                     if self.unanswered == 0 {

@@ -87,7 +87,7 @@ mod tests {
                 *index.get_mut(&mut line) = byte;
             }
 
-            if let Ok(FromBot::Suggestion { moves }) = read_from_bot(&String::from_utf8_lossy(&line)) {
+            if let Ok(FromBot::Suggestion { moves, .. }) = read_from_bot(&String::from_utf8_lossy(&line)) {
                 let is_legal = moves.iter().any(|found| found.location.cells() == [[4, 0], [4, 1], [5, 0], [5, 1]]);
                 prop_assert_eq!(first_legal(&moves, &legal).is_some(), is_legal);
             }

@@ -43,7 +43,7 @@ impl Player {
     pub fn handle(&mut self, message: ToBot) -> Option<FromBot> {
         match message {
             ToBot::Rules { .. } => return Some(FromBot::Ready),
-            ToBot::Suggest => return Some(FromBot::Suggestion { moves: self.suggest() }),
+            ToBot::Suggest => return Some(FromBot::Suggestion { moves: self.suggest(), move_info: None }),
             ToBot::Start(start) => self.game = Some(KnownGame::new(start)),
             ToBot::Stop => self.game = None,
             ToBot::NewPiece { piece } => {
@@ -53,7 +53,7 @@ impl Player {
             }
             // After a move that makes no sense the position is unknown, and there is nothing to suggest.
             ToBot::Play { r#move } => self.game = self.game.take().and_then(|game| game.after(r#move)),
-            ToBot::Quit | ToBot::Unknown => {}
+            ToBot::Garbage { .. } | ToBot::Quit | ToBot::Unknown => {}
         }
         None
     }
@@ -153,7 +153,7 @@ mod tests {
                 prop_assert!(player.handle(read_to_bot(&play.to_string()).unwrap()).is_none());
             }
 
-            let Some(FromBot::Suggestion { moves }) = player.handle(ToBot::Suggest) else { panic!("no suggestion") };
+            let Some(FromBot::Suggestion { moves, .. }) = player.handle(ToBot::Suggest) else { panic!("no suggestion") };
             for suggested in moves {
                 let game = player.game.clone().unwrap();
                 prop_assert!(game.after(suggested).is_some());

@@ -5,7 +5,7 @@ use serde::de::{DeserializeOwned, Error as _};
 
 use super::json::Json;
 use super::strict::FieldError;
-use crate::tbp::{FromBot, Move, Start, ToBot};
+use crate::tbp::{FromBot, Move, Randomizer, Start, ToBot};
 use crate::text::quoted;
 
 /// Why a line is no message. The text is safe to print.
@@ -29,9 +29,10 @@ pub fn read_from_bot(line: &str) -> Result<FromBot, BadBotMessage> {
         },
         "ready" => FromBot::Ready,
         "error" => FromBot::Error { reason: message.field("reason")? },
-        "suggestion" => {
-            FromBot::Suggestion { moves: valid_moves(&message.json).map_err(|error| error.inside("moves"))? }
-        }
+        "suggestion" => FromBot::Suggestion {
+            moves: valid_moves(&message.json).map_err(|error| error.inside("moves"))?,
+            move_info: message.field("move_info").unwrap_or_default(),
+        },
         _ => FromBot::Unknown,
     })
 }
@@ -39,15 +40,35 @@ pub fn read_from_bot(line: &str) -> Result<FromBot, BadBotMessage> {
 pub fn read_to_bot(line: &str) -> Result<ToBot, BadBotMessage> {
     let message = Message::parse(line)?;
     Ok(match message.kind.as_str() {
-        "rules" => ToBot::Rules { randomizer: message.field("randomizer").ok() },
-        "start" => ToBot::Start(read::<Start>(&message.json)?),
+        "rules" => ToBot::Rules {
+            randomizer: message.field("randomizer").ok(),
+            game: message.field("game").unwrap_or_default(),
+            pace_ms: message.field("pace_ms").ok(),
+        },
+        "start" => ToBot::Start(Start { randomizer: known_randomizer(&message.json), ..read(&message.json)? }),
         "stop" => ToBot::Stop,
         "suggest" => ToBot::Suggest,
         "play" => ToBot::Play { r#move: message.field("move")? },
         "new_piece" => ToBot::NewPiece { piece: message.field("piece")? },
+        "garbage" => match message.field("pending") {
+            Ok(pending) => ToBot::Garbage { pending },
+            // Another frontend may have a message of its own by this name.
+            Err(_) => ToBot::Unknown,
+        },
         "quit" => ToBot::Quit,
         _ => ToBot::Unknown,
     })
+}
+
+/// A bot can play without knowing the randomizer, so one that is unknown or malformed counts as absent.
+fn known_randomizer(start: &Json) -> Option<Randomizer> {
+    let randomizer = find(start, "randomizer")?;
+    let kind: String = read(find(randomizer, "type")?).ok()?;
+    if kind != "seven_bag" {
+        return None;
+    }
+    let bag_state = read(find(randomizer, "bag_state")?).ok()?;
+    Some(Randomizer::SevenBag { bag_state })
 }
 
 /// A frontend plays the first valid move of a suggestion, so the others are passed over. If there
@@ -132,8 +153,9 @@ mod tests {
             move_with("/spin", Value::Null),
             move_with("/location/x", json!(4.0)),
         ];
-        let Ok(FromBot::Suggestion { moves }) = suggest(&moves) else { panic!("no suggestion") };
+        let Ok(FromBot::Suggestion { moves, move_info }) = suggest(&moves) else { panic!("no suggestion") };
         assert_eq!(moves.len(), 3);
+        assert_eq!(move_info, Some(json!({"nodes": 1e30})));
 
         let info = r#"{"type":"info","name":"Terse","version":2,"author":null,"features":{}}"#;
         assert!(matches!(read_from_bot(info), Ok(FromBot::Info { .. })));
@@ -144,6 +166,42 @@ mod tests {
         let play = json!({"type": "play", "move": move_with("/hold", Value::Null), "garbage": []});
         assert!(matches!(read_to_bot(&play.to_string()), Ok(ToBot::Play { .. })));
         assert!(matches!(read_to_bot(r#"{"type":"rules","randomizer":{"type":"new"}}"#), Ok(ToBot::Rules { .. })));
+    }
+
+    fn read_and_written(message: &Value) -> Value {
+        serde_json::to_value(read_to_bot(&message.to_string()).unwrap()).unwrap()
+    }
+
+    fn start_with(randomizer: Value) -> Value {
+        json!({
+            "type": "start", "hold": null, "queue": ["T"], "combo": 0, "back_to_back": false, "board": [],
+            "randomizer": randomizer,
+        })
+    }
+
+    #[test]
+    fn the_extension_is_read_as_it_is_written() {
+        let game = json!({"rules": "jetris", "level": 3, "overrides": {"width": 6}});
+        let messages = [
+            json!({"type": "rules", "randomizer": "seven_bag"}),
+            json!({"type": "rules", "game": game, "pace_ms": 500}),
+            json!({"type": "garbage", "pending": 4}),
+            start_with(json!({"type": "seven_bag", "bag_state": ["I", "O"]})),
+        ];
+        for message in messages {
+            assert_eq!(read_and_written(&message), message);
+        }
+    }
+
+    #[test]
+    fn an_extension_that_is_unknown_or_malformed_counts_as_absent() {
+        let rules = json!({"type": "rules", "game": 7, "pace_ms": "fast"});
+        assert_eq!(read_and_written(&rules), json!({"type": "rules"}));
+        assert_eq!(read_and_written(&json!({"type": "garbage", "lines": [1]})), json!({"type": "unknown"}));
+
+        for randomizer in [json!({"type": "uniform"}), json!({"type": "seven_bag", "bag_state": ["X"]}), json!(7)] {
+            assert_eq!(read_and_written(&start_with(randomizer)).get("randomizer"), None);
+        }
     }
 
     #[test]

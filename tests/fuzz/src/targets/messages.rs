@@ -32,7 +32,7 @@ pub fn bot_messages(input: &[u8]) {
         if let Ok(message) = read_to_bot(line) {
             player.handle(message);
         }
-        if let Ok(FromBot::Suggestion { moves }) = read_from_bot(line) {
+        if let Ok(FromBot::Suggestion { moves, .. }) = read_from_bot(line) {
             first_legal(&moves, &OPENING_MOVES);
         }
     }
