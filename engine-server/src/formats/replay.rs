@@ -110,10 +110,16 @@ pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
     Request::new(None, line)
 }
 
-pub fn match_first_line(round: &Round, player: &str, opponent: &str) -> Request {
+/// The command that starts this one round of a match, which was opened on `terms`.
+pub fn match_first_line(terms: &NewMatch, round: &Round, player: &str, opponent: &str) -> Request {
     let description = round.games()[0].description();
+    let has_handling_options = HandlingFields::needed_for(round.games()) == HandlingFields::All;
+    let has_newer_fields = terms.setup.is_some() || terms.overrides.is_some();
+
     let mut line = NewMatch::default();
-    line.version = Some(version(description, HandlingFields::needed_for(round.games()) == HandlingFields::All));
+    line.version = Some(version(description, has_handling_options || has_newer_fields));
+    line.setup = terms.setup.clone();
+    line.overrides = terms.overrides.clone();
     line.rules = Some(description.rules.name.to_string());
     line.seed = Some(description.seed);
     line.level = Some(description.start_level);

@@ -57,6 +57,17 @@ impl Description {
         self.setup.board = Board::empty(size.width);
     }
 
+    /// Whether two games of a match are played alike, whatever their seeds and countdowns.
+    pub fn has_same_terms(&self, other: &Self) -> bool {
+        self.rules == other.rules
+            && self.mode == other.mode
+            && self.start_level == other.start_level
+            && self.piece_limit == other.piece_limit
+            && self.shows_ghost() == other.shows_ghost()
+            && self.auto_lock == other.auto_lock
+            && self.setup == other.setup
+    }
+
     pub fn locks_by_itself(&self) -> bool {
         self.auto_lock && !self.relaxed
     }

@@ -43,9 +43,9 @@ pub use queue::Randomizer;
 #[cfg(test)]
 pub use random::Random;
 pub use round::{Round, Step};
-pub use rules::{Goal, Locking, Look, Measure, Mode, Refill, Rules, TopOut};
+pub use rules::{Goal, Locking, Look, Measure, Mode, Refill, Rules, TimeCosts, TopOut};
 pub use setup::{InvalidBoard, Setup};
 pub use time::{MAX_CLOCK_MS, MILLISECOND, SECOND};
 pub use timing::{Handling, HandlingOptions};
 pub use unplayable::Unplayable;
-pub use versus::AttackTable;
+pub use versus::{AttackTable, GarbageRules, Multiplier};

@@ -33,6 +33,14 @@ pub enum Unplayable {
     GarbageUnderOutline(&'static str),
     #[error("`finite_queue` deals only the `queue` and the `hold` of the `setup`, and both are empty")]
     NoPieces,
+    #[error(
+        "this rule set deals its pieces by the player's timing, so two players cannot get the same ones; choose another"
+    )]
+    UnequalPieces,
+    #[error("a match cannot have `undo`, because an attack cannot be taken back")]
+    UndoInMatch,
+    #[error("a match cannot have `finite_queue`, because the faster player would lose; use `piece_limit`")]
+    FiniteQueueInMatch,
 }
 
 impl Description {
@@ -55,6 +63,20 @@ impl Description {
         let most = room_for_garbage(&self.rules);
         if self.mode.refill.is_none() && rows > most {
             return Err(Unplayable::GarbageTooHigh { rows, height: self.rules.size.height, most });
+        }
+        Ok(())
+    }
+
+    /// Checks what the two games of a match need besides.
+    pub fn check_for_match(&self) -> Result<(), Unplayable> {
+        if self.rules.randomizer.follows_the_clock() {
+            return Err(Unplayable::UnequalPieces);
+        }
+        if self.mode.undo {
+            return Err(Unplayable::UndoInMatch);
+        }
+        if self.mode.finite_queue {
+            return Err(Unplayable::FiniteQueueInMatch);
         }
         Ok(())
     }

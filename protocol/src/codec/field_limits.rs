@@ -49,5 +49,12 @@ pub const LOCK_DELAYS_MS: RangeInclusive<u64> = 1..=60_000;
 pub const REFILL_ROWS: RangeInclusive<u64> = 1..=18;
 pub const REFILL_ROWS_AFTER_CLEAR: RangeInclusive<u64> = 0..=18;
 
+pub const GARBAGE_DELAYS_MS: RangeInclusive<u64> = 0..=60_000;
+pub const GARBAGE_CAPS: RangeInclusive<u64> = 1..=40;
+pub const MESSINESS: RangeInclusive<f64> = 0.0..=1.0;
+pub const TIME_COSTS_MS: RangeInclusive<u64> = 0..=10_000;
+pub const MULTIPLIER_AFTER_MS: RangeInclusive<u64> = 0..=86_400_000;
+pub const MULTIPLIER_PER_MINUTE: RangeInclusive<f64> = 0.0..=100.0;
+
 pub const MAX_SETUP_COMBO: u64 = 1000;
 pub const MAX_SETUP_PENDING: u64 = 40;

@@ -79,6 +79,24 @@ all_optional! {
         pub rising_garbage_ms: Option<u64>,
         /// End the game when a combo breaks.
         pub keep_combo: Option<bool>,
+        /// An attack waits this long before it can enter. The default is 500.
+        pub garbage_delay_ms: Option<u64>,
+        /// At most this many lines of attacks enter with one lock, and the rest wait.
+        pub garbage_cap: Option<u64>,
+        /// From 0 to 1: the chance that the hole moves to another column between two rows of one attack.
+        pub messiness: Option<f64>,
+        /// Whether a lock that clears lines keeps attacks waiting. The default is true.
+        pub clears_hold_garbage: Option<bool>,
+        /// After a `place`, the next piece comes this much later for each column and quarter turn from the spawn.
+        pub move_cost_ms: Option<u64>,
+        /// The same for each row, unless a straight drop gets there and makes no spin.
+        pub soft_drop_cost_ms: Option<u64>,
+        /// After any lock that clears lines, the next piece comes this much later.
+        pub clear_cost_ms: Option<u64>,
+        /// The `time_ms` from which `multiplier_per_minute` counts. The default is 0.
+        pub multiplier_after_ms: Option<u64>,
+        /// Attacks are multiplied by a factor that starts at 1, and rises by this much a minute.
+        pub multiplier_per_minute: Option<f64>,
     }
 }
 

@@ -99,8 +99,12 @@ all_optional! {
         pub countdown_ms: u64,
         /// The wins that decide a series of rounds. Without it the series has no end.
         pub first_to: Option<u64>,
-        /// Join a waiting match with the same rule set, clock, level and piece limit instead, if there is one.
+        /// Join a waiting match on the same terms instead, if there is one. Its countdown and `first_to` may differ.
         pub or_join: bool,
+        /// The position that both players start from.
+        pub setup: Option<Setup>,
+        /// Changes to the rule set, for both players.
+        pub overrides: Option<Overrides>,
     }
 
     /// Asks for another round of a match. It starts when both players have asked.

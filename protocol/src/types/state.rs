@@ -84,7 +84,7 @@ diffed_by_field! {
         pub reason: Option<String>,
         /// The locked cells.
         pub board: Board,
-        /// Absent in a countdown, between two `classic` pieces, and once the game is over.
+        /// Absent in a countdown, between two `classic` pieces, during `entry_ms`, and once the game is over.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub piece: Option<Piece>,
         /// Where a hard drop would land.
@@ -121,6 +121,12 @@ diffed_by_field! {
         /// What is left of the wait before the first piece, or after a `resume`.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub countdown_ms: Option<u64>,
+        /// In a game with time costs, what is left of the wait for the next piece, while there is one.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub entry_ms: Option<u64>,
+        /// What an attack is multiplied by now, in a game with `multiplier_per_minute`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub multiplier: Option<f64>,
         /// 0 after the first clear of a run, 1 after the second.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub combo: Option<u64>,

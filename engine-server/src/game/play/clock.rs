@@ -30,6 +30,12 @@ impl Game {
         Some(self.timers.locks_at()?.div_ceil(MILLISECOND))
     }
 
+    /// Returns the milliseconds until the next piece appears, while the game waits between two pieces.
+    pub fn entry_ms(&self) -> Option<u64> {
+        let Phase::Entry { until } = self.phase else { return None };
+        Some(until.saturating_sub(self.now).div_ceil(MILLISECOND))
+    }
+
     /// Lets a span of time pass, which must not go past a deadline that lies ahead.
     pub(in crate::game) fn pass_time(&mut self, span: Ticks) {
         if let Some(left) = self.resume_countdown {

@@ -8,6 +8,15 @@ use crate::game::time::{MILLISECOND, Ticks};
 use crate::game::versus::Entered;
 
 impl Game {
+    /// Returns the lines of garbage that a clear is worth at this moment.
+    pub(super) fn attack_of(&self, clear: &Clear) -> u64 {
+        let lines = self.rules().attack.attack(clear);
+        match self.rules().multiplier {
+            Some(multiplier) => multiplier.apply(lines, self.time_ms()),
+            None => lines,
+        }
+    }
+
     /// The round finds the event that this leaves, and delivers the lines to the opponent.
     pub(super) fn attack(&mut self, lines: u64) {
         self.position.tally.attack += lines;
@@ -43,7 +52,7 @@ impl Game {
         if clear.lines > 0 && rules.garbage.held_back_by_clears {
             return Entered::default();
         }
-        self.position.garbage.enter(&mut self.position.board, rules.ceiling, self.now)
+        self.position.garbage.enter(&mut self.position.board, rules.ceiling, self.now, &rules.garbage)
     }
 
     fn refill_garbage(&mut self, clear: &Clear) -> Entered {

@@ -8,30 +8,40 @@ use super::phase::{Outcome, Phase};
 use crate::game::board::Piece;
 use crate::game::clear::Clear;
 use crate::game::movegen::Falling;
+use crate::game::time::MILLISECOND;
 
 pub const LINES_PER_SPLIT: u64 = 10;
+
+/// How a piece came to its place.
+#[derive(Clone, Copy)]
+pub(super) enum Arrival {
+    /// Keys and gravity took it there. A hard drop tells the rows that it has `dropped` the piece.
+    Steered { dropped: Option<u64> },
+    /// A whole move put it there, in no time but for its cost.
+    Placed { cost_ms: u64 },
+}
 
 impl Game {
     /// A hard drop passes the rows that it has `dropped` the piece.
     pub(super) fn lock_falling(&mut self, falling: Falling, dropped: Option<u64>) {
         let spin = falling.spin(self.field(), &self.physics());
-        self.lock(falling.piece, spin, dropped);
+        self.lock(falling.piece, spin, Arrival::Steered { dropped });
     }
 
-    pub(super) fn lock(&mut self, piece: Piece, spin: Spin, dropped: Option<u64>) {
+    pub(super) fn lock(&mut self, piece: Piece, spin: Spin, arrival: Arrival) {
         self.detours.undone.clear();
         if self.physics().is_stuck_in_spawn_row(piece) || !self.field().fits(piece) {
             self.end(Outcome::BlockOut);
             return;
         }
 
-        self.count_piece(piece, spin, dropped);
+        self.count_piece(piece, spin, arrival);
         let had_combo = self.position.tally.streak.combo.is_some();
         let has_missed = self.misses_outline(piece);
 
         let rows = self.add_to_board(piece);
         let clear = self.judge_clear(rows.count_ones() as usize, spin);
-        let attack = self.rules().attack.attack(&clear);
+        let attack = self.attack_of(&clear);
         self.score(clear, rows, attack);
         self.attack(attack);
         let overflowed = self.let_garbage_in(&clear);
@@ -48,7 +58,23 @@ impl Game {
             self.end(Outcome::ComboBroken);
         } else if self.description.piece_limit.is_some_and(|limit| self.position.tally.pieces >= limit) {
             self.end(Outcome::PieceLimit);
-        } else if let Some(until) = self.timers.next_spawn(piece, clear.lines, self.now) {
+        } else {
+            self.go_on_after(piece, &clear, arrival);
+        }
+    }
+
+    /// Brings in the next piece, or starts the wait for it.
+    fn go_on_after(&mut self, piece: Piece, clear: &Clear, arrival: Arrival) {
+        let mut until = match arrival {
+            Arrival::Steered { .. } => self.timers.next_spawn(piece, clear.lines, self.now).unwrap_or(self.now),
+            Arrival::Placed { cost_ms } => self.now + cost_ms * MILLISECOND,
+        };
+        if clear.lines > 0 {
+            until += self.rules().costs.clear_ms * MILLISECOND;
+        }
+
+        if until > self.now {
+            self.timers.stop_lock_delay();
             self.phase = Phase::Entry { until };
         } else {
             self.start_next_piece();
@@ -56,7 +82,8 @@ impl Game {
     }
 
     /// Finesse is judged on the field as it was, so this comes before the piece is added to the board.
-    fn count_piece(&mut self, piece: Piece, spin: Spin, dropped: Option<u64>) {
+    fn count_piece(&mut self, piece: Piece, spin: Spin, arrival: Arrival) {
+        let dropped = if let Arrival::Steered { dropped } = arrival { dropped } else { None };
         let finesse_fault = self.effort.is_fault(piece, self.field(), self.rules());
         self.events.push(Event::Lock { piece, spin, finesse_fault, dropped });
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use minoline_protocol::types::Action;
 
 use super::game::Game;
+use super::locking::Arrival;
 use super::phase::Phase;
 use crate::game::movegen::{Falling, Paths, Placement, find_placements};
 use crate::game::time::frame_at;
@@ -53,8 +54,8 @@ impl Game {
         placements.iter().map(path_to).collect()
     }
 
-    /// Returns the game as it would be after one of its `placements`. Garbage to come is left out,
-    /// because the player cannot know its holes yet.
+    /// Returns the game as it would be after one of its `placements`, with the next piece in play.
+    /// Garbage to come is left out, because the player cannot know its holes yet.
     pub fn after(&self, placement: Placement) -> Game {
         let mut game = self.clone();
         game.position.garbage.pending.clear();
@@ -62,10 +63,13 @@ impl Game {
             Arc::make_mut(&mut game.description).mode.refill = None;
         }
         game.place(placement);
+        if let Phase::Entry { .. } = game.phase {
+            game.start_next_piece();
+        }
         game
     }
 
-    /// Plays one of the game's `placements`. That takes no time, so the next piece comes without a delay.
+    /// Plays one of the game's `placements`. That takes no time, so only time costs delay the next piece.
     pub(in crate::game) fn place(&mut self, placement: Placement) {
         if placement.hold {
             self.swap_with_hold(None);
@@ -75,10 +79,9 @@ impl Game {
         let frames = MIN_SKIPPED_FRAMES + self.position.tally.pieces % SKIPPED_FRAMES_CYCLE;
         self.position.queue.skip_frames(frames);
 
-        self.lock(placement.piece, placement.spin, None);
-        if let Phase::Entry { .. } = self.phase {
-            self.start_next_piece();
-        }
+        let Placement { piece, spin, .. } = placement;
+        let cost_ms = self.rules().costs.of_placement(self.field(), self.rules().spawn, piece, spin);
+        self.lock(piece, spin, Arrival::Placed { cost_ms });
     }
 
     /// Returns the piece that a hold would put in play, if a hold is possible and the piece would have room.

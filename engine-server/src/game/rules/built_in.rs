@@ -2,10 +2,12 @@
 
 use minoline_protocol::types::Orientation;
 
+use super::costs::TimeCosts;
 use super::look::Look;
 use super::rotation::RotationSystem;
-use super::rule_set::{Locking, Rules, Spawn, TopOut};
+use super::rule_set::{Locking, Rules, TopOut};
 use super::scoring::Scoring;
+use super::spawn::Spawn;
 use super::speed::{Levels, Speed};
 use crate::game::board::{ROWS, Size, VISIBLE_ROWS};
 use crate::game::queue::Randomizer;
@@ -45,7 +47,9 @@ impl Rules {
             hard_drop_points: 2,
             bell: false,
             attack: AttackTable::standard(),
+            multiplier: None,
             garbage: GarbageRules::STANDARD,
+            costs: TimeCosts::NONE,
             look: Look::Any,
             is_played_for_quads: false,
         }

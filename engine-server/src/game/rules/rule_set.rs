@@ -2,16 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use minoline_protocol::types::Orientation;
-
+use super::costs::TimeCosts;
 use super::look::Look;
 use super::rotation::RotationSystem;
 use super::scoring::Scoring;
+use super::spawn::Spawn;
 use super::speed::{Levels, ROW_TIME_AT_20G, Speed};
 use crate::game::board::Size;
 use crate::game::queue::Randomizer;
 use crate::game::time::Ticks;
-use crate::game::versus::{AttackTable, GarbageRules};
+use crate::game::versus::{AttackTable, GarbageRules, Multiplier};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
@@ -56,7 +56,9 @@ pub struct Rules {
     pub bell: bool,
 
     pub attack: AttackTable,
+    pub multiplier: Option<Multiplier>,
     pub garbage: GarbageRules,
+    pub costs: TimeCosts,
 
     pub look: Look,
     /// Whether its players go by their rate of quads, their droughts and their burns.
@@ -99,14 +101,6 @@ impl Rules {
         }
         self.size = size;
     }
-}
-
-/// The way that a new piece faces, and where its centre is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spawn {
-    pub orientation: Orientation,
-    pub x: i8,
-    pub y: i8,
 }
 
 /// How a stack that has grown too high ends the game.

@@ -6,11 +6,15 @@ use crate::game::board::Board;
 use crate::game::random::Random;
 use crate::game::time::Ticks;
 
-/// When the attacks against a player enter the board.
+/// When and how the attacks against a player enter the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GarbageRules {
     /// An attack waits this long, and then enters with the next lock.
     pub delay_ms: u64,
+    /// At most this many lines enter with one lock.
+    pub cap: Option<u64>,
+    /// The chance, in thousandths, that the hole moves between two rows of one attack.
+    pub messiness: u64,
     /// Whether a lock that clears lines keeps the attacks waiting.
     pub held_back_by_clears: bool,
     /// Whether the player's own attacks are first spent on the waiting ones.
@@ -18,7 +22,8 @@ pub struct GarbageRules {
 }
 
 impl GarbageRules {
-    pub const STANDARD: Self = Self { delay_ms: 500, held_back_by_clears: true, cancels: true };
+    pub const STANDARD: Self =
+        Self { delay_ms: 500, cap: None, messiness: 0, held_back_by_clears: true, cancels: true };
 }
 
 /// One player's side of the exchange of garbage.
@@ -41,6 +46,8 @@ pub struct PendingAttack {
     pub lines: u8,
     /// It can enter from this time on.
     pub ready: Ticks,
+    /// If the cap has let in a part of it, the last row of that part has its hole in this column.
+    pub last_hole: Option<u8>,
 }
 
 /// What came of letting the attacks in.
@@ -71,7 +78,7 @@ impl Garbage {
 
     pub fn receive(&mut self, lines: u64, ready: Ticks) {
         let lines = u8::try_from(lines).unwrap_or(u8::MAX);
-        self.pending.push_back(PendingAttack { lines, ready });
+        self.pending.push_back(PendingAttack { lines, ready, last_hole: None });
     }
 
     /// Spends an attack on the pending lines, the oldest first. Returns how many lines that cancelled.
@@ -90,20 +97,26 @@ impl Garbage {
         cancelled
     }
 
-    /// Lets in every attack that is ready. All the rows of one attack have their hole in the same column.
-    pub fn enter(&mut self, board: &mut Board, ceiling: i8, now: Ticks) -> Entered {
+    /// Lets in the attacks that are ready, row by row, as far as the cap allows.
+    pub fn enter(&mut self, board: &mut Board, ceiling: i8, now: Ticks, rules: &GarbageRules) -> Entered {
         let mut entered = Entered::default();
-        while let Some(&attack) = self.pending.front()
-            && attack.ready <= now
+        while rules.cap.is_none_or(|cap| entered.lines < cap)
+            && let Some(oldest) = self.pending.front_mut()
+            && oldest.ready <= now
         {
-            self.pending.pop_front();
-            entered.lines += u64::from(attack.lines);
+            let hole = match oldest.last_hole {
+                Some(last) if !hole_moves(&mut self.holes, rules) => usize::from(last),
+                last => draw_hole(&mut self.holes, board, last),
+            };
+            oldest.last_hole = Some(hole as u8);
+            oldest.lines -= 1;
+            if oldest.lines == 0 {
+                self.pending.pop_front();
+            }
 
-            let hole = self.holes.below(board.field().width() as usize);
-            for _ in 0..attack.lines {
-                if !board.push_garbage(hole, ceiling) {
-                    entered.overflowed = true;
-                }
+            entered.lines += 1;
+            if !board.push_garbage(hole, ceiling) {
+                entered.overflowed = true;
             }
         }
         self.received += entered.lines;
@@ -132,14 +145,23 @@ impl Garbage {
         self.last_hole = None;
     }
 
-    /// Each column is as likely as any other, except that the last row's is left out.
     fn next_hole(&mut self, board: &Board) -> usize {
-        let columns = board.field().width() as usize;
-        let hole = match self.last_hole {
-            Some(last) => (usize::from(last) + 1 + self.holes.below(columns - 1)) % columns,
-            None => self.holes.below(columns),
-        };
+        let hole = draw_hole(&mut self.holes, board, self.last_hole);
         self.last_hole = Some(hole as u8);
         hole
+    }
+}
+
+/// Clean garbage draws no number here, because the holes of a released seed depend on every draw.
+fn hole_moves(holes: &mut Random, rules: &GarbageRules) -> bool {
+    rules.messiness > 0 && (holes.below(1000) as u64) < rules.messiness
+}
+
+/// Each column is as likely as any other, except that the `last` is left out.
+fn draw_hole(holes: &mut Random, board: &Board, last: Option<u8>) -> usize {
+    let columns = board.field().width() as usize;
+    match last {
+        Some(last) => (usize::from(last) + 1 + holes.below(columns - 1)) % columns,
+        None => holes.below(columns),
     }
 }

@@ -2,6 +2,8 @@
 
 mod attack;
 mod garbage;
+mod multiplier;
 
 pub use attack::AttackTable;
 pub use garbage::{Entered, Garbage, GarbageRules, PendingAttack};
+pub use multiplier::Multiplier;

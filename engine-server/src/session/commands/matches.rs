@@ -57,12 +57,7 @@ fn can_join(room: &Room, peer: PeerId, wanted: &Description, clock: Clock) -> bo
     if !room.is_waiting() {
         return false;
     }
-    let offered = room.game(0).description();
-    !room.seats().is_player(peer)
-        && room.clock() == clock
-        && offered.rules.name == wanted.rules.name
-        && offered.start_level == wanted.start_level
-        && offered.piece_limit == wanted.piece_limit
+    !room.seats().is_player(peer) && room.clock() == clock && room.game(0).description().has_same_terms(wanted)
 }
 
 /// A waiting match stores nothing, so its room is never held and can be joined at once.

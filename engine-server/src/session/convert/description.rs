@@ -58,13 +58,11 @@ pub fn match_round(asked: &NewMatch, seed: u64) -> Result<Round, Refusal> {
     each_game.level = asked.level;
     each_game.piece_limit = asked.piece_limit;
     each_game.countdown_ms = asked.countdown_ms;
+    each_game.setup = asked.setup.clone();
+    each_game.overrides = asked.overrides.clone();
 
     let description = describe(&each_game, Mode::versus(), &NewGame::default(), seed)?;
-    if description.rules.randomizer.follows_the_clock() {
-        return Err(Refusal::NotAllowed(
-            "this rule set deals its pieces by the player's timing, so two players cannot get the same ones; choose another",
-        ));
-    }
+    description.check_for_match()?;
     let game = Game::new(description, Handling::default());
     Ok(Round::new(vec![game.clone(), game]))
 }

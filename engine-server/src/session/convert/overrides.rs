@@ -1,12 +1,17 @@
-//! What the `overrides` of `new_game` change in a description.
+//! What the `overrides` of `new_game` and `new_match` change in a description.
+
+use std::ops::RangeInclusive;
 
 use minoline_protocol::codec::{
-    FIELD_HEIGHTS, FIELD_WIDTHS, LOCK_DELAYS_MS, MAX_PREVIEWS, REFILL_ROWS, REFILL_ROWS_AFTER_CLEAR, RISING_GARBAGE_MS,
-    ROWS_PER_SECOND,
+    FIELD_HEIGHTS, FIELD_WIDTHS, GARBAGE_CAPS, GARBAGE_DELAYS_MS, LOCK_DELAYS_MS, MAX_PREVIEWS, MESSINESS,
+    MULTIPLIER_AFTER_MS, MULTIPLIER_PER_MINUTE, REFILL_ROWS, REFILL_ROWS_AFTER_CLEAR, RISING_GARBAGE_MS,
+    ROWS_PER_SECOND, TIME_COSTS_MS,
 };
 use minoline_protocol::commands::{self, Overrides};
 
-use crate::game::{Description, Locking, Mode, Randomizer, Refill, SECOND, Unplayable};
+use crate::game::{
+    Description, GarbageRules, Locking, Mode, Multiplier, Randomizer, Refill, Rules, SECOND, TimeCosts, Unplayable,
+};
 use crate::session::refusal::{Refusal, within};
 
 /// This empties the board of the setup, so that is set afterwards.
@@ -15,7 +20,10 @@ pub fn apply_overrides(description: &mut Description, overrides: &Overrides) -> 
     override_controls(description, overrides);
     override_pieces(description, overrides)?;
     override_timing(description, overrides)?;
-    override_garbage(&mut description.mode, overrides)?;
+    override_dealt_garbage(&mut description.mode, overrides)?;
+    override_attacks(&mut description.rules.garbage, overrides)?;
+    override_multiplier(&mut description.rules, overrides)?;
+    override_costs(&mut description.rules.costs, overrides)?;
     if let Some(keep_combo) = overrides.keep_combo {
         description.mode.keep_combo = keep_combo;
     }
@@ -87,14 +95,11 @@ fn override_timing(description: &mut Description, overrides: &Overrides) -> Resu
 
 /// Returns the ticks that a row takes.
 fn row_time(rows_per_second: f64) -> Result<u64, Refusal> {
-    if !ROWS_PER_SECOND.contains(&rows_per_second) {
-        let expected = format!("{} to {}", ROWS_PER_SECOND.start(), ROWS_PER_SECOND.end());
-        return Err(Refusal::OutOfRange { field: "rows_per_second", found: format!("{rows_per_second:?}"), expected });
-    }
+    decimal_within("rows_per_second", rows_per_second, ROWS_PER_SECOND)?;
     Ok((SECOND as f64 / rows_per_second).round() as u64)
 }
 
-fn override_garbage(mode: &mut Mode, overrides: &Overrides) -> Result<(), Refusal> {
+fn override_dealt_garbage(mode: &mut Mode, overrides: &Overrides) -> Result<(), Refusal> {
     if let Some(rows) = overrides.refill_rows {
         let rows = within("refill_rows", rows, REFILL_ROWS)?;
         mode.refill = Some(Refill { rows, rows_after_clear: rows });
@@ -107,4 +112,57 @@ fn override_garbage(mode: &mut Mode, overrides: &Overrides) -> Result<(), Refusa
         mode.rising_garbage_ms = Some(within("rising_garbage_ms", ms, RISING_GARBAGE_MS)?);
     }
     Ok(())
+}
+
+fn override_attacks(garbage: &mut GarbageRules, overrides: &Overrides) -> Result<(), Refusal> {
+    if let Some(ms) = overrides.garbage_delay_ms {
+        garbage.delay_ms = within("garbage_delay_ms", ms, GARBAGE_DELAYS_MS)?;
+    }
+    if let Some(lines) = overrides.garbage_cap {
+        garbage.cap = Some(within("garbage_cap", lines, GARBAGE_CAPS)?);
+    }
+    if let Some(chance) = overrides.messiness {
+        garbage.messiness = thousandths(decimal_within("messiness", chance, MESSINESS)?);
+    }
+    if let Some(holds) = overrides.clears_hold_garbage {
+        garbage.held_back_by_clears = holds;
+    }
+    Ok(())
+}
+
+fn override_multiplier(rules: &mut Rules, overrides: &Overrides) -> Result<(), Refusal> {
+    let after_ms = within("multiplier_after_ms", overrides.multiplier_after_ms.unwrap_or(0), MULTIPLIER_AFTER_MS)?;
+    if let Some(rise) = overrides.multiplier_per_minute {
+        let rise = decimal_within("multiplier_per_minute", rise, MULTIPLIER_PER_MINUTE)?;
+        rules.multiplier = Some(Multiplier { after_ms, thousandths_per_minute: thousandths(rise) });
+    } else if overrides.multiplier_after_ms.is_some() {
+        return Err(Refusal::NotAllowed("`multiplier_after_ms` needs `multiplier_per_minute`"));
+    }
+    Ok(())
+}
+
+fn override_costs(costs: &mut TimeCosts, overrides: &Overrides) -> Result<(), Refusal> {
+    if let Some(ms) = overrides.move_cost_ms {
+        costs.move_ms = within("move_cost_ms", ms, TIME_COSTS_MS)?;
+    }
+    if let Some(ms) = overrides.soft_drop_cost_ms {
+        costs.soft_drop_ms = within("soft_drop_cost_ms", ms, TIME_COSTS_MS)?;
+    }
+    if let Some(ms) = overrides.clear_cost_ms {
+        costs.clear_ms = within("clear_cost_ms", ms, TIME_COSTS_MS)?;
+    }
+    Ok(())
+}
+
+fn decimal_within(field: &'static str, found: f64, range: RangeInclusive<f64>) -> Result<f64, Refusal> {
+    if !range.contains(&found) {
+        let expected = format!("{} to {}", range.start(), range.end());
+        return Err(Refusal::OutOfRange { field, found: format!("{found:?}"), expected });
+    }
+    Ok(found)
+}
+
+/// The rules reckon in whole numbers, so that a game plays alike on every machine.
+fn thousandths(decimal: f64) -> u64 {
+    (decimal * 1000.0).round() as u64
 }

@@ -3,7 +3,7 @@
 use minoline_protocol::types::{self, Action, LockDelay, Orientation, State, Status};
 
 use super::stats::{quad_play, stats};
-use crate::game::{Description, Game, Goal, Look, Outcome, Piece};
+use crate::game::{Description, Game, Goal, Look, Outcome, Piece, TimeCosts};
 
 pub fn game_state(game: &Game) -> State {
     let mut state = State::default();
@@ -52,6 +52,9 @@ fn show_status(state: &mut State, game: &Game) {
     state.won = game.outcome().map(Outcome::is_win);
     state.reason = game.forfeit_reason().map(String::from);
     state.countdown_ms = game.countdown_ms();
+    if game.description().rules.costs != TimeCosts::NONE {
+        state.entry_ms = game.entry_ms();
+    }
 }
 
 fn show_pieces(state: &mut State, game: &Game) {
@@ -105,6 +108,7 @@ fn show_progress(state: &mut State, game: &Game) {
     state.back_to_back = tally.streak.back_to_back;
     state.back_to_back_count = tally.back_to_back_count;
     state.pending = pending_when_alone(game);
+    state.multiplier = multiplier(game);
     state.goal = goal(game);
     state.stats = stats(game);
     state.quad_play = quad_play(game);
@@ -117,6 +121,11 @@ fn show_progress(state: &mut State, game: &Game) {
 fn pending_when_alone(game: &Game) -> Option<u64> {
     let lines = game.pending_garbage();
     if lines == 0 || game.description().mode.attacks { None } else { Some(lines) }
+}
+
+fn multiplier(game: &Game) -> Option<f64> {
+    let percent = game.description().rules.multiplier?.percent(game.time_ms());
+    Some(percent as f64 / 100.0)
 }
 
 fn goal(game: &Game) -> Option<types::Goal> {

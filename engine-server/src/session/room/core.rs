@@ -283,7 +283,8 @@ impl Room {
         if let Role::Match(versus) = &self.role
             && !versus.is_waiting()
         {
-            let first_line = replay::match_first_line(&self.round, self.seats.player(0), self.seats.player(1));
+            let first_line =
+                replay::match_first_line(versus.terms(), &self.round, self.seats.player(0), self.seats.player(1));
             self.persistence.start_file(&self.round, &first_line);
         }
     }

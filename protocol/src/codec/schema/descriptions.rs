@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use super::edit::Definitions;
 use crate::codec::field_limits::{
-    FIELD_HEIGHTS, FIELD_WIDTHS, GOAL_COUNTS, GOAL_TIMES_MS, LOCK_DELAYS_MS, MAX_SETUP_COMBO, MAX_SETUP_PENDING,
-    REFILL_ROWS, REFILL_ROWS_AFTER_CLEAR, RISING_GARBAGE_MS, ROWS_PER_SECOND,
+    FIELD_HEIGHTS, FIELD_WIDTHS, GARBAGE_CAPS, GARBAGE_DELAYS_MS, GOAL_COUNTS, GOAL_TIMES_MS, LOCK_DELAYS_MS,
+    MAX_SETUP_COMBO, MAX_SETUP_PENDING, MESSINESS, MULTIPLIER_AFTER_MS, MULTIPLIER_PER_MINUTE, REFILL_ROWS,
+    REFILL_ROWS_AFTER_CLEAR, RISING_GARBAGE_MS, ROWS_PER_SECOND, TIME_COSTS_MS,
 };
 
 pub fn limit_fields(definitions: &mut Definitions) {
@@ -25,6 +26,14 @@ pub fn limit_fields(definitions: &mut Definitions) {
     limit(&mut overrides["refill_rows"], REFILL_ROWS);
     limit(&mut overrides["refill_rows_after_clear"], REFILL_ROWS_AFTER_CLEAR);
     limit(&mut overrides["rising_garbage_ms"], RISING_GARBAGE_MS);
+    limit(&mut overrides["garbage_delay_ms"], GARBAGE_DELAYS_MS);
+    limit(&mut overrides["garbage_cap"], GARBAGE_CAPS);
+    limit(&mut overrides["messiness"], MESSINESS);
+    for cost in ["move_cost_ms", "soft_drop_cost_ms", "clear_cost_ms"] {
+        limit(&mut overrides[cost], TIME_COSTS_MS);
+    }
+    limit(&mut overrides["multiplier_after_ms"], MULTIPLIER_AFTER_MS);
+    limit(&mut overrides["multiplier_per_minute"], MULTIPLIER_PER_MINUTE);
 
     let setup = &mut definitions["Setup"]["properties"];
     limit(&mut setup["combo"], 0..=MAX_SETUP_COMBO);

@@ -240,7 +240,8 @@ fn outcome(saved: stored::Outcome) -> Outcome {
 }
 
 pub fn garbage(saved: &stored::Garbage) -> Result<Garbage, SaveError> {
-    let pending = saved.pending.iter().map(|attack| PendingAttack { lines: attack.lines, ready: attack.ready });
+    let pending =
+        saved.pending.iter().map(|attack| PendingAttack { lines: attack.lines, ready: attack.ready, last_hole: None });
     Ok(Garbage {
         pending: pending.collect(),
         sent: saved.sent,
