@@ -14,7 +14,7 @@ use crate::draw::colors::Theme;
 use crate::draw::text::capitalized;
 use crate::engine::{Remote, Ticket};
 use crate::error::{Error, Result};
-use crate::open_position::OpenPosition;
+use crate::open_position::{OpenPosition, PositionTrail};
 use crate::terminal::canvas::{Canvas, width};
 use crate::terminal::key::{KeyEvent, Motion};
 use crate::terminal::{Input, MouseEvent};
@@ -45,15 +45,17 @@ pub struct App {
     pub remote: Remote,
     /// The opponent, during a match against a bot. It plays while a screen waits for an event.
     pub bot: Option<HostedBot>,
-    /// The text that the present game was last set up from.
-    pub position: Option<OpenPosition>,
+    /// The texts that the present game was set up from.
+    pub positions: PositionTrail,
+    /// Whether the player has edited the present game, which a restart would not bring back.
+    pub has_edits: bool,
     /// The way back into the present game, should the connection to another engine drop.
     ticket: Option<Ticket>,
 }
 
 impl App {
     pub fn new(ui: Ui, client: Client, remote: Remote) -> Self {
-        Self { ui, client, remote, bot: None, position: None, ticket: None }
+        Self { ui, client, remote, bot: None, positions: PositionTrail::default(), has_edits: false, ticket: None }
     }
 
     /// Shows what `draw` puts on a blank canvas, unless more events wait. A burst of them thus makes one frame.
@@ -102,13 +104,20 @@ impl App {
     }
 
     /// A long comment is shown whole at first, since the line below the game has room only for its start.
-    pub fn open_position(&mut self, position: Option<OpenPosition>) {
+    pub fn open_position(&mut self, game: GameId, position: Option<OpenPosition>) {
         if let Some(caption) = position.as_ref().and_then(OpenPosition::caption)
             && width(&caption) > LONGEST_SHORT_CAPTION
         {
             self.ui.tell(&caption);
         }
-        self.position = position;
+        if let Some(state) = self.client.state(game) {
+            self.positions.open(position, state);
+        }
+    }
+
+    /// Returns whether the game has gone back, or forward again, to another page or text.
+    pub fn follow_position(&mut self, game: GameId) -> bool {
+        self.client.state(game).is_some_and(|state| self.positions.follow(state))
     }
 
     /// Returns the next event, and sleeps if there is none yet. Keys come before messages.
@@ -218,7 +227,8 @@ impl App {
     /// Closes the player's game, and removes its ticket.
     pub fn close(&mut self, game: GameId) {
         calls::close(&mut self.client, game);
-        self.position = None;
+        self.positions = PositionTrail::default();
+        self.has_edits = false;
         if let Some(ticket) = self.ticket.take() {
             ticket.discard();
         }

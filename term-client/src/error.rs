@@ -50,6 +50,8 @@ pub enum Error {
     SeveralEngines(String),
     #[error("the position has no queue; give one with --queue, such as TIJLOSZ or '*p7'")]
     NoQueue,
+    #[error("the position is letters alone, and so a queue like --queue; draw the empty cells of a row with `.`")]
+    TwoQueues,
     #[error("{0}")]
     JobFailed(String),
     /// The engine has refused a replay file.

@@ -33,7 +33,9 @@ pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget) -> Result<Fetched, R
             reply.pages = fumen::decode(&text).map_err(position::PositionError::from)?;
             Ok(Fetched::Reply(Message::Pages(reply)))
         }
-        Fetch::Position { text, page, _charge } => Ok(Fetched::Reply(Message::Position(position::read(&text, page)?))),
+        Fetch::Position { text, page, _charge } => {
+            Ok(Fetched::Reply(Message::Position(position::read_board_or_queue(&text, page)?)))
+        }
         Fetch::Save { id, game, player, _charge } => {
             let mut reply = Saved::default();
             reply.game = id;

@@ -60,6 +60,8 @@ message_structs! {
     pub struct Position {
         /// The board, and the pieces if the text names them. Rows can be full.
         pub setup: Setup,
+        /// Whether the text is a queue alone, which says nothing of the board, its width or the hold.
+        pub queue_only: bool,
         /// The columns of the field.
         pub width: u64,
         /// The page that was read, from 1.

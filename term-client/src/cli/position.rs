@@ -1,23 +1,35 @@
 //! Turns a POSITION on the command line into the command that reads it. What it says is for the engine to judge.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use minoline_protocol::commands::ReadPosition;
+use minoline_protocol::messages::Position;
 
 use crate::error::{Error, Result};
 
 /// This is past the engine's limit, which therefore names the cause, and it still fits in a line when escaped.
 const MOST_BYTES_SENT: u64 = (256 << 10) + 1;
 
-/// `argument` is the name of a file, or else the text itself.
+/// `argument` is the name of a file, `-` for the standard input, or else the text itself.
 pub fn command(argument: &str, page: Option<u64>) -> Result<ReadPosition> {
     let path = Path::new(argument);
-    let text = if path.exists() || is_meant_as_file(argument) { read_file(path)? } else { argument.into() };
+    let text = if argument == "-" {
+        read_text(io::stdin(), Path::new("the standard input"))?
+    } else if path.exists() || is_meant_as_file(argument) {
+        read_text(File::open(path).map_err(Error::file("read", path))?, path)?
+    } else {
+        argument.into()
+    };
     let mut command = ReadPosition::new(text);
     command.page = page;
     Ok(command)
+}
+
+/// With `--queue`, letters alone were surely meant as a row, and must not silently give an empty board.
+pub fn check_one_queue(position: &Position, has_queue_flag: bool) -> Result<()> {
+    if position.queue_only && has_queue_flag { Err(Error::TwoQueues) } else { Ok(()) }
 }
 
 /// Every fumen has a mark with an `@`, and rows of text have spaces or empty cells, but no folder or extension.
@@ -27,10 +39,9 @@ fn is_meant_as_file(argument: &str) -> bool {
     !may_hold_fumen && !argument.contains('\n') && (argument.contains('/') || has_extension)
 }
 
-fn read_file(path: &Path) -> Result<String> {
+fn read_text(source: impl Read, path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    let file = File::open(path).map_err(Error::file("read", path))?;
-    file.take(MOST_BYTES_SENT).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
+    source.take(MOST_BYTES_SENT).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
 
     match String::from_utf8(bytes) {
         Ok(text) if !text.contains('\0') => Ok(text),

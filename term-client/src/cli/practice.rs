@@ -14,7 +14,9 @@ pub fn plan(flags: &PlayFlags, client: &mut Client, settings: &Settings) -> Resu
     let mut open = None;
     if let Some(argument) = &flags.position {
         let read = position::command(argument, flags.page)?;
-        open = Some(OpenPosition { text: read.text.clone(), position: client.call(read)? });
+        let position = client.call(read.clone())?;
+        position::check_one_queue(&position, flags.queue.is_some())?;
+        open = Some(OpenPosition { text: read.text, position });
     }
 
     let mut plan = plan_position(flags.rules.as_ref().unwrap_or(&settings.game.rules), open);

@@ -22,6 +22,7 @@ pub fn run(flags: &SolveFlags) -> Result<()> {
         return Err(Error::OlderEngine);
     }
     let position = client.call(read)?;
+    position::check_one_queue(&position, flags.queue.is_some())?;
     client.call(command(flags, &position)?)?;
     let mut solved = await_result(&mut client)?;
 

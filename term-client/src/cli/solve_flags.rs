@@ -7,7 +7,7 @@ use super::flags::{RemoteFlags, lower_case};
 
 #[derive(Args)]
 pub struct SolveFlags {
-    /// A fumen, a link with one in it, or a file that holds either or rows of text
+    /// A fumen, a link with one in it, or a file that holds either or rows of text; - is the standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub position: String,
     /// Letters such as TIJLOSZ, or a pattern of queues such as 'T,*p4' [default: the position's own]

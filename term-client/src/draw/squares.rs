@@ -30,7 +30,7 @@ impl Squares {
         if let Some(piece) = &state.piece {
             let block = block_of(piece.r#type);
             if shows_ghost && let Some(ghost) = state.ghost {
-                squares.set_all(ghost, Fill::Ghost(block));
+                squares.set_ghost(ghost, block);
             }
             squares.set_all(piece.cells, Fill::Falling(block));
         }
@@ -77,6 +77,16 @@ impl Squares {
                 };
                 self.set(x as i32, y as i32, fill(block));
             }
+        }
+    }
+
+    fn set_ghost(&mut self, cells: Cells, piece: Block) {
+        for [x, y] in cells {
+            let fill = match self.get(x.into(), y.into()).map(|square| square.fill) {
+                Some(Fill::Outline(wanted)) => Fill::GhostOnOutline { piece, wanted },
+                _ => Fill::Ghost(piece),
+            };
+            self.set(x.into(), y.into(), fill);
         }
     }
 

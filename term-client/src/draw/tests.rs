@@ -145,6 +145,8 @@ fn the_piece_its_ghost_the_stack_and_an_empty_cell_all_differ() {
                 Fill::Ghost(block),
                 Fill::Outline(block),
                 Fill::Outline(Block::Garbage),
+                Fill::GhostOnOutline { piece: block, wanted: block },
+                Fill::GhostOnOutline { piece: block, wanted: Block::Garbage },
                 Fill::Locked(block),
                 Fill::Locked(Block::Garbage),
                 Fill::Empty,

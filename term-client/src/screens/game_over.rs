@@ -6,9 +6,9 @@ use minoline_protocol::types::{Action, State};
 
 use super::choice::{Choice, choice_for};
 use super::leave::Leave;
-use super::on_purpose::{LEAVE_THE_MATCH, is_in_mid_series, is_pasted};
+use super::on_purpose::{LEAVE_THE_MATCH, is_in_mid_series, is_pasted, may_drop_edits};
 use super::play_hints::all_play_keys;
-use super::practice::tools_for;
+use super::practice::{seed_to_start_anew, tell_why_not, tools_for};
 use crate::app::{App, Event};
 use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::page::{Hint, hints};
@@ -113,7 +113,16 @@ impl Offer<'_> {
             return Ok(None);
         }
 
+        if control == Some(Control::Tool(Tool::Retry))
+            && let Some(seed) = seed_to_start_anew(state)
+        {
+            return Ok(Some(Next::Leave(Leave::Retry(seed))));
+        }
+
         let mut tools = tools_for(app, state);
+        if let Some(Control::Tool(tool)) = control.filter(|control| !tools.contains(control)) {
+            tell_why_not(app, tool);
+        }
         tools.retain(|control| !matches!(control, Control::Tool(Tool::CheckClear | Tool::ShowClear)));
         if let Some(Control::Tool(tool)) = control.filter(|control| tools.contains(control)) {
             return Ok(Some(Next::Tool(tool)));
@@ -129,9 +138,14 @@ impl Offer<'_> {
             return Ok(None);
         }
 
+        if wants_to_leave && !may_drop_edits(app, state, false, key) {
+            return Ok(None);
+        }
+
         let choice = choice_for(key)?;
         if control == Some(Control::Restart) || choice == Some(Choice::Enter) {
-            return Ok(Some(Next::Leave(Leave::Restart)));
+            let is_meant = may_drop_edits(app, state, true, key);
+            return Ok(if is_meant { Some(Next::Leave(Leave::Restart)) } else { None });
         }
         if control == Some(Control::Quit) {
             return Err(Error::Quit);

@@ -30,6 +30,15 @@ const MOST_LINES_BELOW_VERSION: usize = 14;
 /// A title has this many columns in its row.
 const TITLE_WIDTH: i32 = 17;
 
+const HINTS: &[KeyUse] = &[
+    ("↑↓", "move"),
+    ("Enter", "choose"),
+    ("←→", "change"),
+    ("?", "keys"),
+    ("Paste", "a fumen to practise"),
+    ("q", "quit"),
+];
+
 const KEYS: &[KeyUse] = &[
     (MOVE_KEYS, "Move"),
     (CHANGE_KEYS, "Change the value in the row"),
@@ -242,10 +251,7 @@ impl MainMenu {
             if !items.contains(&Item::Length) && warning.is_none() {
                 page.blank();
             }
-            page.draw(
-                canvas,
-                &hints(&[("↑↓", "move"), ("Enter", "choose"), ("←→", "change"), ("?", "keys"), ("q", "quit")]),
-            );
+            page.draw(canvas, &hints(HINTS));
         })
     }
 

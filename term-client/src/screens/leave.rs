@@ -5,6 +5,8 @@
 pub enum Leave {
     /// The player wants another game of the same kind.
     Restart,
+    /// The player wants it with the same pieces, which this seed deals.
+    Retry(u64),
     /// The player wants to go back to where the game was started from.
     Menu,
 }

@@ -49,6 +49,11 @@ pub fn is_meant(app: &mut App, state: &State, control: Control, event: &KeyEvent
 
 /// Returns the words for what `control` would do, if that is worth a question.
 fn what_is_lost(app: &App, state: &State, control: Control) -> Option<&'static str> {
+    if control != Control::Pause
+        && let Some(purpose) = edits_lost(app, state, control == Control::Restart)
+    {
+        return Some(purpose);
+    }
     if state.status == Status::Over {
         return None;
     }
@@ -67,6 +72,19 @@ fn what_is_lost(app: &App, state: &State, control: Control) -> Option<&'static s
         Control::Restart if is_under_way && !state.timed => Some("give up and restart"),
         _ => None,
     }
+}
+
+/// Returns whether the player may restart the game, or else leave it. If their edits would go, it asks first.
+pub fn may_drop_edits(app: &mut App, state: &State, is_restart: bool, event: &KeyEvent) -> bool {
+    match edits_lost(app, state, is_restart) {
+        Some(purpose) => event.motion == Motion::Press && app.ui.confirm(event, purpose),
+        None => true,
+    }
+}
+
+fn edits_lost(app: &App, state: &State, is_restart: bool) -> Option<&'static str> {
+    let is_kept = !is_restart && state.status != Status::Over && can_be_continued(state);
+    if app.has_edits && !is_kept { Some("drop your edits") } else { None }
 }
 
 pub fn is_against_a_person(app: &App, state: &State) -> bool {

@@ -6,7 +6,7 @@ use minoline_protocol::types::{Action, GameId, State};
 use super::choice::{Choice, MOVE_KEYS, choice_for};
 use super::keys::keys_menu;
 use super::leave::Leave;
-use super::on_purpose::{can_be_continued, is_meant, is_pasted};
+use super::on_purpose::{can_be_continued, is_meant, is_pasted, may_drop_edits};
 use super::play_hints::all_play_keys;
 use super::practice::{copy_position, paste_into_game};
 use super::settings::settings_menu;
@@ -146,7 +146,15 @@ impl PauseMenu {
         }
 
         match choice_for(&key)? {
-            Some(Choice::Enter) => return Ok(Some(ITEMS[self.selected])),
+            Some(Choice::Enter) => {
+                let item = ITEMS[self.selected];
+                let is_meant = match item {
+                    Item::Restart => may_drop_edits(app, &self.state, true, &key),
+                    Item::Menu | Item::Quit => may_drop_edits(app, &self.state, false, &key),
+                    Item::Resume | Item::Settings | Item::Keys => true,
+                };
+                return Ok(if is_meant { Some(item) } else { None });
+            }
             Some(Choice::Back) => return Ok(Some(Item::Resume)),
             Some(Choice::Move(direction)) => self.selected = direction.wrap(self.selected, ITEMS.len()),
             Some(Choice::Other(_)) if keymap.is_for(&key, Tool::Copy) => copy_position(app, self.game)?,

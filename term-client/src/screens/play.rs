@@ -92,6 +92,9 @@ impl PlayScreen {
         let mut leave = None;
         while leave.is_none() && app.client.state(self.game).is_some_and(|state| state.status == Status::Playing) {
             self.clear_hint.follow(app, self.game)?;
+            if app.follow_position(self.game) {
+                self.look_for_pages(app);
+            }
             if !self.awaits_reply && !self.amend(app)? {
                 self.draw(app)?;
             }
@@ -159,7 +162,7 @@ impl PlayScreen {
         Ok(())
     }
 
-    /// Whether there are pages to turn depends on what was last pasted.
+    /// Whether there are pages to turn depends on the text that is open.
     fn look_for_pages(&mut self, app: &App) {
         if let Some(state) = app.client.state(self.game) {
             self.available = available_controls(app, state);
@@ -206,33 +209,39 @@ impl PlayScreen {
             self.handle_unbound_press(app, event)?;
             return Ok(None);
         };
-        if !self.available.contains(&control) {
-            return Ok(None);
-        }
         if is_pasted(app.ui.terminal.inputs().arrival(), &self.keymap) {
             return Ok(None);
         }
-        if let Control::Game(action) = control {
-            self.act(app, event, action);
-            return Ok(None);
-        }
-        if let Control::Tool(tool) = control {
-            self.use_tool(app, event, tool)?;
-            return Ok(None);
-        }
 
-        let Some(state) = app.client.state(self.game).cloned() else { return Ok(None) };
-        if !is_meant(app, &state, control, event) {
-            self.question_ends = Some(Instant::now() + QUESTION_TIME);
-            self.view.forget_frame();
-            return Ok(None);
-        }
-        match control {
-            Control::Restart => return Ok(Some(Leave::Restart)),
-            Control::Quit => return Err(Error::Quit),
-            _ => self.pause(app)?,
+        let is_available = self.available.contains(&control);
+        let seed_to_start_anew = app.client.state(self.game).and_then(practice::seed_to_start_anew);
+        match (control, seed_to_start_anew) {
+            (Control::Tool(tool), _) if !is_available => practice::tell_why_not(app, tool),
+            _ if !is_available => {}
+            (Control::Game(action), _) => self.act(app, event, action),
+            (Control::Tool(Tool::Retry), Some(seed)) => {
+                if self.is_meant(app, Control::Restart, event) {
+                    return Ok(Some(Leave::Retry(seed)));
+                }
+            }
+            (Control::Tool(tool), _) => self.use_tool(app, event, tool)?,
+            _ if !self.is_meant(app, control, event) => {}
+            (Control::Restart, _) => return Ok(Some(Leave::Restart)),
+            (Control::Quit, _) => return Err(Error::Quit),
+            (Control::Pause, _) => self.pause(app)?,
         }
         Ok(None)
+    }
+
+    /// A question that this raises lapses by itself.
+    fn is_meant(&mut self, app: &mut App, control: Control, event: &KeyEvent) -> bool {
+        let Some(state) = app.client.state(self.game).cloned() else { return false };
+        let is_meant = is_meant(app, &state, control, event);
+        if !is_meant {
+            self.question_ends = Some(Instant::now() + QUESTION_TIME);
+            self.view.forget_frame();
+        }
+        is_meant
     }
 
     fn handle_unbound_press(&mut self, app: &mut App, event: &KeyEvent) -> Result<()> {
@@ -319,7 +328,7 @@ impl PlayScreen {
         let has_unicode = app.ui.terminal.abilities().has_unicode;
         let has_passing_text = app.ui.has_remark() || self.clear_hint.is_shown();
         let mut caption = self.clear_hint.status(&self.keymap, has_unicode).map(|status| (status, Vec::new()));
-        if let Some(text) = app.position.as_ref().and_then(OpenPosition::caption) {
+        if let Some(text) = app.positions.present().and_then(OpenPosition::caption) {
             caption.get_or_insert_with(|| (text, caption_hints(&self.keymap, &self.available, has_unicode)));
         }
 

@@ -30,6 +30,9 @@ const HINTS: [(&[Control], &str); 18] = [
     (&[Control::Pause], "pause"),
 ];
 
+/// In practice these go before the others, since whoever practises knows how to move and to turn.
+const FIRST_IN_PRACTICE: [&str; 8] = ["drop", "undo", "keys", "edit", "retry", "clear?", "show", "copy"];
+
 /// Returns hints that name the first key of each control that is `available`.
 pub fn play_hints(keymap: &Keymap, available: &[Control], has_unicode: bool) -> Vec<Hint> {
     let mut hints = Vec::new();
@@ -51,6 +54,9 @@ pub fn play_hints(keymap: &Keymap, available: &[Control], has_unicode: bool) -> 
     if is_help_free {
         let place = hints.iter().position(|hint| matches!(hint.meaning, "edit" | "soft")).unwrap_or(0);
         hints.insert(place, Hint { key: "?".into(), meaning: "keys" });
+    }
+    if available.contains(&Control::Tool(Tool::Edit)) {
+        hints.sort_by_key(|hint| !FIRST_IN_PRACTICE.contains(&hint.meaning));
     }
     hints
 }

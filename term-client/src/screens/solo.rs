@@ -25,15 +25,25 @@ const WORTH_KEEPING_AFTER_MS: u64 = 10_000;
 
 /// Plays games by `plan` until the player goes back to the menu.
 pub fn play_new_games(app: &mut App, plan: &Plan) -> Result<()> {
-    loop {
-        let command = plan.command(app);
+    play_on(app, plan, Leave::Restart)
+}
+
+/// Does what the player asked for as they left the last game, and so on with each.
+fn play_on(app: &mut App, plan: &Plan, mut leave: Leave) -> Result<()> {
+    while leave != Leave::Menu {
+        let mut command = plan.command(app);
+        if let Leave::Retry(seed) = leave {
+            command.seed = Some(seed);
+        }
         let started = app.call(command)?;
         let game = app.keep_ticket(started);
-        app.open_position(plan.position.clone());
-        if play_and_close(app, game)? == Leave::Menu {
-            return Ok(());
+        app.open_position(game, plan.position.clone());
+        if app.client.state(game).is_some_and(|state| state.won == Some(false)) {
+            app.ui.tell("The board leaves the first piece no room");
         }
+        leave = play_and_close(app, game)?;
     }
+    Ok(())
 }
 
 /// Plays a game that an earlier run began, and after a restart more of its kind.
@@ -44,30 +54,29 @@ pub fn resume(app: &mut App, game: GameId) -> Result<()> {
         Err(Error::Client(ClientError::Refused(_))) => Plan::from_settings(app),
         Err(error) => return Err(error),
     };
-    match play_and_close(app, game)? {
-        Leave::Restart => play_new_games(app, &plan),
-        Leave::Menu => Ok(()),
-    }
+    // The earlier run may have edited it.
+    app.has_edits = app.client.state(game).is_some_and(|state| state.editable);
+    let leave = play_and_close(app, game)?;
+    play_on(app, &plan, leave)
 }
 
 /// A game that is left stays unfinished, to be continued. One that is restarted is given up,
 /// and so is one in which nothing has happened yet.
 fn play_and_close(app: &mut App, game: GameId) -> Result<Leave> {
-    let first_board = app.client.state(game).map(|state| state.board.clone());
     let outcome = play_with_results(app, game);
     let is_restart = match outcome {
-        Ok(leave) => leave == Leave::Restart,
+        Ok(leave) => leave != Leave::Menu,
         Err(Error::Quit | Error::MainMenu) => false,
         // After a failure such as a lost connection, the game and its ticket stay, as the way back.
         Err(_) => return outcome,
     };
 
-    let is_painted = |state: &State| state.editable && first_board.as_ref() != Some(&state.board);
+    let is_set_up = app.has_edits || app.positions.present().is_some();
     // The reply to a first drop may still be on its way.
     if app.client.state(game).is_some_and(is_untouched) && app.client.awaits_reply() {
         app.caller().flush()?;
     }
-    if is_restart || app.client.state(game).is_some_and(|state| is_untouched(state) && !is_painted(state)) {
+    if is_restart || (!is_set_up && app.client.state(game).is_some_and(is_untouched)) {
         app.client.send(Some(game), Forfeit::default());
     }
     app.close(game);

@@ -39,3 +39,29 @@ fn an_outline_comes_from_a_flag_or_a_paste() {
     pty.keys(ENTER).see("LESSONS").keys("\x1b[200~IIII......\x1b[201~").see("NEXT");
     assert_eq!(home.watch_player().state()["title"], "Your outline");
 }
+
+#[test]
+fn retry_deals_the_same_pieces_and_the_other_tools_say_why_not() {
+    let home = Home::new();
+    home.write("own.toml", "[goal]\nlines = 4\n[overrides]\ngravity = false");
+    for (flag, ending) in [("--lesson tki", "t same pieces"), ("--game own.toml", "v replay")] {
+        let mut pty = home.play(flag);
+        let deal = || {
+            let watcher = home.watch_player();
+            ["seed", "next", "goal", "pieces"].map(|field| watcher.state()[field].clone())
+        };
+        let first_deal = deal();
+        pty.keys("e").see("has an editor").keys("o").see("has a solver").keys("n").see("deals anew");
+
+        let mut watcher = home.watch_player();
+        pty.keys("c");
+        watcher.await_state(|state| state["hold"].is_string());
+        pty.see("Space drop").keys("e").see("has an editor");
+        pty.keys("t").see("Space drop").keys("e").see("has an editor");
+        assert_eq!(deal(), first_deal);
+
+        pty.top_out().see(ending).keys("g").see("has a solver").keys("t").see("Space drop");
+        assert_eq!(deal(), first_deal);
+        pty.quit();
+    }
+}

@@ -177,3 +177,69 @@ fn the_solver_says_whether_a_clear_is_possible_and_leads_to_it() {
 
     pty.keys("c").see("No perfect clear").keys("u").see("(2 to go)");
 }
+
+#[test]
+fn no_single_key_drops_an_edited_position() {
+    let home = Home::new();
+    let mut pty = home.play("--mode practice");
+    pty.keys("e").see("8 G").keys("f").keys(ESCAPE).see("Space drop");
+    pty.keys("r").see("Press r again to drop your edits");
+    pty.keys("p").choose("Restart").see("Press Enter again to drop your edits");
+    pty.keys(ESCAPE).see("NEXT").quit();
+
+    // It is kept however often it is left at once, and asked about also when the game is over.
+    home.terminal("exec minoline").choose("Continue").see("PAUSED").quit();
+    let mut pty = home.terminal("exec minoline");
+    pty.choose("Continue").choose("Resume").see("NEXT");
+    assert_eq!(home.watch_player().state()["board"], json!({"0": ".GGGGGGGGG"}));
+    pty.top_out().see("v replay").keys(ESCAPE).see("Press Esc again to drop");
+    pty.keys("r").see("Press r again to drop").keys("r").see("Space drop");
+    assert_eq!(home.watch_player().state()["board"], json!({}));
+}
+
+#[test]
+fn pasted_letters_set_only_the_queue_and_words_change_nothing() {
+    let home = Home::new();
+    let mut pty = home.play("--position 'X......... XX........'");
+    let mut watcher = home.watch_player();
+
+    pty.keys(&paste("OK")).see("`OK` is no fumen").keys(&paste("ZZZZZZ")).see("are the queue now");
+    watcher.await_state(|state| state["next"] == json!(["Z", "Z", "Z", "Z", "Z"]));
+    assert_eq!(watcher.state()["board"], json!({"0": "GG........", "1": "G........."}));
+    pty.keys("r").see("again to drop your edits");
+}
+
+#[test]
+fn undo_and_redo_bring_the_page_back_with_its_position() {
+    let home = Home::new();
+    let mut pty = home.play("--mode practice");
+    pty.keys(&paste(QUIZ)).see("1/5").keys(SPACE).keys("]").see("2/5").keys("]").see("3/5");
+    pty.keys("u").see("2/5").keys("u").see("1/5").keys("i").see("2/5").keys("]").see("3/5");
+    pty.keys("u").see("2/5").keys("uuu").see("Space drop").keys("]").see("no pages to turn");
+}
+
+#[test]
+fn the_queue_field_opens_with_the_present_queue() {
+    let home = Home::new();
+    let mut pty = home.play("--queue TIOSZJL");
+    pty.keys("e").see("8 G").keys(ENTER).see("TIOSZJ_").keys(ENTER).see_no("Queue");
+
+    // A queue that was left as it is keeps the pieces that are out of view.
+    pty.keys(ESCAPE).see("Space drop").keys(SPACE);
+    pty.keys("e").see("8 G").keys(ENTER).see("IOSZJL_").keys(RIGHT).keys("t").see("IOSZJLT_");
+}
+
+#[test]
+fn the_hint_line_names_the_tools_and_a_board_without_room_says_so() {
+    let home = Home::new();
+    home.play("--mode practice").see("t retry o clear? g show y copy").quit();
+    home.write("tall.txt", "XXXXXXXXX.\n".repeat(23));
+    home.terminal("exec minoline play --position tall.txt").see("leaves the first piece no room");
+}
+
+#[test]
+fn a_position_can_come_from_the_standard_input() {
+    let home = Home::new();
+    assert_eq!(home.run_json("echo XXXXXX____ | minoline solve - --queue I --json")[0]["solved"], 1);
+    assert_has(&home.fail("minoline solve IIIIII --queue I"), "letters alone");
+}

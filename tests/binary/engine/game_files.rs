@@ -30,6 +30,14 @@ fn what_new_game_would_refuse_gets_its_line() {
         ("[setup]\nhold = 'T'\nqueue = 'I'\n[overrides]\nhold = false", 2, "`hold`"),
         ("[setup]\nqueue = 'TQ'\nhold = 'T'", 2, "IOTJLSZ"),
         ("[setup]\nboard = 'GG..'\nqueue = 'T'", 2, "4 cells"),
+        ("mode = 'combo'\n[overrides]\nwidth = 6", 3, "`width` is 6; expected 4, since `combo` starts"),
+        ("[setup]\nboard = 'GGGG....GG GG.'", 2, "row 2 of this line has 3 cells"),
+        (&format!("[setup]\nboard = '{}'", "GGGGGGGGG. ".repeat(23)), 2, "23 rows in a field 20 high"),
+        (
+            &format!("countdown_ms = 9\n[setup]\nboard = '{}'\n[overrides]\nheight = 4", "...G...... ".repeat(8)),
+            3,
+            "leaves the first piece no room",
+        ),
         ("[setup]\n\nboard = 'v115@9gF8'", 3, "fumen"),
     ] {
         let message = engine.refused(read_game(text), "bad_game");
@@ -38,6 +46,9 @@ fn what_new_game_would_refuse_gets_its_line() {
         assert!(!message.contains('\x1b'));
     }
     assert_has(&engine.refused(read_game(&"#".repeat(1 << 19)), "bad_game"), "64 KiB");
+
+    // A tower beside the place where pieces appear is no mistake.
+    engine.call(read_game(&format!("[setup]\nboard = '{}'", "G......... ".repeat(23))));
 }
 
 #[test]

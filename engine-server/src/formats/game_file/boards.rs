@@ -4,7 +4,7 @@ use minoline_protocol::commands::Setup;
 use minoline_protocol::types::{Board, Cell};
 
 use super::error::GameFileError;
-use crate::formats::position::{self, PositionError};
+use crate::formats::position::{self, Place, PositionError};
 
 /// The string that holds a board.
 pub struct Source<'a> {
@@ -37,17 +37,20 @@ fn first_full_row(board: &Board) -> Option<usize> {
 
 impl Source<'_> {
     fn mistake(&self, error: PositionError) -> GameFileError {
-        let (line, cause) = match error {
-            PositionError::NoRow { line, text } => {
-                (line, format!("{text} is neither a fumen nor a row such as `GGGG....GG`"))
+        let row_at = |place: Place| place.row.map_or("this row".into(), |row| format!("row {row} of this line"));
+        let (place, cause) = match error {
+            PositionError::NoRow { place, text } => {
+                (place, format!("{text} is neither a fumen nor a row such as `GGGG....GG`"))
             }
-            PositionError::Width { line, cells } => (line, format!("this row has {cells} cells; a row has 4 to 10")),
-            PositionError::Uneven { line, cells, width } => {
-                (line, format!("this row has {cells} cells, and the longest has {width}; make them equal"))
+            PositionError::Width { place, cells } => {
+                (place, format!("{} has {cells} cells; a row has 4 to 10", row_at(place)))
+            }
+            PositionError::Uneven { place, cells, width } => {
+                (place, format!("{} has {cells} cells, and the longest has {width}; make them equal", row_at(place)))
             }
             other => return GameFileError::new(self.line, other),
         };
-        GameFileError::new(self.line_in_file(line), cause)
+        GameFileError::new(self.line_in_file(place.line), cause)
     }
 
     /// Rows count from the bottom. A fumen has no line for each, and gets the one in which it starts.

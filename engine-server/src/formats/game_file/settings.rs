@@ -69,6 +69,9 @@ impl Reader<'_> {
             cause += "; the line has curly quotes, and TOML takes straight ones";
         } else if written.starts_with("```") {
             cause += "; remove the lines of ``` around it";
+        } else if let Some(word) = bare_word(written) {
+            // The parser takes a word for a misspelt `nan`, `inf`, `true` or `false`, by its first letter.
+            cause = format!("this is not TOML: `{word}` is no value; write true, false, a number, or text in quotes");
         }
         GameFileError::new(line, cause)
     }
@@ -148,6 +151,14 @@ impl Reader<'_> {
         }
         serde_json::to_value(position.board).map_err(|cause| GameFileError::new(line, cause))
     }
+}
+
+/// Returns the value in a line of `key = value`, if it is a word that TOML does not know.
+fn bare_word(line: &str) -> Option<&str> {
+    let (_, value) = line.split_once('=')?;
+    let word = value.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+    let is_unknown = word.starts_with(char::is_alphabetic) && !["true", "false", "inf", "nan"].contains(&word);
+    if is_unknown { Some(word) } else { None }
 }
 
 /// Returns None for what no key takes.

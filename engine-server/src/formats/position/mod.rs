@@ -1,10 +1,12 @@
 //! A position as people write it down: a fumen, or rows of text.
 
 mod error;
+mod one_line;
 mod read;
 mod rows;
 #[cfg(test)]
 mod tests;
 
-pub use error::PositionError;
+pub use error::{Place, PositionError};
+pub use one_line::read_board_or_queue;
 pub use read::read;

@@ -1,18 +1,19 @@
 //! A board as rows of text, the top row first.
 //!
 //! Where empty cells are drawn, as by `.` or `_`, the rows say how wide the field is, and spaces around them
-//! are layout. Where only spaces stand for them the field is ten wide, since editors trim the ends of lines.
+//! are layout, or part two rows. Where only spaces stand for empty cells the field is ten wide, since editors
+//! trim the ends of lines.
 
 use std::ops::RangeInclusive;
 
 use minoline_protocol::text::{is_control, quoted};
 use minoline_protocol::types::{Board, Cell, Row};
 
-use super::error::PositionError;
+use super::error::{Place, PositionError};
 
 const WIDTHS: RangeInclusive<usize> = 4..=10;
 const MAX_ROWS: usize = 40;
-const DRAWN_EMPTY: [char; 5] = ['.', '_', '·', '□', '＿'];
+pub(super) const DRAWN_EMPTY: [char; 5] = ['.', '_', '·', '□', '＿'];
 
 pub struct Rows {
     pub board: Board,
@@ -21,9 +22,9 @@ pub struct Rows {
     pub clear_lines: Option<u64>,
 }
 
-/// The text of one row, and the number of the line that it stands in.
+/// The text of one row, and where it stands.
 struct Line<'a> {
-    number: usize,
+    place: Place,
     text: &'a str,
 }
 
@@ -63,9 +64,14 @@ fn split_into_rows(text: &str) -> Result<Vec<Line<'_>>, PositionError> {
 
     let mut lines = Vec::new();
     for (index, text) in text.split(line_end).enumerate() {
-        let line = Line { number: index + 1, text: text.trim_end() };
+        let line = Line { place: Place { line: index + 1, row: None }, text: text.trim_end() };
         if line.holds_several_rows() {
-            lines.extend(text.split_whitespace().map(|text| Line { number: line.number, text }));
+            // Words are blamed as the whole line that they are.
+            for (row, text) in (1..).zip(text.split_whitespace()) {
+                let part = Line { place: Place { row: Some(row), ..line.place }, text };
+                part.check_marks().map_err(|_| line.no_row())?;
+                lines.push(part);
+            }
         } else if !line.text.is_empty() && !line.text.starts_with("```") {
             lines.push(line);
         }
@@ -101,17 +107,12 @@ impl Line<'_> {
 
     /// On a command line it is easier to put spaces between the rows than line ends.
     fn holds_several_rows(&self) -> bool {
-        let lengths: Vec<usize> = self.text.split_whitespace().map(|word| word.chars().count()).collect();
-        let is_too_long_for_one = self.text.trim_start().chars().count() > *WIDTHS.end();
-        let is_narrow_pair = matches!(lengths[..], [upper, lower] if upper == lower);
-        let are_all_rows = lengths.iter().all(|length| WIDTHS.contains(length));
-        (is_too_long_for_one || is_narrow_pair) && are_all_rows && self.draws_empty_cells()
+        self.draws_empty_cells() && self.text.split_whitespace().count() > 1
     }
 
     /// Any mark fills a cell, but a row with several that are foreign letters or digits is words or numbers.
     fn check_marks(&self) -> Result<(), PositionError> {
-        let is_foreign = |mark: &char| mark.is_alphanumeric() && Cell::from_letter(*mark).is_none();
-        let mut foreign = self.text.chars().filter(is_foreign).filter(|mark| !mark.eq_ignore_ascii_case(&'x'));
+        let mut foreign = self.text.chars().filter(|&mark| is_foreign(mark));
         let first = foreign.next();
         if foreign.any(|mark| Some(mark) != first) || self.text.trim_start().contains(is_control) {
             return Err(self.no_row());
@@ -120,16 +121,16 @@ impl Line<'_> {
     }
 
     fn no_row(&self) -> PositionError {
-        PositionError::NoRow { line: self.number, text: quoted(self.text) }
+        PositionError::NoRow { place: self.place, text: quoted(self.text) }
     }
 
     fn to_row(&self, width: usize) -> Result<Row, PositionError> {
-        let (line, cells) = (self.number, self.cells());
+        let (place, cells) = (self.place, self.cells());
         if cells > *WIDTHS.end() || width < *WIDTHS.start() {
-            return Err(PositionError::Width { line, cells });
+            return Err(PositionError::Width { place, cells });
         }
-        if cells < width && self.draws_empty_cells() {
-            return Err(PositionError::Uneven { line, cells, width });
+        if cells < width && (self.draws_empty_cells() || place.row.is_some()) {
+            return Err(PositionError::Uneven { place, cells, width });
         }
         // A tab can indent all rows, but nobody knows how many cells it stands for.
         if self.text.contains('\t') {
@@ -137,8 +138,13 @@ impl Line<'_> {
         }
 
         let letters: String = self.text.chars().map(|mark| cell_of(mark).letter()).collect();
-        format!("{letters:.<width$}").parse().map_err(|_| PositionError::Width { line, cells })
+        format!("{letters:.<width$}").parse().map_err(|_| PositionError::Width { place, cells })
     }
+}
+
+/// Returns whether `mark` is a letter or a digit that names no kind of cell.
+pub(super) fn is_foreign(mark: char) -> bool {
+    mark.is_alphanumeric() && Cell::from_letter(mark).is_none() && !mark.eq_ignore_ascii_case(&'x')
 }
 
 fn cell_of(mark: char) -> Cell {

@@ -90,6 +90,9 @@ fn describe(asked: &NewGame, mode: Mode, of_mode: &NewGame, seed: u64) -> Result
     if asked.version == Some(1) && description.rules.randomizer == Randomizer::Nes {
         description.rules.randomizer = Randomizer::NesVersion1;
     }
+    if let (None, Some(setup_of_mode)) = (&asked.setup, &of_mode.setup) {
+        check_width_suits_mode(&description, setup_of_mode)?;
+    }
     if let Some(asked_setup) = asked.setup.as_ref().or(of_mode.setup.as_ref()) {
         let may_have_full_rows = asked.relaxed && asked.goal.is_none() && description.is_editable();
         description.setup = setup(asked_setup, &description.rules, may_have_full_rows)?;
@@ -108,6 +111,18 @@ fn describe(asked: &NewGame, mode: Mode, of_mode: &NewGame, seed: u64) -> Result
 
     description.check_start()?;
     Ok(description)
+}
+
+/// The user has not written the mode's board, so it is the `width` that is to blame.
+fn check_width_suits_mode(description: &Description, of_mode: &commands::Setup) -> Result<(), Refusal> {
+    let width = description.rules.size.width as usize;
+    let Some(row) = of_mode.board.rows().first().filter(|row| row.width() != width) else { return Ok(()) };
+    let expected = format!(
+        "{}, since `{}` starts from a board that wide; or give a `setup` with a `board` of your own",
+        row.width(),
+        description.mode.name
+    );
+    Err(Refusal::OutOfRange { field: "width", found: width.to_string(), expected })
 }
 
 /// Returns a title or a note. A terminal would obey a control character, so only those `allowed` may be in it.

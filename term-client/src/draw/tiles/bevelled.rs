@@ -11,10 +11,6 @@ use crate::terminal::canvas::Canvas;
 type Shades = [Rgb; 5];
 
 pub fn put(canvas: &mut Canvas, corner: Pixel, size: i32, square: Square, theme: &Theme) {
-    if let Fill::Outline(block) = square.fill {
-        return put_marked(canvas, corner, size, square.face(theme), ghost_outline(block, theme), theme);
-    }
-
     let shades = shades(square, is_on_dark_square(corner, size), theme).map(|rgb| theme.shade(rgb));
     for down in 0..size {
         for across in 0..size {
@@ -22,18 +18,19 @@ pub fn put(canvas: &mut Canvas, corner: Pixel, size: i32, square: Square, theme:
             canvas.put_pixel(corner.x + across, corner.y + down, shades[shade]);
         }
     }
+
+    if let Fill::Outline(wanted) | Fill::GhostOnOutline { wanted, .. } = square.fill {
+        put_mark(canvas, corner, size, mix(square.face(theme), ghost_outline(wanted, theme), 0.5), theme);
+    }
 }
 
-/// A ghost is bright at its edges, so a cell of an outline has none, and a mark in its middle.
-fn put_marked(canvas: &mut Canvas, corner: Pixel, size: i32, face: Rgb, mark: Rgb, theme: &Theme) {
+/// A ghost is bright at its edges, so a cell of an outline has a mark in its middle, and both can show.
+fn put_mark(canvas: &mut Canvas, corner: Pixel, size: i32, mark: Rgb, theme: &Theme) {
     let margin = (size + 1) / 3;
-    let middle = margin..size - margin;
-    let face_color = theme.shade(face);
-    let mark_color = theme.shade(mix(face, mark, 0.5));
-    for down in 0..size {
-        for across in 0..size {
-            let is_marked = middle.contains(&down) && middle.contains(&across);
-            canvas.put_pixel(corner.x + across, corner.y + down, if is_marked { mark_color } else { face_color });
+    let color = theme.shade(mark);
+    for down in margin..size - margin {
+        for across in margin..size - margin {
+            canvas.put_pixel(corner.x + across, corner.y + down, color);
         }
     }
 }
@@ -63,7 +60,9 @@ fn shades(square: Square, is_on_dark_square: bool, theme: &Theme) -> Shades {
         Fill::Empty if !is_on_dark_square => [mix(face, theme.backdrop.highlight, 0.03); 5],
         Fill::Empty | Fill::Open | Fill::Outline(_) => [face; 5],
         // A ghost is a pane of glass, which catches the light at its edges.
-        Fill::Ghost(block) => [0.48, 0.28, 0.1, 0.1, 0.1].map(|share| mix(face, ghost_outline(block, theme), share)),
+        Fill::Ghost(block) | Fill::GhostOnOutline { piece: block, .. } => {
+            [0.48, 0.28, 0.1, 0.1, 0.1].map(|share| mix(face, ghost_outline(block, theme), share))
+        }
         _ if theme.has_flat_cells() => [face; 5],
         Fill::Falling(_) => bevel(face, 0.42, 0.18),
         Fill::Locked(_) | Fill::Sample(_) => bevel(face, 0.2, 0.28),

@@ -28,6 +28,7 @@ pub struct Look {
 /// A larger cell repeats the smallest, but has its edges and its dot only once.
 pub fn put(canvas: &mut Canvas, corner: Pixel, size: i32, square: Square, theme: &Theme) {
     let look = look(square, theme);
+    let filler = if matches!(square.fill, Fill::GhostOnOutline { .. }) { GHOST } else { BLANK };
     let last = size / SMALLEST_CELL - 1;
     for down in 0..=last {
         let style = Style { underline: look.style.underline && down == last, ..look.style };
@@ -36,9 +37,9 @@ pub fn put(canvas: &mut Canvas, corner: Pixel, size: i32, square: Square, theme:
             let is_left_out = match look.text {
                 RIGHT_EDGE => across != last,
                 DOT => is_off_centre,
-                _ => is_off_centre && matches!(square.fill, Fill::Outline(_)),
+                _ => is_off_centre && matches!(square.fill, Fill::Outline(_) | Fill::GhostOnOutline { .. }),
             };
-            let text = if is_left_out { BLANK } else { look.text };
+            let text = if is_left_out { filler } else { look.text };
             canvas.put(corner.x + across * SMALLEST_CELL, corner.y / 2 + down, text, style);
         }
     }
@@ -66,6 +67,9 @@ fn in_shades(square: Square, theme: &Theme) -> Look {
         Fill::Outline(block) => {
             Look { text: letter_of(block), style: on_face(mix(face, ghost_outline(block, theme), 0.75)) }
         }
+        Fill::GhostOnOutline { piece, wanted } => {
+            Look { text: letter_in_ghost(wanted), style: on_face(ghost_outline(piece, theme)) }
+        }
         Fill::Falling(_) => with_edges(on_face(mix(face, WHITE, 0.7)), theme),
         Fill::Locked(_) | Fill::Sample(_) => with_edges(on_face(mix(face, BLACK, 0.5)), theme),
     }
@@ -81,6 +85,7 @@ fn in_sixteen_colors(square: Square, theme: &Theme) -> Look {
         // A shade of red or blue on black can hardly be seen.
         Fill::Ghost(block) => in_well(BRACKETS, theme.stroke_color(block, 0.0)),
         Fill::Outline(block) => in_well(letter_of(block), theme.stroke_color(block, 0.0)),
+        Fill::GhostOnOutline { piece, wanted } => in_well(letter_in_ghost(wanted), theme.stroke_color(piece, 0.0)),
         Fill::Locked(Block::Garbage) if is_lit => in_well(GARBAGE, theme.bad.foreground),
         Fill::Locked(Block::Garbage) => {
             let style = Style::fg(ANSI_BLACK).on(theme.face_color(Block::Garbage));
@@ -106,6 +111,7 @@ fn without_colors(square: Square) -> Look {
         Fill::Open => BLANK,
         Fill::Ghost(_) => GHOST,
         Fill::Outline(block) => letter_of(block),
+        Fill::GhostOnOutline { wanted, .. } => letter_in_ghost(wanted),
         Fill::Locked(Block::Garbage) => GARBAGE,
         Fill::Locked(_) | Fill::Falling(_) | Fill::Sample(_) => BRACKETS,
     };
@@ -124,6 +130,19 @@ fn letter_of(block: Block) -> &'static str {
         Block::S => " S",
         Block::Z => " Z",
         Block::Garbage => " +",
+    }
+}
+
+fn letter_in_ghost(block: Block) -> &'static str {
+    match block {
+        Block::I => "░I",
+        Block::O => "░O",
+        Block::T => "░T",
+        Block::J => "░J",
+        Block::L => "░L",
+        Block::S => "░S",
+        Block::Z => "░Z",
+        Block::Garbage => "░+",
     }
 }
 

@@ -18,6 +18,11 @@ pub enum Fill {
     Ghost(Block),
     /// A cell that the player is to fill. Garbage stands for any piece.
     Outline(Block),
+    /// The ghost of a `piece` on a cell of an outline, which still shows what is `wanted` there.
+    GhostOnOutline {
+        piece: Block,
+        wanted: Block,
+    },
     Locked(Block),
     /// The piece in play.
     Falling(Block),
@@ -60,7 +65,7 @@ impl Square {
         let well = theme.backdrop.well;
         let unlit = match self.fill {
             Fill::Empty | Fill::Open => well,
-            Fill::Ghost(block) => mix(well, theme.rgb(block), 0.22),
+            Fill::Ghost(block) | Fill::GhostOnOutline { piece: block, .. } => mix(well, theme.rgb(block), 0.22),
             Fill::Outline(block) => mix(well, theme.rgb(block), 0.14),
             Fill::Locked(block) => mix(theme.rgb(block), well, STACK_FADING),
             Fill::Falling(block) | Fill::Sample(block) => theme.rgb(block),

@@ -27,7 +27,7 @@ pub(super) fn take_lesson(app: &mut App, lesson: &Lesson, has_next: bool, mut sh
             Next::Lesson => return Ok(true),
             Next::Answer => shows_answer = true,
             Next::Unaided => shows_answer = false,
-            Next::Again | Next::Undo => {}
+            Next::Again | Next::Retry(_) | Next::Undo => {}
         }
     }
 }
@@ -42,18 +42,22 @@ pub fn drill_outline(app: &mut App, options: &NewGame) -> Result<()> {
 fn attempt(app: &mut App, options: &NewGame, choices: Choices) -> Result<Next> {
     let mut command = Plan::described(options.clone()).command(app);
     command.record = false;
-    let game = app.call(command)?.game;
+    loop {
+        let game = app.call(command.clone())?.game;
+        let next = play_with_undo(app, game, choices);
+        app.close(game);
 
-    let next = play_with_undo(app, game, choices);
-    app.close(game);
-    next
+        let Ok(Next::Retry(seed)) = next else { return next };
+        command.seed = Some(seed);
+    }
 }
 
 fn play_with_undo(app: &mut App, game: GameId, choices: Choices) -> Result<Next> {
     loop {
         let next = match play(app, game)? {
             Some(Leave::Restart) => Next::Again,
-            Some(_) => Next::List,
+            Some(Leave::Retry(seed)) => Next::Retry(seed),
+            Some(Leave::Menu) => Next::List,
             None => show_ending(app, game, choices)?,
         };
         if next != Next::Undo {

@@ -3,21 +3,26 @@
 use minoline_protocol::types::{Action, GameId, State};
 
 use crate::app::App;
-use crate::config::keys::{Control, Keymap};
+use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::colors::Theme;
 use crate::draw::game::GameView;
 use crate::draw::page::{Hint, Page, hints, put_hints};
-use crate::draw::text::{time, verdict};
+use crate::draw::text::{key_label, time, verdict};
 use crate::error::Result;
 use crate::screens::choice::{Choice, choice_for};
 use crate::screens::game_over::undo_key;
+use crate::screens::practice::{copy_position, seed_to_start_anew, tell_why_not};
 use crate::terminal::canvas::Rect;
 use crate::terminal::key::{Key, KeyEvent, Motion};
 use crate::terminal::style::Style;
 
+const RETRY: Control = Control::Tool(Tool::Retry);
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Next {
     Again,
+    /// The player wants the same pieces, which this seed deals.
+    Retry(u64),
     Undo,
     /// The player wants the same puzzle, with its solution drawn in.
     Answer,
@@ -52,7 +57,7 @@ impl Choices {
 /// Shows how a game ended, until the player asks for something.
 pub fn show_ending(app: &mut App, game: GameId, choices: Choices) -> Result<Next> {
     let Some(state) = app.client.state(game).cloned() else { return Ok(Next::List) };
-    let ending = Ending { has_won: state.won == Some(true), state, choices };
+    let ending = Ending { game, has_won: state.won == Some(true), state, choices };
 
     let mut view = GameView::default();
     if ending.has_won {
@@ -81,6 +86,7 @@ pub fn show_ending(app: &mut App, game: GameId, choices: Choices) -> Result<Next
 }
 
 struct Ending {
+    game: GameId,
     state: State,
     choices: Choices,
     has_won: bool,
@@ -100,9 +106,20 @@ impl Ending {
             Some(Choice::Other(Key::Tab)) if self.choices.has_answer => Next::Answer,
             _ if control == Some(Control::Restart) => Next::Again,
             _ if control == Some(Control::Game(Action::Undo)) && !self.has_won => Next::Undo,
-            _ => return Ok(None),
+            _ => return self.use_tool(app, control),
         };
         Ok(Some(next))
+    }
+
+    fn use_tool(&self, app: &mut App, control: Option<Control>) -> Result<Option<Next>> {
+        match control {
+            Some(RETRY) => return Ok(seed_to_start_anew(&self.state).map(Next::Retry)),
+            Some(Control::Tool(Tool::Copy)) => copy_position(app, self.game)?,
+            // The last step was a lock, which has left nothing to redo.
+            Some(Control::Tool(tool)) if tool != Tool::Redo => tell_why_not(app, tool),
+            _ => {}
+        }
+        Ok(None)
     }
 
     fn on_enter(&self) -> (Next, &'static str) {
@@ -118,6 +135,9 @@ impl Ending {
         }
         if self.choices.has_answer {
             keys.extend(hints(&[("Tab", "show the answer")]));
+        } else if let Some(key) = Keymap::new(app.ui.settings(), &self.state.rules).keys(RETRY).next() {
+            let key = key_label(key, app.ui.terminal.abilities().has_unicode);
+            keys.push(Hint { key, meaning: "same pieces" });
         }
         keys.extend(hints(&[("q", "quit"), ("Esc", "back")]));
         keys

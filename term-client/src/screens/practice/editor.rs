@@ -15,6 +15,7 @@ use crate::draw::page::{Hint, hints, put_hints, put_line};
 use crate::draw::swatches::Swatches;
 use crate::error::{Error, Result};
 use crate::screens::choice::{Direction, KeyUse};
+use crate::screens::on_purpose::is_meant;
 use crate::screens::play_hints::all_play_keys;
 use crate::terminal::key::{Key, KeyEvent, Motion};
 use crate::terminal::{Gesture, MouseEvent};
@@ -59,6 +60,7 @@ struct Editor {
 impl Editor {
     fn run(&mut self, app: &mut App) -> Result<()> {
         while !self.is_done {
+            app.follow_position(self.game);
             self.draw(app)?;
 
             let event = app.next_event(None)?;
@@ -70,7 +72,7 @@ impl Editor {
                 _ => None,
             };
             if let Some(edit) = edit {
-                app.call_or_tell(self.game, edit)?;
+                app.has_edits |= app.call_or_tell(self.game, edit)?.is_some();
             }
         }
         Ok(())
@@ -130,7 +132,7 @@ impl Editor {
             Some(UNDO) => {
                 app.call_or_tell(self.game, Input::tap(Action::Undo))?;
             }
-            Some(Control::Quit) => return Err(Error::Quit),
+            Some(Control::Quit) if is_meant(app, state, Control::Quit, event) => return Err(Error::Quit),
             Some(Control::Tool(Tool::Edit)) => {
                 app.ui.terminal.inputs().spend(event.key);
                 self.is_done = true;

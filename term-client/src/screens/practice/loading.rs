@@ -40,39 +40,66 @@ pub fn plan_for_paste(app: &mut App, text: String) -> Result<Option<Plan>> {
 
 /// A game that cannot be edited, such as any that ranks, is left as it is.
 pub fn paste_into_game(app: &mut App, game: GameId, text: String) -> Result<()> {
-    if app.client.state(game).is_some_and(|state| state.editable) {
-        return load(app, game, ReadPosition::new(text));
+    if !app.client.state(game).is_some_and(|state| state.editable) {
+        app.ui.tell("Paste positions in the menu or practice");
+        return Ok(());
     }
-    app.ui.tell("Paste positions in the menu or practice");
+
+    let Some(position) = app.call_or_tell(game, ReadPosition::new(text.clone()))? else { return Ok(()) };
+    let is_accepted = if position.queue_only {
+        set_queue(app, game, position.setup.queue)?
+    } else {
+        load(app, game, OpenPosition { text, position })?
+    };
+    app.has_edits |= is_accepted;
     Ok(())
 }
 
 pub fn turn_page(app: &mut App, game: GameId, direction: Direction) -> Result<()> {
-    let Some(OpenPosition { text, position }) = &app.position else { return Ok(()) };
+    let Some(OpenPosition { text, position }) = app.positions.present() else { return Ok(()) };
     let page = direction.step(position.page);
     if !(1..=position.pages).contains(&page) {
         return Ok(());
     }
 
+    let text = text.clone();
     let mut read = ReadPosition::new(text.clone());
     read.page = Some(page);
-    load(app, game, read)
+    if let Some(position) = app.call_or_tell(game, read)? {
+        load(app, game, OpenPosition { text, position })?;
+    }
+    Ok(())
 }
 
-fn load(app: &mut App, game: GameId, read: ReadPosition) -> Result<()> {
-    let text = read.text.clone();
-    let Some(position) = app.call_or_tell(game, read)? else { return Ok(()) };
+/// Returns whether the game has taken the queue.
+fn set_queue(app: &mut App, game: GameId, queue: String) -> Result<bool> {
+    let mut edit = Edit::default();
+    edit.queue = Some(queue);
+    let is_accepted = app.call_or_tell(game, edit)?.is_some();
+    if is_accepted {
+        app.ui.tell("The pasted letters are the queue now");
+    }
+    Ok(is_accepted)
+}
+
+/// Returns whether the game has taken the position.
+fn load(app: &mut App, game: GameId, open: OpenPosition) -> Result<bool> {
+    let position = &open.position;
     if app.client.state(game).is_some_and(|state| state.width != position.width) {
         app.ui.tell(&format!("That position is {} wide. Paste it in the main menu", position.width));
-        return Ok(());
+        return Ok(false);
     }
 
     let mut edit = Edit::default();
     edit.board = Some(position.setup.board.clone());
     edit.queue = Some(position.setup.queue.clone());
     edit.hold = Some(position.setup.hold.iter().map(|kind| kind.letter()).collect());
-    if app.call_or_tell(game, edit)?.is_some() {
-        app.open_position(Some(OpenPosition { text, position }));
+
+    // This is the moment that undo will return to.
+    app.follow_position(game);
+    let is_accepted = app.call_or_tell(game, edit)?.is_some();
+    if is_accepted {
+        app.open_position(game, Some(open));
     }
-    Ok(())
+    Ok(is_accepted)
 }

@@ -14,4 +14,4 @@ pub use clear_hint::ClearHint;
 pub use editor::edit;
 pub use loading::{paste_into_game, plan_for_paste, plan_position};
 pub use sharing::{copy_link, copy_position};
-pub use tools::{tools_for, use_tool};
+pub use tools::{seed_to_start_anew, tell_why_not, tools_for, use_tool};

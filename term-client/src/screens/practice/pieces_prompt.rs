@@ -11,11 +11,14 @@ use crate::terminal::style::Style;
 
 /// Of a longer queue only the end is shown.
 const MOST_LETTERS_SHOWN: usize = 14;
-const COLUMNS_FOR_HINTS: i32 = 72;
+const COLUMNS_FOR_HINTS: i32 = 76;
 
 pub struct PiecesPrompt {
-    /// While this is empty, the game's queue stays.
     queue: String,
+    /// The piece in play and the previews. If `queue` is this or empty, the game's stays, with what is out of view.
+    present_queue: String,
+    /// At first a letter replaces the queue, as it does a selected text.
+    is_queue_selected: bool,
     hold: Option<Kind>,
     has_hold: bool,
     is_at_hold: bool,
@@ -24,7 +27,16 @@ pub struct PiecesPrompt {
 impl PiecesPrompt {
     pub fn new(state: &State) -> Self {
         let has_hold = state.actions.contains(&Action::Hold);
-        Self { queue: String::new(), hold: state.hold, has_hold, is_at_hold: false }
+        let in_play = state.piece.as_ref().map(|piece| piece.r#type);
+        let queue: String = in_play.iter().chain(&state.next).map(|kind| kind.letter()).collect();
+        Self {
+            present_queue: queue.clone(),
+            queue,
+            is_queue_selected: true,
+            hold: state.hold,
+            has_hold,
+            is_at_hold: false,
+        }
     }
 
     pub fn handle_key(&mut self, key: Key) {
@@ -32,8 +44,10 @@ impl PiecesPrompt {
             Key::Tab => self.is_at_hold = self.has_hold && !self.is_at_hold,
             Key::Backspace | Key::Delete if self.is_at_hold => self.hold = None,
             Key::Backspace | Key::Delete => {
+                self.is_queue_selected = false;
                 self.queue.pop();
             }
+            Key::Right => self.is_queue_selected = false,
             Key::Char(letter) => self.type_letter(letter),
             _ => {}
         }
@@ -44,6 +58,9 @@ impl PiecesPrompt {
         let Some(kind) = Kind::from_letter(letter) else { return };
         if self.is_at_hold {
             self.hold = Some(kind);
+        } else if self.is_queue_selected {
+            self.is_queue_selected = false;
+            self.queue = kind.letter().into();
         } else if self.queue.len() < MAX_QUEUE {
             self.queue.push(kind.letter());
         }
@@ -52,7 +69,7 @@ impl PiecesPrompt {
     pub fn into_edit(self) -> Edit {
         let mut edit = Edit::default();
         edit.hold = Some(self.hold_text());
-        edit.queue = Some(self.queue).filter(|queue| !queue.is_empty());
+        edit.queue = Some(self.queue).filter(|queue| !queue.is_empty() && *queue != self.present_queue);
         edit
     }
 
@@ -73,7 +90,7 @@ impl PiecesPrompt {
             line.push(Span::new(format!(" {:_<1} ", self.hold_text()), field_style(self.is_at_hold)));
         }
         if columns >= COLUMNS_FOR_HINTS {
-            line.push(Span::new("  Tab switch  Enter set  Esc cancel", theme.muted));
+            line.push(Span::new("  → add  Tab switch  Enter set  Esc cancel", theme.muted));
         }
         line
     }

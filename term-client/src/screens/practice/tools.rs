@@ -20,10 +20,32 @@ pub fn tools_for(app: &App, state: &State) -> Vec<Control> {
     if state.editable {
         tools.extend([Tool::Edit, Tool::Retry, Tool::NewQueue, Tool::CheckClear, Tool::ShowClear]);
     }
-    if app.position.as_ref().is_some_and(OpenPosition::has_pages) {
+    if seed_to_start_anew(state).is_some() {
+        tools.push(Tool::Retry);
+    }
+    if app.positions.present().is_some_and(OpenPosition::has_pages) {
         tools.extend([Tool::PreviousPage, Tool::NextPage]);
     }
     tools.into_iter().map(Control::Tool).collect()
+}
+
+/// A lesson, or a game of one's own with a goal, is retried as a new game. Returns the seed for its pieces.
+pub fn seed_to_start_anew(state: &State) -> Option<u64> {
+    let is_lesson_or_own = state.title.is_some() || state.actions.contains(&Action::Undo);
+    if state.goal.is_some() && is_lesson_or_own && state.r#match.is_none() { state.seed } else { None }
+}
+
+/// Tells the player why the game does not have `tool`.
+pub fn tell_why_not(app: &mut App, tool: Tool) {
+    app.ui.tell(match tool {
+        Tool::Edit => "Only practice with no goal has an editor",
+        Tool::Retry => "Retry is for practice and lessons",
+        Tool::NewQueue => "Only practice with no goal deals anew",
+        Tool::CheckClear | Tool::ShowClear => "Only practice with no goal has a solver",
+        Tool::Redo => "This game has no undo, and so no redo",
+        Tool::PreviousPage | Tool::NextPage => "There are no pages to turn",
+        Tool::Copy => return,
+    });
 }
 
 /// The editor and the solver's hints are for the caller, since they take the screen or a part of it.

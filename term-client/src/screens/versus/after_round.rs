@@ -89,7 +89,7 @@ impl AfterRound {
     fn handle_key(&mut self, app: &mut App, standing: &Standing, key: &KeyEvent) -> Result<Option<Leave>> {
         match self.offer(standing).next_for(app, key, &standing.own.state, self.ended_at)? {
             Some(Next::Leave(Leave::Menu)) => return Ok(Some(Leave::Menu)),
-            Some(Next::Leave(Leave::Restart)) => self.move_on(app, standing)?,
+            Some(Next::Leave(Leave::Restart | Leave::Retry(_))) => self.move_on(app, standing)?,
             Some(Next::Replay(name)) => {
                 self.stay(standing);
                 view_stored_replay(app, &name)?;

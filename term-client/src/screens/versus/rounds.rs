@@ -23,7 +23,7 @@ fn play_until_left(app: &mut App, game: GameId) -> Result<()> {
     loop {
         match play(app, game)? {
             Some(Leave::Menu) => return Err(Error::MainMenu),
-            Some(Leave::Restart) => restart_round(app, game)?,
+            Some(Leave::Restart | Leave::Retry(_)) => restart_round(app, game)?,
             None => {
                 if after_round(app, game)? == Leave::Menu {
                     return Ok(());
