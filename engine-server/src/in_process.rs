@@ -13,6 +13,7 @@ use minoline_protocol::messages::{Envelope, Hello, Message, Refusal};
 use minoline_protocol::types::{GameId, JobId, PeerId, State};
 
 use crate::config::Config;
+use crate::game::Game;
 use crate::jobs::{JobRunner, Pool};
 use crate::session::{FinishedJob, Job, Link, LongJob, MAX_LONG_JOBS, Output, Session};
 use crate::store::Disk;
@@ -79,6 +80,10 @@ impl Engine {
     /// The state of `game` after the last call. A game that has been closed has none.
     pub fn state(&self, game: GameId) -> Option<&State> {
         self.session.state(game)
+    }
+
+    pub(crate) fn game(&self, game: GameId) -> Option<&Game> {
+        self.session.game(game)
     }
 
     /// Carries a command out and returns its reply. If it needs a game, it is for the one that was

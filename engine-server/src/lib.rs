@@ -23,6 +23,7 @@
 #[doc(hidden)]
 pub mod arena;
 mod bot;
+mod bot_program;
 mod budget;
 mod config;
 mod formats;
@@ -36,9 +37,14 @@ mod session;
 mod solver;
 mod store;
 mod transport;
+// The tuner is for those who work on the bot.
+#[doc(hidden)]
+pub mod tuner;
 
 use std::path::{Path, PathBuf};
 
+#[doc(hidden)]
+pub use bot_program::{BotOptions, Player as BotPlayer};
 pub use config::Config;
 pub use in_process::Engine;
 /// The commands, replies and types that an [`Engine`] works with.
@@ -56,7 +62,7 @@ enum Cause {
     #[error(transparent)]
     Queue(session::Refusal),
     #[error(transparent)]
-    Bot(bot::BotError),
+    Bot(bot_program::BotError),
     #[error(transparent)]
     NoReplays(store::NoReplays),
     #[error(transparent)]
@@ -79,10 +85,16 @@ pub fn perft(queue: &str) -> Result<u64, Error> {
     Ok(game::perft(&queue))
 }
 
-/// Runs the built-in bot, which speaks the Tetris Bot Protocol on stdio. Its search keeps `width`
-/// positions at each of `depth` pieces.
+/// Runs the built-in bot, which speaks the Tetris Bot Protocol on stdio. Its search follows about
+/// `width` lines of play through `depth` pieces.
 pub fn bot(width: usize, depth: usize) -> Result<(), Error> {
-    bot::serve(width, depth).map_err(|error| Error(Cause::Bot(error)))
+    bot_with(&BotOptions::like_beam(width, depth))
+}
+
+/// Runs the built-in bot as `minoline bot` does.
+#[doc(hidden)]
+pub fn bot_with(options: &BotOptions) -> Result<(), Error> {
+    bot_program::serve(options).map_err(|error| Error(Cause::Bot(error)))
 }
 
 /// Returns the newest replay in `replay_dir` in which a piece was played.

@@ -8,7 +8,7 @@ use minoline_protocol::process::shell;
 use minoline_protocol::text::{MAX_NAME, printable};
 
 use super::error::BotError;
-use super::level::{Level, MAX_LEVEL};
+use crate::bot::{Level, MAX_LEVEL};
 
 /// How long a bot may take to answer, unless the user says otherwise.
 pub const DEFAULT_TIMEOUT_MS: u32 = 5000;

@@ -9,7 +9,6 @@ mod bridge;
 mod entrant;
 mod error;
 mod hosted_bot;
-mod level;
 mod matching;
 mod position;
 mod referee;
@@ -17,9 +16,9 @@ mod report;
 mod statistics;
 mod turn;
 
+pub use crate::bot::{Level, MAX_LEVEL};
 pub use entrant::{DEFAULT_TIMEOUT_MS, Entrant, Program, check_rules};
 pub use error::{ArenaError, BotError};
 pub use hosted_bot::HostedBot;
-pub use level::{Level, MAX_LEVEL};
 pub use referee::{Contest, run};
 pub use report::Report;

@@ -1,195 +1,267 @@
-//! Measures the shape of a stack. A stack is a slice of rows, the bottom one first, and a row is ten bits
-//! with x = 0 in the lowest. So `row << 1` moves a row's cells right, and `row >> 1` moves them left.
+//! Describes a position by small patterns and counts. What each is worth is up to the weights.
+//!
+//! Any change here makes the weights meaningless, so it needs new ones and a new version of their format.
 
+use minoline_protocol::types::Kind;
+
+use super::inputs::{Group, Inputs};
+use super::position::Position;
+use super::terms::{Aim, Terms};
+use super::upcoming::{Upcoming, Wait};
 use crate::game::{FULL_ROW, ROWS, WIDTH, set_bits};
 
-const COLUMNS: usize = WIDTH as usize;
+/// The three steps between four neighbouring columns.
+const SURFACE: Group<3> = Group::first([8, 8, 8]);
+/// A column's distance from the nearer wall, and the room above it.
+const COLUMN: Group<2> = SURFACE.next([5, 22]);
 
-/// An I clears at most this many rows.
-const MAX_READY_ROWS: usize = 4;
+// A notch is the first free cell of a column, if it lies between two filled ones. Spins and quads go there.
+/// The four cells that rise above a notch on its left, and those on its right.
+const NOTCH_SIDES: Group<2> = COLUMN.next([16, 16]);
+/// The first two of those on each side, and the cells that the notch's row and the next still lack.
+const NOTCH_ROWS: Group<4> = NOTCH_SIDES.next([4, 4, 5, 7]);
+/// A notch's distance from the wall, its depth, and the rows in it that lack nothing else.
+const WELL: Group<3> = NOTCH_ROWS.next([5, 7, 7]);
 
-type Heights = [u32; COLUMNS];
+// A hole is a run of empty cells in a column, with a filled one above it.
+/// The three cells beside the top of a hole on each side, its length, and which sides are open to the sky.
+const HOLE_SIDES: Group<4> = WELL.next([8, 8, 4, 4]);
+/// The filled cells above a hole, the holes above it, and the cells that its top row lacks.
+const HOLE_COVER: Group<3> = HOLE_SIDES.next([10, 3, 4]);
 
-/// The lowest column is the main well, which is kept open for quads and is not held against the stack.
-#[derive(Debug, Default, PartialEq)]
-pub struct Features {
-    /// This counts the changes between filled and empty along the rows, beyond the two that one gap makes.
-    pub row_transitions: u32,
-    /// This counts the changes up the columns that holes make.
-    pub column_transitions: u32,
-    /// A hole is an empty cell with a filled one somewhere above it.
-    pub holes: u32,
-    /// This adds up how far each hole lies below the top of its column.
-    pub hole_depth: u32,
-    pub rows_with_holes: u32,
-    /// A column that is n lower than both of its neighbours counts 1 + 2 + ... + n.
-    pub wells: u32,
-    /// This counts the rows at the bottom of the main well that lack only the well's cell.
-    pub ready_rows: u32,
-    /// This adds up the differences in height between neighbouring columns.
-    pub bumps: u32,
+/// The cells that a row lacks, the gaps that they form, and how many of them are covered.
+const ROW: Group<3> = HOLE_COVER.next([10, 4, 3]);
+/// The place of a row among those with holes, from the top, and how many more cells must be filled to clear it.
+const CELLS_TO_DIG: Group<2> = ROW.next([6, 24]);
+/// The same place, how many more rows must be cleared first, and how many rows cover its holes.
+const ROWS_TO_DIG: Group<3> = CELLS_TO_DIG.next([6, 6, 6]);
+
+/// The height of a low stack and half of its cells, which decide whether a perfect clear is near.
+const LOW_STACK: Group<2> = ROWS_TO_DIG.next([7, 30]);
+/// The room that is left in the middle once all pending garbage has entered.
+const ROOM: Group<1> = LOW_STACK.next([22]);
+const PENDING: Group<1> = ROOM.next([16]);
+const RISEN: Group<1> = PENDING.next([16]);
+const GARBAGE_ROWS: Group<1> = RISEN.next([11]);
+/// The clears in a row, and whether the last was a difficult one.
+const STREAK: Group<2> = GARBAGE_ROWS.next([10, 2]);
+
+/// The piece in hold, or none.
+const HOLD: Group<1> = STREAK.next([8]);
+/// The place of one of the next pieces, and its kind.
+const NEXT: Group<2> = HOLD.next([2, 7]);
+/// A kind that may come next, if the next is unknown, and how many kinds may.
+const MAYBE_NEXT: Group<2> = NEXT.next([7, 4]);
+/// Whether it is the T or the I, whether the wait for it is known, and its length.
+const WAIT: Group<3> = MAYBE_NEXT.next([2, 2, 12]);
+/// Whether moves are costly, pending garbage is seen, there is a hold, and there is a bag.
+const TERMS: Group<4> = WAIT.next([2, 2, 2, 2]);
+/// The width of the field, and whether there are bonuses.
+const FIELD: Group<2> = TERMS.next([11, 2]);
+
+pub const FEATURE_COUNT: usize = FIELD.end();
+
+/// Adds the features that all placements of one piece share: the pieces to come, and the terms.
+pub fn add_outlook(inputs: &mut Inputs, hold: Option<Kind>, upcoming: &Upcoming, terms: &Terms) {
+    inputs.add(HOLD, [hold.map_or(Kind::ALL.len(), |kind| kind as usize)]);
+    for (place, &kind) in upcoming.known.iter().take(2).enumerate() {
+        inputs.add(NEXT, [place, kind as usize]);
+    }
+    if upcoming.known.is_empty() {
+        let possible = upcoming.possible_next();
+        for &kind in possible {
+            inputs.add(MAYBE_NEXT, [kind as usize, possible.len() - 1]);
+        }
+    }
+    for (which, kind) in [Kind::T, Kind::I].into_iter().enumerate() {
+        match upcoming.wait_for(kind) {
+            Wait::Known(pieces) => inputs.add(WAIT, [which, 1, pieces]),
+            Wait::Expected(pieces) => inputs.add(WAIT, [which, 0, pieces]),
+        }
+    }
+    let flags = [terms.is_costly(), terms.sees_pending, terms.has_hold, upcoming.has_bag()];
+    inputs.add(TERMS, flags.map(usize::from));
+    inputs.add(FIELD, [terms.size.width as usize, terms.has_bonuses.into()]);
 }
 
-impl Features {
-    /// Full rows count as already cleared.
-    pub fn of(rows: &[u64]) -> Self {
-        let mut features = Self::default();
-        let heights = features.measure_rows(rows);
+/// Adds the features of the stack, the garbage and the streak.
+pub fn add_position(inputs: &mut Inputs, position: &Position, terms: &Terms) {
+    let survey = Survey::of(position);
+    let top = (terms.size.height as usize + 1).saturating_sub(position.risen.into());
+    survey.add_surface(inputs, top);
+    survey.add_notches(inputs);
+    survey.add_holes(inputs);
+    survey.add_rows(inputs);
 
-        let main_well = (0..COLUMNS).min_by_key(|&x| heights[x]).unwrap_or(0);
-        features.ready_rows = ready_rows(rows, main_well, heights[main_well]);
-        features.measure_surface(&heights, main_well);
-        features
+    if survey.height <= 6 && position.risen == 0 {
+        let lacking: usize = (0..survey.height).map(|y| survey.lacking(y)).sum();
+        inputs.add(LOW_STACK, [survey.height, (survey.height * survey.width - lacking) / 2]);
     }
+    let middle = survey.width / 2;
+    let middle_height = survey.heights[middle - 1..=middle + 2].iter().max().unwrap_or(&0);
+    inputs.add(ROOM, [top.saturating_sub(middle_height + usize::from(position.pending))]);
+    inputs.add(PENDING, [position.pending.into()]);
+    inputs.add(RISEN, [position.risen.into()]);
+    if terms.aim == Aim::Dig {
+        inputs.add(GARBAGE_ROWS, [position.garbage_rows.into()]);
+    }
+    let clears_in_a_row = position.streak.combo.map_or(0, |combo| combo as usize + 1);
+    inputs.add(STREAK, [clears_in_a_row, position.streak.back_to_back.into()]);
+}
 
-    /// Goes down the stack to count transitions and holes. Returns the height of each column.
-    fn measure_rows(&mut self, rows: &[u64]) -> Heights {
-        let mut heights = [0; COLUMNS];
-        let mut height = without_full(rows).count() as u32;
-        let mut row_above = 0;
-        // These columns have a filled cell somewhere above the present row.
-        let mut covered = 0;
+/// A wall is a column that is filled all the way up.
+const WALL: u64 = u64::MAX;
+const WALL_HEIGHT: usize = u64::BITS as usize;
+const COLUMNS_AND_WALLS: usize = WIDTH as usize + 2;
 
-        for row in without_full(rows).rev() {
-            self.row_transitions += transitions_along(row).saturating_sub(2);
-            for x in set_bits(row & !covered) {
-                heights[x as usize] = height;
-            }
+/// The number of set bits in each row. Without a special instruction, looking that up is faster than counting.
+static CELLS_IN: [u8; FULL_ROW as usize + 1] = {
+    let mut counts = [0; FULL_ROW as usize + 1];
+    let mut row = 0;
+    while row < counts.len() {
+        counts[row] = row.count_ones() as u8;
+        row += 1;
+    }
+    counts
+};
 
-            let holes = covered & !row;
-            if holes != 0 {
-                // Each run of holes in a column makes two transitions, one at its top and one at its bottom.
-                let tops_of_runs = row_above & !row;
-                self.column_transitions += 2 * tops_of_runs.count_ones();
-                self.rows_with_holes += 1;
-                for x in set_bits(holes) {
-                    self.holes += 1;
-                    self.hole_depth += heights[x as usize] - height;
-                }
-            }
+fn cells_in(row: u64) -> usize {
+    CELLS_IN[(row & FULL_ROW) as usize].into()
+}
 
-            covered |= row;
-            row_above = row;
-            height -= 1;
+/// A stack between its walls. Column 0 is the left wall, so the field's own are 1 to `width`.
+struct Survey {
+    width: usize,
+    height: usize,
+    columns: [u64; COLUMNS_AND_WALLS],
+    heights: [usize; COLUMNS_AND_WALLS],
+    /// The empty cells of each row.
+    gaps: [u16; ROWS as usize + 2],
+}
+
+impl Survey {
+    fn of(position: &Position) -> Self {
+        let field = position.stack.field();
+        let mut survey = Self {
+            width: field.width() as usize,
+            height: 0,
+            columns: [WALL; COLUMNS_AND_WALLS],
+            heights: [WALL_HEIGHT; COLUMNS_AND_WALLS],
+            gaps: [field.full_row() as u16; ROWS as usize + 2],
+        };
+        for (x, &column) in position.stack.columns().iter().enumerate() {
+            let height = (2 * column + 1).ilog2() as usize;
+            survey.columns[x + 1] = column;
+            survey.heights[x + 1] = height;
+            survey.height = survey.height.max(height);
         }
-        heights
+        for y in 0..survey.height {
+            survey.gaps[y] ^= field.row(y as i8) as u16;
+        }
+        survey
     }
 
-    /// Counts wells and bumps. For bumps, the columns on both sides of the main well are neighbours.
-    fn measure_surface(&mut self, heights: &Heights, main_well: usize) {
-        let wall = ROWS as u32;
-        let mut previous_height = None;
-        for (x, &height) in heights.iter().enumerate() {
-            if x == main_well {
+    fn lacking(&self, y: usize) -> usize {
+        cells_in(self.gaps[y].into())
+    }
+
+    fn distance_from_wall(&self, x: usize) -> usize {
+        (x - 1).min(self.width - x)
+    }
+
+    /// Returns `count` cells of column `x` as bits, from row `y` up.
+    fn cells(&self, x: usize, y: usize, count: u32) -> usize {
+        ((self.columns[x] >> y) & ((1 << count) - 1)) as usize
+    }
+
+    fn add_surface(&self, inputs: &mut Inputs, top: usize) {
+        const LEVEL: usize = 3;
+        const AT_WALL: usize = 7;
+
+        let mut steps = [AT_WALL; COLUMNS_AND_WALLS];
+        for (x, pair) in self.heights[1..=self.width].windows(2).enumerate() {
+            steps[x + 1] = (pair[1] + LEVEL).saturating_sub(pair[0]).min(2 * LEVEL);
+        }
+        for window in steps[..=self.width].windows(3) {
+            inputs.add(SURFACE, [window[0], window[1], window[2]]);
+        }
+        for x in 1..=self.width {
+            inputs.add(COLUMN, [self.distance_from_wall(x), top.saturating_sub(self.heights[x])]);
+        }
+    }
+
+    fn add_notches(&self, inputs: &mut Inputs) {
+        for x in 1..=self.width {
+            let y = self.heights[x];
+            if self.cells(x - 1, y, 1) & self.cells(x + 1, y, 1) == 0 {
                 continue;
             }
 
-            let left = if x == 0 { wall } else { heights[x - 1] };
-            let right = if x + 1 == COLUMNS { wall } else { heights[x + 1] };
-            let depth = left.min(right).saturating_sub(height);
-            self.wells += depth * (depth + 1) / 2;
+            inputs.add(NOTCH_SIDES, [self.cells(x - 1, y + 1, 4), self.cells(x + 1, y + 1, 4)]);
+            let (left, right) = (self.cells(x - 1, y + 1, 2), self.cells(x + 1, y + 1, 2));
+            inputs.add(NOTCH_ROWS, [left, right, self.lacking(y) - 1, self.lacking(y + 1) - 1]);
 
-            if let Some(previous) = previous_height {
-                self.bumps += height.abs_diff(previous);
-            }
-            previous_height = Some(height);
+            let depth = self.heights[x - 1].min(self.heights[x + 1]) - y;
+            let ready_rows = (y..self.height).take_while(|&y| self.lacking(y) == 1).count();
+            inputs.add(WELL, [self.distance_from_wall(x), depth - 1, ready_rows]);
         }
     }
-}
 
-fn without_full(rows: &[u64]) -> impl DoubleEndedIterator<Item = u64> {
-    rows.iter().copied().filter(|&row| row != FULL_ROW)
-}
+    fn add_holes(&self, inputs: &mut Inputs) {
+        for x in 1..=self.width {
+            let column = self.columns[x];
+            let mut tops_of_holes = (column >> 1) & !column;
+            let mut holes_above = 0;
+            let mut empty_above = 0;
+            while let Some(y) = tops_of_holes.checked_ilog2() {
+                tops_of_holes ^= 1 << y;
+                let y = y as usize;
+                let filled_below = column & ((1 << y) - 1);
+                let length = y + 1 - (2 * filled_below + 1).ilog2() as usize;
 
-/// Counts the changes between filled and empty along a row. Both walls count as filled.
-fn transitions_along(row: u64) -> u32 {
-    let with_left_neighbours = (row << 1) | 1;
-    let with_right_wall = row | (1 << WIDTH);
-    (with_left_neighbours ^ with_right_wall).count_ones()
-}
+                // The floor counts as filled, so the column is moved up onto a filled cell.
+                let beside = |x: usize| ((((self.columns[x] << 1) | 1) >> y) & 0b111) as usize;
+                let open_sides = 2 * usize::from(self.heights[x - 1] <= y) + usize::from(self.heights[x + 1] <= y);
+                inputs.add(HOLE_SIDES, [beside(x - 1), beside(x + 1), length - 1, open_sides]);
 
-fn ready_rows(rows: &[u64], main_well: usize, well_height: u32) -> u32 {
-    let mut ready = 0;
-    for row in without_full(rows).skip(well_height as usize).take(MAX_READY_ROWS) {
-        if row | (1 << main_well) != FULL_ROW {
-            break;
-        }
-        ready += 1;
-    }
-    ready
-}
-
-/// Puts a T that points down into the lowest slot that a spin can reach. Returns how many rows that fills.
-///
-/// ```text
-/// roof    ##....    The roof covers one arm and leaves the centre and the other arm open.
-/// arms    #TTT##
-/// stem    ##T###    The stem has a filled cell on each side.
-/// ```
-pub fn fill_t_slot(rows: &mut [u64]) -> Option<usize> {
-    for y in 0..rows.len().saturating_sub(2) {
-        let stem_row = rows[y];
-        let arms_row = rows[y + 1];
-        let roof_row = rows[y + 2];
-
-        // Each of these has a bit for every column in which the T's centre would meet one condition.
-        let stem_fits = !stem_row & (stem_row << 1) & (stem_row >> 1);
-        let arms_fit = !with_neighbours(arms_row);
-        let one_arm_is_covered = !roof_row & ((roof_row << 1) ^ (roof_row >> 1));
-
-        for x in set_bits(stem_fits & arms_fit & one_arm_is_covered) {
-            let stem = 1 << x;
-            let arms = with_neighbours(stem);
-            let way_in = arms & !roof_row;
-            let is_open_above = rows[y + 2..].iter().all(|row| row & way_in == 0);
-            if is_open_above {
-                rows[y] |= stem;
-                rows[y + 1] |= arms;
-                return Some(rows[y..=y + 1].iter().filter(|&&row| row == FULL_ROW).count());
+                let cover = self.heights[x] - (y + 1) - empty_above;
+                inputs.add(HOLE_COVER, [cover - 1, holes_above, self.lacking(y) - 1]);
+                holes_above += 1;
+                empty_above += length;
             }
         }
     }
-    None
-}
 
-fn with_neighbours(cells: u64) -> u64 {
-    (cells << 1) | cells | (cells >> 1)
-}
+    /// Goes down the stack. A row with holes can be cleared only after all rows that have a cell above
+    /// those, so the work of digging is counted as each such row adds to it.
+    fn add_rows(&self, inputs: &mut Inputs) {
+        let mut covered_columns = 0;
+        let mut rows_counted: u64 = 0;
+        let mut place = 0;
+        for y in (0..self.height).rev() {
+            let gaps = u64::from(self.gaps[y]);
+            let holes = gaps & covered_columns;
+            covered_columns |= !gaps;
+            let left_ends = gaps & !(gaps << 1);
+            inputs.add(ROW, [cells_in(gaps), cells_in(left_ends).saturating_sub(1), cells_in(holes)]);
+            if holes == 0 {
+                continue;
+            }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Reads rows that are drawn with the top one first.
-    fn stack(picture: &str) -> Vec<u64> {
-        let bits = |row: &str| row.match_indices('#').map(|(x, _)| 1 << x).sum();
-        picture.split_whitespace().rev().map(bits).collect()
-    }
-
-    #[test]
-    fn a_stack_is_measured() {
-        let rows = stack(
-            "##.#......
-             #.#######.
-             #########.",
-        );
-        let expected = Features {
-            row_transitions: 4,
-            column_transitions: 2,
-            holes: 1,
-            hole_depth: 1,
-            rows_with_holes: 1,
-            wells: 1,
-            ready_rows: 1,
-            bumps: 3,
-        };
-        assert_eq!(Features::of(&rows), expected);
-    }
-
-    #[test]
-    fn a_t_slot_is_filled_only_if_it_is_open_above() {
-        let slot = "##........  #...######  ##.#######";
-        assert_eq!(fill_t_slot(&mut stack(slot)), Some(2));
-        assert_eq!(fill_t_slot(&mut stack(&format!("...#......  {slot}"))), None);
+            let mut covering_rows = 0;
+            for x in set_bits(holes) {
+                covering_rows |= self.columns[x as usize + 1] >> y << y;
+            }
+            let mut cells = self.lacking(y);
+            let mut new_rows = 0;
+            for above in set_bits(covering_rows & !rows_counted) {
+                cells += self.lacking(above as usize);
+                new_rows += 1;
+            }
+            inputs.add(CELLS_TO_DIG, [place, cells]);
+            inputs.add(ROWS_TO_DIG, [place, new_rows, cells_in(covering_rows >> (y + 1))]);
+            rows_counted |= covering_rows | (1 << y);
+            place += 1;
+        }
     }
 }

@@ -1,11 +1,40 @@
-//! The built-in bot. `search` chooses moves and knows no protocol. `player` and `stdio` are the shell
-//! that lets it speak the Tetris Bot Protocol.
+//! The built-in bot, as a library. It knows nothing of threads, clocks or protocols.
+//!
+//! Give a [`Search`] the [`Terms`] and the [`Situation`], let it work for as long as you like, and ask for its
+//! [`Line`]s. Each part uses only the parts that stand above it in this table:
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `stack`, `upcoming`, `terms`, `position` | The game as the bot sees it, and what a move earns. |
+//! | `inputs`, `features` | A position as a list of patterns. |
+//! | `network`, `weights` | What those patterns are worth. |
+//! | `judge` | The value of each move, looking no further. |
+//! | `tree`, `search` | Looking ahead. |
+//! | `level` | Playing less well, and as a person does. |
 
-mod evaluate;
 mod features;
-mod player;
+mod inputs;
+mod judge;
+mod level;
+mod network;
 mod position;
 mod search;
-mod stdio;
+mod stack;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod upcoming;
+mod weights;
 
-pub use stdio::{BotError, serve};
+pub use features::{FEATURE_COUNT, add_outlook, add_position};
+pub use inputs::Inputs;
+pub use judge::{DISCOUNT, Judge, LOSS};
+pub use level::{Level, MAX_LEVEL};
+pub use network::{DAMPING, Network, ONE, Row, UNITS};
+pub use position::{Position, Situation};
+pub use search::{Line, Search};
+pub use stack::Stack;
+pub use terms::{Aim, Terms, USUAL_PACE_MS};
+pub use upcoming::Upcoming;
+pub use weights::{BadWeights, MAX_FILE_BYTES, Skill, Weights, read_weights, write_weights};

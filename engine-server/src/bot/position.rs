@@ -1,41 +1,154 @@
-//! The small part of a game that the bot thinks about.
+//! The small part of a game that the bot thinks about, and what a move does to it.
 
-use minoline_protocol::types::{Kind, Spin};
+use minoline_protocol::types::Kind;
 
-use crate::game::{Clear, Field, Piece, Streak};
+use super::stack::Stack;
+use super::terms::{Aim, Terms};
+use super::upcoming::{Upcoming, mirror_image};
+use crate::game::{Clear, Falling, Game, Physics, Placement, Streak, find_placements};
 
-#[derive(Clone, Copy)]
-pub struct Position {
-    pub field: Field,
-    pub hold: Option<Kind>,
-    pub streak: Streak,
+/// A good player attacks with about this many lines a piece. Each move is charged that for its time,
+/// which keeps values near zero and puts a price on a slow move.
+const USUAL_ATTACK: f32 = 0.7;
+const USUAL_ATTACK_WITHOUT_BONUSES: f32 = 0.25;
+
+/// A row of garbage takes about this many pieces to dig out, so that is what clearing it earns.
+const PIECES_PER_GARBAGE_ROW: f32 = 2.0;
+
+/// All that a player sees when a move is due.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Situation {
+    pub position: Position,
+    pub upcoming: Upcoming,
+    /// This is false once the piece in play has come by a hold.
+    pub may_hold: bool,
 }
 
-/// A piece that can be played next, and what taking it does to the hold and the queue.
-pub struct Choice {
-    pub kind: Kind,
-    pub hold_after: Option<Kind>,
-    pub pieces_used: usize,
+impl Situation {
+    pub fn of(game: &Game) -> Self {
+        let position = Position {
+            stack: Stack::new(*game.board().field()),
+            hold: game.hold(),
+            streak: game.tally().streak,
+            pending: u8::try_from(game.pending_garbage()).unwrap_or(u8::MAX),
+            risen: 0,
+            garbage_rows: game.board().garbage_rows() as u8,
+        };
+        let mut known = Vec::from_iter(game.piece().map(|piece| piece.kind));
+        known.extend(game.next_pieces());
+        Self { position, upcoming: Upcoming::new(known, game.left_in_bag()), may_hold: game.can_hold() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Position {
+    pub stack: Stack,
+    pub hold: Option<Kind>,
+    pub streak: Streak,
+    /// These lines of garbage wait to enter.
+    pub pending: u8,
+    /// These lines of garbage have entered during the search. Nobody knows their holes yet, so they
+    /// are not put into the stack: the top of the field comes nearer by as much.
+    pub risen: u8,
+    /// This many rows at the bottom of the stack are garbage.
+    pub garbage_rows: u8,
 }
 
 impl Position {
-    /// Returns the piece in play, which is the first of `queue`, and then the other piece that a hold would bring.
-    pub fn choices(&self, queue: &[Kind]) -> Vec<Choice> {
+    /// Returns every move, or none if the game is lost. The first of `queue` is the piece in play.
+    pub fn moves(&self, queue: &[Kind], may_hold: bool, terms: &Terms) -> Vec<Placement> {
         let Some(&in_play) = queue.first() else { return Vec::new() };
-        let without_hold = Choice { kind: in_play, hold_after: self.hold, pieces_used: 1 };
+        // If the piece in play cannot appear, the game is over before a hold could help.
+        let Some(mut moves) = self.placements(in_play, terms) else { return Vec::new() };
 
-        let with_hold = match (self.hold, queue.get(1)) {
-            (Some(held), _) => Choice { kind: held, hold_after: Some(in_play), pieces_used: 1 },
-            (None, Some(&next)) => Choice { kind: next, hold_after: Some(in_play), pieces_used: 2 },
-            (None, None) => return vec![without_hold],
-        };
-        if with_hold.kind == in_play { vec![without_hold] } else { vec![without_hold, with_hold] }
+        if may_hold
+            && terms.has_hold
+            && let Some(other) = self.hold.or(queue.get(1).copied())
+            && other != in_play
+        {
+            for placement in self.placements(other, terms).unwrap_or_default() {
+                moves.push(Placement { hold: true, ..placement });
+            }
+        }
+        moves
     }
 
-    /// Takes the piece of `choice` and locks it as `piece`, which must fit.
-    pub fn play(&mut self, choice: &Choice, piece: Piece, spin: Spin) -> Clear {
-        self.hold = choice.hold_after;
-        let lines = self.field.lock(piece).count_ones() as usize;
-        self.streak.judge(lines, spin, self.field == Field::EMPTY)
+    /// Returns the placements that do not end the game, or None if the piece has no room to appear.
+    fn placements(&self, kind: Kind, terms: &Terms) -> Option<Vec<Placement>> {
+        let risen = i8::try_from(self.risen).ok()?;
+        let mut physics: Physics = terms.physics;
+        physics.spawn.y -= risen;
+        if physics.spawn.y < 1 {
+            return None;
+        }
+
+        let field = self.stack.field();
+        let start = Falling::spawn(kind, field, &physics).filter(|start| field.fits(start.piece))?;
+        let mut placements = find_placements(field, start, &physics);
+        placements.retain(|placement| {
+            placement.piece.bottom() < terms.size.height - risen && !physics.is_stuck_in_spawn_row(placement.piece)
+        });
+        Some(placements)
+    }
+
+    /// Returns how many pieces a move takes from the queue.
+    pub fn pieces_used_by(&self, placement: Placement) -> usize {
+        if placement.hold && self.hold.is_none() { 2 } else { 1 }
+    }
+
+    /// Makes a move whose piece fits, and returns what it earned.
+    pub fn play(&mut self, placement: Placement, in_play: Kind, terms: &Terms) -> f32 {
+        let Placement { hold, piece, spin } = placement;
+        let mut time_ms =
+            terms.pace_ms + terms.costs.of_placement(self.stack.field(), terms.physics.spawn, piece, spin);
+        if hold {
+            self.hold = Some(in_play);
+        }
+
+        let removed_rows = self.stack.lock(piece);
+        let mut clear = Clear { spin, ..Clear::default() };
+        let mut dug = 0;
+        if removed_rows != 0 {
+            time_ms += terms.costs.clear_ms;
+            clear.lines = removed_rows.count_ones() as usize;
+            dug = (removed_rows & ((1 << self.garbage_rows) - 1)).count_ones() as u8;
+            self.garbage_rows -= dug;
+        }
+        if terms.has_bonuses {
+            let is_perfect = clear.lines > 0 && self.risen == 0 && self.stack.field().is_empty();
+            clear = self.streak.judge(clear.lines, spin, is_perfect);
+        }
+        let attack = if clear.lines > 0 { terms.attack.attack(&clear) } else { 0 };
+        self.exchange_garbage(&clear, attack, terms);
+
+        match terms.aim {
+            Aim::Dig => PIECES_PER_GARBAGE_ROW * f32::from(dug) - 1.0,
+            Aim::Versus => {
+                let usual_attack = if terms.has_bonuses { USUAL_ATTACK } else { USUAL_ATTACK_WITHOUT_BONUSES };
+                attack as f32 - usual_attack * time_ms as f32 / terms.usual_piece_ms() as f32
+            }
+        }
+    }
+
+    /// All pending lines are taken to be ready, since a player is not told when each arrived.
+    fn exchange_garbage(&mut self, clear: &Clear, attack: u64, terms: &Terms) {
+        let in_a_byte = |lines: u64| u8::try_from(lines).unwrap_or(u8::MAX);
+        if terms.garbage.cancels {
+            self.pending = self.pending.saturating_sub(in_a_byte(attack));
+        }
+        if clear.lines == 0 || !terms.garbage.held_back_by_clears {
+            let entering = self.pending.min(terms.garbage.cap.map_or(u8::MAX, in_a_byte));
+            self.pending -= entering;
+            self.risen = self.risen.saturating_add(entering);
+        }
+    }
+
+    /// Whether there is nothing left to play for.
+    pub fn is_finished(&self, terms: &Terms) -> bool {
+        terms.aim == Aim::Dig && self.garbage_rows == 0
+    }
+
+    pub fn mirrored(&self) -> Self {
+        Self { stack: self.stack.mirrored(), hold: self.hold.map(mirror_image), ..*self }
     }
 }

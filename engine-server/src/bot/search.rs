@@ -1,149 +1,265 @@
-//! A beam search over the piece in play, the hold and the previews.
+//! A beam search that widens for as long as it is let.
 //!
-//! The search plays every move from each position that it has, keeps only the best of the results, which
-//! are called the beam, and does the same again for the next piece.
+//! One pass goes down the layers, and in each follows the best line that has not been followed yet. So the
+//! first pass finds one line through all the known pieces, and n passes come close to a beam of width n.
+//! Where the known pieces end, a line is worth the average over the pieces that the bag may deal next.
 
-use std::collections::HashSet;
+use std::collections::BinaryHeap;
 
 use minoline_protocol::types::Kind;
 
-use super::evaluate;
-use super::position::{Choice, Position};
-use crate::game::{AttackTable, Falling, Physics, Placement, Rules, VISIBLE_ROWS, find_landings};
+use super::judge::{DISCOUNT, Judge, LOSS};
+use super::position::{Position, Situation};
+use super::terms::{Aim, Terms};
+use super::tree::{Layer, Node, Step, keep_branch};
+use super::upcoming::Upcoming;
+use super::weights::{Skill, Weights};
+use crate::game::{Falling, Placement, find_placements};
 
-/// A frontend plays the first suggestion that it finds legal, so a few spare ones are enough.
-const MAX_SUGGESTIONS: usize = 6;
+/// Beyond the first move, only this many of a position's moves are remembered.
+const MOVES_KEPT: usize = 16;
 
-/// Two pieces have about this many placements between them.
-const USUAL_CHILDREN: usize = 64;
+/// The search rests when it holds this many positions, which take about 60 MB.
+const MAX_POSITIONS: usize = 100_000;
 
-pub struct Search {
-    /// The beam has this many positions.
-    width: usize,
-    /// The search looks at most this many pieces ahead.
-    depth: usize,
-    physics: Physics,
-    attack_table: AttackTable,
+/// Pieces beyond this many are not searched, since a line through them would have to be too narrow.
+pub const MAX_DEPTH: usize = 12;
+
+/// A first move, with the best line of play that was found for it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    /// The first move comes first.
+    pub moves: Vec<Placement>,
+    pub value: f32,
 }
 
-/// The end of one line of play.
-#[derive(Clone, Copy)]
-struct Node {
-    position: Position,
-    /// The line has taken this many pieces from the queue.
-    pieces_used: usize,
-    /// Only the root has no first move.
-    first_move: Option<Placement>,
-    /// This is what the moves of the line were worth.
-    earned: f32,
-    /// This is `earned` plus what the position is worth.
-    value: f32,
+pub struct Search {
+    judge: Judge,
+    root: Situation,
+    /// The search looks at no more pieces than this.
+    max_depth: usize,
+    /// The first layer holds the first moves. There are no layers until the search has begun.
+    layers: Vec<Layer>,
+    /// This many positions have been judged since the last move.
+    nodes: u64,
+    is_exhausted: bool,
 }
 
 impl Search {
-    pub fn new(width: usize, depth: usize) -> Self {
-        let rules = Rules::modern();
-        // Other frontends may lack half turns.
-        let physics = Physics { half_turns: false, ..Physics::new(&rules) };
-        Self { width: width.max(1), depth, physics, attack_table: rules.attack }
+    pub fn new(mut terms: Terms, weights: &Weights, root: Situation, max_depth: usize) -> Self {
+        // With nothing to dig for, every move would be as good as any other.
+        if root.position.is_finished(&terms) {
+            terms.aim = Aim::Versus;
+        }
+        let judge = Judge { network: weights.network(Skill::needed_for(&terms)), terms };
+        let max_depth = max_depth.clamp(1, MAX_DEPTH);
+        Self { judge, root, max_depth, layers: Vec::new(), nodes: 0, is_exhausted: false }
     }
 
-    /// Returns the best first moves, the best one first. The first of `queue` is the piece in play.
-    /// A move never says `hold`, because the kind of its piece tells whether it needs one.
-    pub fn suggest(&self, position: &Position, queue: &[Kind]) -> Vec<Placement> {
-        // Filling an empty hold uses up a piece, and every line of play must be as long as the others.
-        let playable = if position.hold.is_some() { queue.len() } else { queue.len().saturating_sub(1) };
-        let depth = self.depth.min(playable).max(1);
-
-        let root = Node { position: *position, pieces_used: 0, first_move: None, earned: 0.0, value: 0.0 };
-        let mut beam = vec![root];
-        let mut first_moves_by_depth = Vec::new();
-        for _ in 0..depth {
-            let mut children = Vec::with_capacity(beam.len() * USUAL_CHILDREN);
-            for node in &beam {
-                self.expand(node, &queue[node.pieces_used..], &mut children);
-            }
-            beam = best_distinct(&children, self.width);
-
-            let first_moves: Vec<_> = beam.iter().filter_map(|node| node.first_move).collect();
-            first_moves_by_depth.push(first_moves);
-        }
-
-        // The deepest beam knows most. The earlier ones fill up the list, even when every line ends in a top-out.
-        let mut suggestions = Vec::new();
-        for placement in first_moves_by_depth.into_iter().rev().flatten() {
-            if suggestions.len() < MAX_SUGGESTIONS && !suggestions.contains(&placement) {
-                suggestions.push(placement);
-            }
-        }
-        suggestions
+    pub fn root(&self) -> &Situation {
+        &self.root
     }
 
-    /// Adds a child for every move from `node`. `queue` is what the node has left of the queue.
-    fn expand(&self, node: &Node, queue: &[Kind], children: &mut Vec<Node>) {
-        let field = &node.position.field;
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
 
-        // If the piece in play cannot appear, the game is over before a hold could help.
-        let Some(&in_play) = queue.first() else { return };
-        if Falling::spawn(in_play, field, &self.physics).is_none() {
-            return;
+    /// Whether more work would change nothing.
+    pub fn is_exhausted(&self) -> bool {
+        self.is_exhausted
+    }
+
+    /// Works until at least `nodes` positions have been judged since the last move, or none is left.
+    pub fn work_until(&mut self, nodes: u64) {
+        while self.nodes < nodes && !self.is_exhausted {
+            self.work();
         }
+    }
 
-        for choice in node.position.choices(queue) {
-            let Some(start) = Falling::spawn(choice.kind, field, &self.physics) else { continue };
-            let t_is_near = choice.hold_after == Some(Kind::T) || queue[choice.pieces_used..].contains(&Kind::T);
+    /// Makes one pass, which takes about a tenth of a millisecond.
+    pub fn work(&mut self) {
+        if self.layers.is_empty() {
+            self.layers.push(Layer::default());
+            self.add_moves(0, 0, None);
+        }
+        self.layers.resize_with(self.playable_pieces().min(self.max_depth).max(1), Layer::default);
 
-            find_landings(field, &start, &self.physics, |landings| {
-                for piece in landings.pieces() {
-                    let locks_out = piece.bottom() >= VISIBLE_ROWS;
-                    if !locks_out {
-                        let placement = Placement { hold: false, piece, spin: landings.spin() };
-                        children.push(self.child(node, &choice, placement, t_is_near));
-                    }
+        let mut has_found_more = false;
+        for depth in 0..self.layers.len().min(self.max_depth - 1) {
+            has_found_more |= self.follow_best_line(depth);
+        }
+        let positions: usize = self.layers.iter().map(|layer| layer.nodes.len() + layer.ends.len()).sum();
+        self.is_exhausted = !has_found_more || positions >= MAX_POSITIONS;
+    }
+
+    /// Filling an empty hold uses up a piece, and every line of play must be as long as the others.
+    fn playable_pieces(&self) -> usize {
+        let may_fill_hold = self.judge.terms.has_hold && self.root.position.hold.is_none();
+        self.root.upcoming.known.len().saturating_sub(may_fill_hold.into())
+    }
+
+    /// Returns false if the layer has no line left to follow.
+    fn follow_best_line(&mut self, depth: usize) -> bool {
+        let Some(node) = self.take_best_new_line(depth) else { return false };
+
+        if node.position.is_finished(&self.judge.terms) {
+            self.layers[depth].ends.push(node.step);
+        } else if depth + 1 == self.layers.len() {
+            let upcoming = self.root.upcoming.after(node.pieces_used);
+            let value = node.earned + weight_at(depth + 1) * self.average_over_next_piece(&node.position, &upcoming);
+            self.layers[depth].ends.push(Step { value, ..node.step });
+        } else {
+            self.add_moves(depth + 1, self.layers[depth].nodes.len(), Some(&node));
+            self.layers[depth].nodes.push(node);
+        }
+        true
+    }
+
+    fn take_best_new_line(&mut self, depth: usize) -> Option<Node> {
+        loop {
+            let step = self.layers[depth].open.pop()?;
+            let (mut position, pieces_used, earned) = match depth.checked_sub(1) {
+                Some(before) => {
+                    let parent = &self.layers[before].nodes[step.parent as usize];
+                    (parent.position, parent.pieces_used, parent.earned)
                 }
-            });
+                None => (self.root.position, 0, 0.0),
+            };
+
+            let in_play = self.root.upcoming.known[pieces_used];
+            let pieces_used = pieces_used + position.pieces_used_by(step.placement);
+            let earned = earned + weight_at(depth) * position.play(step.placement, in_play, &self.judge.terms);
+            let node = Node { step, position, pieces_used, earned };
+            // A first move is never dropped, so that each can be ranked.
+            if self.layers[depth].note_seen(&node) || depth == 0 {
+                return Some(node);
+            }
         }
     }
 
-    fn child(&self, parent: &Node, choice: &Choice, placement: Placement, t_is_near: bool) -> Node {
-        let mut position = parent.position;
-        let clear = position.play(choice, placement.piece, placement.spin);
-        let attack = self.attack_table.attack(&clear);
-        let earned = parent.earned + evaluate::lock(placement.piece, &clear, attack);
-        Node {
-            position,
-            pieces_used: parent.pieces_used + choice.pieces_used,
-            first_move: parent.first_move.or(Some(placement)),
-            earned,
-            value: earned + evaluate::position(&position, t_is_near),
+    /// Opens a line in the layer at `depth` for the moves from a node, or from the root if there is none.
+    fn add_moves(&mut self, depth: usize, parent: usize, node: Option<&Node>) {
+        let Situation { position, upcoming, may_hold } = &self.root;
+        let mut moves = match node {
+            Some(node) => self.judge.moves(&node.position, &upcoming.after(node.pieces_used), true),
+            None => self.judge.moves(position, upcoming, *may_hold),
+        };
+        self.nodes += moves.len() as u64;
+        if node.is_some() && moves.len() > MOVES_KEPT {
+            moves.select_nth_unstable_by(MOVES_KEPT, |a, b| b.1.total_cmp(&a.1));
+            moves.truncate(MOVES_KEPT);
         }
+
+        let earned = node.map_or(0.0, |node| node.earned);
+        for (placement, value) in moves {
+            let value = earned + weight_at(depth) * value;
+            self.layers[depth].open.push(Step { value, parent: parent as u32, placement });
+        }
+    }
+
+    fn average_over_next_piece(&mut self, position: &Position, upcoming: &Upcoming) -> f32 {
+        let possible = upcoming.possible_next();
+        let mut total = 0.0;
+        for &kind in possible {
+            let mut revealed = upcoming.clone();
+            revealed.reveal(kind);
+            let moves = self.judge.moves(position, &revealed, true);
+            self.nodes += moves.len() as u64;
+            total += moves.into_iter().map(|(_, value)| value).fold(LOSS, f32::max);
+        }
+        total / possible.len() as f32
+    }
+
+    /// Returns up to `count` first moves, the best one first. A move whose line was followed further ranks higher.
+    pub fn lines(&self, count: usize) -> Vec<Line> {
+        let mut lines = Vec::new();
+        let mut ends = BinaryHeap::new();
+        for (depth, layer) in self.layers.iter().enumerate() {
+            ends.extend(layer.ends.iter().map(|&end| (end, depth)));
+        }
+        self.add_lines(&mut lines, count, ends);
+
+        for (depth, layer) in self.layers.iter().enumerate().rev() {
+            if lines.len() == count {
+                break;
+            }
+            let mut steps: Vec<_> = layer.nodes.iter().map(|node| (node.step, depth)).collect();
+            // Open lines are many, and rank below those that were followed. But they alone have every first move.
+            if depth == 0 || (layer.nodes.is_empty() && layer.ends.is_empty()) {
+                steps.extend(layer.open.iter().map(|&step| (step, depth)));
+            }
+            self.add_lines(&mut lines, count, steps.into());
+        }
+        lines
+    }
+
+    /// Adds the best line for each first move that has none yet. Each of the `last_steps` comes with its depth.
+    fn add_lines(&self, lines: &mut Vec<Line>, count: usize, mut last_steps: BinaryHeap<(Step, usize)>) {
+        while lines.len() < count
+            && let Some((step, depth)) = last_steps.pop()
+        {
+            let first_move = self.steps_back(depth, step).last();
+            if lines.iter().all(|line| line.moves.first().copied() != first_move) {
+                let mut moves: Vec<_> = self.steps_back(depth, step).collect();
+                moves.reverse();
+                lines.push(Line { moves, value: step.value });
+            }
+        }
+    }
+
+    /// Returns the moves that end the game at once. They are for a player who has no other.
+    pub fn losing_lines(&self) -> Vec<Line> {
+        let field = self.root.position.stack.field();
+        let physics = &self.judge.terms.physics;
+        let start = self.root.upcoming.known.first().and_then(|&kind| Falling::spawn(kind, field, physics));
+        let Some(start) = start.filter(|start| field.fits(start.piece)) else { return Vec::new() };
+
+        let placements = find_placements(field, start, physics);
+        placements.into_iter().map(|placement| Line { moves: vec![placement], value: LOSS }).collect()
+    }
+
+    /// Returns the moves of a line, from the last to the first.
+    fn steps_back(&self, depth: usize, last: Step) -> impl Iterator<Item = Placement> {
+        let before = |&(depth, step): &(usize, Step)| {
+            let depth = depth.checked_sub(1)?;
+            Some((depth, self.layers[depth].nodes[step.parent as usize].step))
+        };
+        std::iter::successors(Some((depth, last)), before).map(|(_, step)| step.placement)
+    }
+
+    /// Plays a move, and keeps what was found beyond it. Its piece must be one that can be played, and must fit.
+    pub fn advance(&mut self, played: Placement) {
+        let Situation { position, upcoming, may_hold } = &mut self.root;
+        let pieces_used = position.pieces_used_by(played);
+        position.play(played, upcoming.known[0], &self.judge.terms);
+        *upcoming = upcoming.after(pieces_used);
+        *may_hold = true;
+
+        let is_played =
+            |node: &Node| node.step.placement.hold == played.hold && node.step.placement.locks_like(&played);
+        let layers = std::mem::take(&mut self.layers);
+        if let Some(index) = layers.first().and_then(|first| first.nodes.iter().position(is_played)) {
+            self.layers = keep_branch(layers, index);
+        }
+        self.nodes = 0;
+        self.is_exhausted = false;
+    }
+
+    /// Adds a piece to the end of the queue.
+    pub fn reveal(&mut self, kind: Kind) {
+        // The first moves were found without this piece, which may be one of theirs.
+        if self.playable_pieces() == 0 {
+            self.layers.clear();
+        }
+        self.root.upcoming.reveal(kind);
+        for layer in &mut self.layers {
+            layer.reopen_ends();
+        }
+        self.is_exhausted = false;
     }
 }
 
-/// Returns the `count` best nodes that differ in their field or their hold, the best one first.
-fn best_distinct(nodes: &[Node], count: usize) -> Vec<Node> {
-    let best_first = |a: &&Node, b: &&Node| b.value.total_cmp(&a.value);
-
-    // Only the front needs sorting. It is twice as long as the result, because some of its nodes are
-    // the same position by another order of moves.
-    let mut candidates: Vec<&Node> = nodes.iter().collect();
-    let front = 2 * count;
-    if candidates.len() > front {
-        candidates.select_nth_unstable_by(front, best_first);
-        candidates.truncate(front);
-    }
-    candidates.sort_by(best_first);
-
-    let mut seen = HashSet::new();
-    let mut best = Vec::new();
-    for node in candidates {
-        if best.len() == count {
-            break;
-        }
-        let is_new = seen.insert((node.position.field, node.position.hold));
-        if is_new {
-            best.push(*node);
-        }
-    }
-    best
+/// Returns the share by which that counts which is earned `depth` moves from now.
+fn weight_at(depth: usize) -> f32 {
+    (0..depth).fold(1.0, |weight, _| weight * DISCOUNT)
 }

@@ -100,7 +100,7 @@ impl Description {
     }
 
     /// Returns how many rows of garbage the goal asks for, counting those of the setup.
-    pub(super) fn garbage_to_clear(&self) -> u64 {
+    pub fn garbage_to_clear(&self) -> u64 {
         match self.mode.goal {
             Goal::Garbage(rows) if self.setup.garbage_counts => rows,
             Goal::Garbage(rows) => rows + self.setup.board.garbage_rows(),

@@ -31,16 +31,15 @@ mod timing;
 mod unplayable;
 mod versus;
 
-pub use board::{Board, FULL_ROW, Field, Outline, Piece, ROWS, Size, VISIBLE_ROWS, WIDTH, set_bits};
+pub use board::{Board, FULL_ROW, Field, Outline, Piece, ROWS, Size, WIDTH, set_bits};
 pub use board::{Shape, distinct_shapes};
 pub use clear::{Clear, Streak};
 pub use description::Description;
-pub use movegen::{Falling, Paths, Physics, Placement, find_landings, find_placements, perft};
+pub use movegen::{Falling, Paths, Physics, Placement, find_placements, perft};
 #[cfg(test)]
 pub use play::InvalidEdit;
 pub use play::{Edit, Event, Game, Outcome, PaintedCell, QuadPlay, Tally};
 pub use queue::Randomizer;
-#[cfg(test)]
 pub use random::Random;
 pub use round::{Round, Step};
 pub use rules::{Goal, Locking, Look, Measure, Mode, Refill, Rules, TimeCosts, TopOut};

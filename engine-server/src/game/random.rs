@@ -20,6 +20,17 @@ impl Random {
         (self.next() % bound as u64) as usize
     }
 
+    /// Returns a number from 0 up to, but not including, 1.
+    pub fn fraction(&mut self) -> f32 {
+        const STEPS: usize = 1 << f32::MANTISSA_DIGITS;
+        self.below(STEPS) as f32 / STEPS as f32
+    }
+
+    /// Returns a generator whose numbers have nothing to do with this one's.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.next())
+    }
+
     fn next(&mut self) -> u64 {
         self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
 

@@ -20,6 +20,7 @@ use super::rooms::Rooms;
 use super::timers::Timers;
 use super::{commands, faults};
 use crate::budget::Budget;
+use crate::game::Game;
 use crate::open_files::OpenFiles;
 
 pub struct Settings {
@@ -220,6 +221,11 @@ impl Session {
     pub fn state(&self, game: GameId) -> Option<&State> {
         let at = self.parts.rooms.find_game(game)?;
         self.parts.rooms.get(at.room)?.feed().state(at.seat)
+    }
+
+    pub fn game(&self, game: GameId) -> Option<&Game> {
+        let at = self.parts.rooms.find_game(game)?;
+        Some(self.parts.rooms.get(at.room)?.game(at.seat))
     }
 
     fn do_slice(&mut self, chore: Chore) {

@@ -2,9 +2,10 @@
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
+use minoline_engine::BotOptions;
 use minoline_engine::arena::Level;
 
-use super::flags::{Cli, Command, PlayFlags};
+use super::flags::{BotGoal, Cli, Command, PlayFlags};
 use super::{arena, config, connect, interactive, lessons, output, perft, replay, scores, serve, solve, watch};
 use crate::error::Result;
 
@@ -28,15 +29,14 @@ pub fn run() -> Result<()> {
         Command::Serve(flags) => serve::as_daemon(flags),
         Command::Connect { socket } => connect::run(socket),
         Command::Arena(flags) => arena::run(&flags),
-        Command::Bot { level } => run_bot(Level::numbered(level)),
+        Command::Bot { level, goal, nodes, weights } => {
+            let digs = goal.map(|goal| goal == BotGoal::Dig);
+            Ok(minoline_engine::bot_with(&BotOptions { level: Level::numbered(level), nodes, digs, weights })?)
+        }
         Command::Perft { queue } => perft::run(&queue),
         Command::Config => config::run(),
         Command::Completions { shell } => print_completions(shell),
     }
-}
-
-fn run_bot(level: Level) -> Result<()> {
-    Ok(minoline_engine::bot(level.width, level.depth)?)
 }
 
 fn print_completions(shell: Shell) -> Result<()> {

@@ -49,9 +49,18 @@ pub enum Command {
     Arena(ArenaFlags),
     /// Run the built-in bot, which speaks the Tetris Bot Protocol on stdin and stdout
     Bot {
-        /// How far it looks ahead
+        /// How well it plays. The top level thinks for as long as it is let
         #[arg(long, default_value_t = MAX_LEVEL, value_parser = bot_level())]
         level: u64,
+        /// What it plays for [default: versus, unless the frontend's game is one of digging]
+        #[arg(long)]
+        goal: Option<BotGoal>,
+        /// Judge this many positions for each move, so that a game always goes the same way
+        #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+        nodes: Option<u64>,
+        /// Play with weights that the tuner has written
+        #[arg(long, value_name = "FILE")]
+        weights: Vec<PathBuf>,
     },
     /// Count the sequences of placements of a queue, from an empty field
     Perft {
@@ -62,6 +71,14 @@ pub enum Command {
     Config,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum BotGoal {
+    /// Top the opponent out
+    Versus,
+    /// Clear the garbage with the fewest pieces
+    Dig,
 }
 
 fn bot_level() -> RangedU64ValueParser {

@@ -4,10 +4,6 @@
 
 #![no_main]
 
-// This module names its own place in the crate, so it cannot be in `private` with the others.
-#[allow(dead_code, unused_imports, reason = "the targets use only what the bot needs")]
-#[path = "../../../engine-server/src/game/mod.rs"]
-mod game;
 mod mutate;
 #[allow(dead_code, unused_imports, reason = "the targets use only a part of the product's private modules")]
 mod private;

@@ -32,6 +32,12 @@ impl Piece {
         self.location().cells()
     }
 
+    /// Returns its cells, counted from its centre.
+    #[inline]
+    pub fn offsets(self) -> Cells {
+        self.shape().offsets
+    }
+
     #[inline]
     pub fn shape(self) -> &'static Shape {
         Shape::of(self.kind, self.orientation)

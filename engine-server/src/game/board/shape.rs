@@ -12,6 +12,8 @@ use super::size::WIDTH;
 /// ```
 #[derive(Clone, Copy)]
 pub struct Shape {
+    /// The cells, counted from the centre.
+    pub offsets: Cells,
     /// The left column of the box, counted from the centre.
     pub left: i8,
     /// The bottom row of the box, counted from the centre.
@@ -72,7 +74,7 @@ impl Shape {
             mask |= 1 << bits[cell];
             cell += 1;
         }
-        Self { left, bottom, width: right - left + 1, height: top - bottom + 1, bits, mask }
+        Self { offsets, left, bottom, width: right - left + 1, height: top - bottom + 1, bits, mask }
     }
 }
 

@@ -17,7 +17,6 @@ mod spins;
 
 pub use falling::{Falling, LastMove};
 pub use finesse::Effort;
-pub use landings::find_landings;
 pub use paths::Paths;
 pub use perft::perft;
 pub use physics::Physics;

@@ -98,6 +98,12 @@ impl Game {
         self.position.queue.visible()
     }
 
+    /// Returns the pieces that are left in the bag behind the previews, which a player can count.
+    /// Returns None if what follows the previews comes from no bag.
+    pub fn left_in_bag(&self) -> Option<&[Kind]> {
+        self.position.queue.left_in_bag()
+    }
+
     pub fn hold(&self) -> Option<Kind> {
         self.position.hold
     }

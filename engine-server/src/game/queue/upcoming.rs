@@ -55,6 +55,14 @@ impl Queue {
         self.upcoming.iter().copied().take(self.previews.into())
     }
 
+    pub fn left_in_bag(&self) -> Option<&[Kind]> {
+        let follows_previews = !self.is_finite && self.upcoming.len() <= self.previews.into();
+        match &self.source {
+            Source::Bag { left, .. } if follows_previews => Some(left),
+            _ => None,
+        }
+    }
+
     /// Returns the piece that `take` would give in this frame.
     pub fn peek(&self, frame: u64) -> Option<Kind> {
         match self.upcoming.front() {

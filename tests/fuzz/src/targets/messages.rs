@@ -2,19 +2,18 @@
 
 use std::sync::LazyLock;
 
+use minoline_engine::{BotOptions, BotPlayer};
 use minoline_protocol::client::Mirror;
 use minoline_protocol::codec::{read_from_bot, read_to_bot};
 use minoline_protocol::commands::{NewGame, Placements};
 use minoline_protocol::messages::{Envelope, Message, Placement};
 use minoline_protocol::tbp::FromBot;
 
-use crate::private::bot::player::Player;
-use crate::private::bot::search::Search;
 use crate::private::matching::first_legal;
 use crate::sandbox::Sandbox;
 
 const SEARCH_WIDTH: usize = 2;
-const SEARCH_DEPTH: usize = 2;
+const SEARCH_DEPTH: usize = 4;
 
 static OPENING_MOVES: LazyLock<Vec<Placement>> = LazyLock::new(|| {
     let mut new_game = NewGame::default();
@@ -27,7 +26,7 @@ static OPENING_MOVES: LazyLock<Vec<Placement>> = LazyLock::new(|| {
 
 /// Each line is read both as the built-in bot reads its frontend, and as the arena reads a bot.
 pub fn bot_messages(input: &[u8]) {
-    let mut player = Player::new(Search::new(SEARCH_WIDTH, SEARCH_DEPTH));
+    let mut player = BotPlayer::new(BotOptions::like_beam(SEARCH_WIDTH, SEARCH_DEPTH), Default::default());
     for line in String::from_utf8_lossy(input).lines() {
         if let Ok(message) = read_to_bot(line) {
             player.handle(message);

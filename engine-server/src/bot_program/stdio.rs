@@ -1,17 +1,22 @@
 //! Runs the bot as a program: one JSON message on each line of stdin and stdout.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, Read, Write};
+use std::path::Path;
 
 use minoline_protocol::codec::lines::{Line, Lines, MAX_LINE};
 use minoline_protocol::codec::{read_to_bot, write_line};
 use minoline_protocol::tbp::{FromBot, ToBot};
 use minoline_protocol::text::printable;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::options::BotOptions;
 use super::player::Player;
-use super::search::Search;
+use crate::bot::{MAX_FILE_BYTES, Weights, read_weights};
 
-const READ_SIZE: usize = 8192;
+/// Stdin keeps nothing back from a read that is larger than its own buffer, so `poll` tells the truth.
+const READ_SIZE: usize = 64 * 1024;
 /// The cause of an error may quote the line, so it is cut to this many characters.
 const MAX_CAUSE: usize = 200;
 
@@ -21,24 +26,39 @@ pub enum BotError {
     BadMessage { line: u64, cause: String },
     #[error("cannot use stdin or stdout: {0}")]
     Stdio(#[from] io::Error),
+    #[error("cannot read the weights in {path}: {cause}")]
+    Weights { path: String, cause: String },
 }
 
-/// Plays until it is told to quit, or the frontend goes away. The search keeps `width` positions at
-/// each of `depth` pieces.
-pub fn serve(width: usize, depth: usize) -> Result<(), BotError> {
-    let player = Player::new(Search::new(width, depth));
-    match answer_messages(player) {
+/// Plays until it is told to quit, or the frontend goes away.
+pub fn serve(options: &BotOptions) -> Result<(), BotError> {
+    let mut weights = Weights::default();
+    for path in &options.weights {
+        let fail = |cause| BotError::Weights { path: printable(&path.to_string_lossy(), MAX_CAUSE), cause };
+        let file = read_start_of(path).map_err(|error| fail(error.to_string()))?;
+        let (skill, network) = read_weights(&file).map_err(|error| fail(error.to_string()))?;
+        weights.replace(skill, network);
+    }
+
+    match answer_messages(Player::new(options.clone(), weights)) {
         Err(BotError::Stdio(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }
 }
 
+fn read_start_of(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 fn answer_messages(mut player: Player) -> Result<(), BotError> {
-    send(&Player::info())?;
+    send(&player.info())?;
 
     let mut lines = Lines::new(MAX_LINE);
-    let mut buffer = [0; READ_SIZE];
+    let mut buffer = vec![0; READ_SIZE];
     while !lines.has_ended() {
+        while !has_input() && player.ponder() {}
         match io::stdin().read(&mut buffer)? {
             0 => lines.end(),
             count => lines.push(&buffer[..count]),
@@ -55,6 +75,12 @@ fn answer_messages(mut player: Player) -> Result<(), BotError> {
         }
     }
     Ok(())
+}
+
+/// A failure counts as input, so that the read which follows can report it.
+fn has_input() -> bool {
+    let stdin = io::stdin();
+    poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec::default())) != Ok(0)
 }
 
 fn parse(line: Line) -> Result<ToBot, BotError> {

@@ -1,0 +1,99 @@
+//! Moves the weights so that positions get the values that play has shown them to have.
+
+use std::array;
+use std::rc::Rc;
+
+use crate::bot::{
+    DAMPING, FEATURE_COUNT, Inputs, Network, ONE, Position, Row, Terms, UNITS, Upcoming, add_outlook, add_position,
+};
+use crate::game::Random;
+
+/// A rare feature has few chances to learn, so its steps are longer: at most this many times.
+const MAX_BOOST: f32 = 16.0;
+
+/// One surprise moves the weights no further than an error of this size would.
+const MAX_ERROR: f32 = 12.0;
+
+/// A position after a move, and what it turned out to be worth.
+pub struct Example {
+    pub position: Position,
+    pub upcoming: Upcoming,
+    pub terms: Rc<Terms>,
+    pub value: f32,
+}
+
+pub struct Learner {
+    /// These are the network's rows, with the fractions that small steps need.
+    rows: Vec<[f32; UNITS]>,
+    /// This counts how often each feature has occurred.
+    occurrences: Vec<u64>,
+    steps: u64,
+}
+
+impl Learner {
+    pub fn new(network: &Network) -> Self {
+        let rows = network.rows.iter().map(|row| row.0.map(|weight| f32::from(weight) / ONE)).collect();
+        Self { rows, occurrences: vec![0; FEATURE_COUNT], steps: 0 }
+    }
+
+    pub fn network(&self) -> Network {
+        Network { rows: self.rows.iter().map(|row| Row(row.map(|weight| (weight * ONE).round() as i16))).collect() }
+    }
+
+    /// Each example serves twice, once as its mirror image, and all in a random order.
+    pub fn learn(&mut self, examples: &[Example], rate: f32, random: &mut Random) {
+        let mut order: Vec<usize> = (0..2 * examples.len()).collect();
+        while !order.is_empty() {
+            let number = order.swap_remove(random.below(order.len()));
+            let Example { position, upcoming, terms, value } = &examples[number / 2];
+            let mut upcoming = upcoming.clone();
+            let mut position = *position;
+            if number % 2 == 1 {
+                upcoming = upcoming.mirrored();
+                position = position.mirrored();
+            }
+
+            let mut inputs = Inputs::new();
+            add_outlook(&mut inputs, position.hold, &upcoming, terms);
+            add_position(&mut inputs, &position, terms);
+            self.step(&inputs, *value, rate);
+        }
+    }
+
+    /// Takes one step of gradient descent on the square of the error.
+    fn step(&mut self, inputs: &Inputs, value: f32, rate: f32) {
+        let mut sums = [0.0; UNITS];
+        for feature in inputs.active() {
+            for (sum, weight) in sums.iter_mut().zip(&self.rows[feature]) {
+                *sum += weight;
+            }
+        }
+        let slopes = slopes(&sums);
+        let present_value: f32 = sums.iter().zip(slopes).map(|(sum, slope)| sum * slope).sum();
+        let error = (value - present_value).clamp(-MAX_ERROR, MAX_ERROR);
+
+        self.steps += 1;
+        for feature in inputs.active() {
+            self.occurrences[feature] += 1;
+            let rarity = self.steps as f32 / self.occurrences[feature] as f32;
+            let step = rate * rarity.sqrt().min(MAX_BOOST) * error;
+            for (weight, slope) in self.rows[feature].iter_mut().zip(slopes) {
+                *weight += step * slope;
+            }
+        }
+    }
+}
+
+/// Returns how fast the network's value rises with each of the sums.
+fn slopes(sums: &[f32; UNITS]) -> [f32; UNITS] {
+    array::from_fn(|unit| {
+        let steepness = if sums[unit] > 0.0 { 1.0 } else { 1.0 / DAMPING as f32 };
+        if unit < UNITS / 2 { steepness } else { -steepness }
+    })
+}
+
+/// Returns small weights that differ, so that the units can learn different things.
+pub fn random_network(random: &mut Random) -> Network {
+    let mut random_row = || Row(array::from_fn(|_| random.below(51) as i16 - 25));
+    Network { rows: (0..FEATURE_COUNT).map(|_| random_row()).collect() }
+}
