@@ -68,6 +68,16 @@ impl Description {
             && self.setup == other.setup
     }
 
+    /// Whether this game of a match has a setup or overrides that change anything.
+    pub fn is_custom_match(&self) -> bool {
+        let plain = |rules| Self {
+            start_level: self.start_level,
+            piece_limit: self.piece_limit,
+            ..Self::new(rules, Mode::versus(), self.seed)
+        };
+        !Rules::built_in().into_iter().any(|rules| self.has_same_terms(&plain(rules)))
+    }
+
     pub fn locks_by_itself(&self) -> bool {
         self.auto_lock && !self.relaxed
     }

@@ -38,7 +38,7 @@ pub use description::Description;
 pub use movegen::{Falling, Paths, Physics, Placement, find_placements, perft};
 #[cfg(test)]
 pub use play::InvalidEdit;
-pub use play::{Edit, Event, Game, Outcome, PaintedCell, QuadPlay, Tally};
+pub use play::{Edit, Event, Game, Outcome, PaintedCell, QuadPlay, Tally, TooFarApart};
 pub use queue::Randomizer;
 pub use random::Random;
 pub use round::{Round, Step};

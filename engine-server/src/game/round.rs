@@ -53,10 +53,10 @@ impl Round {
         Self { games, clock_ms: 0 }
     }
 
-    /// Makes a round of a game that is already under way.
-    pub fn resume(game: Game) -> Self {
-        let clock_ms = game.now().div_ceil(MILLISECOND);
-        Self { games: vec![game], clock_ms }
+    /// Makes a round of a game that is under way, or of two that have been on one clock until now.
+    pub fn resume(games: Vec<Game>) -> Self {
+        let clock_ms = games[0].now().div_ceil(MILLISECOND);
+        Self { games, clock_ms }
     }
 
     pub fn games(&self) -> &[Game] {

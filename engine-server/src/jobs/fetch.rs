@@ -36,16 +36,13 @@ pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget) -> Result<Fetched, R
         Fetch::Position { text, page, _charge } => {
             Ok(Fetched::Reply(Message::Position(position::read_board_or_queue(&text, page)?)))
         }
-        Fetch::Save { id, game, player, _charge } => {
+        Fetch::Save { id, games, _charge } => {
             let mut reply = Saved::default();
             reply.game = id;
-            reply.save = save::write(&game, &player);
+            reply.save = save::write_round(&games);
             Ok(Fetched::Reply(Message::Saved(reply)))
         }
-        Fetch::Load { save, clock, _charge } => {
-            let (game, player) = save::read(&save)?;
-            Ok(Fetched::Loaded { game: Box::new(game), player, clock })
-        }
+        Fetch::Load { save, clock, _charge } => Ok(Fetched::Loaded { games: save::read_round(&save)?, clock }),
         Fetch::SentReplay { mut loader, text, is_last } => {
             loader.feed(text.as_bytes())?;
             if is_last {

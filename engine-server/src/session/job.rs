@@ -181,8 +181,8 @@ pub enum Fetch {
     /// Write a game as a save. With a long undo history that takes milliseconds.
     Save {
         id: GameId,
-        game: Box<Game>,
-        player: String,
+        /// There is one game or the two of a match, each with the name of its player.
+        games: Vec<(Game, String)>,
         _charge: Charge,
     },
     /// Read and check a save.
@@ -206,8 +206,8 @@ pub enum Fetched {
     /// A replay of which more is to come.
     PartOfReplay(Box<Loader>),
     Loaded {
-        game: Box<Game>,
-        player: String,
+        /// There is one game or the two of a match, each with the name of its player.
+        games: Vec<(Game, String)>,
         clock: Clock,
     },
 }

@@ -9,7 +9,7 @@ use crate::budget::OverBudget;
 use crate::formats::game_file::GameFileError;
 use crate::formats::position::PositionError;
 use crate::formats::save::SaveError;
-use crate::game::{InvalidBoard, Unplayable};
+use crate::game::{InvalidBoard, TooFarApart, Unplayable};
 use crate::open_files::TooManyFiles;
 use crate::solver::{PatternError, ProblemError};
 use crate::store::StoreError;
@@ -74,12 +74,18 @@ pub enum Refusal {
     WrongClock,
     #[error("{0}; `placements` lists the moves there are")]
     Unreachable(String),
-    #[error("a match keeps its unseen pieces hidden until it is over, so it cannot be saved or forked")]
+    #[error(
+        "a match keeps its unseen pieces hidden until it is over, so only a connection that plays both seats can save or fork it"
+    )]
     Hidden,
+    #[error("a match of `version` 1 cannot be saved or forked until it is over; leave out `version`")]
+    HiddenInVersion1,
     #[error("{0}")]
     NotAllowed(&'static str),
     #[error(transparent)]
     Unplayable(#[from] Unplayable),
+    #[error(transparent)]
+    TooFarApart(#[from] TooFarApart),
     #[error("the result differs from the one claimed: {0}")]
     Mismatch(String),
     #[error("the engine is at its limit of {0} games; `close` some first")]
@@ -124,8 +130,8 @@ impl Refusal {
             Self::NoSuchAction { .. } => "unsupported_action",
             Self::WrongClock => "wrong_clock",
             Self::Unreachable(_) => "unreachable",
-            Self::Hidden => "hidden",
-            Self::NotAllowed(_) | Self::Unplayable(_) => "not_allowed",
+            Self::Hidden | Self::HiddenInVersion1 => "hidden",
+            Self::NotAllowed(_) | Self::Unplayable(_) | Self::TooFarApart(_) => "not_allowed",
             Self::Mismatch(_) => "mismatch",
             Self::TooManyGames(_) | Self::OverBudget(_) | Self::TooManyFiles(_) => "limit",
             Self::Fault => "fault",

@@ -59,7 +59,7 @@ all_optional! {
         pub chosen_seed: bool,
     }
 
-    /// Copies a game.
+    /// Copies a game, or a live match of which this connection plays both seats.
     pub struct Fork {
         /// Deal the unseen pieces from this seed.
         pub seed: Option<u64>,
@@ -115,7 +115,7 @@ all_optional! {
 }
 
 command_structs! {
-    /// Starts a game from a save.
+    /// Starts a game or a match from a save.
     pub struct Load {
         /// The `save` of a `saved` message, as it came.
         pub save: Value,

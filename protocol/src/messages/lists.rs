@@ -52,6 +52,9 @@ message_structs! {
         pub games: Vec<GameId>,
         /// The names of their players.
         pub players: Vec<String>,
+        /// True if a `setup` or `overrides` make it differ from a plain match. `describe` tells them.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub custom: bool,
     }
 
     /// Pushed once after `list` with `notify`, when the list would differ.

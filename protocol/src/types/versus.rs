@@ -26,6 +26,9 @@ diffed_by_field! {
         /// The wins that decide a series. Without it the series has no end.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub first_to: Option<u64>,
+        /// True if a `setup` or `overrides` make it differ from a plain match. `describe` tells them.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub custom: Option<bool>,
         /// Whether either player has `first_to` wins. A rematch then starts a new series.
         pub decided: bool,
         /// This player's figures over the finished rounds of the series.

@@ -7,6 +7,8 @@ mod drawing;
 mod game_files;
 mod games;
 mod lessons;
+mod match_copies;
+mod match_terms;
 mod matches;
 mod modes;
 mod options;

@@ -10,6 +10,11 @@ use super::{checksum, reachable, v1, v2};
 use crate::game::Game;
 
 pub fn write(game: &Game, player: &str) -> Value {
+    checksum::seal(write_contents(game, player))
+}
+
+/// Returns a save without its checksum.
+pub fn write_contents(game: &Game, player: &str) -> Value {
     let parts = game.to_parts();
     let stored = v1::from_parts(&parts);
     let extension = v2::Extension::of(&parts, v1::description(&stored).ok().as_ref());
@@ -20,7 +25,7 @@ pub fn write(game: &Game, player: &str) -> Value {
         contents[v2::FIELD] = json!(extension);
     }
     keep_numbers_exact(&mut contents);
-    checksum::seal(contents)
+    contents
 }
 
 /// A game that was loaded with a counter near the limit can count past it, and its save must still load.
@@ -43,16 +48,31 @@ fn keep_numbers_exact(value: &mut Value) {
 
 /// Returns the game and the name of its player.
 pub fn read(save: &Value) -> Result<(Game, String), SaveError> {
-    let version = save["version"].as_u64().ok_or(SaveError::NoVersion)?;
-    if !(v1::VERSION..=v2::VERSION).contains(&version) {
-        return Err(SaveError::UnknownVersion { found: version, newest: v2::VERSION });
-    }
+    read_contents(&open(save)?)
+}
 
+/// Returns a save without its checksum, if that matches and the version is known.
+pub fn open(save: &Value) -> Result<Value, SaveError> {
+    known_version(save)?;
     let contents = checksum::unseal(save).ok_or(SaveError::Checksum)?;
     if !has_only_exact_numbers(&contents) {
         return Err(SaveError::NumberTooLarge);
     }
-    let v1::Contents { player, game, .. } = v1::Contents::deserialize(&contents)?;
+    Ok(contents)
+}
+
+fn known_version(save: &Value) -> Result<u64, SaveError> {
+    let version = save["version"].as_u64().ok_or(SaveError::NoVersion)?;
+    if !(v1::VERSION..=v2::VERSION).contains(&version) {
+        return Err(SaveError::UnknownVersion { found: version, newest: v2::VERSION });
+    }
+    Ok(version)
+}
+
+/// The `contents` have been through `open`, by themselves or as a part of a match.
+pub fn read_contents(contents: &Value) -> Result<(Game, String), SaveError> {
+    let version = known_version(contents)?;
+    let v1::Contents { player, game, .. } = v1::Contents::deserialize(contents)?;
     let mut extension = v2::Extension::default();
     if version == v2::VERSION {
         extension = v2::Extension::deserialize(&contents[v2::FIELD])?;
@@ -96,7 +116,7 @@ mod tests {
         let mut forged = checksum::unseal(&write(&game, "player")).unwrap();
         forged["game"]["position"]["tally"]["keys"] = MAX_EXACT.into();
 
-        let mut round = Round::resume(read(&checksum::seal(forged)).unwrap().0);
+        let mut round = Round::resume(vec![read(&checksum::seal(forged)).unwrap().0]);
         round.apply(0, &Step::Tap(Action::HardDrop));
         let (game, _) = read(&write(&round.games()[0], "player")).unwrap();
         assert_eq!(game.tally().keys, MAX_EXACT);

@@ -1,4 +1,4 @@
-//! A save: a whole game as one JSON value, which a peer keeps and can later load again.
+//! A save: a whole game or match as one JSON value, which a peer keeps and can later load again.
 
 mod checksum;
 mod envelope;
@@ -8,6 +8,9 @@ mod extension_tests;
 mod reachable;
 mod reachable_options;
 mod reachable_timers;
+mod round;
+#[cfg(test)]
+mod round_tests;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -15,5 +18,5 @@ mod unreachable_tests;
 mod v1;
 mod v2;
 
-pub use envelope::{read, write};
 pub use error::SaveError;
+pub use round::{read_round, write_round};

@@ -134,10 +134,12 @@ fn check_garbage(position: &Position, parts: &Parts) -> Result<(), SaveError> {
     // A game for one player has no more than its setup gave it.
     require(mode.attacks || garbage.pending_lines() <= setup.pending.into(), "pending")?;
 
-    let sizes = 1..=rules.attack.strongest().max(setup.pending.into());
+    let sizes = 1..=rules.strongest_attack().max(setup.pending.into());
     let latest = parts.now + rules.garbage.delay_ms * MILLISECOND;
     for attack in &garbage.pending {
         require(sizes.contains(&attack.lines.into()) && attack.ready <= latest, "pending")?;
+        let can_be_split_at = |column| rules.garbage.cap.is_some() && column < rules.size.width as u8;
+        require(attack.last_hole.is_none_or(can_be_split_at), "split_attack_hole")?;
     }
     require(garbage.last_hole.is_none_or(|column| column < rules.size.width as u8), "last_hole")?;
     require(garbage.sent <= position.tally.attack, "sent")

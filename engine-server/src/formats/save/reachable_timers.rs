@@ -19,16 +19,24 @@ pub fn check_timers(parts: &Parts) -> Result<(), SaveError> {
         Timers::Smooth(timers) => smooth_timers_fit(timers, parts),
         Timers::Frames(timers) => frame_timers_fit(timers, parts),
     };
-    if timers_fit && !is_overdue(parts) { Ok(()) } else { Err(SaveError::Timers) }
+    if timers_fit && entry_fits(parts) && !is_overdue(parts) { Ok(()) } else { Err(SaveError::Timers) }
+}
+
+/// Only the NES's timing and time costs make a game wait between two pieces.
+fn entry_fits(parts: &Parts) -> bool {
+    let Phase::Entry { until } = parts.phase else { return true };
+    let mut longest = parts.description.rules.costs.most_ms() * MILLISECOND;
+    if let Timers::Frames(_) = parts.timers {
+        longest += LONGEST_WAIT;
+    }
+    longest > 0 && until <= parts.now + longest
 }
 
 fn smooth_timers_fit(timers: &SmoothTimers, parts: &Parts) -> bool {
-    let waits_between_pieces = matches!(parts.phase, Phase::Entry { .. });
     let latest_fall = parts.now + LONGEST_WAIT.max(parts.description.rules.fixed_row_time.unwrap_or(0));
     let latest_repeat = parts.now + LONGEST_KEY_REPEAT;
 
-    !waits_between_pieces
-        && timers.gravity.next <= latest_fall
+    timers.gravity.next <= latest_fall
         && timers.soft_drop.is_none_or(|soft_drop| soft_drop.next <= latest_fall)
         && timers.left_repeat.next <= latest_repeat
         && timers.right_repeat.next <= latest_repeat
@@ -51,11 +59,6 @@ fn rest_fits(rest: Rest, parts: &Parts) -> bool {
 }
 
 fn frame_timers_fit(timers: &FrameTimers, parts: &Parts) -> bool {
-    if let Phase::Entry { until } = parts.phase
-        && until > parts.now + LONGEST_WAIT
-    {
-        return false;
-    }
     timers.last_fall <= timers.frame && timers.frame <= frame_at(parts.now) && timers.counters_are_in_range()
 }
 

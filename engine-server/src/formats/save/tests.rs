@@ -120,7 +120,7 @@ fn other_forged_fields_are_refused() {
 
 /// Something that can happen to a game.
 #[derive(Clone, Debug)]
-enum Move {
+pub enum Move {
     Step(Step),
     /// The game plays one of its placements.
     Place(Index),
@@ -142,7 +142,7 @@ pub fn with_every_option() -> Handling {
     Handling { options, ..Handling::default() }
 }
 
-fn moves(most: usize) -> impl Strategy<Value = Vec<Move>> {
+pub fn moves(most: usize) -> impl Strategy<Value = Vec<Move>> {
     let held = || select(&[Action::Left, Action::Right, Action::SoftDrop, Action::RotateCw, Action::Hold][..]);
     let instant = Handling { das_ms: 50, arr_ms: 0, soft_drop_factor: 0, ..Handling::default() };
     let other_steps = vec![
@@ -163,31 +163,35 @@ fn moves(most: usize) -> impl Strategy<Value = Vec<Move>> {
     prop::collection::vec(one, 0..most)
 }
 
-/// Plays the moves that a session would let through.
 fn play(game: Game, moves: &[Move]) -> Game {
-    let mut round = Round::resume(game);
+    let mut round = Round::resume(vec![game]);
     for next in moves {
-        let game = &round.games()[0];
-        match next {
-            Move::Step(undo @ Step::Tap(Action::Undo)) if round.is_open_to_undo() => round.apply(0, undo),
-            _ if round.is_over() => {}
-            Move::Wait { ms } => round.advance(*ms),
-            Move::Step(Step::Tap(_) | Step::Press(_)) | Move::Place(_) if game.is_paused() => {}
-            Move::Step(Step::Tap(action) | Step::Press(action)) if !game.description().allows(*action) => {}
-            Move::Step(step) => round.apply(0, step),
-            Move::Place(index) => {
-                let placements = game.placements();
-                if !placements.is_empty() {
-                    round.apply(0, &Step::Place(*index.get(&placements)));
-                }
-            }
-        }
+        play_move(&mut round, 0, next);
     }
     round.games()[0].clone()
 }
 
+/// Plays a move if a session would let it through.
+pub fn play_move(round: &mut Round, seat: usize, next: &Move) {
+    let game = &round.games()[seat];
+    match next {
+        Move::Step(undo @ Step::Tap(Action::Undo)) if round.is_open_to_undo() => round.apply(seat, undo),
+        _ if round.is_over() => {}
+        Move::Wait { ms } => round.advance(*ms),
+        Move::Step(Step::Tap(_) | Step::Press(_)) | Move::Place(_) if game.is_paused() => {}
+        Move::Step(Step::Tap(action) | Step::Press(action)) if !game.description().allows(*action) => {}
+        Move::Step(step) => round.apply(seat, step),
+        Move::Place(index) => {
+            let placements = game.placements();
+            if !placements.is_empty() {
+                round.apply(seat, &Step::Place(*index.get(&placements)));
+            }
+        }
+    }
+}
+
 /// These lie at the edges of what the fields of a save can hold.
-fn awkward_values() -> impl Strategy<Value = Value> {
+pub fn awkward_values() -> impl Strategy<Value = Value> {
     let numbers = "0 1 -1 2 9 15 19 39 40 127 -128 255 65535 1e12 3e15 0.5 9007199254740991 18446744073709551615";
     let others =
         r#"-9223372036854775808 null true false "" "I" "west" "classic" "versus" "GGGGGGGGGG" "\u001b[2J" [] {}"#;
@@ -195,7 +199,7 @@ fn awkward_values() -> impl Strategy<Value = Value> {
     select(texts.map(|text| text.parse().unwrap()).collect::<Vec<Value>>())
 }
 
-fn leaves(value: &mut Value) -> Vec<&mut Value> {
+pub fn leaves(value: &mut Value) -> Vec<&mut Value> {
     match value {
         Value::Object(fields) => fields.values_mut().flat_map(leaves).collect(),
         Value::Array(items) => items.iter_mut().flat_map(leaves).collect(),
@@ -218,7 +222,7 @@ fn refuse_or_play(forged: Value, moves: &[Move]) {
     write(&game, &player);
 }
 
-fn config() -> ProptestConfig {
+pub fn config() -> ProptestConfig {
     ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
 }
 

@@ -15,6 +15,7 @@ use crate::game::movegen::{Effort, Falling, Physics};
 use crate::game::rules::Rules;
 use crate::game::time::{MILLISECOND, Ticks};
 use crate::game::timing::{Handling, HeldKeys, InitialKeys, Timers};
+use crate::game::versus::PendingAttack;
 
 /// A clone shares the description and the history with its original, so it is cheap.
 #[derive(Clone, Debug)]
@@ -78,7 +79,8 @@ impl Game {
         let queue_of = |position: &Position| position.queue.upcoming.len();
         let remembered = self.history.iter().chain(self.detours.positions());
         let of_history: usize = remembered.map(|past| size_of::<Position>() + queue_of(past)).sum();
-        of_history + queue_of(&self.position) + self.description.setup.queue.len()
+        let of_attacks = self.position.garbage.pending.len() * size_of::<PendingAttack>();
+        of_history + of_attacks + queue_of(&self.position) + self.description.setup.queue.len()
     }
 
     pub fn shared_description(&self) -> Arc<Description> {
@@ -237,7 +239,7 @@ impl Game {
         self.position.board.field()
     }
 
-    pub(super) fn countdown(&self) -> Option<Ticks> {
+    pub fn countdown(&self) -> Option<Ticks> {
         match self.phase {
             Phase::Countdown { left } => Some(left),
             _ => self.resume_countdown,

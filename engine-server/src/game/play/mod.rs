@@ -23,6 +23,7 @@ mod spawning;
 pub use editing::InvalidEdit;
 pub use editing::{Edit, PaintedCell};
 pub use event::Event;
+pub use forking::TooFarApart;
 pub use game::Game;
 pub use history::{Detours, MAX_UNDO_DEPTH};
 pub use locking::LINES_PER_SPLIT;

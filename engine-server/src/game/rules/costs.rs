@@ -4,7 +4,7 @@ use minoline_protocol::types::{Orientation, Spin};
 
 use super::kicks;
 use super::spawn::Spawn;
-use crate::game::board::{Field, Piece, Shape, distinct_shapes};
+use crate::game::board::{Field, Piece, ROWS, Shape, WIDTH, distinct_shapes};
 
 /// After a lock, the next piece comes later by the sum of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +19,11 @@ pub struct TimeCosts {
 
 impl TimeCosts {
     pub const NONE: Self = Self { move_ms: 0, soft_drop_ms: 0, clear_ms: 0 };
+
+    /// No lock costs more than this.
+    pub fn most_ms(&self) -> u64 {
+        self.move_ms * WIDTH as u64 + self.soft_drop_ms * ROWS as u64 + self.clear_ms
+    }
 
     /// Returns the milliseconds that a placement costs, without its clear. It looks for no path, so that a
     /// search can ask at every node.

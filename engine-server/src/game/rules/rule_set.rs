@@ -76,6 +76,12 @@ impl Rules {
         self.scoring == Scoring::Guideline
     }
 
+    /// No clear attacks with more lines than this, however long the game lasts.
+    pub fn strongest_attack(&self) -> u64 {
+        let lines = self.attack.strongest();
+        self.multiplier.map_or(lines, |multiplier| multiplier.apply(lines, u64::MAX))
+    }
+
     /// Returns the time that a piece takes to fall one row.
     pub fn row_time(&self, level: u64) -> Ticks {
         self.fixed_row_time.unwrap_or_else(|| self.speed.row_time(level))

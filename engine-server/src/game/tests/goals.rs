@@ -94,7 +94,7 @@ fn a_copy_with_a_seed_keeps_the_length_of_a_finite_queue_and_a_copy_for_practice
 
     let mut game = play(&mut finite("modern practice", "OO", None), "drop").clone();
     game.practise();
-    check_round(Round::resume(game), &[("undo drop*3", "over=no pieces=3")]);
+    check_round(Round::resume(vec![game]), &[("undo drop*3", "over=no pieces=3")]);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The rules, tested as a player meets them: a board in ASCII, a script of keys and time, and what must
 //! come of it. `script` explains the notation.
 
+mod attacks;
 mod classic;
+mod costs;
 mod described;
 mod editing;
 mod garbage;

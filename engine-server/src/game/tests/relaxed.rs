@@ -32,7 +32,7 @@ fn a_copy_that_is_relaxed_in_its_lock_delay_keeps_its_piece() {
     game.practise();
     game.relax();
     assert_eq!(game.locks_at_ms(), None);
-    check_round(Round::resume(game), &[("9000", "pieces=0")]);
+    check_round(Round::resume(vec![game]), &[("9000", "pieces=0")]);
 }
 
 #[test]

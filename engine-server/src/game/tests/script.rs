@@ -75,7 +75,7 @@ pub fn start(spec: &str, board: &str, queue: &str) -> Round {
 pub fn edit(round: &mut Round, change: impl FnOnce(&mut Parts)) {
     let mut parts = round.games()[0].to_parts();
     change(&mut parts);
-    *round = Round::resume(Game::from_parts(parts));
+    *round = Round::resume(vec![Game::from_parts(parts)]);
 }
 
 pub fn play<'a>(round: &'a mut Round, script: &str) -> &'a Game {

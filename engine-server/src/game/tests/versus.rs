@@ -1,9 +1,9 @@
 //! Matches: attack, garbage, and how two games end together.
 
-use minoline_protocol::types::Spin;
+use minoline_protocol::types::{Kind, Spin};
 
 use super::script::{QUAD, describe, expect, picture, play_seat, rows, start_described};
-use crate::game::{AttackTable, Clear, Outcome, Round};
+use crate::game::{AttackTable, Clear, Game, Outcome, Round, TooFarApart};
 
 fn start_match(first_board: &str, second_board: &str) -> Round {
     start_described([first_board, second_board].map(|board| describe("modern versus", board, "IIII")))
@@ -69,4 +69,41 @@ fn two_players_who_top_out_together_both_lose() {
     for game in round.games() {
         assert!(game.outcome().is_some_and(Outcome::is_top_out));
     }
+}
+
+/// Returns the kinds of the next `count` pieces that would leave a game's queue.
+fn pieces_to_come(game: &Game, count: usize) -> Vec<Kind> {
+    let mut queue = game.to_parts().position.queue;
+    (0..count).map(|_| queue.take(0).unwrap()).collect()
+}
+
+#[test]
+fn a_new_seed_keeps_what_either_player_has_seen_and_deals_both_the_same() {
+    let long_queue = "TO".repeat(10);
+    for (queue, script, lead) in
+        [("", "", 0), ("", "hold", 1), ("", "drop*3 hold drop*5", 9), (&long_queue, "drop*2", 2)]
+    {
+        for leader in [0, 1] {
+            let mut round = start_described([(); 2].map(|()| describe("modern versus", "", queue)));
+            play_seat(&mut round, leader, script);
+            let mut copies = [0, 1].map(|seat| round.games()[seat].clone());
+            let [first, second] = &mut copies;
+            Game::reseed_match(first, second, 7).unwrap();
+
+            let old = pieces_to_come(&round.games()[1 - leader], 40);
+            let behind = pieces_to_come(&copies[1 - leader], 40);
+            let seen = lead + 5;
+            assert_eq!(behind[..seen], old[..seen], "{script}");
+            assert_ne!(behind[seen..], old[seen..], "{script}");
+            assert_eq!(behind[lead..], pieces_to_come(&copies[leader], 40 - lead), "{script}");
+        }
+    }
+}
+
+#[test]
+fn players_who_are_too_far_apart_cannot_be_dealt_anew() {
+    let mut behind = start_match("", "").games()[0].clone();
+    let mut parts = behind.to_parts();
+    parts.position.tally.pieces = 1 << 50;
+    assert_eq!(Game::reseed_match(&mut Game::from_parts(parts), &mut behind, 1), Err(TooFarApart));
 }

@@ -3,12 +3,10 @@
 use minoline_protocol::commands::Command;
 use minoline_protocol::messages::{self, Message};
 
-use super::{lifecycle, matches, playing, positions, solo, solving};
-use crate::budget::Need;
+use super::{copies, lifecycle, matches, playing, positions, solo, solving};
 use crate::session::agenda::{Answer, Task};
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, RoomId, SeatRef};
-use crate::session::job::{Fetch, Job};
 use crate::session::output::{MoveDetails, list_placements};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
@@ -36,19 +34,8 @@ fn run(parts: &mut Parts, at: SeatRef, reply_to: &ReplyTo, command: Command) -> 
             parts.peers.reply(reply_to, placements(room, at, details)?);
         }
         Command::EncodeFumen(_) => parts.peers.reply(reply_to, positions::encode_fumen(room, at)),
-        Command::Save(_) | Command::Fork(_) if room.is_live_match() => return Err(Refusal::Hidden),
-        Command::Save(_) => {
-            let game = Box::new(room.game(at.seat).clone());
-            let player = room.seats().player(at.seat).into();
-            // A small game can be saved even when memory has run out.
-            let mut charge = parts.budget.empty_charge();
-            if room.has_grown() {
-                charge.try_set(Need::Extra, game.growing_bytes())?;
-            }
-            let save = Fetch::Save { id: at.game(), game, player, _charge: charge };
-            parts.jobs.add(Job::Fetch(reply_to.clone(), save));
-        }
-        Command::Fork(asked) => solo::fork(parts, reply_to, at, &asked)?,
+        Command::Save(_) => copies::save(parts, reply_to, at)?,
+        Command::Fork(asked) => copies::fork(parts, reply_to, at, &asked)?,
         Command::Describe(_) => solo::describe(parts, reply_to, at)?,
         Command::Solve(asked) => solving::solve_game(parts, reply_to, at, &asked)?,
         Command::Watch(_) => lifecycle::watch(parts, reply_to, at)?,

@@ -10,7 +10,7 @@ use crate::session::job::{Fetch, Job};
 use crate::session::output::{ListedGame, games_message};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
-use crate::session::room::Room;
+use crate::session::room::{Room, Versus};
 
 const ROOMS_IN_A_SLICE: usize = 256;
 /// What a game takes in the list, first as a value and then as JSON.
@@ -69,6 +69,7 @@ fn listed_game(room: &Room, seat: usize) -> Option<ListedGame> {
         clock: room.clock(),
         owner: room.seats().owner(seat),
         r#match: room.versus().map(|_| room.id().as_match()),
+        is_custom_match: room.versus().is_some_and(Versus::is_custom),
         is_replay: room.is_replay(),
     })
 }

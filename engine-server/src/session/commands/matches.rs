@@ -46,7 +46,7 @@ pub fn new_match(parts: &mut Parts, reply_to: &ReplyTo, asked: NewMatch) -> Resu
         persistence.record(round.clock_ms(), seat, Step::SetHandling(handling));
     }
     let clock = asked.clock;
-    let role = Role::Match(Box::new(Versus::new(asked)));
+    let role = Role::Match(Box::new(Versus::new(asked, &round)));
     let new_room = NewRoom { round, seats: vec![first, second], role, clock, persistence, now: parts.now };
     open_room(parts, reply_to, new_room, CurrentGame::GivesWay)?;
     Ok(())
@@ -82,6 +82,9 @@ pub fn rematch(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef) -> Result<(),
         Some(versus) if room.is_concluded() => versus,
         _ => return Err(Refusal::NotAllowed("`rematch` needs a match that is over")),
     };
+    if versus.is_copy() {
+        return Err(Refusal::NotAllowed("a copy of a match has only one round; `fork` or `load` it again"));
+    }
     if room.seats().has_empty_seat() {
         return Err(Refusal::NotAllowed("the opponent has left"));
     }

@@ -1,13 +1,13 @@
 //! The ways in which a game for one player starts.
 
-use minoline_protocol::commands::{Fork, Handling, NewGame};
+use minoline_protocol::commands::{Handling, NewGame};
 use minoline_protocol::messages::{Description, Message};
 use minoline_protocol::types::{Clock, PeerId};
 
 use super::lifecycle::{CurrentGame, open_room};
 use crate::budget::Need;
 use crate::formats::replay;
-use crate::game::{Game, Round, Step};
+use crate::game::{Round, Step};
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
 use crate::session::job::{Continued, Entrant, Fetch, Job, Learner};
@@ -73,50 +73,9 @@ pub fn continue_loaded(parts: &mut Parts, reply_to: &ReplyTo, continued: Continu
     Ok(())
 }
 
-pub fn open_loaded(
-    parts: &mut Parts,
-    reply_to: &ReplyTo,
-    game: Game,
-    player: String,
-    clock: Clock,
-) -> Result<(), Refusal> {
-    let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, clock, None)?;
-    open_room(parts, reply_to, new_room, CurrentGame::Stays)?;
-    Ok(())
-}
-
-pub fn fork(parts: &mut Parts, reply_to: &ReplyTo, from: SeatRef, asked: &Fork) -> Result<(), Refusal> {
-    let original = parts.rooms.room_of(from)?;
-    let player = original.seats().player(from.seat).to_string();
-    let mut game = original.game(from.seat).clone();
-    if let Some(seed) = asked.seed {
-        game.reseed(convert::seed(seed)?);
-    }
-    if asked.practice {
-        game.practise();
-    }
-    if asked.relaxed {
-        if !game.description().mode.undo {
-            return Err(Refusal::NotAllowed("only a copy with `undo` can be `relaxed`; set `practice` too"));
-        }
-        game.relax();
-    }
-
-    let new_room = solo_room(parts, reply_to.peer, Round::resume(game), player, asked.clock, None)?;
-    let current_game = parts.peers.current_game(reply_to.peer);
-    open_room(parts, reply_to, new_room, CurrentGame::Stays)?;
-
-    // A search comes back to the game that it forked, so that stays the current one.
-    if let Some(current_game) = current_game {
-        parts.peers.set_current_game(reply_to.peer, current_game);
-    }
-    Ok(())
-}
-
 pub fn describe(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef) -> Result<(), Refusal> {
-    let solo = parts.rooms.room_of(at)?.solo();
-    let Some(options) = solo.and_then(|solo| solo.options.clone()) else {
-        return Err(Refusal::NotAllowed("only a game from `new_game` or `continue` has a description"));
+    let Some(options) = parts.rooms.room_of(at)?.options() else {
+        return Err(Refusal::NotAllowed("only a game from `new_game`, `new_match` or `continue` has a description"));
     };
     let mut reply = Description::default();
     reply.options = options;
@@ -145,7 +104,7 @@ fn options_of_replay(mut first_line: NewGame) -> Box<NewGame> {
 }
 
 /// A room of which nothing is stored.
-fn solo_room(
+pub fn solo_room(
     parts: &Parts,
     peer: PeerId,
     round: Round,

@@ -5,7 +5,7 @@ use minoline_protocol::types::Clock;
 use serde_json::Value;
 
 use super::lifecycle::{CurrentGame, acknowledge, open_room};
-use super::solo;
+use super::{copies, solo};
 use crate::budget::{Budget, Charge, Need};
 use crate::formats::game_file;
 use crate::formats::modes::{self, ModeFile};
@@ -175,7 +175,7 @@ fn answer(parts: &mut Parts, reply_to: &ReplyTo, fetched: Fetched) -> Result<(),
         Fetched::SpeltOut { asked, options } => solo::start(parts, reply_to, &asked, &options)?,
         Fetched::Continued(continued) => solo::continue_loaded(parts, reply_to, *continued)?,
         Fetched::Replay(replay, name) => show_replay(parts, reply_to, *replay, name)?,
-        Fetched::Loaded { game, player, clock } => solo::open_loaded(parts, reply_to, *game, player, clock)?,
+        Fetched::Loaded { games, clock } => copies::open_copy(parts, reply_to, games, clock)?,
         Fetched::PartOfReplay(loader) => {
             parts.peers.keep_upload(reply_to.peer, loader);
             acknowledge(&mut parts.peers, reply_to);

@@ -5,13 +5,13 @@ use minoline_protocol::codec::{
 };
 use minoline_protocol::commands::{self, NewGame, NewMatch};
 use minoline_protocol::text::{is_plain_text, quoted};
-use minoline_protocol::types::MAX_EXACT;
+use minoline_protocol::types::{Kind, MAX_EXACT};
 
 use super::fields;
 use super::goal::apply_goal;
 use super::mode::{mode_file, mode_with_goal};
 use super::overrides::apply_overrides;
-use crate::game::{Board, Description, Game, Handling, Mode, Randomizer, Round, Rules, Setup, Streak};
+use crate::game::{Board, Description, Falling, Game, Handling, Mode, Randomizer, Round, Rules, Setup, Streak};
 use crate::session::refusal::{Refusal, within};
 
 /// The caller passes the command's `seed`, or a drawn one if it has none.
@@ -52,19 +52,29 @@ pub fn match_round(asked: &NewMatch, seed: u64) -> Result<Round, Refusal> {
         within("first_to", wins, 1..=MAX_EXACT)?;
     }
 
-    let mut each_game = NewGame::default();
-    each_game.version = asked.version;
-    each_game.rules = asked.rules.clone();
-    each_game.level = asked.level;
-    each_game.piece_limit = asked.piece_limit;
-    each_game.countdown_ms = asked.countdown_ms;
-    each_game.setup = asked.setup.clone();
-    each_game.overrides = asked.overrides.clone();
-
-    let description = describe(&each_game, Mode::versus(), &NewGame::default(), seed)?;
+    let description = describe(&options_of_each_game(asked), Mode::versus(), &NewGame::default(), seed)?;
     description.check_for_match()?;
     let game = Game::new(description, Handling::default());
+
+    // A match must not end while it waits for its second player, whichever piece its seed deals first.
+    let has_room = |kind| Falling::spawn(kind, game.board().field(), &game.physics()).is_some();
+    if !Kind::ALL.into_iter().all(has_room) {
+        return Err(Refusal::BadSetup("a match needs a board on which every piece has room to appear".into()));
+    }
     Ok(Round::new(vec![game.clone(), game]))
+}
+
+/// Returns the fields of `new_match` that describe its games.
+pub fn options_of_each_game(asked: &NewMatch) -> NewGame {
+    let mut options = NewGame::default();
+    options.version = asked.version;
+    options.rules = asked.rules.clone();
+    options.level = asked.level;
+    options.piece_limit = asked.piece_limit;
+    options.countdown_ms = asked.countdown_ms;
+    options.setup = asked.setup.clone();
+    options.overrides = asked.overrides.clone();
+    options
 }
 
 /// What is `asked` is laid over the options `of_mode`.

@@ -16,6 +16,7 @@ pub struct ListedGame {
     pub clock: Clock,
     pub owner: Option<PeerId>,
     pub r#match: Option<MatchId>,
+    pub is_custom_match: bool,
     pub is_replay: bool,
 }
 
@@ -57,5 +58,6 @@ fn match_entry(id: MatchId, first_game: &ListedGame) -> MatchEntry {
     entry.status = first_game.status;
     entry.rules = first_game.description.rules.name.to_string();
     entry.clock = first_game.clock;
+    entry.custom = first_game.is_custom_match;
     entry
 }

@@ -102,6 +102,10 @@ impl Room {
         self.role.versus()
     }
 
+    pub fn options(&self) -> Option<Box<commands::NewGame>> {
+        self.role.options()
+    }
+
     pub fn is_replay(&self) -> bool {
         matches!(self.role, Role::Replay(_))
     }

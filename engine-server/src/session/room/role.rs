@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use minoline_protocol::commands::{NewGame, NewMatch};
+use minoline_protocol::commands::{NewGame, NewMatch, Setup};
 use minoline_protocol::types::{MAX_EXACT, Totals};
 
 use crate::game::{Outcome, Round};
+use crate::session::convert;
 use crate::session::output::add_to_totals;
 use crate::session::replay::Playback;
 
@@ -22,9 +23,23 @@ impl Role {
 
     /// Returns the memory of the long texts in the options that it keeps.
     pub fn text_bytes(&self) -> usize {
-        let Self::Solo(Solo { options: Some(options), .. }) = self else { return 0 };
-        let queue = options.setup.as_ref().map_or(0, |setup| setup.queue.len());
-        queue + options.note.as_ref().map_or(0, String::len)
+        let queue_of = |setup: &Option<Setup>| setup.as_ref().map_or(0, |setup| setup.queue.len());
+        match self {
+            Self::Solo(Solo { options: Some(options), .. }) => {
+                queue_of(&options.setup) + options.note.as_ref().map_or(0, String::len)
+            }
+            Self::Match(versus) => queue_of(&versus.terms.setup),
+            _ => 0,
+        }
+    }
+
+    /// Returns what `describe` answers. That of a match has no seed, which would tell every piece.
+    pub fn options(&self) -> Option<Box<NewGame>> {
+        match self {
+            Self::Solo(solo) => solo.options.clone(),
+            Self::Match(versus) if !versus.is_copy => Some(Box::new(convert::options_of_each_game(&versus.terms))),
+            _ => None,
+        }
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -46,6 +61,10 @@ pub struct Solo {
 pub struct Versus {
     /// The command that opened the match, from which each round is made.
     terms: NewMatch,
+    /// A fork or a loaded match is a single round. It has the default `terms`, and so no series and no replay.
+    is_copy: bool,
+    /// Whether a setup or overrides make it differ from a plain match of its rule set.
+    is_custom: bool,
     is_waiting: bool,
     round_number: u64,
     series: Series,
@@ -60,9 +79,28 @@ struct Series {
 }
 
 impl Versus {
-    pub fn new(terms: NewMatch) -> Self {
-        let is_waiting = terms.opponent.is_none();
-        Self { terms, is_waiting, round_number: 1, series: Series::default(), wants_rematch: [false; 2] }
+    pub fn new(terms: NewMatch, first_round: &Round) -> Self {
+        Self {
+            is_copy: false,
+            is_custom: first_round.games()[0].description().is_custom_match(),
+            is_waiting: terms.opponent.is_none(),
+            terms,
+            round_number: 1,
+            series: Series::default(),
+            wants_rematch: [false; 2],
+        }
+    }
+
+    pub fn of_copy(round: &Round) -> Self {
+        Self { is_copy: true, is_waiting: false, ..Self::new(NewMatch::default(), round) }
+    }
+
+    pub fn is_copy(&self) -> bool {
+        self.is_copy
+    }
+
+    pub fn is_custom(&self) -> bool {
+        self.is_custom
     }
 
     pub fn terms(&self) -> &NewMatch {

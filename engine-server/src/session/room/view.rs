@@ -56,6 +56,7 @@ impl RoomView<'_> {
                 state.round = versus.round_number();
                 state.wins = versus.wins(seat);
                 state.first_to = versus.terms().first_to;
+                state.custom = versus.is_custom().then_some(true);
                 state.decided = versus.is_decided();
                 state.totals = versus.totals(seat).clone();
                 state.rematch = versus.wants_rematch(seat);

@@ -99,9 +99,9 @@ fn how_to_join(socket: &str, rules: &str) -> [Instruction; 2] {
 
 /// Tells of someone who waits with another rule set. Without this, the two would wait for each other for ever.
 fn how_to_join_other_rules(matches: &[MatchEntry], own_rules: &str) -> Option<Instruction> {
-    let other = matches
-        .iter()
-        .find(|entry| entry.status == Status::Waiting && entry.clock == Clock::Realtime && entry.rules != own_rules)?;
+    let can_be_joined =
+        |entry: &&MatchEntry| entry.status == Status::Waiting && entry.clock == Clock::Realtime && !entry.custom;
+    let other = matches.iter().filter(can_be_joined).find(|entry| entry.rules != own_rules)?;
     let player = other.players.first()?;
     Some(Instruction {
         sentence: format!("{player} waits for a match of {}. To join, quit and add", other.rules),

@@ -8,6 +8,7 @@ use minoline_protocol::commands::NamedSpin;
 use minoline_protocol::text::is_plain_text;
 use serde::{Deserialize, Serialize};
 
+use super::exchange::Exchange;
 use crate::formats::save::error::{SaveError, require};
 use crate::game::{self, Description, SECOND, Size};
 
@@ -27,6 +28,7 @@ pub struct Described {
     refill: Option<Refill>,
     rising_garbage_ms: Option<u64>,
     keep_combo: bool,
+    exchange: Exchange,
     /// The setup gave these two, which no play in the game has earned.
     first_combo: Option<u64>,
     first_pending: u8,
@@ -70,6 +72,7 @@ impl Described {
             refill: mode.refill.map(|refill| Refill { rows: refill.rows, rows_after_clear: refill.rows_after_clear }),
             rising_garbage_ms: mode.rising_garbage_ms,
             keep_combo: mode.keep_combo,
+            exchange: Exchange::of(rules),
             first_combo: setup.streak.combo,
             first_pending: setup.pending,
         }
@@ -86,6 +89,7 @@ impl Described {
         description.rules.lock_delay_ms = self.lock_delay_ms;
         description.setup.streak.combo = self.first_combo;
         description.setup.pending = self.first_pending;
+        self.exchange.apply_to(&mut description.rules)?;
 
         let mode = &mut description.mode;
         mode.goal = self.goal.into_game();

@@ -3,6 +3,7 @@
 
 mod described;
 mod editing;
+mod exchange;
 mod extension;
 mod progress;
 

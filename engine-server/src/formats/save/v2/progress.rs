@@ -3,7 +3,7 @@
 use minoline_protocol::types;
 use serde::{Deserialize, Serialize};
 
-use crate::formats::save::error::SaveError;
+use crate::formats::save::error::{SaveError, require};
 use crate::formats::save::v1;
 use crate::game::parts::{Parts, Position};
 use crate::game::{Goal, Outline, Rules};
@@ -12,6 +12,8 @@ use crate::game::{Goal, Outline, Rules};
 pub struct Progress {
     garbage: v1::Garbage,
     last_hole: Option<u8>,
+    /// The cap has let in a part of the oldest attack, whose last row has its hole in this column.
+    split_attack_hole: Option<u8>,
     garbage_left: u64,
     outline: types::Board,
 }
@@ -30,6 +32,7 @@ impl Progress {
         Self {
             garbage: v1::write_garbage(&position.garbage),
             last_hole: position.garbage.last_hole,
+            split_attack_hole: split_attack_hole(position),
             garbage_left: position.garbage_left,
             outline: position.outline.rows().clone(),
         }
@@ -38,10 +41,18 @@ impl Progress {
     pub fn apply_to(self, position: &mut Position, rules: &Rules) -> Result<(), SaveError> {
         position.garbage = v1::read_garbage(&self.garbage)?;
         position.garbage.last_hole = self.last_hole;
+        match position.garbage.pending.front_mut() {
+            Some(oldest) => oldest.last_hole = self.split_attack_hole,
+            None => require(self.split_attack_hole.is_none(), "split_attack_hole")?,
+        }
         position.garbage_left = self.garbage_left;
         position.outline = Outline::new(&self.outline, &position.board, rules)?;
         Ok(())
     }
+}
+
+fn split_attack_hole(position: &Position) -> Option<u8> {
+    position.garbage.pending.front()?.last_hole
 }
 
 fn is_assumed(position: &Position, parts: &Parts) -> bool {
@@ -50,6 +61,7 @@ fn is_assumed(position: &Position, parts: &Parts) -> bool {
 
     position.garbage == parts.position.garbage
         && position.garbage.last_hole.is_none()
+        && split_attack_hole(position).is_none()
         && position.garbage_left == left_on_board
         && position.outline.is_empty()
 }
