@@ -140,6 +140,8 @@ impl Level {
         let Placement { hold, piece, spin } = first.moves[0];
         if hold {
             share += 0.2;
+        } else if self.is_beginner {
+            share += 0.12;
         }
         let field = situation.position.stack.field();
         let needs_soft_drop = spin != Spin::None || field.landing(piece.moved(0, field.height())) != piece;

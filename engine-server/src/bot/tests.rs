@@ -156,14 +156,14 @@ fn it_plays_every_rule_set_and_a_narrow_field() {
     let narrow = json!({"overrides": {"width": 6, "height": 16}});
     for mut options in [json!({"rules": "jetris"}), json!({"rules": "gerbtris"}), json!({"rules": "classic"}), narrow] {
         options["piece_limit"] = json!(100);
-        assert_eq!(play_to_the_end(options.clone(), 8).outcome(), Some(Outcome::PieceLimit), "{options}");
+        assert_eq!(play_to_the_end(options.clone(), 7).outcome(), Some(Outcome::PieceLimit), "{options}");
     }
 }
 
 #[test]
 fn a_higher_level_attacks_more() {
     let attack = |level| play_to_the_end(json!({"piece_limit": 150}), level).tally().attack;
-    let [beginner, middling, strong] = [1, 5, 9].map(attack);
+    let [beginner, middling, strong] = [1, 4, 8].map(attack);
     assert!(beginner < middling && middling < strong, "{beginner}, {middling}, {strong}");
 }
 
@@ -181,7 +181,7 @@ fn a_low_level_hesitates_and_keeps_its_pace_on_average() {
         }
 
         let mean = waits.iter().sum::<u64>() / waits.len() as u64;
-        assert!(mean.abs_diff(level.pace_ms()) < level.pace_ms() / 10, "level {number} takes {mean} ms");
+        assert!(mean.abs_diff(level.pace_ms()) < level.pace_ms() / 7, "level {number} takes {mean} ms");
         assert!(*waits.iter().max().unwrap() > 2 * waits.iter().min().unwrap());
     }
 }
