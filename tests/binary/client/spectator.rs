@@ -87,3 +87,16 @@ fn any_game_can_be_named_and_a_missing_one_is_said_to_be() {
     let text = watcher.see("two").see("switch").text();
     assert!(text.find("two") < text.find("one"), "the named game must be on the left:\n{text}");
 }
+
+#[test]
+fn it_draws_both_wells_of_a_narrow_match() {
+    let home = Home::new();
+    let _daemon = home.serve();
+    let mut script = home.connect();
+    script.call(json!({"type": "new_match", "player": "one", "opponent": "two", "overrides": {"width": 4}}));
+
+    let mut watcher = home.terminal("exec minoline watch");
+    watcher.see("one").see("two").see("WINS");
+    watcher.see("▝▀▀▀▀▀▀▀▀▘");
+    assert_eq!(watcher.text().matches("▝▀▀▀▀▀▀▀▀▘").count(), 2, "{}", watcher.text());
+}
