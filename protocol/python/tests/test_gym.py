@@ -145,3 +145,8 @@ def test_an_episode_can_have_a_given_seed_and_leaves_no_unfinished_recording(eng
         env.reset(options={"game_seed": 7})
         assert env.state["seed"] == 7
         assert engine.request({"type": "unfinished"})["replays"] == []
+
+
+def test_placements_refuse_time_costs():
+    with pytest.raises(ValueError, match="clear_cost_ms"):
+        PlacementsEnv(overrides={"clear_cost_ms": 100})

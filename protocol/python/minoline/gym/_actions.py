@@ -56,6 +56,11 @@ def _action_of(move: Json) -> int:
 
 class PlacementsBatch(Batch):
     def __init__(self, count: int, *, results: bool = False, **options: Any) -> None:
+        overrides = options.get("overrides") or {}
+        for cost in ("move_cost_ms", "soft_drop_cost_ms", "clear_cost_ms"):
+            if overrides.get(cost):
+                raise ValueError(f"this environment takes no `{cost}`: no time passes, so no next piece would come")
+
         super().__init__(count, **options)
         self._results_field = f'"results":{encode(results)}'
         self.action_space = spaces.Discrete(_PLACEMENTS)
