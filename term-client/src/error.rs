@@ -60,6 +60,8 @@ pub enum Error {
     /// The engine has refused a game file.
     #[error("{}:{line}: {cause}", path.display())]
     GameFile { path: PathBuf, line: String, cause: String },
+    #[error("{}: the arena chooses the `mode`, the `goal` and the `seed` itself; take them out of the file", .0.display())]
+    NotForArena(PathBuf),
     /// This holds [`ClientError::Ended`], and adds what that means for a player.
     #[error("{0}. If a game was unfinished, the next start offers it")]
     EngineEnded(ClientError),

@@ -1,4 +1,4 @@
-//! Tests of the built-in bot, and of the arena with bots that behave and bots that do not.
+//! Tests of the built-in bot, and of the arena with bots that misbehave.
 
 use rustix::process::Signal;
 use serde_json::json;
@@ -22,27 +22,6 @@ fn the_bot_survives_and_attacks() {
 }
 
 #[test]
-fn the_arena_reports_one_line_and_can_be_watched() {
-    let home = Home::new();
-    let mut watcher = Peer::spawn(home.command("exec minoline watch --json"));
-    let printed = home.run_json(
-        "minoline arena 'minoline bot --level 5' 'minoline bot --level 1' \
-         --games 2 --think-ms 20 --piece-limit 40 --seed 1 --json",
-    );
-    assert_eq!(printed.len(), 1);
-    assert_eq!(watcher.read()["state"]["mode"], "versus");
-
-    let report = &printed[0];
-    let strong = &report["bots"][0];
-    let weak = &report["bots"][1];
-    assert_eq!(integer(&strong["wins"]) + integer(&weak["wins"]) + integer(&report["draws"]), 2);
-    assert!(strong["attack_per_piece"].as_f64().unwrap() > 0.0, "{report}");
-    assert!(strong["pieces_per_second"].as_f64().unwrap() > 0.0, "{report}");
-    assert_eq!(strong["forfeits"], json!([]));
-    assert_eq!(weak["forfeits"], json!([]));
-}
-
-#[test]
 fn a_bot_that_misbehaves_forfeits_with_the_reason_and_leaves_no_process() {
     let in_mid_air = json!({"location": {"type": "T", "orientation": "north", "x": 4, "y": 9}, "spin": "none"});
     let suggest_mid_air = format!("echo '{}'", json!({"type": "suggestion", "moves": [in_mid_air]}));
@@ -56,13 +35,14 @@ fn a_bot_that_misbehaves_forfeits_with_the_reason_and_leaves_no_process() {
     ] {
         let home = Home::new();
         write_rogue_bot(&home, on_suggest);
-        let arena =
-            "minoline arena 'minoline bot --level 1' 'sh rogue' --games 2 --think-ms 50 --timeout-ms 900 --json";
-        let report = &home.run_json(arena)[0];
+        let arena = "minoline arena 'minoline bot --level 1' 'sh rogue' --timeout-ms 900 --json";
+        for (flags, games) in [("", 2), ("--realtime", 1)] {
+            let report = &home.run_json(&format!("{arena} --games {games} {flags}"))[0];
 
-        assert_eq!(report["bots"][0]["wins"], 2, "{report}");
-        assert_has(string(&report["bots"][1]["forfeits"][1]), reason);
-        wait_for_rogues_child_to_end(&home);
+            assert_eq!(report["bots"][0]["wins"], games, "{report}");
+            assert_has(string(&report["bots"][1]["forfeits"][games - 1]), reason);
+            wait_for_rogues_child_to_end(&home);
+        }
     }
 }
 
@@ -70,7 +50,8 @@ fn a_bot_that_misbehaves_forfeits_with_the_reason_and_leaves_no_process() {
 fn a_bot_that_never_starts_forfeits_and_one_that_cannot_play_is_refused() {
     let home = Home::new();
     assert_has(&home.run("minoline arena builtin no-such-bot --games 1"), "not found");
-    assert_has(&home.fail("minoline arena builtin builtin --rules jetris"), "only the `modern`");
+    write_rogue_bot(&home, ":");
+    assert_has(&home.fail("minoline arena builtin 'sh rogue' --rules jetris"), "only the `modern`");
 
     let refuses_the_rules = r#"
         echo '{"type":"info","name":"Picky"}'
@@ -86,7 +67,8 @@ fn a_bot_that_never_starts_forfeits_and_one_that_cannot_play_is_refused() {
 fn an_interrupted_arena_ends_its_bots() {
     let home = Home::new();
     write_rogue_bot(&home, "touch asked");
-    let mut arena = Running::spawn(home.command("exec minoline arena builtin 'sh rogue' --timeout-ms 60000 2> log"));
+    let mut arena =
+        Running::spawn(home.command("exec minoline arena builtin 'sh rogue' --timeout-ms 60000 > log 2>&1"));
     wait_until("the arena to ask for a move", || home.path("asked").exists());
 
     signal(arena.pid(), Signal::INT);

@@ -1,5 +1,6 @@
 //! Black-box tests of the real binary, through pipes, sockets and a pseudo-terminal.
 
+mod arena;
 mod bots;
 mod client;
 mod command_line;

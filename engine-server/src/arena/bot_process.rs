@@ -10,30 +10,48 @@ use std::time::{Duration, Instant};
 use minoline_protocol::codec::lines::MAX_LINE;
 use minoline_protocol::codec::read_from_bot;
 use minoline_protocol::process::Channel;
-use minoline_protocol::tbp::{FromBot, Move, Start, ToBot};
+use minoline_protocol::tbp::{FIXED_EFFORT, FromBot, MINOLINE, Move, Start, ToBot};
 use minoline_protocol::text::{MAX_NAME, printable};
 use minoline_protocol::types::Kind;
+use rustix::process::Signal;
 
 use super::entrant::Entrant;
 use super::error::Fault;
+use super::traffic::Traffic;
 
 /// How long a bot has to end by itself before it is killed.
 const GRACE: Duration = Duration::from_millis(100);
 /// This many characters of a bot's own error are shown.
 const MAX_REASON: usize = 100;
+/// A version has room for the hash of a commit.
+const MAX_VERSION: usize = 100;
 
 /// A running bot. Dropping it ends the process.
 pub struct BotProcess {
+    entrant: Entrant,
     channel: Channel,
+    traffic: Option<Traffic>,
     handshake: Handshake,
     /// When the handshake must be done.
     ready_by: Instant,
-    /// The name in its `info`, until that is taken.
-    name: Option<String>,
+    /// What it has said of itself, until that is taken.
+    introduction: Option<Introduction>,
+    /// Whether it wants Minoline's extension of the protocol.
+    has_extension: bool,
+    has_fixed_effort: bool,
+    /// The lines of garbage that it believes to be pending.
+    pending_told: u64,
+    is_frozen: bool,
     /// Whether it has had `start`, and no `stop` since.
     is_calculating: bool,
     /// How many `suggest`s it has yet to answer.
     unanswered: u32,
+}
+
+/// Both texts are safe to print.
+pub struct Introduction {
+    pub name: String,
+    pub version: String,
 }
 
 #[derive(PartialEq)]
@@ -44,16 +62,22 @@ enum Handshake {
 }
 
 impl BotProcess {
-    pub fn spawn(entrant: &Entrant) -> io::Result<Self> {
+    pub fn spawn(entrant: &Entrant, traffic: Option<Traffic>) -> io::Result<Self> {
         let mut command = entrant.program.command();
         // In a group of its own it misses the terminal's signals, and all that it starts is ended with it.
         command.process_group(0);
 
         Ok(Self {
+            entrant: entrant.clone(),
             channel: Channel::spawn(command, GRACE, MAX_LINE)?,
+            traffic,
             handshake: Handshake::AwaitingInfo,
             ready_by: Instant::now() + entrant.timeout,
-            name: None,
+            introduction: None,
+            has_extension: false,
+            has_fixed_effort: false,
+            pending_told: 0,
+            is_frozen: false,
             is_calculating: false,
             unanswered: 0,
         })
@@ -69,9 +93,14 @@ impl BotProcess {
         if self.handshake == Handshake::Done { None } else { Some(self.ready_by) }
     }
 
-    /// Returns the name that the bot has given, once.
-    pub fn take_name(&mut self) -> Option<String> {
-        self.name.take()
+    /// Returns what the bot has said of itself, once.
+    pub fn take_introduction(&mut self) -> Option<Introduction> {
+        self.introduction.take()
+    }
+
+    /// Whether the bot thinks only when it is asked.
+    pub fn has_fixed_effort(&self) -> bool {
+        self.has_fixed_effort
     }
 
     pub fn is_calculating(&self) -> bool {
@@ -81,32 +110,62 @@ impl BotProcess {
     /// Has the bot calculate from `position`, and forget any other.
     pub fn start(&mut self, position: Start) {
         self.stop();
-        self.channel.send(&ToBot::Start(position));
+        self.send(&ToBot::Start(position));
         self.is_calculating = true;
+        self.pending_told = 0;
     }
 
     /// Tells the bot that its move was played, and which pieces then joined the queue.
     pub fn advance(&mut self, played: Move, new_pieces: &[Kind]) {
-        self.channel.send(&ToBot::Play { r#move: played });
+        self.send(&ToBot::Play { r#move: played });
         for &piece in new_pieces {
-            self.channel.send(&ToBot::NewPiece { piece });
+            self.send(&ToBot::NewPiece { piece });
+        }
+    }
+
+    /// A number above 0 is repeated, since the bot may have reckoned that its move would change it.
+    pub fn tell_of_garbage(&mut self, pending: u64) {
+        if self.has_extension && (pending > 0 || self.pending_told > 0) {
+            self.send(&ToBot::Garbage { pending });
+            self.pending_told = pending;
         }
     }
 
     pub fn ask_for_moves(&mut self) {
-        self.channel.send(&ToBot::Suggest);
+        self.send(&ToBot::Suggest);
         self.unanswered += 1;
     }
 
     pub fn stop(&mut self) {
         if self.is_calculating {
-            self.channel.send(&ToBot::Stop);
+            self.send(&ToBot::Stop);
             self.is_calculating = false;
         }
     }
 
+    /// Keeps the bot from running at all. Unlike `stop`, this leaves it what it has calculated.
+    pub fn freeze(&mut self) {
+        self.channel.signal_group(Signal::STOP);
+        self.is_frozen = true;
+    }
+
+    pub fn thaw(&mut self) {
+        if self.is_frozen {
+            self.channel.signal_group(Signal::CONT);
+            self.is_frozen = false;
+        }
+    }
+
     pub fn quit(&mut self) {
-        self.channel.send(&ToBot::Quit);
+        self.thaw();
+        self.send(&ToBot::Quit);
+    }
+
+    fn send(&mut self, message: &ToBot) {
+        if let Some(traffic) = &mut self.traffic {
+            traffic.note_sent(message);
+        }
+        self.channel.send(message);
     }
 
     /// Writes what waits and reads once. Call `next_suggestion` afterwards until it returns None.
@@ -118,14 +177,12 @@ impl BotProcess {
     pub fn next_suggestion(&mut self) -> Result<Option<Vec<Move>>, Fault> {
         while let Some(message) = self.next_message()? {
             match message {
-                FromBot::Info { name, .. } if self.handshake == Handshake::AwaitingInfo => {
-                    self.name = Some(printable(&name, MAX_NAME));
-                    self.channel.send(&ToBot::Rules {
-                        randomizer: Some("seven_bag".into()),
-                        game: None,
-                        pace_ms: None,
-                    });
-                    self.handshake = Handshake::AwaitingReady;
+                FromBot::Info { name, version, features, .. } if self.handshake == Handshake::AwaitingInfo => {
+                    let name = printable(name.trim(), MAX_NAME);
+                    self.introduction = Some(Introduction { name, version: printable(&version, MAX_VERSION) });
+                    self.has_extension = features.iter().any(|feature| feature == MINOLINE);
+                    self.has_fixed_effort = features.iter().any(|feature| feature == FIXED_EFFORT);
+                    self.tell_rules()?;
                 }
                 FromBot::Ready if self.handshake == Handshake::AwaitingReady => self.handshake = Handshake::Done,
                 FromBot::Error { reason } => return Err(Fault::Reported(printable(&reason, MAX_REASON))),
@@ -142,6 +199,21 @@ impl BotProcess {
         Ok(None)
     }
 
+    fn tell_rules(&mut self) -> Result<(), Fault> {
+        let randomizer = if self.entrant.is_dealt_from_bag() { Some("seven_bag".into()) } else { None };
+        let rules = if self.has_extension {
+            let game = Some(Box::new(self.entrant.game_as_told()));
+            ToBot::Rules { randomizer, game, pace_ms: Some(self.entrant.pace_ms) }
+        } else if self.entrant.has_standard_game() {
+            ToBot::Rules { randomizer, game: None, pace_ms: None }
+        } else {
+            return Err(Fault::LacksExtension);
+        };
+        self.send(&rules);
+        self.handshake = Handshake::AwaitingReady;
+        Ok(())
+    }
+
     fn next_message(&mut self) -> Result<Option<FromBot>, Fault> {
         let Some(line) = self.channel.next_line() else {
             if self.channel.has_ended() {
@@ -150,6 +222,9 @@ impl BotProcess {
             return Ok(None);
         };
         let text = line.text.map_err(|error| Fault::Nonsense(error.to_string()))?;
+        if let Some(traffic) = &mut self.traffic {
+            traffic.note_received(text);
+        }
         let message = read_from_bot(text).map_err(|error| Fault::Nonsense(error.to_string()))?;
         Ok(Some(message))
     }

@@ -1,193 +1,263 @@
 //! Carries each turn of a game between the engine and a bot.
 //!
-//! A turn goes through each [`Phase`] in order. The bridge asks the engine for the legal placements,
-//! brings the bot up to date, lets it think, asks for its move and has the engine place the piece.
-//! The game's clock runs all the while, so gravity can end the turn in any phase.
+//! A turn goes through each [`Phase`] in order. The bridge brings the bot up to date, lets it think, asks
+//! for its moves and has the engine place the first. Only if that is refused does it ask which are legal.
+//!
+//! In virtual time the referee says when a turn begins and when its move is played. In real time
+//! [`Bridge::keep_up`] does both as soon as it can, and gravity can end the turn in any phase.
 
+use std::mem;
 use std::time::{Duration, Instant};
 
 use minoline_protocol::client::Client;
-use minoline_protocol::commands::{Input, Place, Placements};
+use minoline_protocol::commands::{Command, Input, Place, Placements};
 use minoline_protocol::messages::{Envelope, Message, Placement};
 use minoline_protocol::tbp::Move;
-use minoline_protocol::types::{Action, GameId, RequestId, State, Status};
+use minoline_protocol::types::{self, Action, Clock, GameId, Piece, RequestId, State, Status};
 
 use super::bot_process::BotProcess;
+use super::briefing::Briefing;
 use super::entrant::Entrant;
 use super::error::Fault;
 use super::matching::first_legal;
-use super::position;
-use super::turn::{Forecast, Turn};
+use super::position::Position;
 
 /// A bot that has only just started may have no move yet. It is asked again after this long.
 const RETRY: Duration = Duration::from_millis(5);
 
 /// The progress of one bot through its turn.
 pub struct Bridge {
+    clock: Clock,
     think_time: Duration,
     timeout: Duration,
+    briefing: Briefing,
     phase: Phase,
+    /// The wall time that the bot has had for all its turns.
+    time_thought: Duration,
 }
 
-/// A phase holds a forecast from the bot's move until the bot is told that the move was played.
+#[derive(Default)]
 enum Phase {
     /// No turn has begun.
-    Idle { forecast: Option<Forecast> },
-    /// The engine has been asked for the placements.
-    Listing { request: RequestId, turn: Turn, think_until: Instant, forecast: Option<Forecast> },
+    #[default]
+    Idle,
     /// The bot has the position.
     Thinking(Thinking),
-    /// The engine has been asked to lock the piece.
-    Placing { request: RequestId, forecast: Option<Forecast> },
+    /// The bot has given its moves.
+    Decided(Decision),
+    /// The engine has been asked to play the bot's favourite move.
+    Placing(RequestId, Decision),
+    /// The engine has refused that, and has been asked for the legal moves.
+    Listing(RequestId, Decision),
+    /// The engine has been asked to lock the piece in another way.
+    Substituting(RequestId, Box<Command>),
 }
 
-/// The phase after a surprise, from which the bot is given the whole position again.
-const START_AFRESH: Phase = Phase::Idle { forecast: None };
+/// The time from one lock to the next.
+struct Turn {
+    round: u64,
+    pieces_locked: u64,
+    /// Where the piece was when the turn began.
+    piece: Option<Piece>,
+}
 
 struct Thinking {
     turn: Turn,
-    legal: Vec<Placement>,
+    began: Instant,
     /// When the bot is next asked for its move. It is None while the answer is awaited.
     ask_at: Option<Instant>,
-    /// When the bot forfeits.
-    give_up_at: Instant,
+    /// When the bot forfeits. It is None until the bot has been asked.
+    give_up_at: Option<Instant>,
     /// Whether the bot has answered with an empty list.
     had_no_move: bool,
 }
 
+struct Decision {
+    turn: Turn,
+    favourite: Move,
+    /// All the moves, the favourite first.
+    moves: Vec<Move>,
+}
+
+impl Turn {
+    fn of(state: &State) -> Self {
+        Self { round: round_of(state), pieces_locked: state.pieces, piece: state.piece.clone() }
+    }
+
+    fn goes_on_in(&self, state: &State) -> bool {
+        has_piece_to_move(state) && round_of(state) == self.round && state.pieces == self.pieces_locked
+    }
+}
+
+impl Decision {
+    fn place(&self) -> Place {
+        Place::new(types::Move::new(self.favourite.location, self.favourite.spin))
+    }
+
+    /// Returns what to play in place of a favourite that the engine has refused.
+    fn substitute(&self, legal: &[Placement], state: &State) -> Result<Command, Fault> {
+        if let Some(placement) = first_legal(&self.moves, legal) {
+            return Ok(Place::new(placement).into());
+        }
+        // The bot is not to blame if gravity has taken the piece too low for its move.
+        let has_fallen = state.piece != self.turn.piece;
+        let position = Position::of(state);
+        if has_fallen && self.moves.iter().any(|&suggested| position.has_place_for(suggested)) {
+            return Ok(Input::tap(Action::HardDrop).into());
+        }
+        let location = self.favourite.location;
+        Err(Fault::Illegal(format!("{:?} cannot reach {:?}", location.r#type, location.cells())))
+    }
+}
+
 impl Bridge {
     pub fn new(entrant: &Entrant) -> Self {
-        Self { think_time: entrant.think_time, timeout: entrant.timeout, phase: START_AFRESH }
+        Self {
+            clock: entrant.game.clock,
+            think_time: entrant.think_time,
+            timeout: entrant.timeout,
+            briefing: Briefing::new(entrant),
+            phase: Phase::Idle,
+            time_thought: Duration::ZERO,
+        }
     }
 
-    /// Returns when `act` next has something to do even though nothing has arrived.
+    /// Returns when `ask_when_due` next has something to do.
     pub fn deadline(&self) -> Option<Instant> {
-        match &self.phase {
-            Phase::Thinking(thinking) => Some(thinking.ask_at.unwrap_or(thinking.give_up_at)),
-            _ => None,
-        }
+        let Phase::Thinking(thinking) = &self.phase else { return None };
+        thinking.ask_at.or(thinking.give_up_at)
     }
 
-    /// Does what the game's state and the time call for.
-    pub fn act(&mut self, bot: &mut BotProcess, client: &mut Client, game: GameId) -> Result<(), Fault> {
-        let now = Instant::now();
-        let in_play = client.state(game).filter(|state| has_piece_to_move(state));
-        let Some(turn) = in_play.map(Turn::of) else {
-            self.rest(bot);
-            return Ok(());
-        };
-
-        if matches!(&self.phase, Phase::Thinking(thinking) if thinking.turn != turn) {
-            self.phase = START_AFRESH;
-        }
-        match &mut self.phase {
-            Phase::Idle { forecast } => {
-                let forecast = forecast.take();
-                let mut placements = Placements::default();
-                placements.results = true;
-                let request = client.send(Some(game), placements);
-                self.phase = Phase::Listing { request, turn, think_until: now + self.think_time, forecast };
-            }
-            Phase::Thinking(thinking) if now >= thinking.give_up_at => {
-                let fault =
-                    if thinking.had_no_move { Fault::NoMove(self.timeout) } else { Fault::Silent(self.timeout) };
-                return Err(fault);
-            }
-            Phase::Thinking(thinking) if thinking.ask_at.is_some_and(|ask_at| now >= ask_at) => {
-                thinking.ask_at = None;
-                bot.ask_for_moves();
-            }
-            _ => {}
-        }
-        Ok(())
+    pub fn is_thinking(&self) -> bool {
+        matches!(self.phase, Phase::Thinking(_))
     }
 
-    /// Stops the bot while no piece is in play, since one that is left calculating can take all the memory there is.
-    fn rest(&mut self, bot: &mut BotProcess) {
-        if let Phase::Idle { .. } | Phase::Thinking(_) = self.phase {
-            self.phase = START_AFRESH;
+    pub fn time_thought(&self) -> Duration {
+        self.time_thought
+    }
+
+    /// Returns the moves that the bot has decided on, until one is played.
+    pub fn chosen_moves(&self) -> Option<&[Move]> {
+        let Phase::Decided(decision) = &self.phase else { return None };
+        Some(&decision.moves)
+    }
+
+    /// Does what the state of a real-time game calls for.
+    pub fn keep_up(&mut self, bot: &mut BotProcess, client: &mut Client, game: GameId) {
+        let Some(state) = client.state(game) else { return };
+        if let Phase::Thinking(Thinking { turn, .. }) | Phase::Decided(Decision { turn, .. }) = &self.phase
+            && !turn.goes_on_in(state)
+        {
+            self.phase = Phase::Idle;
+        }
+
+        // A bot that is left calculating can take all the memory there is.
+        if state.status != Status::Playing {
             bot.stop();
         }
+        self.begin_turn(bot, state);
+        self.play_move(client, game);
     }
 
-    /// Moves on to the next phase if `envelope` is the reply that this one waits for.
-    pub fn handle_message(&mut self, envelope: &Envelope, bot: &mut BotProcess, client: &mut Client, game: GameId) {
-        match &mut self.phase {
-            Phase::Listing { request, turn, think_until, forecast } if envelope.id.as_ref() == Some(request) => {
-                let state = client.state(game).filter(|state| Turn::of(state) == *turn);
-                let (Message::Placements(placements), Some(state)) = (&envelope.message, state) else {
-                    self.phase = START_AFRESH;
-                    return;
-                };
-                bring_up_to_date(bot, state, forecast.take());
-                self.phase = Phase::Thinking(Thinking {
-                    turn: *turn,
-                    legal: placements.moves.clone(),
-                    ask_at: Some(*think_until),
-                    give_up_at: *think_until + self.timeout,
-                    had_no_move: false,
-                });
-            }
-            Phase::Placing { request, forecast } if envelope.id.as_ref() == Some(request) => {
-                self.phase = phase_after_placing(&envelope.message, forecast.take(), client, game);
-            }
-            _ => {}
+    /// Has the bot think about the piece in play, if there is one and no turn is under way.
+    pub fn begin_turn(&mut self, bot: &mut BotProcess, state: &State) {
+        if !matches!(self.phase, Phase::Idle) || !has_piece_to_move(state) {
+            return;
         }
+        bot.thaw();
+        self.briefing.bring_up_to_date(bot, state);
+
+        // In real time the wait is the bot's pace, so there it is of use to any bot.
+        let is_wait_useless = self.clock == Clock::Manual && bot.has_fixed_effort();
+        let began = Instant::now();
+        let ask_at = Some(if is_wait_useless { began } else { began + self.think_time });
+        let turn = Turn::of(state);
+        self.phase = Phase::Thinking(Thinking { turn, began, ask_at, give_up_at: None, had_no_move: false });
     }
 
-    /// Plays the first legal one of the bot's moves, unless they come unasked or too late.
-    pub fn handle_suggestion(&mut self, moves: &[Move], client: &mut Client, game: GameId) -> Result<(), Fault> {
+    /// Asks for the bot's moves once its time is up. Fails if they are overdue.
+    pub fn ask_when_due(&mut self, bot: &mut BotProcess) -> Result<(), Fault> {
         let Phase::Thinking(thinking) = &mut self.phase else { return Ok(()) };
-        let Some(state) = client.state(game) else { return Ok(()) };
-        let was_asked = thinking.ask_at.is_none();
-        if !was_asked || Turn::of(state) != thinking.turn {
-            return Ok(());
+        let now = Instant::now();
+        if thinking.give_up_at.is_some_and(|give_up_at| now >= give_up_at) {
+            return Err(if thinking.had_no_move { Fault::NoMove(self.timeout) } else { Fault::Silent(self.timeout) });
         }
-
-        let Some(favourite) = moves.first() else {
-            thinking.ask_at = Some(Instant::now() + RETRY);
-            thinking.had_no_move = true;
-            return Ok(());
-        };
-        let Some(chosen) = first_legal(moves, &thinking.legal) else {
-            let location = favourite.location;
-            return Err(Fault::Illegal(format!("{:?} cannot reach {:?}", location.r#type, location.cells())));
-        };
-
-        let forecast = Forecast::new(state, &chosen);
-        let request = client.send(Some(game), Place::new(chosen.placement));
-        self.phase = Phase::Placing { request, forecast };
+        if thinking.ask_at.is_some_and(|ask_at| now >= ask_at) {
+            thinking.ask_at = None;
+            thinking.give_up_at.get_or_insert(now + self.timeout);
+            bot.ask_for_moves();
+        }
         Ok(())
     }
+
+    /// Takes the bot's moves in, unless they come unasked.
+    pub fn handle_suggestion(&mut self, moves: Vec<Move>, bot: &mut BotProcess) {
+        self.phase = match mem::take(&mut self.phase) {
+            Phase::Thinking(thinking) if thinking.ask_at.is_none() => self.phase_after_answer(thinking, moves, bot),
+            other => other,
+        };
+    }
+
+    fn phase_after_answer(&mut self, thinking: Thinking, moves: Vec<Move>, bot: &mut BotProcess) -> Phase {
+        let Some(&favourite) = moves.first() else {
+            return Phase::Thinking(Thinking { ask_at: Some(Instant::now() + RETRY), had_no_move: true, ..thinking });
+        };
+        self.time_thought += thinking.began.elapsed();
+        // Otherwise a bot that ponders would gain the time, and take the core, while its opponent thinks.
+        if self.clock == Clock::Manual && !bot.has_fixed_effort() {
+            bot.freeze();
+        }
+        Phase::Decided(Decision { turn: thinking.turn, favourite, moves })
+    }
+
+    /// Has the engine play the move that the bot has decided on, if it has.
+    pub fn play_move(&mut self, client: &mut Client, game: GameId) {
+        self.phase = match mem::take(&mut self.phase) {
+            Phase::Decided(decision) => Phase::Placing(client.send(Some(game), decision.place()), decision),
+            other => other,
+        };
+    }
+
+    /// Moves on if `envelope` is the reply that this phase waits for. Returns the command that locked the piece.
+    pub fn handle_message(
+        &mut self,
+        envelope: &Envelope,
+        client: &mut Client,
+        game: GameId,
+    ) -> Result<Option<Command>, Fault> {
+        let (Phase::Placing(request, _) | Phase::Listing(request, _) | Phase::Substituting(request, _)) = &self.phase
+        else {
+            return Ok(None);
+        };
+        if envelope.id.as_ref() != Some(request) {
+            return Ok(None);
+        }
+
+        match (mem::take(&mut self.phase), &envelope.message) {
+            (Phase::Placing(_, decision), Message::Delta(_)) => {
+                self.briefing.note_played(decision.favourite);
+                return Ok(Some(decision.place().into()));
+            }
+            (Phase::Placing(_, decision), Message::Error(_)) => {
+                self.phase = Phase::Listing(client.send(Some(game), Placements::default()), decision);
+            }
+            (Phase::Listing(_, decision), Message::Placements(legal)) => {
+                if let Some(state) = client.state(game).filter(|state| decision.turn.goes_on_in(state)) {
+                    let command = decision.substitute(&legal.moves, state)?;
+                    self.phase = Phase::Substituting(client.send(Some(game), command.clone()), Box::new(command));
+                }
+            }
+            (Phase::Substituting(_, command), Message::Delta(_)) => return Ok(Some(*command)),
+            _ => {}
+        }
+        Ok(None)
+    }
+}
+
+fn round_of(state: &State) -> u64 {
+    state.r#match.as_ref().map_or(0, |versus| versus.round)
 }
 
 fn has_piece_to_move(state: &State) -> bool {
     state.status == Status::Playing && state.piece.is_some() && state.countdown_ms.is_none()
-}
-
-/// Tells the bot of a new turn. It keeps what it has calculated if the game went as it expects.
-/// Its protocol has no message for anything else, such as garbage, so it must then start again.
-fn bring_up_to_date(bot: &mut BotProcess, state: &State, forecast: Option<Forecast>) {
-    match forecast {
-        Some(forecast) if bot.is_calculating() && forecast.came_true(state) => {
-            bot.advance(forecast.played(), forecast.new_pieces(state));
-        }
-        _ => bot.start(position::describe(state)),
-    }
-}
-
-fn phase_after_placing(reply: &Message, forecast: Option<Forecast>, client: &mut Client, game: GameId) -> Phase {
-    match reply {
-        Message::Delta(_) => Phase::Idle { forecast },
-        // The move was legal when the piece appeared, but gravity has since taken the piece too low for it.
-        Message::Error(refusal) if refusal.code == "unreachable" => {
-            let (Some(forecast), Some(state)) = (forecast, client.state(game)) else { return START_AFRESH };
-            if !forecast.is_piece_still_in_play(state) {
-                return START_AFRESH;
-            }
-            let request = client.send(Some(game), Input::tap(Action::HardDrop));
-            Phase::Placing { request, forecast: None }
-        }
-        _ => START_AFRESH,
-    }
 }

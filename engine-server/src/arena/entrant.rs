@@ -1,14 +1,17 @@
 //! Which bot is to play, and on what terms.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use minoline_protocol::commands::{self, NewGame};
 use minoline_protocol::process::shell;
-use minoline_protocol::text::{MAX_NAME, printable};
+use minoline_protocol::text::{MAX_NAME, printable, quoted};
+use minoline_protocol::types::Clock;
 
 use super::error::BotError;
 use crate::bot::{Level, MAX_LEVEL};
+use crate::game::{Randomizer, Rules};
 
 /// How long a bot may take to answer, unless the user says otherwise.
 pub const DEFAULT_TIMEOUT_MS: u32 = 5000;
@@ -16,9 +19,14 @@ pub const DEFAULT_TIMEOUT_MS: u32 = 5000;
 /// The word that stands for the built-in bot on the command line and in a report.
 const BUILTIN: &str = "builtin";
 
-/// Checks that bots can play the rule set called `rules`.
+/// This is the game that the Tetris Bot Protocol describes without Minoline's extension.
+const STANDARD_RULES: &str = "modern";
+const STANDARD_WIDTH: u64 = 10;
+const STANDARD_HEIGHT: u64 = 20;
+
+/// Checks that every bot can play the rule set called `rules`.
 pub fn check_rules(rules: &str) -> Result<(), BotError> {
-    if rules == "modern" { Ok(()) } else { Err(BotError::Rules) }
+    if rules == STANDARD_RULES { Ok(()) } else { Err(BotError::Rules) }
 }
 
 /// How a bot is started.
@@ -36,16 +44,17 @@ pub enum Program {
 }
 
 impl Program {
-    /// Reads one side of `minoline arena`: `builtin`, which plays at its strongest, or a shell command.
-    pub fn from_argument(argument: &str, executable: PathBuf) -> Self {
-        if argument == BUILTIN { Self::Builtin { executable, level: MAX_LEVEL } } else { Self::Shell(argument.into()) }
-    }
-
-    /// The reverse of [`from_argument`](Self::from_argument).
-    pub(super) fn as_argument(&self) -> &str {
-        match self {
-            Self::Builtin { .. } => BUILTIN,
-            Self::Shell(line) => line,
+    /// Reads one side of `minoline arena`: `builtin`, `builtin:LEVEL` or a shell command.
+    /// Returns it with its own pace in milliseconds, if it has one.
+    pub(super) fn from_argument(argument: &str, executable: &Path) -> Result<(Self, Option<u64>), BotError> {
+        let builtin = |level| Self::Builtin { executable: executable.into(), level };
+        match argument.split_once(':') {
+            None if argument == BUILTIN => Ok((builtin(MAX_LEVEL), None)),
+            Some((BUILTIN, level)) => match level.parse() {
+                Ok(level @ 1..=MAX_LEVEL) => Ok((builtin(level), Some(pace_ms_of(level)))),
+                _ => Err(BotError::NoSuchLevel { found: quoted(level), highest: MAX_LEVEL }),
+            },
+            _ => Ok((Self::Shell(argument.into()), None)),
         }
     }
 
@@ -78,16 +87,57 @@ pub struct Entrant {
     pub think_time: Duration,
     /// How much longer it may take to answer, and how long it may take to start, before it forfeits.
     pub timeout: Duration,
+    /// The game that it plays, with its clock. In a match this is each seat's game.
+    pub game: NewGame,
+    /// The game time that a piece takes before its time costs.
+    pub pace_ms: u64,
 }
 
 impl Entrant {
-    /// Enters a bot that plays at the pace of `level`.
+    /// Enters a bot that plays the standard game in real time, at the pace of `level`.
     pub fn paced(program: Program, level: u64) -> Self {
-        let seconds_per_piece = 1.0 / Level::numbered(level).pieces_per_second;
-        Self {
-            program,
-            think_time: Duration::from_secs_f64(seconds_per_piece),
-            timeout: Duration::from_millis(DEFAULT_TIMEOUT_MS.into()),
+        let mut game = NewGame::default();
+        game.clock = Clock::Realtime;
+        let pace_ms = pace_ms_of(level);
+        let timeout = Duration::from_millis(DEFAULT_TIMEOUT_MS.into());
+        Self { program, think_time: Duration::from_millis(pace_ms), timeout, game, pace_ms }
+    }
+
+    fn rules(&self) -> &str {
+        self.game.rules.as_deref().unwrap_or(STANDARD_RULES)
+    }
+
+    /// Whether a bot without Minoline's extension can play the game.
+    pub(super) fn has_standard_game(&self) -> bool {
+        let overrides = self.game.overrides.clone().unwrap_or_default();
+        self.rules() == STANDARD_RULES
+            && overrides.width.is_none_or(|width| width == STANDARD_WIDTH)
+            && overrides.height.is_none_or(|height| height == STANDARD_HEIGHT)
+    }
+
+    /// Whether every piece comes from a bag of seven. Those of a scripted queue do not.
+    pub(super) fn is_dealt_from_bag(&self) -> bool {
+        if self.game.setup.as_ref().is_some_and(|setup| !setup.queue.is_empty()) {
+            return false;
+        }
+        match self.game.overrides.as_ref().and_then(|overrides| overrides.randomizer) {
+            Some(randomizer) => randomizer == commands::Randomizer::Bag,
+            None => Rules::built_in().iter().any(|set| set.name == self.rules() && set.randomizer == Randomizer::Bag),
         }
     }
+
+    /// Returns what a bot may know of the game. The seed and the setup would tell it of unseen pieces.
+    pub(super) fn game_as_told(&self) -> NewGame {
+        let mut told = NewGame::default();
+        told.rules = Some(self.rules().into());
+        told.level = self.game.level;
+        told.overrides = self.game.overrides.clone();
+        told.mode = self.game.mode.clone();
+        told.length = self.game.length;
+        told
+    }
+}
+
+fn pace_ms_of(level: u64) -> u64 {
+    (1000.0 / Level::numbered(level).pieces_per_second).round() as u64
 }

@@ -1,9 +1,11 @@
 //! What can go wrong with a bot or a contest.
 
 use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use minoline_protocol::client::ClientError;
+use minoline_protocol::text::quoted;
 
 /// Why a bot forfeits a round. The message becomes the `reason` in its game's state.
 #[derive(Debug, thiserror::Error)]
@@ -20,6 +22,8 @@ pub enum Fault {
     Reported(String),
     #[error("the bot made an illegal move: {0}")]
     Illegal(String),
+    #[error("the bot cannot be told of this game")]
+    LacksExtension,
 }
 
 /// Why a bot cannot play at all.
@@ -28,6 +32,17 @@ pub enum BotError {
     /// The match has a rule set that no bot can be told of.
     #[error("bots play only the `modern` rule set, because the Tetris Bot Protocol can describe no other")]
     Rules,
+    /// The game is one that only Minoline's extension of the protocol can describe.
+    #[error("a bot without the feature `minoline` plays only the `modern` rule set, on a field of 10 by 20")]
+    LacksExtension,
+    /// The built-in bot has no such level.
+    #[error("the level is {found}; expected 1 to {highest}")]
+    NoSuchLevel {
+        /// What was asked for.
+        found: String,
+        /// The highest level that there is.
+        highest: u64,
+    },
     /// The bot answered `rules` with this error.
     #[error("the bot refuses the rule set: {0}")]
     Refuses(String),
@@ -36,16 +51,42 @@ pub enum BotError {
     Spawn(io::Error),
 }
 
-/// Why a contest ended before its last round.
+/// Why a contest cannot begin, or has ended before its last game.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant is described by its message")]
 pub enum ArenaError {
-    /// One of the bots cannot play.
-    #[error(transparent)]
-    Bot(#[from] BotError),
-    /// The engine has gone, or has refused the match.
+    #[error("{command} cannot play: {source}")]
+    Bot { command: String, source: BotError },
     #[error(transparent)]
     Client(#[from] ClientError),
-    /// The caller asked for the contest to stop.
+    #[error("the engine has closed a game that was under way")]
+    GameClosed,
+    #[error("{0}")]
+    Unfit(&'static str),
+    #[error("cannot {action}: {source}")]
+    System { action: &'static str, source: io::Error },
+    #[error("cannot {action} {}: {source}", path.display())]
+    File { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("{}: {cause}", path.display())]
+    Damaged { path: PathBuf, cause: String },
+    #[error("another arena is running in {}; wait for it, or choose another folder", .0.display())]
+    FolderInUse(PathBuf),
+    #[error("{} holds another run: {difference}. Repeat its command, or choose another folder", path.display())]
+    OtherRun { path: PathBuf, difference: String },
+    #[error("{} does not add up with the folders before it: {difference}", path.display())]
+    OtherTerms { path: PathBuf, difference: String },
     #[error("interrupted")]
     Interrupted,
+}
+
+impl ArenaError {
+    /// Returns a function for `map_err` that says which `action` failed on which file.
+    pub(super) fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::File { action, path: path.into(), source }
+    }
+
+    /// Returns a function for `map_err` that says which bot cannot play.
+    pub(super) fn bot(command: &str) -> impl FnOnce(BotError) -> Self {
+        move |source| Self::Bot { command: quoted(command), source }
+    }
 }

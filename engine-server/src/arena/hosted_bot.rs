@@ -1,17 +1,19 @@
 //! A bot in one seat of a match: starting it, forfeiting for it when it fails, and starting it again.
 
 use std::os::fd::BorrowedFd;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use minoline_protocol::client::Client;
-use minoline_protocol::commands::Forfeit;
-use minoline_protocol::messages::Envelope;
-use minoline_protocol::types::{GameId, RequestId, Status};
+use minoline_protocol::commands::{Command, Forfeit};
+use minoline_protocol::messages::{Envelope, Message};
+use minoline_protocol::tbp::Move;
+use minoline_protocol::types::{Clock, GameId, RequestId, Status};
 
 use super::bot_process::BotProcess;
 use super::bridge::Bridge;
 use super::entrant::{Entrant, Program};
 use super::error::{BotError, Fault};
+use super::traffic::Traffic;
 
 /// Plays one seat of a match for a bot, over a connection that its owner lends it.
 ///
@@ -19,9 +21,12 @@ use super::error::{BotError, Fault};
 /// 1. Wake for [`reader`](Self::reader), [`blocked_writer`](Self::blocked_writer) and [`deadline`](Self::deadline).
 /// 2. Pass every message from the engine to [`handle_message`](Self::handle_message).
 /// 3. Call [`run`](Self::run) after each wake-up, and before going back to sleep.
+///
+/// In real time that is all. On a manual clock the owner also says when the bot thinks, moves and forfeits.
 pub struct HostedBot {
     entrant: Entrant,
     name: String,
+    version: String,
     game: Option<GameId>,
     health: Health,
 }
@@ -41,8 +46,8 @@ struct Running {
 }
 
 impl Health {
-    fn start(entrant: &Entrant) -> Result<Self, BotError> {
-        let process = BotProcess::spawn(entrant).map_err(BotError::Spawn)?;
+    fn start(entrant: &Entrant, traffic: Option<Traffic>) -> Result<Self, BotError> {
+        let process = BotProcess::spawn(entrant, traffic).map_err(BotError::Spawn)?;
         Ok(Self::Running(Box::new(Running { process, bridge: Bridge::new(entrant) })))
     }
 }
@@ -50,14 +55,18 @@ impl Health {
 impl HostedBot {
     /// Starts the bot's process, and does not wait for it to be ready.
     pub fn start(entrant: Entrant) -> Result<Self, BotError> {
-        let health = Health::start(&entrant)?;
-        Ok(Self { name: entrant.program.default_name(), entrant, game: None, health })
+        Self::start_with_log(entrant, None)
+    }
+
+    pub(super) fn start_with_log(entrant: Entrant, traffic: Option<Traffic>) -> Result<Self, BotError> {
+        let health = Health::start(&entrant, traffic)?;
+        Ok(Self { name: entrant.program.default_name(), version: String::new(), entrant, game: None, health })
     }
 
     /// If the bot has failed, starts it afresh for the next round.
     pub fn restart_if_failed(&mut self) -> Result<(), BotError> {
         if let Health::Failed { .. } = self.health {
-            self.health = Health::start(&self.entrant)?;
+            self.health = Health::start(&self.entrant, None)?;
         }
         Ok(())
     }
@@ -100,32 +109,42 @@ impl HostedBot {
         }
     }
 
-    /// Takes in a message from the engine, which may be the reply to a command that was sent for the bot.
-    pub fn handle_message(&mut self, envelope: &Envelope, client: &mut Client) {
-        let Some(game) = self.game else { return };
+    /// Takes in a message from the engine. If it says that a command for the bot has locked a piece or
+    /// given up the game, this returns that command.
+    pub fn handle_message(&mut self, envelope: &Envelope, client: &mut Client) -> Option<Command> {
+        let game = self.game?;
         match &mut self.health {
-            Health::Running(running) => running.bridge.handle_message(envelope, &mut running.process, client, game),
-            Health::Failed { forfeit, .. } => {
-                if envelope.id == *forfeit {
-                    *forfeit = None;
+            Health::Running(running) => match running.bridge.handle_message(envelope, client, game) {
+                Ok(played) => return played,
+                Err(fault) => self.health = Health::Failed { fault, forfeit: None },
+            },
+            Health::Failed { fault, forfeit } if forfeit.is_some() && envelope.id == *forfeit => {
+                *forfeit = None;
+                if let Message::Delta(_) = envelope.message {
+                    return Some(forfeit_for(fault).into());
                 }
             }
+            Health::Failed { .. } => {}
         }
+        None
     }
 
     /// Reads from the bot and does whatever is due. A bot that misbehaves forfeits the round, so this
-    /// fails only if the bot refuses to play at all.
+    /// fails only if the bot cannot play at all.
     pub fn run(&mut self, client: &mut Client) -> Result<(), BotError> {
         let was_starting = self.is_starting();
         let outcome = self.play(client);
-        self.adopt_own_name();
+        self.adopt_introduction();
 
         match outcome {
             Ok(()) => {}
             Err(Fault::Reported(reason)) if was_starting => return Err(BotError::Refuses(reason)),
+            Err(Fault::LacksExtension) => return Err(BotError::LacksExtension),
             Err(fault) => self.health = Health::Failed { fault, forfeit: None },
         }
-        self.forfeit_if_failed(client);
+        if self.entrant.game.clock == Clock::Realtime {
+            self.forfeit_if_failed(client);
+        }
         Ok(())
     }
 
@@ -135,43 +154,83 @@ impl HostedBot {
 
         process.exchange();
         while let Some(moves) = process.next_suggestion()? {
-            if let Some(game) = self.game {
-                bridge.handle_suggestion(&moves, client, game)?;
-            }
+            bridge.handle_suggestion(moves, process);
         }
 
         if let Some(deadline) = process.handshake_deadline() {
             if Instant::now() >= deadline {
                 return Err(Fault::Silent(self.entrant.timeout));
             }
-        } else if let Some(game) = self.game {
-            bridge.act(process, client, game)?;
+        } else if let Some(game) = self.game
+            && self.entrant.game.clock == Clock::Realtime
+        {
+            bridge.keep_up(process, client, game);
         }
-        Ok(())
+        bridge.ask_when_due(process)
     }
 
     /// The built-in bot keeps its default name, because that tells its level.
-    fn adopt_own_name(&mut self) {
-        if let Program::Shell(_) = self.entrant.program
-            && let Health::Running(running) = &mut self.health
-            && let Some(name) = running.process.take_name()
-        {
-            self.name = name;
+    fn adopt_introduction(&mut self) {
+        let Health::Running(running) = &mut self.health else { return };
+        let Some(introduction) = running.process.take_introduction() else { return };
+        self.version = introduction.version;
+        if matches!(self.entrant.program, Program::Shell(_)) && !introduction.name.is_empty() {
+            self.name = introduction.name;
         }
     }
 
     /// A bot can fail before its game has begun or during a pause, so the forfeit waits for the game to run.
-    fn forfeit_if_failed(&mut self, client: &mut Client) {
+    pub(super) fn forfeit_if_failed(&mut self, client: &mut Client) {
         let Health::Failed { fault, forfeit } = &mut self.health else { return };
         let Some(game) = self.game else { return };
 
         let is_playing = client.state(game).is_some_and(|state| state.status == Status::Playing);
         if is_playing && forfeit.is_none() {
-            let mut command = Forfeit::default();
-            command.reason = Some(fault.to_string());
-            *forfeit = Some(client.send(Some(game), command));
+            *forfeit = Some(client.send(Some(game), forfeit_for(fault)));
         }
     }
+}
+
+/// For the referee. A bot that has failed neither thinks nor moves.
+impl HostedBot {
+    pub(super) fn version(&self) -> &str {
+        &self.version
+    }
+
+    pub(super) fn begin_turn(&mut self, client: &Client) {
+        if let Health::Running(running) = &mut self.health
+            && let Some(state) = self.game.and_then(|game| client.state(game))
+        {
+            running.bridge.begin_turn(&mut running.process, state);
+        }
+    }
+
+    pub(super) fn is_thinking(&self) -> bool {
+        self.running().is_some_and(|running| running.bridge.is_thinking())
+    }
+
+    pub(super) fn chosen_moves(&self) -> Option<&[Move]> {
+        self.running()?.bridge.chosen_moves()
+    }
+
+    pub(super) fn play_move(&mut self, client: &mut Client) {
+        if let Health::Running(running) = &mut self.health
+            && let Some(game) = self.game
+        {
+            running.bridge.play_move(client, game);
+        }
+    }
+
+    /// Returns the wall time of all its turns, unless it has failed.
+    pub(super) fn time_thought(&self) -> Option<Duration> {
+        Some(self.running()?.bridge.time_thought())
+    }
+}
+
+fn forfeit_for(fault: &Fault) -> Forfeit {
+    let mut forfeit = Forfeit::default();
+    forfeit.reason = Some(fault.to_string());
+    forfeit
 }
 
 impl Drop for HostedBot {

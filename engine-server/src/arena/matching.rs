@@ -4,23 +4,17 @@ use minoline_protocol::messages::Placement;
 use minoline_protocol::tbp::Move;
 use minoline_protocol::types::Spin;
 
-/// One move, as the bot and as the engine each put it.
-pub struct LegalMove<'a> {
-    pub suggestion: Move,
-    pub placement: &'a Placement,
-}
-
 /// Returns the first of a bot's suggestions that is legal.
 ///
 /// Moves are compared by their cells, because an I, O, S or Z covers the same cells in more than one
 /// orientation. A bot may also judge spins by other rules, so the nearest spin is good enough.
-pub fn first_legal<'a>(suggestions: &[Move], legal: &'a [Placement]) -> Option<LegalMove<'a>> {
-    for &suggestion in suggestions {
+pub fn first_legal<'a>(suggestions: &[Move], legal: &'a [Placement]) -> Option<&'a Placement> {
+    for suggestion in suggestions {
         let cells = suggestion.location.cells();
         let on_those_cells = legal.iter().filter(|placement| placement.cells == cells);
         let nearest = on_those_cells.min_by_key(|placement| spin_distance(placement.spin, suggestion.spin));
-        if let Some(placement) = nearest {
-            return Some(LegalMove { suggestion, placement });
+        if nearest.is_some() {
+            return nearest;
         }
     }
     None
@@ -57,9 +51,7 @@ mod tests {
         let legal = [placement(on_the_floor, Spin::None), placement(on_the_floor, Spin::Mini)];
         let suggestions = [in_the_air, on_the_floor].map(|location| Move { location, spin: Spin::Full });
 
-        let chosen = first_legal(&suggestions, &legal).unwrap();
-        assert_eq!(chosen.suggestion, suggestions[1]);
-        assert_eq!(chosen.placement, &legal[1]);
+        assert_eq!(first_legal(&suggestions, &legal), Some(&legal[1]));
     }
 
     proptest! {

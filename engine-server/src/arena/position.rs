@@ -1,90 +1,205 @@
-//! Describes a game's state in the words of the Tetris Bot Protocol.
+//! A game as a bot knows it: the position that it is told of, and what it expects a move to lead to.
 
-use minoline_protocol::tbp::{Randomizer, Start};
-use minoline_protocol::types::{Board, Cell, Kind, State};
+use minoline_protocol::tbp::{Move, Randomizer, Start};
+use minoline_protocol::types::{Cell, Kind, State};
 
 /// The protocol's board always has this size.
 const ROWS: usize = 40;
 const COLUMNS: usize = 10;
+const BAG_SIZE: usize = Kind::ALL.len();
 
-/// Returns the position of a game whose piece has just appeared.
-pub fn describe(state: &State) -> Start {
-    let mut queue = Vec::new();
-    if let Some(piece) = &state.piece {
-        queue.push(piece.r#type);
-    }
-    queue.extend(&state.next);
-    let bag_state = left_in_bag(state, &queue);
+type Row = [Option<char>; COLUMNS];
 
-    Start {
-        hold: state.hold,
-        queue,
-        // The engine's combo is 0 after the first clear, where a bot's is 1.
-        combo: state.combo.map_or(0, |combo| combo + 1),
-        back_to_back: state.back_to_back,
-        board: rows_of(&state.board),
-        randomizer: Some(Randomizer::SevenBag { bag_state }),
-    }
+#[derive(Clone, Debug, PartialEq)]
+pub struct Position {
+    /// The rows of a narrower field are padded with empty cells.
+    rows: Vec<Row>,
+    width: usize,
+    hold: Option<Kind>,
+    /// The piece in play comes first, and then the previews.
+    queue: Vec<Kind>,
 }
 
-/// Returns the pieces that are still in the bag once the whole queue has been dealt.
-///
-/// The engine does not send its bag, but a player could work it out, and so does this. Every piece
-/// dealt so far is locked, in hold or in the queue. Each seven of them emptied a bag, and the
-/// remainder, which are the last of the queue, came from the bag that is open now.
-fn left_in_bag(state: &State, queue: &[Kind]) -> Vec<Kind> {
-    let dealt = state.pieces as usize + usize::from(state.hold.is_some()) + queue.len();
-    let dealt_from_open_bag = dealt % Kind::ALL.len();
-    let taken = &queue[queue.len().saturating_sub(dealt_from_open_bag)..];
-    Kind::ALL.into_iter().filter(|kind| !taken.contains(kind)).collect()
-}
-
-fn rows_of(board: &Board) -> Vec<[Option<char>; COLUMNS]> {
-    let mut rows = vec![[None; COLUMNS]; ROWS];
-    for (y, row) in rows.iter_mut().enumerate() {
-        for (x, letter) in row.iter_mut().enumerate() {
-            let cell = board.cell(x, y);
-            if cell != Cell::Empty {
-                *letter = Some(cell.letter());
+impl Position {
+    /// Returns the position of a game whose piece has not been held yet.
+    pub fn of(state: &State) -> Self {
+        let mut rows = vec![[None; COLUMNS]; ROWS];
+        for (row, locked) in rows.iter_mut().zip(state.board.rows()) {
+            for (letter, cell) in row.iter_mut().zip(locked.cells()) {
+                if cell != Cell::Empty {
+                    *letter = Some(cell.letter());
+                }
             }
         }
+
+        let mut queue = Vec::new();
+        if let Some(piece) = &state.piece {
+            queue.push(piece.r#type);
+        }
+        queue.extend(&state.next);
+        Self { rows, width: COLUMNS.min(state.width as usize), hold: state.hold, queue }
     }
-    rows
+
+    /// Returns the `start` message for this position, which is that of `state`.
+    pub fn to_start(&self, state: &State, bag: Option<&Bag>) -> Start {
+        Start {
+            hold: self.hold,
+            queue: self.queue.clone(),
+            // The engine's combo is 0 after the first clear, where a bot's is 1.
+            combo: state.combo.map_or(0, |combo| combo + 1),
+            back_to_back: state.back_to_back,
+            board: self.rows.clone(),
+            randomizer: bag.map(|bag| Randomizer::SevenBag { bag_state: bag.pieces_left() }),
+        }
+    }
+
+    /// Returns what a bot makes of `play`, or None if it has no such piece or the piece does not fit.
+    pub fn after(&self, played: Move) -> Option<Self> {
+        let kind = played.location.r#type;
+        let mut next = self.clone();
+        next.take_piece(kind)?;
+        for [x, y] in played.location.cells() {
+            if !self.is_free(x, y) {
+                return None;
+            }
+            next.rows[y as usize][x as usize] = Some(kind.letter());
+        }
+
+        next.rows.retain(|row| row[..self.width].contains(&None));
+        next.rows.resize(ROWS, [None; COLUMNS]);
+        Some(next)
+    }
+
+    /// The protocol has no word for a hold. Playing another piece than the first implies one.
+    fn take_piece(&mut self, kind: Kind) -> Option<()> {
+        let in_play = self.take_from_queue()?;
+        if in_play == kind {
+            return Some(());
+        }
+        let incoming = match self.hold.replace(in_play) {
+            Some(held) => held,
+            None => self.take_from_queue()?,
+        };
+        if incoming == kind { Some(()) } else { None }
+    }
+
+    fn take_from_queue(&mut self) -> Option<Kind> {
+        if self.queue.is_empty() { None } else { Some(self.queue.remove(0)) }
+    }
+
+    fn is_free(&self, x: i8, y: i8) -> bool {
+        let (Ok(x), Ok(y)) = (usize::try_from(x), usize::try_from(y)) else { return false };
+        x < self.width && y < ROWS && self.rows[y][x].is_none()
+    }
+
+    /// Whether the piece is at hand and would lie still there, whether or not it can get there.
+    pub fn has_place_for(&self, played: Move) -> bool {
+        self.after(played).is_some() && played.location.cells().iter().any(|&[x, y]| !self.is_free(x, y - 1))
+    }
+
+    /// If `actual` is this position with a longer queue, returns the pieces that have joined it.
+    pub fn new_pieces_in<'a>(&self, actual: &'a Self) -> Option<&'a [Kind]> {
+        if self.rows != actual.rows || self.hold != actual.hold {
+            return None;
+        }
+        actual.queue.strip_prefix(self.queue.as_slice())
+    }
+}
+
+/// Follows which pieces have come out of the bag. The engine does not say, but a player could work it out.
+pub struct Bag {
+    /// Whether the game began with a piece in hold, which came from no bag.
+    began_with_hold: bool,
+    /// How many pieces have been dealt, up to the end of the queue. Each seven of them emptied a bag.
+    dealt: usize,
+    /// The latest piece that was seen at each place of a bag.
+    seen: [Option<Kind>; BAG_SIZE],
+}
+
+impl Bag {
+    pub fn new(began_with_hold: bool) -> Self {
+        Self { began_with_hold, dealt: 0, seen: [None; BAG_SIZE] }
+    }
+
+    /// Looks at the queue of a new turn. Every piece before that queue is locked or in hold.
+    pub fn follow(&mut self, position: &Position, pieces_locked: u64) {
+        let has_held_a_dealt_piece = position.hold.is_some() && !self.began_with_hold;
+        self.dealt = pieces_locked as usize + usize::from(has_held_a_dealt_piece);
+        for &kind in &position.queue {
+            self.seen[self.dealt % BAG_SIZE] = Some(kind);
+            self.dealt += 1;
+        }
+    }
+
+    fn pieces_left(&self) -> Vec<Kind> {
+        let taken = &self.seen[..self.dealt % BAG_SIZE];
+        Kind::ALL.into_iter().filter(|&kind| !taken.contains(&Some(kind))).collect()
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use minoline_protocol::types::Kind::{I, J, L, O, S, T, Z};
-    use minoline_protocol::types::Piece;
+    use minoline_protocol::types::{Location, Orientation, Spin};
 
     use super::*;
 
-    /// Returns the bag that a bot is told of while the queue is IOTJLS.
-    fn bag(pieces_locked: u64, hold: Option<Kind>) -> Vec<Kind> {
-        let mut piece = Piece::default();
-        piece.r#type = I;
+    /// The rows are given from the bottom, and set the width.
+    fn position(rows: &[&str], hold: Option<Kind>, queue: &[Kind]) -> Position {
         let mut state = State::default();
-        state.piece = Some(piece);
-        state.next = vec![O, T, J, L, S];
-        state.pieces = pieces_locked;
+        state.width = rows[0].len() as u64;
+        state.board = rows.iter().map(|row| row.parse().unwrap()).collect();
+        state.next = queue.to_vec();
         state.hold = hold;
+        Position::of(&state)
+    }
 
-        let Some(Randomizer::SevenBag { bag_state }) = describe(&state).randomizer else { panic!("no bag") };
-        bag_state
+    fn north(kind: Kind, x: i8, y: i8) -> Move {
+        Move { location: Location { r#type: kind, orientation: Orientation::North, x, y }, spin: Spin::None }
+    }
+
+    fn left_in_bag(bag: &mut Bag, pieces_locked: u64, hold: Option<Kind>, queue: &[Kind]) -> Vec<Kind> {
+        bag.follow(&position(&["...."], hold, queue), pieces_locked);
+        bag.pieces_left()
     }
 
     #[test]
     fn the_bag_is_right_for_the_end_of_the_queue_and_never_empty() {
-        assert_eq!(bag(0, None), [Z]);
-        assert_eq!(bag(1, None), Kind::ALL);
-        assert_eq!(bag(2, Some(Z)), [I, O, T, J, Z]);
+        let queue = [I, O, T, J, L, S];
+        assert_eq!(left_in_bag(&mut Bag::new(false), 0, None, &queue), [Z]);
+        assert_eq!(left_in_bag(&mut Bag::new(false), 1, None, &queue), Kind::ALL);
+        assert_eq!(left_in_bag(&mut Bag::new(false), 2, Some(Z), &queue), [I, O, T, J, Z]);
+        assert_eq!(left_in_bag(&mut Bag::new(true), 0, Some(Z), &queue), [Z]);
     }
 
     #[test]
-    fn the_board_has_forty_rows_from_the_bottom() {
-        let board = ["G........T"].into_iter().map(|row| row.parse().unwrap()).collect();
-        let rows = rows_of(&board);
-        assert_eq!(rows[0], [Some('G'), None, None, None, None, None, None, None, None, Some('T')]);
+    fn the_bag_remembers_pieces_that_have_left_a_short_queue() {
+        let mut bag = Bag::new(false);
+        left_in_bag(&mut bag, 0, None, &[I, O]);
+        left_in_bag(&mut bag, 1, None, &[O, T]);
+        assert_eq!(left_in_bag(&mut bag, 2, None, &[T, J]), [L, S, Z]);
+    }
+
+    #[test]
+    fn the_board_has_forty_rows_of_ten_from_the_bottom() {
+        let rows = position(&["G..T"], None, &[]).rows;
+        assert_eq!(rows[0], [Some('G'), None, None, Some('T'), None, None, None, None, None, None]);
         assert_eq!(rows[1..], [[None; 10]; 39]);
+    }
+
+    #[test]
+    fn a_move_clears_its_lines_and_implies_its_hold() {
+        let expected = position(&["GG.."], None, &[T, O, S]).after(north(O, 2, 0)).unwrap();
+        assert_eq!(expected.new_pieces_in(&position(&["..OO"], Some(T), &[S, Z, L])), Some([Z, L].as_slice()));
+        assert_eq!(expected.new_pieces_in(&position(&["G.GG", "..OO"], Some(T), &[S, Z, L])), None);
+    }
+
+    #[test]
+    fn a_piece_has_no_place_in_the_air_in_a_wall_or_out_of_turn() {
+        let position = position(&["GG.."], Some(I), &[O, S]);
+        assert!(position.has_place_for(north(O, 0, 1)));
+        for refused in [north(O, 2, 1), north(O, 3, 0), north(O, 1, 0), north(O, -128, -128), north(S, 1, 1)] {
+            assert!(!position.has_place_for(refused), "{refused:?}");
+        }
     }
 }

@@ -1,162 +1,136 @@
-//! Plays two bots against each other for many rounds, with no terminal.
+//! Plays one game to its end. In virtual time it decides who thinks and moves when.
 
-use std::os::fd::BorrowedFd;
-use std::time::Instant;
+use std::time::Duration;
 
-use minoline_protocol::client::{Client, ClientError};
-use minoline_protocol::commands::{NewMatch, Rematch};
-use minoline_protocol::types::{Clock, GameId, Status};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use minoline_protocol::client::ClientError;
+use minoline_protocol::commands::{Advance, Close, NewGame, Place, Placements};
+use minoline_protocol::types::{Clock, State, Status};
 
-use super::entrant::Entrant;
 use super::error::ArenaError;
+use super::host::Host;
 use super::hosted_bot::HostedBot;
-use super::report::{Report, Side};
+use super::matching::first_legal;
+use super::record::{GameRecord, SeatRecord, is_loss};
+use super::schedule::Fixture;
+use super::terms::opening;
+use super::transcript::reopening;
 
-/// What two bots are to play: one match on the real-time clock, with rematches.
-#[derive(Clone, Debug)]
-pub struct Contest {
-    /// Bot A and bot B.
-    pub entrants: [Entrant; 2],
-    /// How many rounds they play. The command line and the report call a round a game.
-    pub rounds: u64,
-    /// A round is drawn when a bot has placed this many pieces.
-    pub piece_limit: u64,
-    /// The seed of the first round. Each later round takes the next.
-    pub seed: Option<u64>,
-    /// Whether the engine keeps a replay of each round.
-    pub record: bool,
+/// A move cannot lose with more rows free than this: four for its piece, and four for the next to appear in.
+const ROWS_OF_DANGER: u64 = 8;
+
+/// A finished game.
+pub struct Played {
+    pub record: GameRecord,
+    /// The text of its replay.
+    pub replay: Vec<u8>,
+    /// The wall time that each seat's bot had, unless it failed.
+    pub times_thought: Vec<Option<Duration>>,
 }
 
-/// Plays a contest on the engine behind `client`, and passes a line about each round to `on_progress`.
+/// Plays `game` with the bots that `host` has started. `players` and `paces_ms` are for each seat.
+pub fn play(
+    mut host: Host,
+    fixture: &Fixture,
+    game: &NewGame,
+    players: &[String],
+    paces_ms: &[u64],
+) -> Result<Played, ArenaError> {
+    host.wait_for_bots()?;
+    host.open(opening(game, players))?;
+    if game.clock == Clock::Manual {
+        play_in_virtual_time(&mut host, paces_ms)?;
+    }
+    host.run_until(|host| host.states().all(|state| state.status == Status::Over) && !host.client.awaits_reply())?;
+
+    let states: Vec<State> = host.states().cloned().collect();
+    let mut seats: Vec<_> = fixture.bots.iter().zip(&states).map(|(&bot, state)| SeatRecord::new(bot, state)).collect();
+    for (seat, record) in seats.iter_mut().enumerate() {
+        if let Some(outcome) = loss_by_unplayed_move(&mut host, game, &states, seat)? {
+            record.outcome = outcome;
+        }
+    }
+
+    Ok(Played {
+        record: GameRecord::new(fixture, seats, host.transcript.digest()),
+        replay: host.transcript.to_replay(game, &states),
+        times_thought: host.bots.iter().map(HostedBot::time_thought).collect(),
+    })
+}
+
+/// Each seat moves one pace after its piece has appeared. The clock jumps from one such instant to the next.
+fn play_in_virtual_time(host: &mut Host, paces_ms: &[u64]) -> Result<(), ArenaError> {
+    let mut now_ms = 0;
+    let mut moves_at_ms = paces_ms.to_vec();
+    while !host.has_ended() {
+        let next_ms = moves_at_ms.iter().copied().min().unwrap_or(now_ms);
+        advance(host, next_ms - now_ms)?;
+        now_ms = next_ms;
+
+        // All who move at this instant decide before any of them plays, so none sees another's move.
+        let movers: Vec<usize> = (0..paces_ms.len()).filter(|&seat| moves_at_ms[seat] == now_ms).collect();
+        for &seat in &movers {
+            host.bots[seat].begin_turn(host.client);
+        }
+        host.run_until(|host| !host.bots.iter().any(HostedBot::is_thinking))?;
+
+        for seat in movers {
+            if !host.has_ended() {
+                let cost_ms = play_move(host, seat)?;
+                moves_at_ms[seat] = now_ms + cost_ms + paces_ms[seat];
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The reply is about one seat. The other's state is complete once it shows the same time.
+fn advance(host: &mut Host, ms: u64) -> Result<(), ArenaError> {
+    host.send(Advance::new(ms));
+    host.run_until(|host| {
+        let times_ms = || host.states().map(|state| state.time_ms);
+        !host.client.awaits_reply() && (times_ms().min() == times_ms().max() || host.has_ended())
+    })
+}
+
+/// Returns the move's time cost.
+fn play_move(host: &mut Host, seat: usize) -> Result<u64, ArenaError> {
+    host.bots[seat].play_move(host.client);
+    host.wait_for_replies()?;
+    host.bots[seat].forfeit_if_failed(host.client);
+    host.wait_for_replies()?;
+    Ok(host.states().nth(seat).and_then(|state| state.entry_ms).unwrap_or(0))
+}
+
+/// The engine takes two moves of one instant in turn, and the first may end the match. The second seat must
+/// not escape a loss by that. So if it is in danger, the match is played again with its move first.
 ///
-/// It stops early when `interrupt` becomes readable. However it returns, the bots' processes have ended.
-pub fn run(
-    contest: &Contest,
-    client: &mut Client,
-    interrupt: BorrowedFd,
-    mut on_progress: impl FnMut(&str),
-) -> Result<Report, ArenaError> {
-    let [a, b] = &contest.entrants;
-    let bots = [HostedBot::start(a.clone())?, HostedBot::start(b.clone())?];
-    let mut referee = Referee { client, bots, interrupt, first_game: None };
-    referee.wait_for_bots()?;
+/// Returns the outcome with which that move loses, if it does.
+fn loss_by_unplayed_move(
+    host: &mut Host,
+    game: &NewGame,
+    states: &[State],
+    seat: usize,
+) -> Result<Option<String>, ClientError> {
+    let Some(unplayed) = host.bots[seat].chosen_moves().filter(|_| is_in_danger(&states[seat])) else {
+        return Ok(None);
+    };
 
-    let mut report = Report::new([
-        Side::new(referee.bots[0].name(), a.program.as_argument()),
-        Side::new(referee.bots[1].name(), b.program.as_argument()),
-    ]);
-    let games = referee.start_match(contest)?;
-    for round in 1..=contest.rounds {
-        if round > 1 {
-            referee.start_rematch(games[0])?;
-        }
-        referee.run_until(|referee| games.iter().all(|&game| referee.is_over(game)))?;
-
-        if let [Some(a), Some(b)] = games.map(|game| referee.client.state(game)) {
-            let summary = report.add_round([a, b]);
-            on_progress(&format!("game {round} of {}: {summary}", contest.rounds));
-        }
+    let games = reopening(game, states).send(host.client)?;
+    for (seat, command) in host.transcript.commands_before_last_step() {
+        host.client.send(games.get(seat).copied(), command);
     }
-    Ok(report)
+    let Some(&retried) = games.get(seat) else { return Ok(None) };
+    let legal = host.client.call_on(retried, Placements::default())?.moves;
+    if let Some(placement) = first_legal(unplayed, &legal) {
+        host.client.call_on(retried, Place::new(placement))?;
+    }
+
+    let outcome = host.client.state(retried).and_then(|state| state.outcome.clone());
+    host.client.call_on(retried, Close::default())?;
+    Ok(outcome.filter(|outcome| is_loss(outcome)))
 }
 
-/// The event loop of a contest. Its one connection holds both seats.
-struct Referee<'a> {
-    client: &'a mut Client,
-    bots: [HostedBot; 2],
-    interrupt: BorrowedFd<'a>,
-    /// The game of bot A, once the match has started.
-    first_game: Option<GameId>,
-}
-
-impl Referee<'_> {
-    /// Opens the match, seats the bots, and returns their games.
-    fn start_match(&mut self, contest: &Contest) -> Result<[GameId; 2], ArenaError> {
-        let mut new_match = NewMatch::default();
-        new_match.clock = Clock::Realtime;
-        new_match.seed = contest.seed;
-        new_match.player = Some(self.bots[0].name().into());
-        new_match.opponent = Some(self.bots[1].name().into());
-        new_match.record = contest.record;
-        new_match.keep = contest.record;
-        new_match.piece_limit = Some(contest.piece_limit);
-        let snapshot = self.client.call(new_match)?;
-        let Some(versus) = &snapshot.state.r#match else {
-            return Err(ClientError::Nonsense("a match with no opponent".into()).into());
-        };
-
-        self.first_game = Some(snapshot.game);
-        self.bots[0].take_seat(snapshot.game);
-        self.bots[1].take_seat(versus.opponent);
-        Ok([snapshot.game, versus.opponent])
-    }
-
-    fn start_rematch(&mut self, game: GameId) -> Result<(), ArenaError> {
-        for bot in &mut self.bots {
-            bot.restart_if_failed()?;
-        }
-        self.wait_for_bots()?;
-
-        // One request is enough, because this connection holds both seats.
-        self.client.call_on(game, Rematch::default())?;
-        Ok(())
-    }
-
-    fn wait_for_bots(&mut self) -> Result<(), ArenaError> {
-        self.run_until(|referee| !referee.bots.iter().any(HostedBot::is_starting))
-    }
-
-    fn is_over(&self, game: GameId) -> bool {
-        self.client.state(game).is_none_or(|state| state.status == Status::Over)
-    }
-
-    fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) -> Result<(), ArenaError> {
-        loop {
-            self.client.receive()?;
-            while let Some(envelope) = self.client.take_message() {
-                for bot in &mut self.bots {
-                    bot.handle_message(&envelope, self.client);
-                }
-            }
-            for seat in self.order_of_play() {
-                self.bots[seat].run(self.client)?;
-            }
-
-            if is_done(self) {
-                return Ok(());
-            }
-            self.sleep()?;
-        }
-    }
-
-    /// The order changes with each piece, so that neither bot is always the first to move.
-    fn order_of_play(&self) -> [usize; 2] {
-        let state = self.first_game.and_then(|game| self.client.state(game));
-        let pieces = state.map_or(0, |state| state.pieces);
-        if pieces.is_multiple_of(2) { [0, 1] } else { [1, 0] }
-    }
-
-    /// Sleeps until the engine or a bot needs attention. Fails if the contest has been interrupted.
-    fn sleep(&self) -> Result<(), ArenaError> {
-        let engine = self.client.connection();
-        let mut readers = vec![engine.reader()];
-        let mut writers = Vec::from_iter(engine.blocked_writer());
-        for bot in &self.bots {
-            readers.extend(bot.reader());
-            writers.extend(bot.blocked_writer());
-        }
-        let mut watched = vec![PollFd::new(&self.interrupt, PollFlags::IN)];
-        watched.extend(readers.iter().map(|reader| PollFd::new(reader, PollFlags::IN)));
-        watched.extend(writers.iter().map(|writer| PollFd::new(writer, PollFlags::OUT)));
-
-        let deadline = self.bots.iter().filter_map(HostedBot::deadline).min();
-        let time_left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        let timeout = time_left.and_then(|time| Timespec::try_from(time).ok());
-        // A failure, as when a signal arrives, is only an early wake-up. The next sleep sees the interrupt.
-        let _ = poll(&mut watched, timeout.as_ref());
-
-        let is_interrupted = !watched[0].revents().is_empty();
-        if is_interrupted { Err(ArenaError::Interrupted) } else { Ok(()) }
-    }
+fn is_in_danger(state: &State) -> bool {
+    let pending = state.r#match.as_ref().map_or(0, |versus| versus.pending);
+    state.board.rows().len() as u64 + pending + ROWS_OF_DANGER >= state.height
 }

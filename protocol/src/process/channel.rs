@@ -7,6 +7,8 @@ use std::os::unix::net::UnixStream;
 use std::process::Command;
 use std::time::Duration;
 
+use rustix::process::Signal;
+
 use super::child::Child;
 use crate::codec::lines::{Line, Lines, write_line};
 
@@ -95,6 +97,13 @@ impl Channel {
     /// While output waits, the descriptor that becomes writable when `exchange` can write more.
     pub fn blocked_writer(&self) -> Option<BorrowedFd<'_>> {
         if self.unsent.is_empty() { None } else { Some(self.writer.as_fd()) }
+    }
+
+    /// Sends a signal to a child that leads a process group, and to all that it has started.
+    pub fn signal_group(&self, signal: Signal) {
+        if let Some(child) = &self.child {
+            child.signal_group(signal);
+        }
     }
 
     /// Ends a child whose output has ended, and says how it went. Returns None for a socket.

@@ -52,6 +52,13 @@ impl Child {
         }
     }
 
+    /// Once the child has been reaped its number may be someone else's, so nothing is sent then.
+    pub fn signal_group(&self, signal: Signal) {
+        if self.leads_group && self.status.is_none() {
+            let _ = kill_process_group(Pid::from_child(&self.process), signal);
+        }
+    }
+
     fn take_stderr_tail(&mut self) -> String {
         let Some(reader) = self.stderr_tail.take() else { return String::new() };
         wait_until(STDERR_PATIENCE, || reader.is_finished());
@@ -65,9 +72,7 @@ impl Child {
         if self.status.is_none() {
             let pid = Pid::from_child(&self.process);
             wait_until(self.grace, || has_exited_or_stopped(pid));
-            if self.leads_group {
-                let _ = kill_process_group(pid, Signal::KILL);
-            }
+            self.signal_group(Signal::KILL);
             let _ = self.process.kill();
             self.status = self.process.wait().ok();
         }

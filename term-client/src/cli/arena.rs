@@ -1,44 +1,77 @@
-//! `minoline arena`: has the engine crate referee two bots, and prints its report.
+//! `minoline arena`: has the engine crate referee bots, and prints its report.
 
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-use minoline_engine::arena::{self, ArenaError, Contest, Entrant, Program};
+use minoline_engine::arena::{ArenaError, Contest, Report, Run, Terms, report_on_folders};
+use minoline_protocol::client::ClientError;
+use minoline_protocol::types::REVISION;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use super::flags::ArenaFlags;
+use super::arena_flags::ArenaFlags;
+use super::arena_terms::terms;
 use super::output::{note, say};
 use crate::draw::text::pad;
 use crate::engine::{self, Listen};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::paths;
 use crate::terminal::TerminalError;
 use crate::wait::Signals;
 
-/// The width of the table's column of names.
-const NAME_COLUMNS: i32 = 18;
+const DEFAULT_GAMES: u64 = 10;
 
 pub fn run(flags: &ArenaFlags) -> Result<()> {
-    arena::check_rules(&flags.rules)?;
-    // A signal that simply ended this process would leave the bots running.
-    let signals = Signals::catch(&[SIGINT, SIGTERM, SIGHUP]).map_err(TerminalError::Io)?;
-    let mut client = engine::open(&flags.remote.to_remote(), Listen::WhereWatchLooks).map_err(ArenaError::Client)?;
-
-    let report = arena::run(&contest(flags), &mut client, signals.as_fd(), note)?;
-    if flags.json { say(&report.to_json().to_string()) } else { say(&report.to_table(|name| pad(name, NAME_COLUMNS))) }
+    if flags.report.is_empty() { play(flags) } else { print(&report_on_folders(&flags.report, flags.sprt)?, flags) }
 }
 
-fn contest(flags: &ArenaFlags) -> Contest {
-    let entrant = |argument: &str| Entrant {
-        program: Program::from_argument(argument, paths::PROGRAM.clone()),
-        think_time: Duration::from_millis(flags.think_ms.into()),
-        timeout: Duration::from_millis(flags.timeout_ms.into()),
-    };
+fn play(flags: &ArenaFlags) -> Result<()> {
+    let open_client = || engine::open(&flags.remote.to_remote(), Listen::WhereWatchLooks).map_err(ArenaError::Client);
+    // A signal that simply ended this process would leave the bots running.
+    let signals = Signals::catch(&[SIGINT, SIGTERM, SIGHUP]).map_err(TerminalError::Io)?;
+    let mut client = open_client()?;
+    let is_engine_older = client.hello().revision < REVISION;
+    let mut run = Run::prepare(contest(flags, terms(flags, &mut client)?), &mut client, signals.as_fd())?;
+
+    let mut clients = vec![client];
+    for _ in 1..flags.jobs.min(run.total_games().unwrap_or(u64::MAX)) {
+        clients.push(open_client()?);
+    }
+    let ending = run.play(clients, signals.as_fd(), note);
+
+    if let Some(times) = run.report().describe_times_thought() {
+        note(&times);
+    }
+    if run.report().games() > 0 || matches!(ending, Err(ArenaError::Interrupted)) {
+        print(run.report(), flags)?;
+    }
+    match ending {
+        Err(ArenaError::Client(ClientError::Refused(refusal))) if is_engine_older && refusal.code == "bad_command" => {
+            Err(Error::OlderEngine)
+        }
+        other => Ok(other?),
+    }
+}
+
+fn contest(flags: &ArenaFlags, terms: Terms) -> Contest {
     Contest {
-        entrants: [entrant(&flags.a), entrant(&flags.b)],
-        rounds: flags.games,
-        piece_limit: flags.piece_limit,
+        bots: flags.bots.clone(),
+        names: flags.names.clone(),
+        executable: paths::PROGRAM.clone(),
+        terms,
+        timeout: Duration::from_millis(flags.time.timeout_ms.into()),
+        games: if flags.sprt.is_some() { flags.games } else { flags.games.or(Some(DEFAULT_GAMES)) },
+        sprt: flags.sprt,
         seed: flags.seed,
         record: flags.record,
+        out: flags.out.clone(),
+        traffic: flags.traffic,
+    }
+}
+
+fn print(report: &Report, flags: &ArenaFlags) -> Result<()> {
+    if flags.json {
+        say(&report.to_json().to_string())
+    } else {
+        say(&report.to_table(|name, columns| pad(name, columns as i32)))
     }
 }

@@ -1,15 +1,15 @@
 //! Declares the subcommands and their flags. The doc comments on them are the text of `--help`.
 
-use std::convert::Infallible;
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
-use minoline_engine::arena::{DEFAULT_TIMEOUT_MS, MAX_LEVEL};
+use minoline_engine::arena::MAX_LEVEL;
 
+use super::arena_flags::ArenaFlags;
+use super::shared_flags::{RemoteFlags, lower_case};
 use super::solve_flags::SolveFlags;
 use crate::config::MAX_FIRST_TO;
-use crate::engine::Remote;
 
 /// A falling-block game for the terminal. With no command, it opens the menu.
 #[derive(Parser)]
@@ -46,7 +46,7 @@ pub enum Command {
         socket: Option<PathBuf>,
     },
     /// Play bots against each other and report the result
-    Arena(ArenaFlags),
+    Arena(Box<ArenaFlags>),
     /// Run the built-in bot, which speaks the Tetris Bot Protocol on stdin and stdout
     Bot {
         /// How well it plays. The top level thinks for as long as it is let
@@ -83,28 +83,6 @@ pub enum BotGoal {
 
 fn bot_level() -> RangedU64ValueParser {
     value_parser!(u64).range(1..=MAX_LEVEL)
-}
-
-/// Lets a user write the name of a rule set or a mode in either case.
-pub fn lower_case(name: &str) -> Result<String, Infallible> {
-    Ok(name.to_lowercase())
-}
-
-/// An engine to use in place of the client's own.
-#[derive(Args)]
-pub struct RemoteFlags {
-    /// Use the engine that listens on this socket
-    #[arg(long, value_name = "PATH", conflicts_with = "engine")]
-    socket: Option<PathBuf>,
-    /// Use the engine that this shell command speaks for, such as 'ssh host minoline connect'
-    #[arg(long, value_name = "COMMAND", value_hint = ValueHint::CommandString)]
-    engine: Option<String>,
-}
-
-impl RemoteFlags {
-    pub fn to_remote(&self) -> Remote {
-        Remote { socket: self.socket.clone(), engine: self.engine.clone() }
-    }
 }
 
 #[derive(Args)]
@@ -245,38 +223,4 @@ pub struct LimitFlags {
     /// Keep the game of a player whose connection dropped for this long [default: 3600]
     #[arg(long, value_name = "SECONDS")]
     pub abandon_after: Option<u32>,
-}
-
-#[derive(Args)]
-pub struct ArenaFlags {
-    /// `builtin`, or the shell command of a Tetris Bot Protocol bot
-    pub a: String,
-    /// Its opponent, likewise
-    pub b: String,
-    /// How many matches to play
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..))]
-    pub games: u64,
-    /// How long each bot thinks about a piece
-    #[arg(long, value_name = "MS", default_value_t = 50)]
-    pub think_ms: u32,
-    /// A match is drawn when a bot has placed this many pieces
-    #[arg(long, value_name = "N", default_value_t = 1000)]
-    pub piece_limit: u64,
-    /// A bot that takes longer than this to answer forfeits
-    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIMEOUT_MS)]
-    pub timeout_ms: u32,
-    /// The first match's seed. Each later match takes the next
-    #[arg(long)]
-    pub seed: Option<u64>,
-    /// The rule set. Bots play only modern
-    #[arg(long, default_value = "modern", value_parser = lower_case)]
-    pub rules: String,
-    /// Keep a replay of each match, until you remove it
-    #[arg(long)]
-    pub record: bool,
-    /// Print the report as one line of JSON
-    #[arg(long)]
-    pub json: bool,
-    #[command(flatten)]
-    pub remote: RemoteFlags,
 }

@@ -1,24 +1,27 @@
-//! `minoline play --game`: has an engine read a game file, before the terminal is taken over.
+//! The flag `--game`: has an engine read a game file, before the terminal is taken over.
 
 use std::path::Path;
 
 use minoline_protocol::client::ClientError;
-use minoline_protocol::commands::ReadGame;
+use minoline_protocol::commands::{NewGame, ReadGame};
 
 use crate::engine::{self, Listen, Remote};
 use crate::error::{Error, Result};
 use crate::screens::Plan;
 
-/// An engine of the client's own reads the file, so that a mistake shows before ssh asks for a password.
 pub fn plan(path: &Path) -> Result<Plan> {
+    Ok(Plan::of_file(read(path)?, &path.file_stem().unwrap_or_default().to_string_lossy()))
+}
+
+/// An engine of the client's own reads the file, so that a mistake shows before ssh asks for a password.
+pub fn read(path: &Path) -> Result<NewGame> {
     let text = minoline_engine::read_game_text(path)?;
     let mut client = engine::open(&Remote::default(), Listen::No)?;
-    let options = match client.call(ReadGame::new(text)) {
-        Ok(description) => *description.options,
-        Err(ClientError::Refused(refusal)) => return Err(mistake_in(path, &refusal.to_string())),
-        Err(error) => return Err(error.into()),
-    };
-    Ok(Plan::of_file(options, &path.file_stem().unwrap_or_default().to_string_lossy()))
+    match client.call(ReadGame::new(text)) {
+        Ok(description) => Ok(*description.options),
+        Err(ClientError::Refused(refusal)) => Err(mistake_in(path, &refusal.to_string())),
+        Err(error) => Err(error.into()),
+    }
 }
 
 /// Gives the place as FILE:LINE, to which editors and terminals can jump.

@@ -1,6 +1,8 @@
 //! The command line: its flags, and a short module for each subcommand that calls a screen or the engine crate.
 
 mod arena;
+mod arena_flags;
+mod arena_terms;
 mod check_flags;
 mod config;
 mod connect;
@@ -16,6 +18,7 @@ mod practice;
 mod replay;
 mod scores;
 mod serve;
+mod shared_flags;
 mod solve;
 mod solve_flags;
 mod solve_report;

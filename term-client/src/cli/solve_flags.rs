@@ -3,7 +3,7 @@
 use clap::{Args, ValueHint};
 use minoline_protocol::types::Kind;
 
-use super::flags::{RemoteFlags, lower_case};
+use super::shared_flags::{RemoteFlags, lower_case};
 
 #[derive(Args)]
 pub struct SolveFlags {

@@ -1,0 +1,101 @@
+//! The result of one game, which is also its line in a folder.
+
+use minoline_protocol::types::State;
+use serde::{Deserialize, Serialize};
+
+use super::schedule::Fixture;
+
+/// The version of a game's line.
+pub const RECORD_VERSION: u64 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GameRecord {
+    pub version: u64,
+    /// The game's number in its run.
+    pub game: u64,
+    pub seed: u64,
+    /// The bot that won a match. A draw and a solo game have none.
+    pub winner: Option<usize>,
+    pub seats: Vec<SeatRecord>,
+    /// A hash of all moves and their times, which tells two games on one seed apart.
+    pub digest: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SeatRecord {
+    /// The bot's index in its run.
+    pub bot: usize,
+    pub name: String,
+    /// Why the game ended, as the state says it.
+    pub outcome: String,
+    pub pieces: u64,
+    pub lines: u64,
+    pub attack: u64,
+    pub time_ms: u64,
+    /// The reason, if the bot forfeited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<String>,
+}
+
+impl SeatRecord {
+    pub fn new(bot: usize, state: &State) -> Self {
+        Self {
+            bot,
+            name: state.player.clone(),
+            outcome: state.outcome.clone().unwrap_or_default(),
+            pieces: state.pieces,
+            lines: state.lines,
+            attack: state.stats.attack,
+            time_ms: state.time_ms,
+            forfeit: state.reason.clone(),
+        }
+    }
+
+    pub fn has_met_goal(&self) -> bool {
+        self.outcome == "goal"
+    }
+
+    pub fn has_survived(&self) -> bool {
+        !is_loss(&self.outcome)
+    }
+}
+
+/// Whether a game that ends with `outcome` is lost.
+pub fn is_loss(outcome: &str) -> bool {
+    !["goal", "won", "piece_limit"].contains(&outcome)
+}
+
+impl GameRecord {
+    pub fn new(fixture: &Fixture, seats: Vec<SeatRecord>, digest: String) -> Self {
+        let winner = match seats.as_slice() {
+            [first, second] if first.has_survived() && !second.has_survived() => Some(first.bot),
+            [first, second] if second.has_survived() && !first.has_survived() => Some(second.bot),
+            _ => None,
+        };
+        Self { version: RECORD_VERSION, game: fixture.number, seed: fixture.seed, winner, seats, digest }
+    }
+
+    /// Returns the bot in each seat.
+    pub fn bots(&self) -> Vec<usize> {
+        self.seats.iter().map(|seat| seat.bot).collect()
+    }
+
+    /// Whether a run of this kind with so many bots could have had this game.
+    pub fn fits(&self, bots: usize, is_solo: bool) -> bool {
+        let seated = self.bots();
+        let has_its_seats = match seated[..] {
+            [_] => is_solo,
+            [first, second] => !is_solo && first != second,
+            _ => false,
+        };
+        has_its_seats && seated.iter().all(|&bot| bot < bots) && self.winner.is_none_or(|bot| seated.contains(&bot))
+    }
+
+    /// Gives each bot the index that it has in a report on several runs.
+    pub fn renumber_bots(&mut self, new_indexes: &[usize]) {
+        self.winner = self.winner.map(|bot| new_indexes[bot]);
+        for seat in &mut self.seats {
+            seat.bot = new_indexes[seat.bot];
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What results say of strength, and how far they can be trusted. Every interval is one of 95%.
+
+mod estimate;
+mod pairs;
+mod ratings;
+mod sprt;
+
+pub use estimate::{Estimate, mean, ratio, win_rate};
+pub use pairs::Pairs;
+pub use ratings::ratings;
+pub use sprt::{Sprt, Verdict};

@@ -1,0 +1,119 @@
+//! The steps of a game with their times, from which it can be played again.
+//!
+//! A replay is protocol commands, so the arena writes its own. That works with an engine on another
+//! machine too, and leaves nothing in the engine's data folder.
+
+use minoline_protocol::codec::{REPLAY_VERSIONS, write_line};
+use minoline_protocol::commands::{Advance, Command, NewGame, Request, Verify};
+use minoline_protocol::messages::{Delta, Event};
+use minoline_protocol::types::{Clock, GameId, State};
+
+use super::terms::{Opening, opening};
+
+/// These are the constants of the FNV-1a hash, which never changes from one release to the next.
+const HASH_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+const HASH_PRIME: u64 = 0x0100_0000_01b3;
+
+#[derive(Default)]
+pub struct Transcript {
+    steps: Vec<Step>,
+    /// The game time of the latest delta. The client's states may be ahead of it.
+    time_ms: u64,
+    /// Whether a step ended the game, and not the passing of time.
+    is_ended_by_step: bool,
+}
+
+struct Step {
+    time_ms: u64,
+    seat: usize,
+    command: Command,
+}
+
+impl Transcript {
+    /// Takes in the game's next delta, with the seat and the command that led to it if a bot did.
+    pub fn follow(&mut self, delta: &Delta, step: Option<(usize, Command)>) {
+        let mut patched = State::default();
+        patched.time_ms = self.time_ms;
+        delta.patch.apply_to(&mut patched);
+        self.time_ms = patched.time_ms;
+
+        if let Some((seat, command)) = step {
+            self.steps.push(Step { time_ms: self.time_ms, seat, command });
+            self.is_ended_by_step = delta.events.iter().any(|event| matches!(event, Event::GameOver(_)));
+        }
+    }
+
+    pub fn digest(&self) -> String {
+        let mut hash = HASH_BASIS;
+        for step in &self.steps {
+            for byte in serde_json::to_vec(&(step.time_ms, step.seat, &step.command)).unwrap_or_default() {
+                hash = (hash ^ u64::from(byte)).wrapping_mul(HASH_PRIME);
+            }
+        }
+        format!("{hash:016x}")
+    }
+
+    /// Returns the commands, each with its seat, that lead to the moment before the last step.
+    pub fn commands_before_last_step(&self) -> Vec<(usize, Command)> {
+        let mut commands = self.commands();
+        commands.pop();
+        commands
+    }
+
+    fn commands(&self) -> Vec<(usize, Command)> {
+        let mut commands = Vec::new();
+        let mut time_ms = 0;
+        for step in &self.steps {
+            if step.time_ms > time_ms {
+                commands.push((0, Advance::new(step.time_ms - time_ms).into()));
+                time_ms = step.time_ms;
+            }
+            commands.push((step.seat, step.command.clone()));
+        }
+        commands
+    }
+
+    /// Returns the text of the replay of `game`, which has ended in `states`.
+    pub fn to_replay(&self, game: &NewGame, states: &[State]) -> Vec<u8> {
+        let mut commands = self.commands();
+        if !self.is_ended_by_step {
+            let last_step_ms = self.steps.last().map_or(0, |step| step.time_ms);
+            // The state's time is rounded down, so the end may lie within the next millisecond.
+            commands.push((0, Advance::new(self.time_ms.saturating_sub(last_step_ms) + 1).into()));
+        }
+        for (seat, state) in states.iter().enumerate() {
+            commands.push((seat, claim(state).into()));
+        }
+
+        let mut text = Vec::new();
+        write_line(&mut text, &reopening(game, states));
+        for (seat, command) in commands {
+            // A replay numbers its games as a fresh engine does, and only that of a match names them.
+            let game = if states.len() > 1 { Some(GameId(seat as u64 + 1)) } else { None };
+            write_line(&mut text, &Request::new(game, command));
+        }
+        text
+    }
+}
+
+/// Returns the command that opens `game` again for the players of `states`, on a manual clock and unrecorded.
+pub fn reopening(game: &NewGame, states: &[State]) -> Opening {
+    let mut again = game.clone();
+    again.version = Some(*REPLAY_VERSIONS.end());
+    again.clock = Clock::Manual;
+    again.record = false;
+    let players: Vec<String> = states.iter().map(|state| state.player.clone()).collect();
+    opening(&again, &players)
+}
+
+fn claim(state: &State) -> Verify {
+    let mut claim = Verify::default();
+    claim.outcome = state.outcome.clone();
+    claim.score = Some(state.score);
+    claim.lines = Some(state.lines);
+    claim.level = Some(state.level);
+    claim.pieces = Some(state.pieces);
+    claim.time_ms = Some(state.time_ms);
+    claim.board = Some(state.board.clone());
+    claim
+}
