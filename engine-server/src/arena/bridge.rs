@@ -95,14 +95,15 @@ impl Decision {
     }
 
     /// Returns what to play in place of a favourite that the engine has refused.
-    fn substitute(&self, legal: &[Placement], state: &State) -> Result<Command, Fault> {
+    fn substitute(&self, legal: &[Placement], state: &State, briefing: &Briefing) -> Result<Command, Fault> {
         if let Some(placement) = first_legal(&self.moves, legal) {
             return Ok(Place::new(placement).into());
         }
-        // The bot is not to blame if gravity has taken the piece too low for its move.
-        let has_fallen = state.piece != self.turn.piece;
-        let position = Position::of(state);
-        if has_fallen && self.moves.iter().any(|&suggested| position.has_place_for(suggested)) {
+        // The bot is not to blame if gravity or rising garbage has spoilt a move while it thought.
+        if let Some(told) = briefing.position()
+            && (state.piece != self.turn.piece || Position::of(state) != *told)
+            && self.moves.iter().any(|&suggested| told.has_place_for(suggested))
+        {
             return Ok(Input::tap(Action::HardDrop).into());
         }
         let location = self.favourite.location;
@@ -243,7 +244,7 @@ impl Bridge {
             }
             (Phase::Listing(_, decision), Message::Placements(legal)) => {
                 if let Some(state) = client.state(game).filter(|state| decision.turn.goes_on_in(state)) {
-                    let command = decision.substitute(&legal.moves, state)?;
+                    let command = decision.substitute(&legal.moves, state, &self.briefing)?;
                     self.phase = Phase::Substituting(client.send(Some(game), command.clone()), Box::new(command));
                 }
             }

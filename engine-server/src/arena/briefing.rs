@@ -24,6 +24,10 @@ impl Briefing {
         Self { bag, position: None, played: None }
     }
 
+    pub fn position(&self) -> Option<&Position> {
+        self.position.as_ref()
+    }
+
     pub fn note_played(&mut self, played: Move) {
         self.played = Some(played);
     }

@@ -25,7 +25,7 @@ pub struct ArenaFlags {
     /// Play until it is clear whether the first bot is stronger by ELO0 or by ELO1, such as 0,20
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub sprt: Option<Sprt>,
-    /// Measure each bot by itself
+    /// Measure each bot by itself: its pieces for 100 lines of cheese, or its attack a piece
     #[arg(long, value_name = "BENCHMARK", ignore_case = true, conflicts_with_all = ["sprt", "record"])]
     pub solo: Option<Benchmark>,
     /// How many games are played side by side
@@ -60,9 +60,7 @@ pub struct ArenaFlags {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Benchmark {
-    /// The pieces that it needs for 100 lines of cheese
     Cheese,
-    /// The attack that it makes with each piece, up to the piece limit
     Attack,
 }
 

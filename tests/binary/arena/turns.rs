@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{QUICK_MATCH, json_lines, report};
+use super::{QUICK_MATCH, assert_replays_verify, json_lines, report};
 use crate::support::*;
 
 /// Writes a bot that suggests every flat place of an I in the rows of `$1`, each from the left.
@@ -87,6 +87,28 @@ fn the_seats_do_not_matter() {
         assert_eq!(pair[0]["winner"], pair[1]["winner"]);
         assert_eq!(pair[0]["seats"][0]["time_ms"], pair[1]["seats"][0]["time_ms"]);
     }
+}
+
+#[test]
+fn two_bots_that_top_out_at_one_instant_draw() {
+    let home = Home::new();
+    write_flat_bot(&home, &[]);
+    let stacker = "'sh flat \"$(seq 25 -1 0)\"'";
+    let queue = "I".repeat(60);
+    let report = report(&home, &format!("minoline arena {stacker} {stacker} --queue {queue} --games 2 --think-ms 0"));
+    assert_eq!([&report["draws"], &report["bots"][0]["forfeits"]], [&json!(2), &json!([])]);
+    assert!(integer(&report["bots"][0]["pieces"]) < 2 * 60, "{report}");
+}
+
+#[test]
+fn in_real_time_a_move_that_the_game_has_overtaken_is_no_forfeit() {
+    let home = Home::new();
+    home.write("rising.toml", "[overrides]\nrising_garbage_ms = 100\n");
+    let arena = "minoline arena 'minoline bot --level 1' --solo attack --games 1 --realtime --think-ms 300";
+    let report = report(&home, &format!("{arena} --game rising.toml --out run"));
+
+    assert_eq!([&report["bots"][0]["losses"], &report["bots"][0]["forfeits"]], [&json!(1), &json!([])]);
+    assert_replays_verify(&home, "run", 1);
 }
 
 #[test]
