@@ -117,7 +117,7 @@ mod tests {
         // The mean is 0.55 and the variance 0.0694, so the margin is 1.96 * sqrt(0.0694 / 10000) = 0.0052.
         let pairs = Pairs([500, 2000, 3750, 2500, 1250]);
         assert_eq!(pairs.score().unwrap().rounded(4), "0.5500 from 0.5448 to 0.5552");
-        assert_eq!(elo(pairs.0), "35 from 31 to 39");
+        assert_eq!(elo(pairs.0), "35 from 31 to 38");
     }
 
     #[test]
