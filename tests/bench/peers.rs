@@ -12,7 +12,6 @@ mod solver;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../binary/support/mod.rs"]
 mod support;
-mod survival;
 mod terminal;
 
 const USAGE: &str = "usage: cargo bench --bench peers -- NAME [ARGUMENT...]
@@ -24,7 +23,6 @@ const USAGE: &str = "usage: cargo bench --bench peers -- NAME [ARGUMENT...]
   loads [NAME...]       a player's reply time while others load the daemon in every way
   replay                opening an hour's replay, and seeking in it
   solver                the shares of two setups, and single clears from an empty field
-  survival [SEED...]    the built-in bot alone, for 100,000 pieces on each seed
 
 VITETRIS and COBRA_BENCH are absolute paths of those programs.
 To measure another build, set MINOLINE_BINARY to the path of its `minoline`.";
@@ -46,7 +44,6 @@ fn main() {
         "loads" => loads::run(rest),
         "replay" => replay::run(),
         "solver" => solver::run(),
-        "survival" => survival::run(rest),
         _ => println!("{USAGE}"),
     }
 }

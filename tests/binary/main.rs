@@ -2,6 +2,7 @@
 
 mod arena;
 mod bots;
+mod built_in_bot;
 mod client;
 mod command_line;
 mod daemon;

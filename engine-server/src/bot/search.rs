@@ -64,6 +64,11 @@ impl Search {
         self.nodes
     }
 
+    /// Whether the last move has left nothing to play for.
+    pub fn is_won(&self) -> bool {
+        self.root.position.is_finished(&self.judge.terms)
+    }
+
     /// Whether more work would change nothing.
     pub fn is_exhausted(&self) -> bool {
         self.is_exhausted

@@ -104,6 +104,11 @@ impl Player {
             return;
         };
         search.advance(placement);
+        if search.is_won() {
+            // A new search plays for something else, in case the game goes on.
+            let situation = search.root().clone();
+            return self.start(situation);
+        }
 
         // Garbage that really enters comes with a new `start`. Until then it still waits.
         let position = search.root().position;

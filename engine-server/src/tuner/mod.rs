@@ -17,7 +17,7 @@ use learning::{Learner, random_network};
 use playing::{Player, Results};
 
 /// The weights change after each time that this many pieces have been played.
-const PIECES_IN_A_BATCH: usize = 8000;
+const PIECES_IN_A_BATCH: u64 = 8000;
 const REPORTS: u64 = 20;
 
 /// How a network is tuned.
@@ -77,12 +77,13 @@ pub fn tune(tuning: &Tuning, mut report: impl FnMut(&Progress)) -> Result<(), Tu
 
     let mut learner = Learner::new(&network);
     let mut player = Player::new(tuning, skill, random.fork());
+    let pieces_in_a_report = tuning.pieces.div_ceil(REPORTS);
     let mut pieces_played = 0;
     for report_number in 1..=REPORTS {
-        while pieces_played < tuning.pieces.div_ceil(REPORTS) * report_number {
+        while pieces_played < pieces_in_a_report.saturating_mul(report_number) {
             let mut weights = Weights::default();
             weights.replace(skill, learner.network());
-            let examples = player.play(&weights, PIECES_IN_A_BATCH)?;
+            let examples = player.play(&weights, PIECES_IN_A_BATCH.min(pieces_in_a_report) as usize)?;
 
             let share_left = 1.0 - pieces_played as f32 / tuning.pieces as f32;
             learner.learn(&examples, tuning.rate * share_left.max(0.0), &mut random);
@@ -95,4 +96,42 @@ pub fn tune(tuning: &Tuning, mut report: impl FnMut(&Progress)) -> Result<(), Tu
         });
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Returns the reports of a run from random weights.
+    fn reports(network: &str, pieces: u64, seed: u64) -> Vec<(Results, Vec<u8>)> {
+        let tuning = Tuning {
+            network: network.into(),
+            start: None,
+            pieces,
+            depth: 1,
+            nodes: 1,
+            rate: 0.0004,
+            lambda: 0.5,
+            seed,
+        };
+        let mut reports = Vec::new();
+        tune(&tuning, |progress| reports.push((progress.results, progress.weights.clone()))).unwrap();
+        reports
+    }
+
+    #[test]
+    fn a_seed_decides_the_weights_of_each_network() {
+        for skill in Skill::ALL {
+            let weights = |seed| reports(skill.name(), 100, seed).pop().unwrap().1;
+            assert!(weights(1) == weights(1) && weights(1) != weights(2));
+            assert_eq!(read_weights(&weights(1)).unwrap().0, skill);
+        }
+    }
+
+    #[test]
+    fn tuning_teaches_the_bot_to_last() {
+        let reports = reports("versus", 10_000, 1);
+        let (first, last) = (reports[0].0, reports[reports.len() - 1].0);
+        assert!(2.0 * last.losses_a_piece() < first.losses_a_piece(), "from {first} to {last}");
+    }
 }

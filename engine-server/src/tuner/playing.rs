@@ -14,7 +14,7 @@ use crate::bot::{Skill, Terms, USUAL_PACE_MS, Weights};
 use crate::game::{Game, Outcome, Random};
 use crate::session::placement_message;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Results {
     pieces: u64,
     attack: u64,
@@ -22,11 +22,17 @@ pub struct Results {
     losses: u64,
 }
 
+impl Results {
+    pub fn losses_a_piece(&self) -> f64 {
+        self.losses as f64 / self.pieces as f64
+    }
+}
+
 impl fmt::Display for Results {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let pieces = self.pieces as f64;
         write!(formatter, "{:.3} attack a piece, ", self.attack as f64 / pieces)?;
-        write!(formatter, "{:.2} losses in 1,000 pieces", 1000.0 * self.losses as f64 / pieces)?;
+        write!(formatter, "{:.2} losses in 1,000 pieces", 1000.0 * self.losses_a_piece())?;
         if self.garbage_dug > 0 {
             write!(formatter, ", {:.1} pieces for 100 rows of garbage", 100.0 * pieces / self.garbage_dug as f64)?;
         }
