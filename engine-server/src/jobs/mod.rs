@@ -1,4 +1,4 @@
-//! The slow work that the session hands out: storing, loading replays, and solving.
+//! The slow work that the session hands out: storing, loading replays, solving, and the bot's thinking.
 
 mod catalog;
 mod fetch;

@@ -10,7 +10,7 @@ use super::fetch::fetch;
 use super::long::run_long;
 use super::persist::persist;
 use crate::budget::Budget;
-use crate::session::{FinishedJob, Job, Persist, Persisted, Refusal, Stage};
+use crate::session::{FinishedJob, Job, Persist, Persisted, Refusal, Stage, Think, Thought};
 use crate::store::{Disk, Pruner, Store};
 
 #[derive(Clone)]
@@ -46,6 +46,12 @@ impl JobRunner {
                     Persisted { replay: None, shown }
                 });
                 FinishedJob::Persisted(room, Box::new(persisted))
+            }
+            Job::Think(job) => {
+                let Think { room, question, wish, waiting, .. } = *job;
+                let plan =
+                    if wish.has_lapsed() { None } else { catch_unwind(AssertUnwindSafe(|| question.think())).ok() };
+                FinishedJob::Thought(room, Box::new(Thought { plan, wish, waiting }))
             }
             Job::Fetch(reply_to, wanted) => {
                 let fetched = catch_unwind(AssertUnwindSafe(|| fetch(wanted, &self.store, &self.budget)));

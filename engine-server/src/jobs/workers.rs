@@ -11,6 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
+use minoline_protocol::types::PeerId;
+
 use super::pool::Pool;
 use super::runner::JobRunner;
 use crate::session::{Fetch, FinishedJob, Job, MAX_LONG_JOBS, Persist, ReplayTarget, ReplayWrite, Stage};
@@ -21,6 +23,8 @@ const STORING_THREADS: usize = 5;
 const LISTING_THREADS: usize = 6;
 /// Loading takes a core and much memory. The second thread goes on while one file is stuck.
 const LOADING_THREADS: usize = 2;
+/// A bot's search takes a core and a few megabytes.
+const THINKING_THREADS: usize = 4;
 /// How long a stopping engine waits for pruning, which the next engine can do as well.
 const PRUNING_GRACE: Duration = Duration::from_millis(250);
 
@@ -52,6 +56,8 @@ enum Queue {
     Positions,
     /// These make long lists of games.
     Lists,
+    /// These think for the bots that play against this connection, so many of them slow only each other.
+    Thinking(PeerId),
     /// This job may take any time, and has a thread to itself.
     Long(JobNumber),
     /// This job needs nothing that another does.
@@ -64,6 +70,7 @@ pub struct Workers {
     listing: Pool<Queue>,
     loading: Pool<Queue>,
     searching: Pool<Queue>,
+    thinking: Pool<Queue>,
     wake_loop: Arc<dyn Fn() + Send + Sync>,
     results: Sender<(JobNumber, FinishedJob)>,
     finished: Receiver<(JobNumber, FinishedJob)>,
@@ -86,6 +93,7 @@ impl Workers {
             listing: Pool::yielding(LISTING_THREADS),
             loading: Pool::yielding(LOADING_THREADS),
             searching: Pool::yielding(MAX_LONG_JOBS),
+            thinking: Pool::yielding(THINKING_THREADS),
             wake_loop: Arc::new(wake_loop),
             results,
             finished,
@@ -125,7 +133,12 @@ impl Workers {
         let runner = self.runner.clone();
         let results = self.results.clone();
         let wake_loop = self.wake_loop.clone();
-        let is_urgent = matches!(&job, Job::Persist(_, work) if work.is_urgent);
+        let is_urgent = match &job {
+            Job::Persist(_, work) => work.is_urgent,
+            // A command must not wait for the bots of all the connection's other matches.
+            Job::Think(think) => think.waiting.is_some(),
+            _ => false,
+        };
         self.pool_of(&queue).add_with_urgency(queue, is_urgent, move || {
             let send = |finished| {
                 // Sending fails only if the loop has ended, and then nobody waits for the result.
@@ -144,6 +157,7 @@ impl Workers {
                 &self.listing
             }
             Queue::Long(_) => &self.searching,
+            Queue::Thinking(_) => &self.thinking,
         }
     }
 
@@ -190,6 +204,7 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Persist(_, work) if writes_whole_replay(work) => Queue::WholeReplays,
         Job::Persist(..) => Queue::Alone(number),
         Job::Long(_) => Queue::Long(number),
+        Job::Think(think) => Queue::Thinking(think.opponent),
         Job::Fetch(_, Fetch::Scores(_)) => Queue::Scores,
         Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,
         Job::Fetch(_, Fetch::Catalog | Fetch::Lessons { .. }) => Queue::Catalog,

@@ -9,6 +9,7 @@ use minoline_protocol::commands::Command;
 use minoline_protocol::messages::Placement;
 use minoline_protocol::types::PeerId;
 
+use super::bot_seat::{Plan, Wish};
 use super::convert::GameCommand;
 use super::ids::{ReplyTo, RoomId};
 use crate::budget::Charge;
@@ -19,6 +20,8 @@ pub enum Task {
     Command { reply_to: ReplyTo, seat: usize, command: Box<Command> },
     /// Take the next steps of a long command.
     Play(Box<Play>),
+    /// Give the bot the plan that a job has made.
+    TakeThought(Box<Thought>),
     /// Bring a real-time room up to the present.
     Tick,
     /// Take a player out of the room. In a live match, the game in `seat` is forfeited.
@@ -45,6 +48,7 @@ impl Task {
         match self {
             Self::Command { reply_to, .. } | Self::Acknowledge(reply_to) => Some(reply_to),
             Self::Play(play) => Some(&play.reply_to),
+            Self::TakeThought(thought) => thought.waiting.as_ref().map(|play| &play.reply_to),
             Self::Publish(answer) => answer.reply_to(),
             _ => None,
         }
@@ -57,6 +61,14 @@ pub struct Play {
     pub seat: usize,
     pub command: GameCommand,
     pub _charge: Option<Charge>,
+}
+
+/// What came of the bot's thinking.
+pub struct Thought {
+    /// There is none if the wish had lapsed, or after a fault.
+    pub plan: Option<Plan>,
+    pub wish: Wish,
+    pub waiting: Option<Play>,
 }
 
 /// How a publication answers the command that caused it.

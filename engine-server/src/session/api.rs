@@ -301,6 +301,7 @@ fn run_task(parts: &mut Parts, room: RoomId, task: Task, is_serving: bool) {
     match task {
         Task::Command { reply_to, seat, command } => commands::run_in_room(parts, room, seat, &reply_to, *command),
         Task::Play(play) => commands::play_slice(parts, room, *play),
+        Task::TakeThought(thought) => commands::take_thought(parts, room, *thought),
         Task::Tick => commands::tick(parts, room),
         Task::Leave { peer, seat } => commands::leave(parts, room, seat, peer),
         Task::Disconnect(peer) => commands::disconnect(parts, room, peer),

@@ -1,10 +1,12 @@
 //! What the engine says about itself.
 
+use minoline_protocol::codec::BOT_LEVELS;
 use minoline_protocol::commands::NewGame;
-use minoline_protocol::messages::{Hello, ModeDetails, RuleDetails};
+use minoline_protocol::messages::{BotLevel, Hello, ModeDetails, RuleDetails};
 
 use super::convert;
 use super::output::allowed_actions;
+use crate::bot::Level;
 use crate::formats::modes::{self, ModeFile};
 use crate::game::{Description, Rules};
 
@@ -24,7 +26,15 @@ pub fn hello(socket: Option<String>) -> Hello {
         hello.modes.push(mode.name.to_string());
         hello.mode_details.push(mode_details(mode, &hello.rules));
     }
+    hello.bot_levels = BOT_LEVELS.map(bot_level).collect();
     hello
+}
+
+fn bot_level(number: u64) -> BotLevel {
+    let mut details = BotLevel::default();
+    details.level = number;
+    details.pieces_per_second = Level::numbered(number).pieces_per_second;
+    details
 }
 
 /// A rule set's actions are those of its game in the default mode.
@@ -36,6 +46,7 @@ fn rule_details(default_game: &Description) -> RuleDetails {
     details.min_level = *rules.start_levels.start();
     details.max_level = *rules.start_levels.end();
     details.actions = allowed_actions(default_game);
+    details.solo_only = default_game.check_for_match().is_err();
     details
 }
 

@@ -7,9 +7,11 @@ use std::sync::atomic::AtomicBool;
 
 use minoline_protocol::commands::NewGame;
 use minoline_protocol::messages::{Message, Progress};
-use minoline_protocol::types::{Best, Clock, GameId, JobId};
+use minoline_protocol::types::{Best, Clock, GameId, JobId, PeerId};
 use serde_json::Value;
 
+use super::agenda::{Play, Thought};
+use super::bot_seat::{Question, Wish};
 use super::ids::{ReplyTo, RoomId};
 use super::output::ListedGame;
 use super::refusal::Refusal;
@@ -28,6 +30,8 @@ pub enum Job {
     Fetch(ReplyTo, Fetch),
     /// This may take any time, and can be stopped.
     Long(LongJob),
+    /// The room goes on meanwhile, unless its clock is manual.
+    Think(Box<Think>),
 }
 
 pub enum FinishedJob {
@@ -37,6 +41,19 @@ pub enum FinishedJob {
     Progressed(Progress),
     /// A long job has its result, or has stopped.
     Ended(JobId, Result<Message, Refusal>),
+    Thought(RoomId, Box<Thought>),
+}
+
+/// The bot of a match needs a plan for its piece.
+pub struct Think {
+    pub room: RoomId,
+    /// The connection that plays against the bot.
+    pub opponent: PeerId,
+    pub question: Question,
+    pub wish: Wish,
+    /// On a manual clock, this command goes on once the plan is there.
+    pub waiting: Option<Play>,
+    pub _charge: Charge,
 }
 
 pub struct LongJob {

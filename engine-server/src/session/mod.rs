@@ -4,6 +4,7 @@
 mod agenda;
 mod api;
 mod backlog;
+mod bot_seat;
 mod commands;
 mod convert;
 mod faults;
@@ -22,11 +23,12 @@ mod rooms;
 mod tests;
 mod timers;
 
+pub use agenda::Thought;
 pub use api::{Session, Settings};
 pub use convert::{check_options, parse_queue, solo_round};
 pub use job::{
     Continued, Fetch, Fetched, FinishedJob, Job, Learner, LongJob, LongWork, Persist, Persisted, RankedGame,
-    ReplayTarget, ReplayWrite, Stage,
+    ReplayTarget, ReplayWrite, Stage, Think,
 };
 pub use long_jobs::MAX_LONG_JOBS;
 pub use output::{LARGE_MESSAGE_BYTES, OUTPUT_LIMIT, Output, games_message, placement_message, rough_size};

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use minoline_protocol::codec::ParseError;
+use minoline_protocol::codec::{MAX_ADVANCE_WITH_BOT_MS, ParseError};
 use minoline_protocol::types::{GameId, JobId, MatchId};
 
 use crate::budget::OverBudget;
@@ -88,6 +88,8 @@ pub enum Refusal {
     TooFarApart(#[from] TooFarApart),
     #[error("the result differs from the one claimed: {0}")]
     Mismatch(String),
+    #[error("one command advances a match against the bot by at most {MAX_ADVANCE_WITH_BOT_MS} ms; send several")]
+    TooLongForBot,
     #[error("the engine is at its limit of {0} games; `close` some first")]
     TooManyGames(usize),
     #[error(transparent)]
@@ -133,7 +135,7 @@ impl Refusal {
             Self::Hidden | Self::HiddenInVersion1 => "hidden",
             Self::NotAllowed(_) | Self::Unplayable(_) | Self::TooFarApart(_) => "not_allowed",
             Self::Mismatch(_) => "mismatch",
-            Self::TooManyGames(_) | Self::OverBudget(_) | Self::TooManyFiles(_) => "limit",
+            Self::TooLongForBot | Self::TooManyGames(_) | Self::OverBudget(_) | Self::TooManyFiles(_) => "limit",
             Self::Fault => "fault",
             Self::Store(StoreError::NoReplay(_)) => "no_replay",
             Self::Store(StoreError::InUse(_)) => "in_use",

@@ -28,6 +28,10 @@ pub const MAX_FAILURES: u64 = 10_000;
 /// A clock stops after about 31 years. Up to there, the engine's ticks stay exact in every JSON reader.
 pub const MAX_CLOCK_MS: u64 = 1_000_000_000_000;
 
+pub const BOT_LEVELS: RangeInclusive<u64> = 1..=10;
+/// The engine's bot thinks about each of its pieces, so one command takes its match at most this far.
+pub const MAX_ADVANCE_WITH_BOT_MS: u64 = 600_000;
+
 /// A replay can play at these multiples of real time.
 pub const PLAYBACK_SPEEDS: RangeInclusive<f64> = 0.05..=64.0;
 

@@ -31,4 +31,4 @@ pub use play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume, Un
 pub use position::{DecodeFumen, Edit, EncodeFumen, Paint, ReadPosition, Redo, Retry};
 pub use replay::{Continue, OpenReplay, Playback, Unfinished, Verify};
 pub use solve::{Cancel, Solve};
-pub use start::{Close, Fork, JoinMatch, Load, NewGame, NewMatch, Reclaim, Rematch};
+pub use start::{Bot, Close, Fork, JoinMatch, Load, NewGame, NewMatch, Reclaim, Rematch};

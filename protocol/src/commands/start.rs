@@ -79,7 +79,7 @@ all_optional! {
         pub rules: Option<String>,
         /// What moves the match's time. The default is `manual`.
         pub clock: Clock,
-        /// Only together with `opponent`, since whoever picks the seed knows every piece.
+        /// Only together with `opponent` or `bot`, since whoever picks the seed knows every piece.
         pub seed: Option<u64>,
         /// The level, which stays the same throughout.
         pub level: Option<u64>,
@@ -87,6 +87,8 @@ all_optional! {
         pub player: Option<String>,
         /// Play the second seat too, under this name.
         pub opponent: Option<String>,
+        /// Let the engine's own bot play the second seat.
+        pub bot: Option<Bot>,
         /// How this player's keys act.
         pub handling: Handling,
         /// Write a replay when the match is over.
@@ -105,6 +107,12 @@ all_optional! {
         pub setup: Option<Setup>,
         /// Changes to the rule set, for both players.
         pub overrides: Option<Overrides>,
+    }
+
+    /// The engine's own bot, as an opponent.
+    pub struct Bot {
+        /// One of the `bot_levels` in `hello`. The default is 3.
+        pub level: Option<u64>,
     }
 
     /// Asks for another round of a match. It starts when both players have asked.

@@ -22,6 +22,9 @@ message_structs! {
         pub rule_details: Vec<RuleDetails>,
         /// What a menu needs to know of each of `modes`.
         pub mode_details: Vec<ModeDetails>,
+        /// The levels at which the engine's own bot plays, the weakest first. The first release has no such bot.
+        #[serde(default)]
+        pub bot_levels: Vec<BotLevel>,
         /// Where this engine listens.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub socket: Option<String>,
@@ -40,6 +43,17 @@ message_structs! {
         /// The actions that it has.
         #[serde(deserialize_with = "known_items")]
         pub actions: Vec<Action>,
+        /// True if no match can be played under it.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub solo_only: bool,
+    }
+
+    /// What a menu needs to know of a level of the bot.
+    pub struct BotLevel {
+        /// The number that `new_match` takes.
+        pub level: u64,
+        /// Its average pace.
+        pub pieces_per_second: f64,
     }
 
     /// What a menu needs to know of a mode.

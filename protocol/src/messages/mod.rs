@@ -14,7 +14,7 @@ mod struct_macro;
 pub use catalog::{Catalog, CatalogEntry, Description};
 pub use event::{Attack, Bell, Blocked, Clear, Event, GameOver, Garbage, LevelUp, Lock};
 pub use game::{Closed, Delta, Placement, PlacementResult, Placements, Saved, Snapshot};
-pub use hello::{Hello, ModeDetails, RuleDetails};
+pub use hello::{BotLevel, Hello, ModeDetails, RuleDetails};
 pub use lessons::{Lesson, Lessons};
 pub use lists::{GameEntry, Games, GamesChanged, MatchEntry, Score, Scores, Unfinished, UnfinishedEntry};
 pub use message::{Bye, Done, Envelope, Message, Refusal};

@@ -37,6 +37,9 @@ diffed_by_field! {
         pub rematch: bool,
         /// Whether this player has left.
         pub left: bool,
+        /// If the engine's own bot plays this game, its level.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub bot_level: Option<u64>,
     }
 }
 

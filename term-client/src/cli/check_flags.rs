@@ -10,6 +10,16 @@ pub fn check_rules(hello: &Hello, rules: &str) -> Result<()> {
     check_name("rules", rules, &hello.rules)
 }
 
+pub fn check_rules_for_match(hello: &Hello, rules: &str) -> Result<()> {
+    check_rules(hello, rules)?;
+    let able = hello.rule_details.iter().filter(|details| !details.solo_only);
+    let able: Vec<&str> = able.map(|details| details.name.as_str()).collect();
+    if able.contains(&rules) {
+        return Ok(());
+    }
+    Err(Error::RulesCannotPlay { rules: rules.into(), mode: "versus".into(), able: able.join("` or `") })
+}
+
 pub fn check_mode(hello: &Hello, mode: &str) -> Result<()> {
     check_name("mode", mode, &hello.modes)
 }

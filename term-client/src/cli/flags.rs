@@ -140,7 +140,7 @@ pub struct VersusFlags {
     /// The rounds that win the match. Between friends, the first to come decides [default: as last chosen in the menu]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_FIRST_TO))]
     pub first_to: Option<u64>,
-    /// modern, or between people also jetris or gerbtris
+    /// modern, jetris or gerbtris
     #[arg(long, default_value = "modern", value_parser = lower_case)]
     pub rules: String,
     #[command(flatten)]

@@ -8,7 +8,9 @@ use minoline_protocol::client::Client;
 use minoline_protocol::messages::Hello;
 use minoline_protocol::types::State;
 
-use super::check_flags::{check_length, check_level, check_mode, check_rules, check_rules_for_mode};
+use super::check_flags::{
+    check_length, check_level, check_mode, check_rules, check_rules_for_match, check_rules_for_mode,
+};
 use super::flags::{PlayFlags, VersusFlags};
 use super::game_file;
 use super::practice;
@@ -113,8 +115,10 @@ pub fn versus(flags: VersusFlags) -> Result<()> {
 }
 
 fn versus_bot(remote: Remote, flags: VersusFlags) -> Result<()> {
-    arena::check_rules(&flags.rules)?;
-    let mut app = open_app(remote)?;
+    if flags.bot.is_some() {
+        arena::check_rules(&flags.rules)?;
+    }
+    let mut app = open_checked_app(remote, |client, _| check_rules_for_match(client.hello(), &flags.rules))?;
     let level = flags.level.unwrap_or(app.ui.settings().game.bot_level);
     let terms = terms_from_flags(&app, &flags);
     stop_unwinding(versus::against_bot(&mut app, &terms, flags.bot, level))?;
@@ -124,7 +128,7 @@ fn versus_bot(remote: Remote, flags: VersusFlags) -> Result<()> {
 fn versus_friend(mut remote: Remote, flags: &VersusFlags) -> Result<()> {
     // Here a socket is only where the friends meet. Nobody may listen there yet, so the app does not start on it.
     let meeting_place = remote.socket.take();
-    let mut app = open_checked_app(remote, |client, _| check_rules(client.hello(), &flags.rules))?;
+    let mut app = open_checked_app(remote, |client, _| check_rules_for_match(client.hello(), &flags.rules))?;
     let terms = terms_from_flags(&app, flags);
     if app.remote.is_given() {
         stop_unwinding(versus::against_friend(&mut app, &terms))?;

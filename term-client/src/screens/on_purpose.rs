@@ -88,7 +88,9 @@ fn edits_lost(app: &App, state: &State, is_restart: bool) -> Option<&'static str
 }
 
 pub fn is_against_a_person(app: &App, state: &State) -> bool {
-    state.r#match.is_some() && app.bot.is_none()
+    let Some(own) = &state.r#match else { return false };
+    let theirs = app.client.state(own.opponent).and_then(|opponent| opponent.r#match.as_ref());
+    app.bot.is_none() && theirs.is_none_or(|theirs| theirs.bot_level.is_none())
 }
 
 /// Returns whether a round of a series has been played, and the opponent is still there for the rest.

@@ -16,6 +16,7 @@ fn a_wrong_flag_leaves_the_terminal_alone() {
         ("play --rules classic --mode 20g", "only `modern` can play the mode `20g`"),
         ("play --mode dig --length 20", "`dig` has no lengths"),
         ("play --mode sprint --length 18", "expected one of 20, 40, 100"),
+        ("versus --rules classic", "only `modern` or `jetris` or `gerbtris`"),
         ("versus --friend --rules nope", "unknown rules `nope`"),
     ] {
         let home = Home::new();

@@ -25,6 +25,15 @@ fn a_player_meets_the_bot_with_no_set_up_and_can_pause_and_play_again() {
 }
 
 #[test]
+fn the_bot_plays_every_rule_set_that_a_match_can_have() {
+    let home = Home::new();
+    home.write("config.toml", "[game]\ncountdown = false\n");
+    let mut pty = home.terminal("exec minoline versus --level 9 --rules gerbtris");
+    pty.see("tester Bot 9").until(opponent_has_locked_a_piece);
+    assert_eq!(home.watch_player().state()["rules"], "gerbtris");
+}
+
+#[test]
 fn a_player_is_told_why_the_bot_forfeits() {
     let home = Home::new();
     write_rogue_bot(&home, "echo oops");

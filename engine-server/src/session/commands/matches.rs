@@ -6,6 +6,7 @@ use minoline_protocol::types::{Clock, PeerId};
 use super::lifecycle::{CurrentGame, open_room, seat_newcomer};
 use crate::game::{Description, Handling, Step};
 use crate::session::agenda::Answer;
+use crate::session::bot_seat::SeatedBot;
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, RoomId, SeatRef};
 use crate::session::parts::Parts;
@@ -15,9 +16,13 @@ use crate::session::room::{NewRoom, Persistence, Role, Room, Seat, Versus};
 pub fn new_match(parts: &mut Parts, reply_to: &ReplyTo, asked: NewMatch) -> Result<(), Refusal> {
     let peer = reply_to.peer;
     let plays_both_seats = asked.opponent.is_some();
-    if asked.seed.is_some() && !plays_both_seats {
+    if asked.bot.is_some() && (plays_both_seats || asked.or_join) {
+        return Err(Refusal::BadFields("`bot` takes the second seat, so leave out `opponent` and `or_join`"));
+    }
+    let bot = asked.bot.as_ref().map(SeatedBot::new).transpose()?;
+    if asked.seed.is_some() && !plays_both_seats && bot.is_none() {
         return Err(Refusal::BadFields(
-            "a match takes a `seed` only with `opponent`, because the seed tells every piece",
+            "a match takes a `seed` only with `opponent` or `bot`, because the seed tells every piece",
         ));
     }
     let mut round = convert::match_round(&asked, parts.random.seed_unless_given(asked.seed)?)?;
@@ -37,7 +42,7 @@ pub fn new_match(parts: &mut Parts, reply_to: &ReplyTo, asked: NewMatch) -> Resu
     let first = Seat { player: convert::player(asked.player.as_deref())?.into(), owner: Some(peer) };
     let second = match &asked.opponent {
         Some(name) => Seat { player: convert::player(Some(name))?.into(), owner: Some(peer) },
-        None => Seat { player: "".into(), owner: None },
+        None => Seat { player: bot.as_ref().map(SeatedBot::name).unwrap_or_default().into(), owner: None },
     };
 
     let mut persistence = Persistence::of_match(&round, &asked);
@@ -46,7 +51,7 @@ pub fn new_match(parts: &mut Parts, reply_to: &ReplyTo, asked: NewMatch) -> Resu
         persistence.record(round.clock_ms(), seat, Step::SetHandling(handling));
     }
     let clock = asked.clock;
-    let role = Role::Match(Box::new(Versus::new(asked, &round)));
+    let role = Role::Match(Box::new(Versus::new(asked, &round).against(bot)));
     let new_room = NewRoom { round, seats: vec![first, second], role, clock, persistence, now: parts.now };
     open_room(parts, reply_to, new_room, CurrentGame::GivesWay)?;
     Ok(())
@@ -85,7 +90,7 @@ pub fn rematch(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef) -> Result<(),
     if versus.is_copy() {
         return Err(Refusal::NotAllowed("a copy of a match has only one round; `fork` or `load` it again"));
     }
-    if room.seats().has_empty_seat() {
+    if room.seats().has_empty_seat() && versus.bot().is_none() {
         return Err(Refusal::NotAllowed("the opponent has left"));
     }
 

@@ -13,11 +13,12 @@ mod publishing;
 mod solo;
 mod solving;
 mod stored;
+mod thinking;
 
 pub use chores::do_slice;
 pub use dispatch::dispatch;
 pub use in_room::run_in_room;
 pub use lifecycle::{acknowledge, close, disconnect, leave, remove, remove_and_announce, tick, write_out};
-pub use playing::play_slice;
+pub use playing::{play_slice, take_thought};
 pub use publishing::{persist, publish};
 pub use stored::finish_job;

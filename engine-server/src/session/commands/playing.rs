@@ -2,9 +2,12 @@
 
 use minoline_protocol::commands::Command;
 
+use super::thinking::think_if_needed;
 use crate::budget::Need;
-use crate::session::agenda::{Answer, Play, Task};
+use crate::game::Step;
+use crate::session::agenda::{Answer, Play, Task, Thought};
 use crate::session::backlog::Chore;
+use crate::session::bot_seat::BOT_SEAT;
 use crate::session::ids::{ReplyTo, RoomId, SeatRef};
 use crate::session::output::list_placements;
 use crate::session::parts::Parts;
@@ -51,8 +54,32 @@ pub fn play_slice(parts: &mut Parts, id: RoomId, mut play: Play) {
     }
 
     if let Some(until_ms) = play.command.until_ms {
-        room.allow_time(play.reply_to.peer, until_ms);
+        let left_for_bot_ms = room.allow_time(play.reply_to.peer, until_ms);
+        if left_for_bot_ms > 0 {
+            room.update_charge();
+            return think_if_needed(parts, id, Some(play));
+        }
     }
     let moves = play.command.moves.map(|details| list_placements(room.game(play.seat), details));
     parts.agenda.persist_and_publish(id, Answer::Delta { reply_to: play.reply_to, seat: play.seat, moves });
+}
+
+/// Gives the bot its plan, and lets the time go on. A manual clock has stood still in the middle of a command.
+pub fn take_thought(parts: &mut Parts, id: RoomId, thought: Thought) {
+    if let Some(room) = parts.rooms.get_mut(id)
+        && !thought.wish.has_lapsed()
+    {
+        // A recording grows with each move, and the bot sends no command that could be refused.
+        let is_short_of_memory = room.has_grown() && parts.budget.check(Need::Game, 0).is_err();
+        let give_up = |reason: &str| Step::Forfeit(Some(reason.into()));
+        match thought.plan {
+            _ if is_short_of_memory => room.impose(BOT_SEAT, give_up("the engine is at its limit of memory")),
+            Some(plan) => room.give_bot(plan),
+            None => room.impose(BOT_SEAT, give_up("the bot met a fault in the engine; please report this")),
+        }
+    }
+    match thought.waiting {
+        Some(play) => play_slice(parts, id, play),
+        None => parts.agenda.add(id, Task::Tick),
+    }
 }

@@ -1,8 +1,9 @@
 //! What follows every change to a room: first it is stored, and then its peers are told.
 
 use minoline_protocol::messages::{Delta, Message, Placement};
-use minoline_protocol::types::{PeerId, Status};
+use minoline_protocol::types::{Clock, PeerId, Status};
 
+use super::thinking::think_if_needed;
 use crate::budget::Need;
 use crate::session::agenda::Answer;
 use crate::session::ids::{ReplyTo, RoomId};
@@ -56,6 +57,10 @@ pub fn publish(parts: &mut Parts, id: RoomId, answer: Answer) {
     match room.next_deadline() {
         Some(deadline) => parts.timers.set(id, deadline, audience(peers, room)),
         None => parts.timers.cancel(id),
+    }
+    // On a manual clock the bot thinks only when a command takes the time past the start of its piece.
+    if room.clock() == Clock::Realtime {
+        think_if_needed(parts, id, None);
     }
 }
 

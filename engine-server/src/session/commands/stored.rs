@@ -12,6 +12,7 @@ use crate::formats::modes::{self, ModeFile};
 use crate::formats::save::SaveError;
 use crate::formats::scores::ScoreList;
 use crate::game::Rules;
+use crate::session::agenda::Task;
 use crate::session::convert;
 use crate::session::ids::ReplyTo;
 use crate::session::job::{Fetch, Fetched, FinishedJob, Job};
@@ -158,6 +159,7 @@ pub fn finish_job(parts: &mut Parts, job: FinishedJob) {
                 }
             }
         }
+        FinishedJob::Thought(id, thought) => parts.agenda.add(id, Task::TakeThought(thought)),
         FinishedJob::Progressed(progress) => parts.long_jobs.note_progress(&mut parts.peers, progress),
         FinishedJob::Ended(id, result) => parts.long_jobs.note_end(&mut parts.peers, id, result),
         FinishedJob::Fetched(reply_to, fetched) => {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use minoline_protocol::codec::MAX_ADVANCE_WITH_BOT_MS;
 use minoline_protocol::commands::{self, Command};
 use minoline_protocol::messages::Delta;
 use minoline_protocol::types::{Clock, PeerId, State};
@@ -15,6 +16,7 @@ use crate::budget::{Charge, Need};
 use crate::formats::replay;
 use crate::game::{Game, Handling, Round, Step};
 use crate::open_files::{OpenFiles, TooManyFiles};
+use crate::session::bot_seat::{BOT_SEAT, Plan, Question, Wish};
 use crate::session::convert::{GameCommand, Situation};
 use crate::session::ids::RoomId;
 use crate::session::job::{Persist, Persisted};
@@ -156,13 +158,18 @@ impl Room {
         if self.is_waiting() {
             return Err(Refusal::Waiting);
         }
+        let has_bot = self.role.bot().is_some();
         let situation = Situation {
             game: self.game(seat),
             clock: self.clock.kind(),
             clock_ms: self.clock.time_of_seat_ms(&self.round, seat),
-            is_shared: self.seats.is_shared(),
+            is_shared: self.seats.is_shared() && !has_bot,
         };
-        GameCommand::new(command, &situation)
+        let command = GameCommand::new(command, &situation)?;
+        if has_bot && command.until_ms.is_some_and(|until_ms| until_ms > situation.clock_ms + MAX_ADVANCE_WITH_BOT_MS) {
+            return Err(Refusal::TooLongForBot);
+        }
+        Ok(command)
     }
 
     pub fn take_steps(&mut self, seat: usize, command: &mut GameCommand, at_most: usize) {
@@ -172,11 +179,16 @@ impl Room {
         }
     }
 
-    /// Lets a manual clock run until `until_ms`, as far as `peer` has a say in that.
-    pub fn allow_time(&mut self, peer: PeerId, until_ms: u64) {
+    /// Lets a manual clock run until `until_ms`, as far as `peer` has a say in that. Returns the
+    /// milliseconds that can pass only once the bot has a plan.
+    pub fn allow_time(&mut self, peer: PeerId, until_ms: u64) -> u64 {
+        if self.role.bot().is_some() {
+            return self.let_bot_play(until_ms.saturating_sub(self.round.clock_ms()));
+        }
         if self.round.is_running() {
             self.clock.allow(&mut self.round, self.seats.owned_by(peer), until_ms);
         }
+        0
     }
 
     pub fn control_playback(&mut self, command: &commands::Playback) -> Result<(), Refusal> {
@@ -200,7 +212,11 @@ impl Room {
         match &mut self.role {
             Role::Replay(playback) => playback.pass(&mut self.round, elapsed_ms),
             Role::Match(versus) if versus.is_waiting() => {}
-            Role::Match(_) | Role::Solo(_) => self.round.advance(elapsed_ms),
+            Role::Match(_) | Role::Solo(_) => {
+                // Real time does not wait for a bot that thinks.
+                let left_ms = self.let_bot_play(elapsed_ms);
+                self.round.advance(left_ms);
+            }
         }
     }
 
@@ -212,7 +228,9 @@ impl Room {
         let wait_ms = match &self.role {
             Role::Solo(Solo { expires: Some(expires), .. }) => return Some(*expires),
             Role::Replay(playback) => playback.wait_ms(until_change_ms(&self.round))?,
-            _ if self.round.is_running() => until_change_ms(&self.round),
+            _ if self.round.is_running() => {
+                until_change_ms(&self.round).min(self.until_bot_acts_ms().unwrap_or(u64::MAX))
+            }
             _ => return None,
         };
         self.clock.deadline_after(wait_ms)
@@ -222,6 +240,29 @@ impl Room {
     pub fn set_expiry(&mut self, expires: Option<Duration>) {
         if let Role::Solo(solo) = &mut self.role {
             solo.expires = expires;
+        }
+    }
+}
+
+/// The bot of a match.
+impl Room {
+    /// Returns the part of `ms` that has not passed, because the bot lacks a plan or there is no bot.
+    fn let_bot_play(&mut self, ms: u64) -> u64 {
+        let Some(bot) = self.role.bot_mut() else { return ms };
+        bot.play_for(&mut self.round, ms, |clock_ms, step| self.persistence.record(clock_ms, BOT_SEAT, step))
+    }
+
+    fn until_bot_acts_ms(&self) -> Option<u64> {
+        self.role.bot()?.until_next_act_ms(self.game(BOT_SEAT))
+    }
+
+    pub fn ask_bot(&mut self) -> Option<(Question, Wish)> {
+        self.role.bot_mut()?.ask(&self.round)
+    }
+
+    pub fn give_bot(&mut self, plan: Plan) {
+        if let Some(bot) = self.role.bot_mut() {
+            bot.follow(plan);
         }
     }
 }

@@ -6,6 +6,7 @@ use minoline_protocol::commands::{NewGame, NewMatch, Setup};
 use minoline_protocol::types::{MAX_EXACT, Totals};
 
 use crate::game::{Outcome, Round};
+use crate::session::bot_seat::{BOT_SEAT, SeatedBot};
 use crate::session::convert;
 use crate::session::output::add_to_totals;
 use crate::session::replay::Playback;
@@ -42,6 +43,14 @@ impl Role {
         }
     }
 
+    pub fn bot(&self) -> Option<&SeatedBot> {
+        self.versus()?.bot()
+    }
+
+    pub fn bot_mut(&mut self) -> Option<&mut SeatedBot> {
+        if let Self::Match(versus) = self { versus.bot.as_mut() } else { None }
+    }
+
     pub fn is_waiting(&self) -> bool {
         self.versus().is_some_and(Versus::is_waiting)
     }
@@ -69,6 +78,8 @@ pub struct Versus {
     round_number: u64,
     series: Series,
     wants_rematch: [bool; 2],
+    /// It plays the second seat, which then has no owner.
+    bot: Option<SeatedBot>,
 }
 
 /// What each seat has achieved in the rounds since the score was 0:0.
@@ -88,6 +99,7 @@ impl Versus {
             round_number: 1,
             series: Series::default(),
             wants_rematch: [false; 2],
+            bot: None,
         }
     }
 
@@ -101,6 +113,14 @@ impl Versus {
 
     pub fn is_custom(&self) -> bool {
         self.is_custom
+    }
+
+    pub fn against(self, bot: Option<SeatedBot>) -> Self {
+        Self { is_waiting: self.is_waiting && bot.is_none(), bot, ..self }
+    }
+
+    pub fn bot(&self) -> Option<&SeatedBot> {
+        self.bot.as_ref()
     }
 
     pub fn terms(&self) -> &NewMatch {
@@ -152,6 +172,8 @@ impl Versus {
         for seat in seats {
             self.wants_rematch[seat] = true;
         }
+        // The bot always agrees.
+        self.wants_rematch[BOT_SEAT] |= self.bot.is_some();
         self.wants_rematch == [true; 2]
     }
 
@@ -166,5 +188,8 @@ impl Versus {
         }
         self.round_number += 1;
         self.wants_rematch = [false; 2];
+        if let Some(bot) = &mut self.bot {
+            bot.start_round();
+        }
     }
 }

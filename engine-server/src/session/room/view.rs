@@ -6,6 +6,7 @@ use super::persistence::Persistence;
 use super::role::Role;
 use super::seats::Seats;
 use crate::game::Round;
+use crate::session::bot_seat::{BOT_SEAT, SeatedBot};
 use crate::session::ids::RoomId;
 use crate::session::output::{add_to_totals, game_state};
 
@@ -49,7 +50,8 @@ impl RoomView<'_> {
         state.pending = game.pending_garbage();
         state.sent = game.garbage_sent();
         state.received = game.garbage_received();
-        state.left = self.seats.owner(seat).is_none() && !self.role.is_waiting();
+        state.bot_level = self.role.bot().filter(|_| seat == BOT_SEAT).map(SeatedBot::level);
+        state.left = self.seats.owner(seat).is_none() && !self.role.is_waiting() && state.bot_level.is_none();
 
         match self.role.versus() {
             Some(versus) => {

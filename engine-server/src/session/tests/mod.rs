@@ -11,3 +11,4 @@ mod long_work;
 mod memory;
 mod properties;
 mod rig;
+mod seated_bot;

@@ -32,7 +32,9 @@ pub fn forbidden(name: &str, hello: &Hello) -> Vec<Value> {
         "scores" => vec![length_of_no_mode(hello, |_| true)],
         "new_match" => {
             let mut forbidden = levels_out_of_range(hello);
-            forbidden.push(json!({"allOf": [has("seed"), lacks("opponent")]}));
+            forbidden.push(json!({"allOf": [has("seed"), lacks("opponent"), lacks("bot")]}));
+            forbidden.push(json!({"allOf": [has("bot"), has("opponent")]}));
+            forbidden.push(json!({"allOf": [has("bot"), has_matching("or_join", json!({"const": true}))]}));
             forbidden
         }
         _ => Vec::new(),

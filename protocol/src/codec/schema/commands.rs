@@ -5,20 +5,21 @@ use serde_json::{Value, json};
 use super::edit::{Definitions, allow_null_where_optional, refer_to, require_type};
 use super::{combinations, descriptions};
 use crate::codec::field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_NOTE, MAX_PREVIEWS, MAX_TITLE, PLAYBACK_SPEEDS};
-use crate::codec::{FIELD_WIDTHS, MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
+use crate::codec::{BOT_LEVELS, FIELD_WIDTHS, MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
 use crate::commands::Handling;
 use crate::messages::Hello;
 use crate::text::{CONTROL_RANGES, MAX_NAME};
 use crate::types::MAX_EXACT;
 
 /// The objects that occur only within commands.
-const PARTS_OF_COMMANDS: [&str; 6] = ["GoalInCommand", "Handling", "Move", "Overrides", "Paint", "Setup"];
+const PARTS_OF_COMMANDS: [&str; 7] = ["Bot", "GoalInCommand", "Handling", "Move", "Overrides", "Paint", "Setup"];
 
 pub fn complete(definitions: &mut Definitions, hello: &Hello) {
     for name in PARTS_OF_COMMANDS {
         complete_fields(&mut definitions[name], hello);
     }
     descriptions::limit_fields(definitions);
+    set_range(&mut definitions["Bot"]["properties"]["level"], *BOT_LEVELS.start(), *BOT_LEVELS.end());
 
     for command in definitions["Command"]["oneOf"].as_array_mut().into_iter().flatten() {
         require_type(command);

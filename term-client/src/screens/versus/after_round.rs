@@ -17,6 +17,7 @@ use crate::draw::text::key_label;
 use crate::error::Result;
 use crate::screens::game_over::{Next, Offer};
 use crate::screens::leave::Leave;
+use crate::screens::on_purpose::is_against_a_person;
 use crate::screens::practice::use_tool;
 use crate::screens::solo::view_stored_replay;
 use crate::terminal::key::{Key, KeyEvent, Motion};
@@ -76,7 +77,7 @@ impl AfterRound {
         match app.next_event(deadlines.into_iter().flatten().min())? {
             Event::Key(key) if key.motion != Motion::Release => return self.handle_key(app, standing, &key),
             // A bot can wait for a player who is elsewhere.
-            Event::Away if app.bot.is_some() => self.stay(standing),
+            Event::Away if !is_against_a_person(app, &standing.own.state) => self.stay(standing),
             _ => {}
         }
 

@@ -1,4 +1,5 @@
-//! A match against a bot. The engine crate hosts the bot, and the app's event loop keeps it running.
+//! A match against a bot. The engine seats its own. The engine crate hosts any other, and the app's event
+//! loop keeps that running.
 
 use minoline_engine::arena::{Entrant, HostedBot, Program};
 use minoline_protocol::types::GameId;
@@ -14,7 +15,14 @@ use crate::paths;
 pub fn against_bot(app: &mut App, terms: &Terms, shell_command: Option<String>, level: u64) -> Result<()> {
     let program = match shell_command {
         Some(command) => Program::Shell(command),
-        None => Program::Builtin { executable: paths::PROGRAM.clone(), level },
+        // The engine of the first release has no bot to seat.
+        None if app.client.hello().bot_levels.is_empty() => {
+            Program::Builtin { executable: paths::PROGRAM.clone(), level }
+        }
+        None => {
+            let game = start_match(app, terms, Opponent::EnginesBot { level })?;
+            return play_rounds(app, game);
+        }
     };
     app.bot = Some(HostedBot::start(Entrant::paced(program, level))?);
 
@@ -30,7 +38,7 @@ fn seat_bot_and_play(app: &mut App, terms: &Terms) -> Result<()> {
     }
 
     let Some(bot) = &app.bot else { return Ok(()) };
-    let opponent = Opponent::Bot { name: bot.name().into() };
+    let opponent = Opponent::HostedBot { name: bot.name().into() };
     let game = start_match(app, terms, opponent)?;
 
     if let Some(seat) = opponent_of(app, game)

@@ -58,7 +58,7 @@ fn change(app: &mut App, item: Item, direction: Direction) {
 fn play_match(app: &mut App, item: Item) -> Result<()> {
     let chosen = &app.ui.settings().game;
     let level = chosen.bot_level;
-    let bot_terms = Terms { rules: DEFAULT_RULES.into(), first_to: chosen.first_to };
+    let bot_terms = Terms { rules: rules_against_bot(app), first_to: chosen.first_to };
     let friend_terms = Terms { rules: chosen.rules.clone(), first_to: chosen.first_to };
     match item {
         Item::Bot => against_bot(app, &bot_terms, None, level),
@@ -68,6 +68,14 @@ fn play_match(app: &mut App, item: Item) -> Result<()> {
     }
 }
 
+/// The bot plays the menu's rule set if a match can have that.
+fn rules_against_bot(app: &App) -> String {
+    let hello = app.client.hello();
+    let chosen = &app.ui.settings().game.rules;
+    let suits = hello.rule_details.iter().any(|rules| rules.name == *chosen && !rules.solo_only);
+    if suits && !hello.bot_levels.is_empty() { chosen.clone() } else { DEFAULT_RULES.into() }
+}
+
 fn draw(app: &mut App, selected: Item) -> Result<()> {
     let key_hints = match selected {
         Item::Bot => hints(&[("←→", "level"), ("Enter", "play"), ("↑↓", "move"), ("?", "keys"), ("Esc", "back")]),
@@ -75,11 +83,15 @@ fn draw(app: &mut App, selected: Item) -> Result<()> {
         Item::FirstTo => hints(&[("←→", "change"), ("↑↓", "move"), ("?", "keys"), ("Esc", "back")]),
     };
 
+    let bot_rules = rules_against_bot(app);
+
     app.show(|canvas, theme, config, _| {
         let chosen = &config.settings().game;
         let level = chosen.bot_level;
+        let pace = Level::numbered(level).pieces_per_second;
         let help = match selected {
-            Item::Bot => format!("It places {} pieces a second", Level::numbered(level).pieces_per_second),
+            Item::Bot if bot_rules == DEFAULT_RULES => format!("It places {pace} pieces a second"),
+            Item::Bot => format!("{pace} pieces a second, in {bot_rules}"),
             Item::Friend => "They join with one command".into(),
             Item::FirstTo => "The rounds that win a match".into(),
         };

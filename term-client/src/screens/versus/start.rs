@@ -1,12 +1,12 @@
 //! Asks the engine for a match.
 
-use minoline_protocol::commands::NewMatch;
+use minoline_protocol::commands::{Bot, NewMatch};
 use minoline_protocol::types::{Clock, GameId};
 
 use crate::app::App;
 use crate::error::Result;
 
-/// `minoline versus` plays this rule set unless it is told another. Bots play only this one.
+/// `minoline versus` plays this rule set unless it is told another.
 pub const DEFAULT_RULES: &str = "modern";
 
 /// A match starts whenever the friend arrives, so the player needs this much warning whatever the setting.
@@ -20,8 +20,10 @@ pub struct Terms {
 }
 
 pub enum Opponent {
+    /// The engine plays the second seat.
+    EnginesBot { level: u64 },
     /// This client takes the second seat too, and lends it to the bot. That works through any connection.
-    Bot { name: String },
+    HostedBot { name: String },
     /// The second seat is for another client. If that has come first, this one joins its match.
     Friend,
 }
@@ -38,7 +40,13 @@ pub fn start_match(app: &mut App, terms: &Terms, opponent: Opponent) -> Result<G
     command.handling = settings.handling.into();
 
     match opponent {
-        Opponent::Bot { name } => {
+        Opponent::EnginesBot { level } => {
+            let mut bot = Bot::default();
+            bot.level = Some(level);
+            command.bot = Some(bot);
+            command.countdown_ms = settings.game.countdown_in_force_ms();
+        }
+        Opponent::HostedBot { name } => {
             command.opponent = Some(name);
             command.countdown_ms = settings.game.countdown_in_force_ms();
         }
