@@ -24,11 +24,6 @@ const STANDARD_RULES: &str = "modern";
 const STANDARD_WIDTH: u64 = 10;
 const STANDARD_HEIGHT: u64 = 20;
 
-/// Checks that every bot can play the rule set called `rules`.
-pub fn check_rules(rules: &str) -> Result<(), BotError> {
-    if rules == STANDARD_RULES { Ok(()) } else { Err(BotError::Rules) }
-}
-
 /// How a bot is started.
 #[derive(Clone, Debug)]
 pub enum Program {
@@ -51,7 +46,7 @@ impl Program {
         match argument.split_once(':') {
             None if argument == BUILTIN => Ok((builtin(MAX_LEVEL), None)),
             Some((BUILTIN, level)) => match level.parse() {
-                Ok(level @ 1..=MAX_LEVEL) => Ok((builtin(level), Some(pace_ms_of(level)))),
+                Ok(level @ 1..=MAX_LEVEL) => Ok((builtin(level), Some(Level::numbered(level).pace_ms()))),
                 _ => Err(BotError::NoSuchLevel { found: quoted(level), highest: MAX_LEVEL }),
             },
             _ => Ok((Self::Shell(argument.into()), None)),
@@ -94,11 +89,13 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    /// Enters a bot that plays the standard game in real time, at the pace of `level`.
-    pub fn paced(program: Program, level: u64) -> Self {
+    /// Enters a bot that plays a rule set in real time, at the pace of `level`.
+    pub fn paced(shell_command: String, rules: &str, level: u64) -> Self {
+        let program = Program::Shell(shell_command);
         let mut game = NewGame::default();
+        game.rules = Some(rules.into());
         game.clock = Clock::Realtime;
-        let pace_ms = pace_ms_of(level);
+        let pace_ms = Level::numbered(level).pace_ms();
         let timeout = Duration::from_millis(DEFAULT_TIMEOUT_MS.into());
         Self { program, think_time: Duration::from_millis(pace_ms), timeout, game, pace_ms }
     }
@@ -136,8 +133,4 @@ impl Entrant {
         told.length = self.game.length;
         told
     }
-}
-
-fn pace_ms_of(level: u64) -> u64 {
-    (1000.0 / Level::numbered(level).pieces_per_second).round() as u64
 }

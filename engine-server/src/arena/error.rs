@@ -29,9 +29,6 @@ pub enum Fault {
 /// Why a bot cannot play at all.
 #[derive(Debug, thiserror::Error)]
 pub enum BotError {
-    /// The match has a rule set that no bot can be told of.
-    #[error("bots play only the `modern` rule set, because the Tetris Bot Protocol can describe no other")]
-    Rules,
     /// The game is one that only Minoline's extension of the protocol can describe.
     #[error("a bot without the feature `minoline` plays only the `modern` rule set, on a field of 10 by 20")]
     LacksExtension,

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use minoline_engine::arena;
 use minoline_protocol::REVISION;
 use minoline_protocol::client::Client;
 use minoline_protocol::messages::Hello;
@@ -115,9 +114,6 @@ pub fn versus(flags: VersusFlags) -> Result<()> {
 }
 
 fn versus_bot(remote: Remote, flags: VersusFlags) -> Result<()> {
-    if flags.bot.is_some() {
-        arena::check_rules(&flags.rules)?;
-    }
     let mut app = open_checked_app(remote, |client, _| check_rules_for_match(client.hello(), &flags.rules))?;
     let level = flags.level.unwrap_or(app.ui.settings().game.bot_level);
     let terms = terms_from_flags(&app, &flags);

@@ -34,6 +34,17 @@ fn the_bot_plays_every_rule_set_that_a_match_can_have() {
 }
 
 #[test]
+fn an_outside_bot_plays_another_rule_set_only_if_it_can_be_told_of_it() {
+    let home = Home::new();
+    home.write("config.toml", "[game]\ncountdown = false\n");
+    let mut pty = home.terminal("exec minoline versus --level 10 --rules jetris --bot 'minoline bot --nodes 1'");
+    pty.see("tester Minoline").until(opponent_has_locked_a_piece);
+
+    write_rogue_bot(&home, "true");
+    home.terminal("minoline versus --rules jetris --bot 'sh rogue'; read -r _").see("only the `modern` rule set");
+}
+
+#[test]
 fn a_player_is_told_why_the_bot_forfeits() {
     let home = Home::new();
     write_rogue_bot(&home, "echo oops");

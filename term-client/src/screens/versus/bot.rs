@@ -1,7 +1,7 @@
 //! A match against a bot. The engine seats its own. The engine crate hosts any other, and the app's event
 //! loop keeps that running.
 
-use minoline_engine::arena::{Entrant, HostedBot, Program};
+use minoline_engine::arena::{Entrant, HostedBot};
 use minoline_protocol::types::GameId;
 
 use super::rounds::play_rounds;
@@ -9,22 +9,14 @@ use super::start::{Opponent, Terms, start_match};
 use super::waiting::{Waited, wait_for_opponent};
 use crate::app::App;
 use crate::error::Result;
-use crate::paths;
 
 /// Plays against the bot that `shell_command` runs, or else the built-in one, at the pace of `level`.
 pub fn against_bot(app: &mut App, terms: &Terms, shell_command: Option<String>, level: u64) -> Result<()> {
-    let program = match shell_command {
-        Some(command) => Program::Shell(command),
-        // The engine of the first release has no bot to seat.
-        None if app.client.hello().bot_levels.is_empty() => {
-            Program::Builtin { executable: paths::PROGRAM.clone(), level }
-        }
-        None => {
-            let game = start_match(app, terms, Opponent::EnginesBot { level })?;
-            return play_rounds(app, game);
-        }
+    let Some(shell_command) = shell_command else {
+        let game = start_match(app, terms, Opponent::EnginesBot { level })?;
+        return play_rounds(app, game);
     };
-    app.bot = Some(HostedBot::start(Entrant::paced(program, level))?);
+    app.bot = Some(HostedBot::start(Entrant::paced(shell_command, &terms.rules, level))?);
 
     let outcome = seat_bot_and_play(app, terms);
     // Dropping the bot ends its process, which must happen after an error too.

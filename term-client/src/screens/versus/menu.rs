@@ -1,6 +1,6 @@
 //! The menu that chooses the opponent for a match, and its length.
 
-use minoline_engine::arena::{Level, MAX_LEVEL};
+use minoline_engine::arena::MAX_LEVEL;
 
 use super::bot::against_bot;
 use super::friend::{against_friend, meet_at};
@@ -73,7 +73,7 @@ fn rules_against_bot(app: &App) -> String {
     let hello = app.client.hello();
     let chosen = &app.ui.settings().game.rules;
     let suits = hello.rule_details.iter().any(|rules| rules.name == *chosen && !rules.solo_only);
-    if suits && !hello.bot_levels.is_empty() { chosen.clone() } else { DEFAULT_RULES.into() }
+    if suits { chosen.clone() } else { DEFAULT_RULES.into() }
 }
 
 fn draw(app: &mut App, selected: Item) -> Result<()> {
@@ -84,11 +84,12 @@ fn draw(app: &mut App, selected: Item) -> Result<()> {
     };
 
     let bot_rules = rules_against_bot(app);
+    let level = app.ui.settings().game.bot_level;
+    let details = app.client.hello().bot_levels.iter().find(|details| details.level == level);
+    let pace = details.map_or(0.0, |details| details.pieces_per_second);
 
     app.show(|canvas, theme, config, _| {
         let chosen = &config.settings().game;
-        let level = chosen.bot_level;
-        let pace = Level::numbered(level).pieces_per_second;
         let help = match selected {
             Item::Bot if bot_rules == DEFAULT_RULES => format!("It places {pace} pieces a second"),
             Item::Bot => format!("{pace} pieces a second, in {bot_rules}"),
