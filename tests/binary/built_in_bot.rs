@@ -76,8 +76,9 @@ fn a_digger_plays_on_when_the_garbage_is_gone() {
 #[test]
 fn pending_garbage_lowers_the_value_and_a_game_that_makes_no_sense_is_refused() {
     let (mut bot, _) = spawn(&Home::new(), "--nodes 500");
-    assert_eq!(bot.call(json!({"type": "rules", "game": {"rules": "chess"}}))["type"], "error");
-    assert_eq!(bot.call(json!({"type": "rules", "game": {}}))["type"], "ready");
+    bot.send(&json!({"type": "rules", "game": {"rules": "chess"}}));
+    assert_eq!(bot.read()["type"], "error");
+    assert_eq!(bot.call(json!({"type": "rules", "game": {}, "pace_ms": u64::MAX}))["type"], "ready");
     bot.send(&start("", "IOTJLS"));
 
     let mut value_with = |pending: u64| {

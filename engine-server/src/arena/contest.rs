@@ -152,7 +152,7 @@ impl Run {
     ) -> Result<(), ArenaError> {
         let Self { lineup, schedule, stored, report } = self;
         if !stored.is_empty() {
-            on_progress(&format!("resuming after game {}, from seed {}", stored.len(), schedule.first_seed));
+            on_progress(&format!("resuming with {} games played, from seed {}", stored.len(), schedule.first_seed));
         } else if lineup.contest.seed.is_none() {
             on_progress(&format!("the seed was drawn; --seed {} repeats it", schedule.first_seed));
         }
@@ -165,9 +165,6 @@ impl Run {
                     report.add(record);
                 } else {
                     let played = results.wait_for(fixture.number)?;
-                    if let Some(folder) = &lineup.folder {
-                        folder.keep(&played.record, &played.replay)?;
-                    }
                     report.add(&played.record);
                     report.add_times_thought(&played.record, &played.times_thought);
                     on_progress(&format!("game {}{of_total}: {}", report.games(), report.describe(&played.record)));
@@ -206,7 +203,13 @@ impl Lineup {
         let mut game = self.contest.terms.game.clone();
         game.seed = Some(fixture.seed);
         game.record = self.contest.record;
-        referee::play(host, fixture, &game, &players, &paces_ms)
+        let played = referee::play(host, fixture, &game, &players, &paces_ms)?;
+
+        // It is kept at once, because the run may end before all earlier games have.
+        if let Some(folder) = &self.folder {
+            folder.keep(&played.record, &played.replay)?;
+        }
+        Ok(played)
     }
 }
 

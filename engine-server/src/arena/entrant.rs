@@ -108,6 +108,7 @@ impl Entrant {
     pub(super) fn has_standard_game(&self) -> bool {
         let overrides = self.game.overrides.clone().unwrap_or_default();
         self.rules() == STANDARD_RULES
+            && overrides.hold != Some(false)
             && overrides.width.is_none_or(|width| width == STANDARD_WIDTH)
             && overrides.height.is_none_or(|height| height == STANDARD_HEIGHT)
     }

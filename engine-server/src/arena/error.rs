@@ -30,7 +30,9 @@ pub enum Fault {
 #[derive(Debug, thiserror::Error)]
 pub enum BotError {
     /// The game is one that only Minoline's extension of the protocol can describe.
-    #[error("a bot without the feature `minoline` plays only the `modern` rule set, on a field of 10 by 20")]
+    #[error(
+        "a bot without the feature `minoline` plays only the `modern` rule set, with its hold, on a field of 10 by 20"
+    )]
     LacksExtension,
     /// The built-in bot has no such level.
     #[error("the level is {found}; expected 1 to {highest}")]
@@ -72,6 +74,8 @@ pub enum ArenaError {
     OtherRun { path: PathBuf, difference: String },
     #[error("{} does not add up with the folders before it: {difference}", path.display())]
     OtherTerms { path: PathBuf, difference: String },
+    #[error("a game met a fault in the arena; please report this")]
+    Fault,
     #[error("interrupted")]
     Interrupted,
 }

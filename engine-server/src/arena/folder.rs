@@ -48,7 +48,7 @@ impl RunFile {
             return Some(format!("it has {} bots, and not {}", stored.bots.len(), self.bots.len()));
         }
         for (index, (bot, stored_bot)) in self.bots.iter().zip(&stored.bots).enumerate() {
-            if !bot.is_same_as(stored_bot) {
+            if !bot.is_same_as(stored_bot) || bot.command != stored_bot.command {
                 return Some(format!(
                     "its bot {} is {}, and not {}",
                     letter(index),

@@ -205,6 +205,10 @@ impl HostedBot {
         }
     }
 
+    pub(super) fn fault(&self) -> Option<&Fault> {
+        if let Health::Failed { fault, .. } = &self.health { Some(fault) } else { None }
+    }
+
     pub(super) fn is_thinking(&self) -> bool {
         self.running().is_some_and(|running| running.bridge.is_thinking())
     }

@@ -16,7 +16,8 @@ pub fn report_on_folders(paths: &[PathBuf], sprt: Option<Sprt>) -> Result<Report
     let mut bots = Vec::new();
     let mut records = Vec::new();
     for path in paths {
-        let (run_file, games) = folder::read(path)?;
+        let (run_file, mut games) = folder::read(path)?;
+        games.sort_by_key(|record| record.game);
         if let Some(difference) = terms.get_or_insert(run_file.terms.clone()).difference_from(&run_file.terms) {
             return Err(ArenaError::OtherTerms { path: path.clone(), difference });
         }

@@ -45,7 +45,11 @@ pub fn play(
     let states: Vec<State> = host.states().cloned().collect();
     let mut seats: Vec<_> = fixture.bots.iter().zip(&states).map(|(&bot, state)| SeatRecord::new(bot, state)).collect();
     for (seat, record) in seats.iter_mut().enumerate() {
-        if let Some(outcome) = loss_by_unplayed_move(&mut host, game, &states, seat)? {
+        // The other seat may have ended the match just before this bot could forfeit.
+        if let Some(fault) = host.bots[seat].fault().filter(|_| states.len() > 1 && record.has_survived()) {
+            record.outcome = "forfeit".into();
+            record.forfeit = Some(fault.to_string());
+        } else if let Some(outcome) = loss_by_unplayed_move(&mut host, game, &states, seat)? {
             record.outcome = outcome;
         }
     }
@@ -103,6 +107,7 @@ fn play_move(host: &mut Host, seat: usize) -> Result<u64, ArenaError> {
 
 /// The engine takes two moves of one instant in turn, and the first may end the match. The second seat must
 /// not escape a loss by that. So if it is in danger, the match is played again with its move first.
+/// That happens once a game at most, whereas a `fork` would be needed before every move in danger.
 ///
 /// Returns the outcome with which that move loses, if it does.
 fn loss_by_unplayed_move(

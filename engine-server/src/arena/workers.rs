@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -58,7 +59,9 @@ pub fn with_workers(
             let (play, next_fixture, interrupts) = (&play, &next_fixture, &interrupts);
             let work = move || {
                 while let Some(fixture) = next_fixture() {
-                    let played = play(Host::new(&mut client, interrupts), &fixture);
+                    // After a panic without a result, the run would wait for this game for ever.
+                    let played = catch_unwind(AssertUnwindSafe(|| play(Host::new(&mut client, interrupts), &fixture)));
+                    let played = played.unwrap_or(Err(ArenaError::Fault));
                     let has_failed = played.is_err();
                     if sender.send(played).is_err() || has_failed {
                         return;

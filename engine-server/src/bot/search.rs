@@ -11,7 +11,7 @@ use minoline_protocol::types::Kind;
 use super::judge::{DISCOUNT, Judge, LOSS};
 use super::position::{Position, Situation};
 use super::terms::{Aim, Terms};
-use super::tree::{Layer, Node, Step, keep_branch};
+use super::tree::{Layer, Node, Tip, keep_branch};
 use super::upcoming::Upcoming;
 use super::weights::{Skill, Weights};
 use crate::game::{Falling, Placement, find_placements};
@@ -40,6 +40,8 @@ pub struct Search {
     max_depth: usize,
     /// The first layer holds the first moves. There are no layers until the search has begun.
     layers: Vec<Layer>,
+    /// A kept branch has only the best of its first moves, until the next pass adds the others.
+    lacks_first_moves: bool,
     /// This many positions have been judged since the last move.
     nodes: u64,
     is_exhausted: bool,
@@ -53,7 +55,7 @@ impl Search {
         }
         let judge = Judge { network: weights.network(Skill::needed_for(&terms)), terms };
         let max_depth = max_depth.clamp(1, MAX_DEPTH);
-        Self { judge, root, max_depth, layers: Vec::new(), nodes: 0, is_exhausted: false }
+        Self { judge, root, max_depth, layers: Vec::new(), lacks_first_moves: true, nodes: 0, is_exhausted: false }
     }
 
     pub fn root(&self) -> &Situation {
@@ -83,11 +85,10 @@ impl Search {
 
     /// Makes one pass, which takes about a tenth of a millisecond.
     pub fn work(&mut self) {
-        if self.layers.is_empty() {
-            self.layers.push(Layer::default());
-            self.add_moves(0, 0, None);
-        }
         self.layers.resize_with(self.playable_pieces().min(self.max_depth).max(1), Layer::default);
+        if std::mem::take(&mut self.lacks_first_moves) {
+            self.add_first_moves();
+        }
 
         let mut has_found_more = false;
         for depth in 0..self.layers.len().min(self.max_depth - 1) {
@@ -108,13 +109,13 @@ impl Search {
         let Some(node) = self.take_best_new_line(depth) else { return false };
 
         if node.position.is_finished(&self.judge.terms) {
-            self.layers[depth].ends.push(node.step);
+            self.layers[depth].ends.push(node.tip);
         } else if depth + 1 == self.layers.len() {
             let upcoming = self.root.upcoming.after(node.pieces_used);
             let value = node.earned + weight_at(depth + 1) * self.average_over_next_piece(&node.position, &upcoming);
-            self.layers[depth].ends.push(Step { value, ..node.step });
+            self.layers[depth].ends.push(Tip { value, ..node.tip });
         } else {
-            self.add_moves(depth + 1, self.layers[depth].nodes.len(), Some(&node));
+            self.add_moves(depth + 1, self.layers[depth].nodes.len(), &node);
             self.layers[depth].nodes.push(node);
         }
         true
@@ -122,19 +123,19 @@ impl Search {
 
     fn take_best_new_line(&mut self, depth: usize) -> Option<Node> {
         loop {
-            let step = self.layers[depth].open.pop()?;
+            let tip = self.layers[depth].open.pop()?;
             let (mut position, pieces_used, earned) = match depth.checked_sub(1) {
                 Some(before) => {
-                    let parent = &self.layers[before].nodes[step.parent as usize];
+                    let parent = &self.layers[before].nodes[tip.parent as usize];
                     (parent.position, parent.pieces_used, parent.earned)
                 }
                 None => (self.root.position, 0, 0.0),
             };
 
             let in_play = self.root.upcoming.known[pieces_used];
-            let pieces_used = pieces_used + position.pieces_used_by(step.placement);
-            let earned = earned + weight_at(depth) * position.play(step.placement, in_play, &self.judge.terms);
-            let node = Node { step, position, pieces_used, earned };
+            let pieces_used = pieces_used + position.pieces_used_by(tip.placement);
+            let earned = earned + weight_at(depth) * position.play(tip.placement, in_play, &self.judge.terms);
+            let node = Node { tip, position, pieces_used, earned };
             // A first move is never dropped, so that each can be ranked.
             if self.layers[depth].note_seen(&node) || depth == 0 {
                 return Some(node);
@@ -142,23 +143,32 @@ impl Search {
         }
     }
 
-    /// Opens a line in the layer at `depth` for the moves from a node, or from the root if there is none.
-    fn add_moves(&mut self, depth: usize, parent: usize, node: Option<&Node>) {
+    fn add_first_moves(&mut self) {
         let Situation { position, upcoming, may_hold } = &self.root;
-        let mut moves = match node {
-            Some(node) => self.judge.moves(&node.position, &upcoming.after(node.pieces_used), true),
-            None => self.judge.moves(position, upcoming, *may_hold),
-        };
+        let moves = self.judge.moves(position, upcoming, *may_hold);
         self.nodes += moves.len() as u64;
-        if node.is_some() && moves.len() > MOVES_KEPT {
+
+        let layer = &mut self.layers[0];
+        let kept: Vec<Placement> = layer.tips().map(|tip| tip.placement).collect();
+        for (placement, value) in moves {
+            if !kept.contains(&placement) {
+                layer.open.push(Tip { value, parent: 0, placement });
+            }
+        }
+    }
+
+    /// Opens a line in the layer at `depth` for each of the best moves from a node.
+    fn add_moves(&mut self, depth: usize, parent: usize, node: &Node) {
+        let mut moves = self.judge.moves(&node.position, &self.root.upcoming.after(node.pieces_used), true);
+        self.nodes += moves.len() as u64;
+        if moves.len() > MOVES_KEPT {
             moves.select_nth_unstable_by(MOVES_KEPT, |a, b| b.1.total_cmp(&a.1));
             moves.truncate(MOVES_KEPT);
         }
 
-        let earned = node.map_or(0.0, |node| node.earned);
         for (placement, value) in moves {
-            let value = earned + weight_at(depth) * value;
-            self.layers[depth].open.push(Step { value, parent: parent as u32, placement });
+            let value = node.earned + weight_at(depth) * value;
+            self.layers[depth].open.push(Tip { value, parent: parent as u32, placement });
         }
     }
 
@@ -188,26 +198,38 @@ impl Search {
             if lines.len() == count {
                 break;
             }
-            let mut steps: Vec<_> = layer.nodes.iter().map(|node| (node.step, depth)).collect();
+            let mut tips: Vec<_> = layer.nodes.iter().map(|node| (node.tip, depth)).collect();
             // Open lines are many, and rank below those that were followed. But they alone have every first move.
             if depth == 0 || (layer.nodes.is_empty() && layer.ends.is_empty()) {
-                steps.extend(layer.open.iter().map(|&step| (step, depth)));
+                tips.extend(layer.open.iter().map(|&tip| (tip, depth)));
             }
-            self.add_lines(&mut lines, count, steps.into());
+            self.add_lines(&mut lines, count, tips.into());
+        }
+
+        if !self.has_way_on() {
+            for line in &mut lines {
+                line.value = LOSS;
+            }
         }
         lines
     }
 
-    /// Adds the best line for each first move that has none yet. Each of the `last_steps` comes with its depth.
-    fn add_lines(&self, lines: &mut Vec<Line>, count: usize, mut last_steps: BinaryHeap<(Step, usize)>) {
+    /// Whether a line has been found that lasts for as far as the search looks.
+    fn has_way_on(&self) -> bool {
+        let has_ended = self.layers.iter().any(|layer| !layer.ends.is_empty());
+        has_ended || self.layers.last().is_some_and(|layer| !layer.open.is_empty())
+    }
+
+    /// Adds the best line for each first move that has none yet. Each of the `last_tips` comes with its depth.
+    fn add_lines(&self, lines: &mut Vec<Line>, count: usize, mut last_tips: BinaryHeap<(Tip, usize)>) {
         while lines.len() < count
-            && let Some((step, depth)) = last_steps.pop()
+            && let Some((tip, depth)) = last_tips.pop()
         {
-            let first_move = self.steps_back(depth, step).last();
+            let first_move = self.moves_back(depth, tip).last();
             if lines.iter().all(|line| line.moves.first().copied() != first_move) {
-                let mut moves: Vec<_> = self.steps_back(depth, step).collect();
+                let mut moves: Vec<_> = self.moves_back(depth, tip).collect();
                 moves.reverse();
-                lines.push(Line { moves, value: step.value });
+                lines.push(Line { moves, value: tip.value });
             }
         }
     }
@@ -224,12 +246,12 @@ impl Search {
     }
 
     /// Returns the moves of a line, from the last to the first.
-    fn steps_back(&self, depth: usize, last: Step) -> impl Iterator<Item = Placement> {
-        let before = |&(depth, step): &(usize, Step)| {
+    fn moves_back(&self, depth: usize, last: Tip) -> impl Iterator<Item = Placement> {
+        let before = |&(depth, tip): &(usize, Tip)| {
             let depth = depth.checked_sub(1)?;
-            Some((depth, self.layers[depth].nodes[step.parent as usize].step))
+            Some((depth, self.layers[depth].nodes[tip.parent as usize].tip))
         };
-        std::iter::successors(Some((depth, last)), before).map(|(_, step)| step.placement)
+        std::iter::successors(Some((depth, last)), before).map(|(_, tip)| tip.placement)
     }
 
     /// Plays a move, and keeps what was found beyond it. Its piece must be one that can be played, and must fit.
@@ -240,12 +262,12 @@ impl Search {
         *upcoming = upcoming.after(pieces_used);
         *may_hold = true;
 
-        let is_played =
-            |node: &Node| node.step.placement.hold == played.hold && node.step.placement.locks_like(&played);
+        let is_played = |node: &Node| node.tip.placement.hold == played.hold && node.tip.placement.locks_like(&played);
         let layers = std::mem::take(&mut self.layers);
         if let Some(index) = layers.first().and_then(|first| first.nodes.iter().position(is_played)) {
             self.layers = keep_branch(layers, index);
         }
+        self.lacks_first_moves = true;
         self.nodes = 0;
         self.is_exhausted = false;
     }
@@ -255,6 +277,7 @@ impl Search {
         // The first moves were found without this piece, which may be one of theirs.
         if self.playable_pieces() == 0 {
             self.layers.clear();
+            self.lacks_first_moves = true;
         }
         self.root.upcoming.reveal(kind);
         for layer in &mut self.layers {

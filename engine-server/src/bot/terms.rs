@@ -5,6 +5,9 @@ use crate::game::{AttackTable, Game, GarbageRules, Goal, Physics, Size, TimeCost
 /// A piece takes this long in a game that does not say.
 pub const USUAL_PACE_MS: u64 = 500;
 
+/// A frontend may state any pace. At this one no cost matters any more, and none can overflow.
+const SLOWEST_PACE_MS: u64 = 3_600_000;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {
     /// To top the opponent out. Values are lines of attack.
@@ -43,7 +46,7 @@ impl Terms {
             attack: rules.attack.clone(),
             garbage: rules.garbage,
             costs: rules.costs,
-            pace_ms: pace_ms.max(1),
+            pace_ms: pace_ms.clamp(1, SLOWEST_PACE_MS),
             sees_pending: true,
         }
     }

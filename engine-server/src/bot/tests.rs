@@ -125,6 +125,11 @@ fn what_was_found_beyond_a_move_is_kept() {
 
     assert_eq!(search.nodes(), 0);
     assert_eq!(search.lines(1)[0].moves, best.moves[1..]);
+
+    search.work();
+    let Situation { position, upcoming, .. } = search.root();
+    let terms = Terms::of(&round(json!({})).games()[0], USUAL_PACE_MS);
+    assert_eq!(search.lines(usize::MAX).len(), position.moves(&upcoming.known, true, &terms).len());
 }
 
 #[test]

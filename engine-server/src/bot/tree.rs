@@ -12,7 +12,7 @@ use crate::game::Placement;
 
 /// The last move of a line, with the value of the whole line.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct Tip {
     pub value: f32,
     /// The index of the node in the layer before, which the move starts from.
     pub parent: u32,
@@ -22,7 +22,7 @@ pub struct Step {
 /// A position that the search has looked beyond.
 #[derive(Clone, Copy)]
 pub struct Node {
-    pub step: Step,
+    pub tip: Tip,
     pub position: Position,
     /// The line has taken this many pieces from the queue.
     pub pieces_used: usize,
@@ -33,15 +33,20 @@ pub struct Node {
 #[derive(Default)]
 pub struct Layer {
     /// The lines that wait to be looked at. The best is on top.
-    pub open: BinaryHeap<Step>,
+    pub open: BinaryHeap<Tip>,
     pub nodes: Vec<Node>,
     /// The lines that end here, because no further piece is known or the game is won.
-    pub ends: Vec<Step>,
+    pub ends: Vec<Tip>,
     /// The hashes of the positions that have been looked at.
     seen: FxHashSet<u64>,
 }
 
 impl Layer {
+    /// Returns the last moves of all its lines.
+    pub fn tips(&self) -> impl Iterator<Item = &Tip> {
+        self.open.iter().chain(&self.ends).chain(self.nodes.iter().map(|node| &node.tip))
+    }
+
     /// Returns false if another order of moves has led to the same position.
     pub fn note_seen(&mut self, node: &Node) -> bool {
         let Position { stack, hold, streak, pending, risen, .. } = node.position;
@@ -77,9 +82,9 @@ pub fn keep_branch(layers: Vec<Layer>, root_index: usize) -> Vec<Layer> {
 
     let mut kept_layers = Vec::new();
     for layer in layers.into_iter().skip(1) {
-        let keep = |step: Step| {
-            let parent = new_indices[step.parent as usize]?;
-            Some(Step { parent, value: recount(step.value), ..step })
+        let keep = |tip: Tip| {
+            let parent = new_indices[tip.parent as usize]?;
+            Some(Tip { parent, value: recount(tip.value), ..tip })
         };
         let mut kept = Layer {
             open: layer.open.into_iter().filter_map(keep).collect(),
@@ -89,13 +94,13 @@ pub fn keep_branch(layers: Vec<Layer>, root_index: usize) -> Vec<Layer> {
 
         let mut indices = Vec::with_capacity(layer.nodes.len());
         for node in layer.nodes {
-            let Some(step) = keep(node.step) else {
+            let Some(tip) = keep(node.tip) else {
                 indices.push(None);
                 continue;
             };
             indices.push(Some(kept.nodes.len() as u32));
             let pieces_used = node.pieces_used - root.pieces_used;
-            kept.nodes.push(Node { step, pieces_used, earned: recount(node.earned), ..node });
+            kept.nodes.push(Node { tip, pieces_used, earned: recount(node.earned), ..node });
         }
         new_indices = indices;
         kept.forget_all_seen_but_nodes();
@@ -104,22 +109,22 @@ pub fn keep_branch(layers: Vec<Layer>, root_index: usize) -> Vec<Layer> {
     kept_layers
 }
 
-impl Ord for Step {
+impl Ord for Tip {
     fn cmp(&self, other: &Self) -> Ordering {
         self.value.total_cmp(&other.value)
     }
 }
 
-impl PartialOrd for Step {
+impl PartialOrd for Tip {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Step {
+impl PartialEq for Tip {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Step {}
+impl Eq for Tip {}

@@ -55,13 +55,30 @@ fn a_folder_takes_one_run_at_a_time_and_an_interrupted_run_reports_what_it_has_k
     let home = Home::new();
     let arena = format!("{QUICK_MATCH} --games 100000 --jobs 2 --out run --json");
     let mut first = Running::spawn(home.command(&format!("exec {arena} > report 2> log")));
-    wait_until("two games", || home.path("run/replays/000002.jsonl").exists());
+    wait_until("a few games", || home.path("run/replays/000004.jsonl").exists());
     assert_has(&home.fail(&arena), "another arena is running in run");
 
     signal(first.pid(), Signal::INT);
     assert!(!first.wait().success());
     let reported = &super::json_lines(&home, "report")[0];
-    assert_eq!(reported["games"], home.read("run/games.jsonl").lines().count());
+    let kept = home.read("run/games.jsonl").lines().count() as u64;
+    assert!(reported["games"].as_u64().unwrap() <= kept);
+    assert_eq!(report(&home, "minoline arena --report run")["games"], kept);
+}
+
+#[test]
+fn a_name_does_not_let_another_bot_resume_a_run() {
+    let home = Home::new();
+    let arena = format!("{QUICK_MATCH} --games 1 --names new,old --out run");
+    home.run(&arena);
+    assert_has(&home.fail(&arena.replace("--level 3", "--level 4")), "its bot A is");
+}
+
+#[test]
+fn two_bots_that_fail_at_once_draw() {
+    let report = report(&Home::new(), "minoline arena 'exit 3' 'exit 4' --games 2");
+    assert_eq!(report["draws"], 2, "{report}");
+    assert_eq!(list(&report["bots"][1]["forfeits"]).len(), 2);
 }
 
 #[test]

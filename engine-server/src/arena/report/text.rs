@@ -231,6 +231,11 @@ fn describe_elo(elo: Estimate) -> String {
     } else if value == f64::NEG_INFINITY {
         format!("{high:+} or less")
     } else {
-        format!("{value:+} ({low:+} to {high:+})")
+        match (low.is_finite(), high.is_finite()) {
+            (true, true) => format!("{value:+} ({low:+} to {high:+})"),
+            (true, false) => format!("{value:+} ({low:+} or more)"),
+            (false, true) => format!("{value:+} ({high:+} or less)"),
+            (false, false) => format!("{value:+} (no bounds)"),
+        }
     }
 }

@@ -7,6 +7,8 @@ use super::pairs::Pairs;
 
 /// The calculation is in natural logarithms of the odds, each of which is worth this many Elo.
 const ELO_PER_UNIT: f64 = 400.0 / LN_10;
+/// Pairs that all end alike show no scatter, and are given as much as one won and one lost pair would add.
+const LEAST_SCATTER: f64 = 0.5;
 const NEWTON_STEPS: usize = 60;
 
 type Matrix = Vec<Vec<f64>>;
@@ -44,17 +46,48 @@ pub fn ratings(bots: usize, pairs_of: impl Fn(usize, usize) -> Pairs) -> Vec<Est
 
     let strengths = likeliest_strengths(bots, &meetings);
     let sensitivity = sensitivity(&meetings, &strengths);
+    let holds_own = holds_own_against(bots, &pairs_of);
     let rating = |bot: usize| {
         // Each meeting's scatter is taken as it was observed, and weighed by how far it moves this bot.
         let mut variance = 0.0;
         for meeting in &meetings {
             let expected = meeting.expected_score(&strengths);
             let influence = sensitivity[bot][meeting.first] - sensitivity[bot][meeting.second];
-            variance += influence.powi(2) * meeting.sum(|score| (score - expected).powi(2));
+            let scatter = meeting.sum(|score| (score - expected).powi(2));
+            variance += influence.powi(2) * scatter.max(LEAST_SCATTER);
         }
-        Estimate::around(strengths[bot], Z_95 * variance.sqrt()).map(|units| units * ELO_PER_UNIT)
+        let mut rating = Estimate::around(strengths[bot], Z_95 * variance.sqrt()).map(|units| units * ELO_PER_UNIT);
+
+        // Across a clean sweep the gap could be of any size, and only the prior has made it finite.
+        if (0..bots).any(|other| !holds_own[other][bot]) {
+            rating.high = f64::INFINITY;
+        }
+        if (0..bots).any(|other| !holds_own[bot][other]) {
+            rating.low = f64::NEG_INFINITY;
+        }
+        rating
     };
     (0..bots).map(rating).collect()
+}
+
+/// Returns for every two bots whether the first has taken points from the second, or from a bot that has, and so on.
+fn holds_own_against(bots: usize, pairs_of: &impl Fn(usize, usize) -> Pairs) -> Vec<Vec<bool>> {
+    let mut holds_own = vec![vec![true; bots]; bots];
+    for (first, second) in (0..bots).flat_map(|first| (first + 1..bots).map(move |second| (first, second))) {
+        let scores: Vec<f64> =
+            pairs_of(first, second).scores().filter(|&(_, count)| count > 0.0).map(|(score, _)| score).collect();
+        holds_own[first][second] = scores.iter().any(|&score| score > 0.0);
+        holds_own[second][first] = scores.iter().any(|&score| score < 1.0);
+    }
+    for between in 0..bots {
+        let beyond = holds_own[between].clone();
+        for row in holds_own.iter_mut().filter(|row| row[between]) {
+            for (holds, &holds_beyond) in row.iter_mut().zip(&beyond) {
+                *holds |= holds_beyond;
+            }
+        }
+    }
+    holds_own
 }
 
 /// Uses Newton's method. The strengths add up to 0.
@@ -129,12 +162,16 @@ mod tests {
     }
 
     #[test]
-    fn bots_that_win_every_game_or_have_played_none_have_finite_ratings() {
+    fn a_clean_sweep_gives_a_finite_rating_and_no_bound_beyond_it() {
         let rated = ratings(26, |_, _| Pairs([0, 0, 0, 0, 1000]));
         assert!(rated.is_sorted_by(|better, worse| better.value > worse.value), "{rated:?}");
-        for rating in rated.into_iter().chain(ratings(3, |_, _| Pairs::default())) {
-            assert!((100.0..10_000.0).contains(&(rating.high - rating.low)), "{rating:?}");
-        }
+        let bounds = |rating: &Estimate| (rating.low.is_finite(), rating.high.is_finite());
+        assert_eq!([0, 1, 25].map(|bot| bounds(&rated[bot])), [(true, false), (false, false), (false, true)]);
+        assert_eq!(bounds(&ratings(3, |_, _| Pairs::default())[0]), (false, false));
+
+        // Neighbours who share their points tie the ends of a ladder together.
+        let ladder = ratings(3, |first, second| Pairs([u64::from(second - first == 1), 0, 0, 0, 20]));
+        assert!(ladder.iter().all(|rating| bounds(rating) == (true, true)), "{ladder:?}");
     }
 
     #[test]

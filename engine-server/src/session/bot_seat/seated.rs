@@ -35,7 +35,7 @@ enum Mind {
     Playing(Plan),
 }
 
-/// Tells a job whether its plan is still wanted, which ends with the round or the room.
+/// Tells a job whether its plan is still wanted, which ends with a rematch or with the room.
 pub struct Wish(Weak<()>);
 
 impl Wish {

@@ -56,6 +56,9 @@ pub fn play_slice(parts: &mut Parts, id: RoomId, mut play: Play) {
     if let Some(until_ms) = play.command.until_ms {
         let left_for_bot_ms = room.allow_time(play.reply_to.peer, until_ms);
         if left_for_bot_ms > 0 {
+            // Otherwise each thought would copy the events of all earlier ones.
+            room.collect_events(play.seat);
+            room.collect_events(BOT_SEAT);
             room.update_charge();
             return think_if_needed(parts, id, Some(play));
         }

@@ -44,6 +44,19 @@ fn verified_replay(rig: &mut Rig) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+/// A replay may tell one span of time in several lines, so this gives each other line its time.
+fn timed_steps(lines: &[Value]) -> Vec<(u64, &Value)> {
+    let mut steps = Vec::new();
+    let mut time_ms = 0;
+    for line in lines {
+        match line["ms"].as_u64() {
+            Some(ms) => time_ms += ms,
+            None => steps.push((time_ms, line)),
+        }
+    }
+    steps
+}
+
 fn count_bots(lines: &[Value], kind: &str) -> u64 {
     lines.iter().filter(|line| line["game"] == 2 && line["type"] == kind).count() as u64
 }
@@ -72,7 +85,7 @@ fn a_match_is_the_same_however_its_time_is_split() {
         };
         let whole = replay_in_spans_of(10_000);
         assert!(count_bots(&whole, "place") > 0);
-        assert_eq!(replay_in_spans_of(7), whole, "level {level}");
+        assert_eq!(timed_steps(&replay_in_spans_of(7)), timed_steps(&whole), "level {level}");
     }
 }
 
