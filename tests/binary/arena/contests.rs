@@ -11,9 +11,13 @@ fn a_seed_repeats_exactly_whatever_the_jobs() {
     let arena = format!("{QUICK_MATCH} --games 5 --seed 1 --move-cost-ms 30 --clear-cost-ms 200 --messiness 0.3");
     let alone = report(&home, &format!("{arena} --out alone"));
     assert_eq!(report(&home, &format!("{arena} --out together --jobs 3")), alone);
-    assert_eq!(home.read("alone/games.jsonl"), home.read("together/games.jsonl"));
 
+    // Games that run side by side are kept in the order in which they end.
     let games = json_lines(&home, "alone/games.jsonl");
+    let mut together = json_lines(&home, "together/games.jsonl");
+    together.sort_by_key(|game| (integer(&game["seed"]), integer(&game["seats"][0]["bot"])));
+    assert_eq!(games, together);
+
     let seatings: Vec<_> = games.iter().map(|game| json!([game["seed"], game["seats"][0]["bot"]])).collect();
     assert_eq!(json!(seatings), json!([[1, 0], [1, 1], [2, 0], [2, 1], [3, 0]]));
     assert_eq!(list(&alone["pairs"]).iter().map(integer).sum::<i64>(), 2);
