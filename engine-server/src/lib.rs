@@ -25,6 +25,7 @@ pub mod arena;
 mod bot;
 mod bot_program;
 mod budget;
+mod coach;
 mod config;
 mod formats;
 mod game;

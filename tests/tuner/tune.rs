@@ -10,7 +10,7 @@ use minoline_engine::tuner::{Tuning, tune};
 /// Lets the built-in bot play, and writes the weights that it learns
 #[derive(Parser)]
 struct Flags {
-    /// versus, plain or dig
+    /// versus, plain, dig, points, lines or combo
     network: String,
     /// The file to write. It is rewritten with each line of progress
     out: PathBuf,

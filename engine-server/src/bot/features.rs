@@ -42,9 +42,10 @@ const LOW_STACK: Group<2> = ROWS_TO_DIG.next([7, 30]);
 const ROOM: Group<1> = LOW_STACK.next([22]);
 const PENDING: Group<1> = ROOM.next([16]);
 const RISEN: Group<1> = PENDING.next([16]);
-const GARBAGE_ROWS: Group<1> = RISEN.next([11]);
+/// The rows of garbage, or the lines, that are left to clear.
+const ROWS_LEFT: Group<1> = RISEN.next([11]);
 /// The clears in a row, and whether the last was a difficult one.
-const STREAK: Group<2> = GARBAGE_ROWS.next([10, 2]);
+const STREAK: Group<2> = ROWS_LEFT.next([10, 2]);
 
 /// The piece in hold, or none.
 const HOLD: Group<1> = STREAK.next([8]);
@@ -102,8 +103,10 @@ pub fn add_position(inputs: &mut Inputs, position: &Position, terms: &Terms) {
     inputs.add(ROOM, [top.saturating_sub(middle_height + usize::from(position.pending))]);
     inputs.add(PENDING, [position.pending.into()]);
     inputs.add(RISEN, [position.risen.into()]);
-    if terms.aim == Aim::Dig {
-        inputs.add(GARBAGE_ROWS, [position.garbage_rows.into()]);
+    match terms.aim {
+        Aim::Dig => inputs.add(ROWS_LEFT, [position.garbage_rows.into()]),
+        Aim::Lines => inputs.add(ROWS_LEFT, [position.lines_left.unwrap_or(u8::MAX).into()]),
+        Aim::Versus | Aim::Points | Aim::Combo => {}
     }
     let clears_in_a_row = position.streak.combo.map_or(0, |combo| combo as usize + 1);
     inputs.add(STREAK, [clears_in_a_row, position.streak.back_to_back.into()]);

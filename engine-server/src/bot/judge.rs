@@ -45,6 +45,13 @@ impl Judge {
         judged
     }
 
+    /// Does as `moves` does, for one move.
+    pub fn of_move(&self, position: &Position, upcoming: &Upcoming, placement: Placement) -> f32 {
+        let mut after = *position;
+        let earned = after.play(placement, upcoming.known[0], &self.terms);
+        earned + DISCOUNT * self.value(&after, &upcoming.after(position.pieces_used_by(placement)))
+    }
+
     /// Returns what can be expected to be earned from a position on.
     pub fn value(&self, position: &Position, upcoming: &Upcoming) -> f32 {
         self.value_with(self.outlook(position.hold, upcoming), position)

@@ -5,7 +5,7 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `stack`, `upcoming`, `terms`, `position` | The game as the bot sees it, and what a move earns. |
+//! | `stack`, `upcoming`, `terms`, `position`, `rewards` | The game as the bot sees it, and what a move earns. |
 //! | `inputs`, `features` | A position as a list of patterns. |
 //! | `network`, `weights` | What those patterns are worth. |
 //! | `judge` | The value of each move, looking no further. |
@@ -18,6 +18,7 @@ mod judge;
 mod level;
 mod network;
 mod position;
+mod rewards;
 mod search;
 mod stack;
 mod terms;
@@ -33,8 +34,8 @@ pub use judge::{DISCOUNT, Judge, LOSS};
 pub use level::{Level, MAX_LEVEL};
 pub use network::{DAMPING, Network, ONE, Row, UNITS};
 pub use position::{Position, Situation};
-pub use search::{Line, Search};
+pub use search::{Line, MAX_DEPTH, Search};
 pub use stack::Stack;
 pub use terms::{Aim, Terms, USUAL_PACE_MS};
-pub use upcoming::Upcoming;
+pub use upcoming::{Upcoming, mirror_image};
 pub use weights::{BadWeights, MAX_FILE_BYTES, Skill, Weights, read_weights, write_weights};

@@ -2,18 +2,11 @@
 
 use minoline_protocol::types::Kind;
 
+use super::rewards::{Deed, earned};
 use super::stack::Stack;
 use super::terms::{Aim, Terms};
 use super::upcoming::{Upcoming, mirror_image};
-use crate::game::{Clear, Falling, Game, Physics, Placement, Streak, find_placements};
-
-/// A good player attacks with about this many lines a piece. Each move is charged that for its time,
-/// which keeps values near zero and puts a price on a slow move.
-const USUAL_ATTACK: f32 = 0.7;
-const USUAL_ATTACK_WITHOUT_BONUSES: f32 = 0.25;
-
-/// A row of garbage takes about this many pieces to dig out, so that is what clearing it earns.
-const PIECES_PER_GARBAGE_ROW: f32 = 2.0;
+use crate::game::{Clear, Falling, Game, Goal, Physics, Piece, Placement, ROWS, Streak, find_placements};
 
 /// All that a player sees when a move is due.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +26,10 @@ impl Situation {
             pending: u8::try_from(game.pending_garbage()).unwrap_or(u8::MAX),
             risen: 0,
             garbage_rows: game.board().garbage_rows() as u8,
+            lines_left: match game.description().mode.goal {
+                Goal::Lines(lines) => u8::try_from(lines.saturating_sub(game.tally().lines)).ok(),
+                _ => None,
+            },
         };
         let mut known = Vec::from_iter(game.piece().map(|piece| piece.kind));
         known.extend(game.next_pieces());
@@ -52,6 +49,8 @@ pub struct Position {
     pub risen: u8,
     /// This many rows at the bottom of the stack are garbage.
     pub garbage_rows: u8,
+    /// This many more lines win the game. It is None if none do, or if they are too many to matter yet.
+    pub lines_left: Option<u8>,
 }
 
 impl Position {
@@ -85,10 +84,23 @@ impl Position {
         let field = self.stack.field();
         let start = Falling::spawn(kind, field, &physics).filter(|start| field.fits(start.piece))?;
         let mut placements = find_placements(field, start, &physics);
-        placements.retain(|placement| {
-            placement.piece.bottom() < terms.size.height - risen && !physics.is_stuck_in_spawn_row(placement.piece)
-        });
+        placements.retain(|placement| self.survives(placement.piece, terms));
         Some(placements)
+    }
+
+    /// Whether the game goes on when a piece that fits locks here.
+    #[inline]
+    pub fn survives(&self, piece: Piece, terms: &Terms) -> bool {
+        let lifted = piece.moved(0, self.risen.min(ROWS as u8) as i8);
+        if lifted.bottom() >= terms.size.height || terms.physics.is_stuck_in_spawn_row(lifted) {
+            return false;
+        }
+        let must_clear = terms.aim == Aim::Combo && self.streak.combo.is_some();
+        if must_clear {
+            let mut field = *self.stack.field();
+            return field.lock(piece) != 0;
+        }
+        true
     }
 
     /// Returns how many pieces a move takes from the queue.
@@ -121,13 +133,9 @@ impl Position {
         let attack = if clear.lines > 0 { terms.attack.attack(&clear) } else { 0 };
         self.exchange_garbage(&clear, attack, terms);
 
-        match terms.aim {
-            Aim::Dig => PIECES_PER_GARBAGE_ROW * f32::from(dug) - 1.0,
-            Aim::Versus => {
-                let usual_attack = if terms.has_bonuses { USUAL_ATTACK } else { USUAL_ATTACK_WITHOUT_BONUSES };
-                attack as f32 - usual_attack * time_ms as f32 / terms.usual_piece_ms() as f32
-            }
-        }
+        let earned = earned(&Deed { clear, attack, garbage_dug: dug, time_ms }, self, terms);
+        self.lines_left = self.lines_left.map(|left| left.saturating_sub(clear.lines as u8));
+        earned
     }
 
     /// All pending lines are taken to be ready, since a player is not told when each arrived.
@@ -145,7 +153,11 @@ impl Position {
 
     /// Whether there is nothing left to play for.
     pub fn is_finished(&self, terms: &Terms) -> bool {
-        terms.aim == Aim::Dig && self.garbage_rows == 0
+        match terms.aim {
+            Aim::Dig => self.garbage_rows == 0,
+            Aim::Lines => self.lines_left == Some(0),
+            Aim::Versus | Aim::Points | Aim::Combo => false,
+        }
     }
 
     pub fn mirrored(&self) -> Self {

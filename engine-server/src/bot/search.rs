@@ -58,6 +58,19 @@ impl Search {
         Self { judge, root, max_depth, layers: Vec::new(), lacks_first_moves: true, nodes: 0, is_exhausted: false }
     }
 
+    /// Starts a search of the lines that begin with `first`. Its piece must be one that can be played, and must fit.
+    pub fn of_move(terms: Terms, weights: &Weights, root: Situation, max_depth: usize, first: Placement) -> Self {
+        let mut search = Self::new(terms, weights, root, max_depth);
+        let mut layer = Layer::default();
+        if search.root.position.survives(first.piece, &search.judge.terms) {
+            let value = search.judge.of_move(&search.root.position, &search.root.upcoming, first);
+            layer.open.push(Tip { value, parent: 0, placement: first });
+        }
+        search.layers.push(layer);
+        search.lacks_first_moves = false;
+        search
+    }
+
     pub fn root(&self) -> &Situation {
         &self.root
     }
@@ -215,7 +228,7 @@ impl Search {
     }
 
     /// Whether a line has been found that lasts for as far as the search looks.
-    fn has_way_on(&self) -> bool {
+    pub fn has_way_on(&self) -> bool {
         let has_ended = self.layers.iter().any(|layer| !layer.ends.is_empty());
         has_ended || self.layers.last().is_some_and(|layer| !layer.open.is_empty())
     }

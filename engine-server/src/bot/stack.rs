@@ -28,6 +28,20 @@ impl Stack {
         &self.columns[..self.field.width() as usize]
     }
 
+    pub fn cells(&self) -> u32 {
+        self.columns().iter().map(|column| column.count_ones()).sum()
+    }
+
+    /// In the result, bit y is set if row y has an empty cell under a filled one.
+    pub fn rows_with_holes(&self) -> u64 {
+        let mut rows = 0;
+        for &column in self.columns() {
+            let up_to_top = (1 << (2 * column + 1).ilog2()) - 1;
+            rows |= up_to_top & !column;
+        }
+        rows
+    }
+
     /// Does as [`Field::lock`] does.
     pub fn lock(&mut self, piece: Piece) -> u64 {
         let removed_rows = self.field.lock(piece);

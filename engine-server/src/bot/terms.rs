@@ -1,6 +1,6 @@
 //! What the bot plays for, and the rules as far as it reckons with them.
 
-use crate::game::{AttackTable, Game, GarbageRules, Goal, Physics, Size, TimeCosts};
+use crate::game::{AttackTable, Game, GarbageRules, Goal, Physics, Scoring, Size, TimeCosts};
 
 /// A piece takes this long in a game that does not say.
 pub const USUAL_PACE_MS: u64 = 500;
@@ -8,12 +8,21 @@ pub const USUAL_PACE_MS: u64 = 500;
 /// A frontend may state any pace. At this one no cost matters any more, and none can overflow.
 const SLOWEST_PACE_MS: u64 = 3_600_000;
 
+/// In a race, a soft drop to the floor costs a person about as much time as a piece.
+const SOFT_DROP_MS_IN_A_RACE: u64 = 25;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {
     /// To top the opponent out. Values are lines of attack.
     Versus,
     /// To clear the garbage with the fewest pieces. Values are pieces.
     Dig,
+    /// To score. Values are quarters of a quad's points.
+    Points,
+    /// To clear lines of any kind, soon and with a clean stack. Values are pieces.
+    Lines,
+    /// To keep a combo going. Values are clears.
+    Combo,
 }
 
 #[derive(Clone)]
@@ -24,6 +33,7 @@ pub struct Terms {
     pub has_hold: bool,
     /// Whether there are spins, combos, back-to-back clears and perfect clears.
     pub has_bonuses: bool,
+    pub scoring: Scoring,
     pub attack: AttackTable,
     pub garbage: GarbageRules,
     pub costs: TimeCosts,
@@ -43,12 +53,19 @@ impl Terms {
             physics: game.physics(),
             has_hold: rules.hold,
             has_bonuses: rules.has_bonuses(),
+            scoring: rules.scoring,
             attack: rules.attack.clone(),
             garbage: rules.garbage,
             costs: rules.costs,
             pace_ms: pace_ms.clamp(1, SLOWEST_PACE_MS),
             sees_pending: true,
         }
+    }
+
+    /// Returns the terms on which a person plays `game` for `aim`.
+    pub fn of_person(game: &Game, aim: Aim) -> Self {
+        let soft_drop_ms = if aim == Aim::Lines { SOFT_DROP_MS_IN_A_RACE } else { 0 };
+        Self { aim, costs: TimeCosts { soft_drop_ms, ..TimeCosts::NONE }, ..Self::of(game, USUAL_PACE_MS) }
     }
 
     /// Returns the time that an ordinary piece takes: it makes three moves, and now and then a soft drop or a clear.

@@ -4,7 +4,6 @@ use minoline_protocol::commands::NewGame;
 use minoline_protocol::types::{Kind, Spin};
 use serde_json::{Value, json};
 
-use super::search::MAX_DEPTH;
 use super::upcoming::Wait;
 use super::*;
 use crate::game::{Game, Outcome, Placement, Round, Step};

@@ -1,4 +1,4 @@
-//! The bot's three networks, and the files that hold their weights.
+//! The bot's networks, and the files that hold their weights.
 //!
 //! A file has one line of text, such as `minoline-weights 1 versus`, with the version and the name of the
 //! network. All weights follow, row by row, as 16-bit integers with the low byte first.
@@ -34,20 +34,28 @@ pub enum BadWeights {
 pub enum Skill {
     /// Matches with spins and combos, on the usual field.
     Versus,
-    /// Every other game without a goal of garbage: other rule sets, and smaller fields.
+    /// Attack and points under other rule sets, and on smaller fields.
     Plain,
     /// Digging through garbage.
     Dig,
+    /// Scoring with spins and combos, on the usual field.
+    Points,
+    Lines,
+    Combo,
 }
 
 impl Skill {
-    pub const ALL: [Self; 3] = [Self::Versus, Self::Plain, Self::Dig];
+    pub const ALL: [Self; 6] = [Self::Versus, Self::Plain, Self::Dig, Self::Points, Self::Lines, Self::Combo];
 
     pub fn needed_for(terms: &Terms) -> Self {
+        let is_modern = terms.has_bonuses && terms.size == Size::USUAL;
         match terms.aim {
+            Aim::Versus if is_modern => Self::Versus,
+            Aim::Points if is_modern => Self::Points,
+            Aim::Versus | Aim::Points => Self::Plain,
             Aim::Dig => Self::Dig,
-            Aim::Versus if terms.has_bonuses && terms.size == Size::USUAL => Self::Versus,
-            Aim::Versus => Self::Plain,
+            Aim::Lines => Self::Lines,
+            Aim::Combo => Self::Combo,
         }
     }
 
@@ -56,6 +64,9 @@ impl Skill {
             Self::Versus => "versus",
             Self::Plain => "plain",
             Self::Dig => "dig",
+            Self::Points => "points",
+            Self::Lines => "lines",
+            Self::Combo => "combo",
         }
     }
 
@@ -64,11 +75,14 @@ impl Skill {
     }
 
     fn built_in(self) -> Arc<Network> {
-        static NETWORKS: [OnceLock<Arc<Network>>; 3] = [const { OnceLock::new() }; 3];
+        static NETWORKS: [OnceLock<Arc<Network>>; Skill::ALL.len()] = [const { OnceLock::new() }; Skill::ALL.len()];
         let file: &[u8] = match self {
             Self::Versus => include_bytes!("../../weights/versus.bin"),
             Self::Plain => include_bytes!("../../weights/plain.bin"),
             Self::Dig => include_bytes!("../../weights/dig.bin"),
+            Self::Points => include_bytes!("../../weights/points.bin"),
+            Self::Lines => include_bytes!("../../weights/lines.bin"),
+            Self::Combo => include_bytes!("../../weights/combo.bin"),
         };
         let read = || Arc::new(read_weights(file).expect("a test reads the built-in weights").1);
         NETWORKS[self as usize].get_or_init(read).clone()
@@ -78,7 +92,7 @@ impl Skill {
 /// A network for each skill. It is the built-in one unless it has been replaced.
 #[derive(Clone, Default)]
 pub struct Weights {
-    replaced: [Option<Arc<Network>>; 3],
+    replaced: [Option<Arc<Network>>; Skill::ALL.len()],
 }
 
 impl Weights {

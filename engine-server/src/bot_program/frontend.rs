@@ -51,6 +51,7 @@ pub fn situation(start: &Start, terms: &Terms) -> Situation {
         pending: 0,
         risen: 0,
         garbage_rows: rows.take_while(|row| row.contains(&Some('G'))).count() as u8,
+        lines_left: None,
     };
     let bag = start.randomizer.as_ref().map(|Randomizer::SevenBag { bag_state }| bag_state.as_slice());
     Situation { position, upcoming: Upcoming::new(start.queue.clone(), bag), may_hold: true }

@@ -1,6 +1,7 @@
 //! The formats in which things are stored. Each is converted to and from the engine's types, which are
 //! therefore free to change.
 
+pub mod drills;
 pub mod first_release;
 pub mod fumen;
 pub mod game_file;

@@ -42,7 +42,7 @@ pub use play::{Edit, Event, Game, Outcome, PaintedCell, QuadPlay, Tally, TooFarA
 pub use queue::Randomizer;
 pub use random::Random;
 pub use round::{Round, Step};
-pub use rules::{Goal, Locking, Look, Measure, Mode, Refill, Rules, TimeCosts, TopOut};
+pub use rules::{Goal, Locking, Look, Measure, Mode, Refill, Rules, Scoring, TimeCosts, TopOut};
 pub use setup::{InvalidBoard, Setup};
 pub use time::{MAX_CLOCK_MS, MILLISECOND, SECOND};
 pub use timing::{Handling, HandlingOptions};

@@ -4,6 +4,7 @@ use minoline_protocol::commands::NewGame;
 use minoline_protocol::messages::{Message, Pages, Saved, Unfinished, UnfinishedEntry};
 
 use super::catalog::{list_games, read_game};
+use super::drills::{answer, list_drills};
 use super::lessons::{list_lessons, outline_description, spell_out};
 use super::scores::list_scores;
 use crate::budget::Budget;
@@ -13,13 +14,15 @@ use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, games_message};
 use crate::store::{ReplayFolder, Store};
 
 pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget) -> Result<Fetched, Refusal> {
-    let Store { replays, scores, games, progress } = store;
+    let Store { replays, scores, games, progress, drills } = store;
     match wanted {
         Fetch::Scores(lists) => Ok(Fetched::Reply(list_scores(scores, replays, &lists))),
         Fetch::Unfinished => Ok(Fetched::Reply(list_unfinished(replays))),
         Fetch::Catalog => Ok(Fetched::Reply(list_games(games))),
         Fetch::ReadGame { text, _charge } => Ok(Fetched::Reply(read_game(&text)?)),
         Fetch::Lessons { player } => Ok(Fetched::Reply(list_lessons(progress, player.as_deref())?)),
+        Fetch::Drills { player } => Ok(Fetched::Reply(list_drills(drills, player.as_deref())?)),
+        Fetch::Answer(asked) => Ok(Fetched::Reply(answer(drills, &asked)?)),
         Fetch::Outline { text, page, _charge } => Ok(Fetched::Reply(outline_description(&text, page)?)),
         Fetch::SpellOut { asked, seed } => Ok(Fetched::SpeltOut { options: Box::new(spell_out(&asked, seed)?), asked }),
         Fetch::List(games, _charge) => Ok(Fetched::Reply(games_message(&games))),

@@ -6,14 +6,17 @@ use std::time::Instant;
 use minoline_protocol::messages::{self, Message, Progress, Solved};
 use minoline_protocol::types::JobId;
 
+use super::coaching::{hint, review};
+use super::drills::add_drills;
 use crate::budget::Budget;
 use crate::session::{LongJob, LongWork, Refusal, placement_message};
 use crate::solver::{self, Answer, Control, Solution};
+use crate::store::Store;
 
 /// A job tells of its progress at most this often, and not at all if it ends sooner.
 const PROGRESS_INTERVAL_MS: u64 = 100;
 
-pub fn run_long(job: &LongJob, budget: &Budget, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Message, Refusal> {
+pub fn run_long(job: &LongJob, store: &Store, budget: &Budget, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Message, Refusal> {
     let throttle = Throttle::new();
     let report = |done, total| {
         if job.in_background && throttle.is_due() {
@@ -31,6 +34,22 @@ pub fn run_long(job: &LongJob, budget: &Budget, on_progress: &(dyn Fn(Progress) 
             let control = Control { stop: &job.stop, report: &report, budget };
             let answer = solver::solve(problem, *wanted, &control).ok_or(Refusal::Stopped)?;
             Ok(solved_message(answer, id_to_show))
+        }
+        LongWork::Hint(work) => {
+            let mut advice = hint(work);
+            advice.job = id_to_show;
+            Ok(Message::Advice(advice))
+        }
+        LongWork::Review(work) => {
+            let mut reviewed = review(work, &job.stop, &report).ok_or(Refusal::Stopped)?;
+            reviewed.job = id_to_show;
+            if let Some(player) = &work.drills_for {
+                match add_drills(&store.drills, work, player, &reviewed.mistakes) {
+                    Ok(added) => reviewed.drills = added,
+                    Err(error) => reviewed.warning = Some(format!("the drills were not kept: {error}")),
+                }
+            }
+            Ok(Message::Reviewed(reviewed))
         }
     }
 }

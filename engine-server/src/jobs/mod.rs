@@ -1,6 +1,8 @@
 //! The slow work that the session hands out: storing, loading replays, solving, and the bot's thinking.
 
 mod catalog;
+mod coaching;
+mod drills;
 mod fetch;
 mod lessons;
 mod long;

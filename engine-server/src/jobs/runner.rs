@@ -35,7 +35,7 @@ impl JobRunner {
     pub fn run(&self, job: Job, on_progress: &(dyn Fn(Progress) + Sync)) -> FinishedJob {
         match job {
             Job::Long(job) => {
-                let result = catch_unwind(AssertUnwindSafe(|| run_long(&job, &self.budget, on_progress)));
+                let result = catch_unwind(AssertUnwindSafe(|| run_long(&job, &self.store, &self.budget, on_progress)));
                 FinishedJob::Ended(job.id, result.unwrap_or(Err(Refusal::Fault)))
             }
             Job::Persist(room, work) => {

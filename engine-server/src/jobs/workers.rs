@@ -45,6 +45,8 @@ enum Queue {
     Catalog,
     /// These search for pieces that build an outline.
     Dealing,
+    /// These read the file of drills, and judge answers.
+    Drills,
     Pruning,
     /// These load the stored replay of this name.
     Replay(String),
@@ -152,7 +154,7 @@ impl Workers {
     fn pool_of(&self, queue: &Queue) -> &Pool<Queue> {
         match queue {
             Queue::Ranking | Queue::PersonalBests | Queue::WholeReplays | Queue::Alone(_) => &self.storing,
-            Queue::Replay(_) | Queue::Uploads | Queue::Positions | Queue::Dealing => &self.loading,
+            Queue::Replay(_) | Queue::Uploads | Queue::Positions | Queue::Dealing | Queue::Drills => &self.loading,
             Queue::Scores | Queue::Unfinished | Queue::Catalog | Queue::Pruning | Queue::Saves | Queue::Lists => {
                 &self.listing
             }
@@ -212,6 +214,7 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Fetch(_, Fetch::Continue(name) | Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),
         Job::Fetch(_, Fetch::SentReplay { .. }) => Queue::Uploads,
         Job::Fetch(_, Fetch::Fumen { .. } | Fetch::Position { .. } | Fetch::Outline { .. }) => Queue::Positions,
+        Job::Fetch(_, Fetch::Drills { .. } | Fetch::Answer(_)) => Queue::Drills,
         Job::Fetch(_, Fetch::SpellOut { .. }) => Queue::Dealing,
         Job::Fetch(_, Fetch::Save { .. } | Fetch::Load { .. }) => Queue::Saves,
         Job::Fetch(_, Fetch::List(..)) => Queue::Lists,

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use minoline_protocol::commands::NewGame;
+use minoline_protocol::commands::{Answer, NewGame};
 use minoline_protocol::messages::{Message, Progress};
-use minoline_protocol::types::{Best, Clock, GameId, JobId, PeerId};
+use minoline_protocol::types::{Aim, Best, Clock, GameId, JobId, PeerId};
 use serde_json::Value;
 
 use super::agenda::{Play, Thought};
@@ -15,7 +15,7 @@ use super::bot_seat::{Question, Wish};
 use super::ids::{ReplyTo, RoomId};
 use super::output::ListedGame;
 use super::refusal::Refusal;
-use super::replay::{LoadedReplay, Loader};
+use super::replay::{LoadedReplay, Loader, Timeline};
 use crate::budget::Charge;
 use crate::formats::replay::Naming;
 use crate::formats::scores::ScoreList;
@@ -68,6 +68,24 @@ pub struct LongJob {
 
 pub enum LongWork {
     Solve(Box<Problem>, Wanted),
+    Hint(Box<HintWork>),
+    Review(ReviewWork),
+}
+
+pub struct HintWork {
+    pub id: GameId,
+    pub game: Game,
+    pub aim: Aim,
+}
+
+pub struct ReviewWork {
+    pub id: GameId,
+    pub timeline: Arc<Timeline>,
+    pub seat: usize,
+    pub aim: Aim,
+    /// The worst mistakes are kept as drills of this player.
+    pub drills_for: Option<String>,
+    pub threads: usize,
 }
 
 /// What a room needs from the store before it can publish.
@@ -161,6 +179,12 @@ pub enum Fetch {
     Lessons {
         player: Option<String>,
     },
+    /// List the drills of this player, or of anyone.
+    Drills {
+        player: Option<String>,
+    },
+    /// Judge the answer to a drill, and note it.
+    Answer(Answer),
     /// Make a drill of a fumen or of rows of text.
     Outline {
         text: String,

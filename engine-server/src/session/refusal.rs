@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use minoline_protocol::codec::{MAX_ADVANCE_WITH_BOT_MS, ParseError};
+use minoline_protocol::codec::{MAX_ADVANCE_WITH_BOT_MS, MAX_REVIEW_PIECES, ParseError};
 use minoline_protocol::types::{GameId, JobId, MatchId};
 
 use crate::budget::OverBudget;
@@ -80,6 +80,12 @@ pub enum Refusal {
     Hidden,
     #[error("a match of `version` 1 cannot be saved or forked until it is over; leave out `version`")]
     HiddenInVersion1,
+    #[error("this game is no replay; open one with `open_replay`")]
+    NoPlayback,
+    #[error("there is no drill called {0}; `drills` lists those that are due")]
+    NoDrill(String),
+    #[error("a review takes at most {MAX_REVIEW_PIECES} pieces, and this game has {0}")]
+    TooLongToReview(usize),
     #[error("{0}")]
     NotAllowed(&'static str),
     #[error(transparent)]
@@ -133,7 +139,9 @@ impl Refusal {
             Self::WrongClock => "wrong_clock",
             Self::Unreachable(_) => "unreachable",
             Self::Hidden | Self::HiddenInVersion1 => "hidden",
-            Self::NotAllowed(_) | Self::Unplayable(_) | Self::TooFarApart(_) => "not_allowed",
+            Self::NoDrill(_) => "no_drill",
+            Self::TooLongToReview(_) => "limit",
+            Self::NoPlayback | Self::NotAllowed(_) | Self::Unplayable(_) | Self::TooFarApart(_) => "not_allowed",
             Self::Mismatch(_) => "mismatch",
             Self::TooLongForBot | Self::TooManyGames(_) | Self::OverBudget(_) | Self::TooManyFiles(_) => "limit",
             Self::Fault => "fault",

@@ -34,6 +34,7 @@ pub struct Store {
     pub games: GameFolder,
     /// The lessons that have been solved.
     pub progress: Journal,
+    pub drills: Journal,
 }
 
 impl Store {
@@ -42,6 +43,7 @@ impl Store {
             replays: ReplayFolder::new(disk.clone(), data_dir.join("replays")),
             scores: ScoreStore::new(disk.clone(), data_dir),
             games: GameFolder::new(disk.clone(), data_dir.join("games")),
+            drills: Journal::new(disk.clone(), data_dir, "drills.jsonl"),
             progress: Journal::new(disk, data_dir, "progress.jsonl"),
         }
     }

@@ -1,12 +1,13 @@
 //! The games that each network is tuned on. Their terms vary, so that it learns all that it may meet.
 
-use minoline_protocol::commands::{NewGame, NewMatch, Overrides, Randomizer};
+use minoline_protocol::commands::{Goal, NewGame, NewMatch, Overrides, Randomizer};
 
 use crate::bot::USUAL_PACE_MS;
 use crate::bot_program::{UNTOLD_PACE_MS, untold_overrides};
 use crate::game::Random;
 
 const PIECE_LIMIT: u64 = 400;
+const SHORT_PIECE_LIMIT: u64 = 150;
 const SEEDS: usize = 1 << 40;
 
 pub struct Match {
@@ -16,14 +17,41 @@ pub struct Match {
 }
 
 pub fn cheese(random: &mut Random) -> NewGame {
+    let mut command = new_game("modern", "cheese", random);
+    command.length = Some(100);
+    command
+}
+
+pub fn endless(random: &mut Random) -> NewGame {
+    let mut command = new_game("modern", "endless", random);
+    command.piece_limit = Some(SHORT_PIECE_LIMIT);
+    command
+}
+
+/// The races are short, so that there are many endings to learn from.
+pub fn race(random: &mut Random) -> NewGame {
+    let rules = pick(random, &["modern", "modern", "modern", "jetris", "gerbtris", "classic"]);
+    let mut goal = Goal::default();
+    goal.lines = Some(5 + random.below(36) as u64);
+
+    let mut command = new_game(rules, "sprint", random);
+    command.goal = Some(goal);
+    command
+}
+
+pub fn combo(random: &mut Random) -> NewGame {
+    new_game("modern", "combo", random)
+}
+
+fn new_game(rules: &str, mode: &str, random: &mut Random) -> NewGame {
     let mut overrides = Overrides::default();
     overrides.gravity = Some(false);
 
     let mut command = NewGame::default();
     command.overrides = Some(overrides);
     command.seed = Some(random.below(SEEDS) as u64);
-    command.mode = Some("cheese".into());
-    command.length = Some(100);
+    command.rules = Some(rules.into());
+    command.mode = Some(mode.into());
     command.piece_limit = Some(PIECE_LIMIT);
     command
 }
@@ -70,6 +98,6 @@ fn new_match(rules: &str, mut overrides: Overrides, random: &mut Random) -> NewM
     command
 }
 
-fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
+pub fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
     choices[random.below(choices.len())]
 }

@@ -44,7 +44,7 @@ pub struct Tuning {
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum TuneError {
-    #[error("there is no network called `{0}`; expected versus, plain or dig")]
+    #[error("there is no network called `{0}`; expected versus, plain, dig, points, lines or combo")]
     NoSuchNetwork(String),
     #[error("cannot start from that file: {0}")]
     Weights(#[from] BadWeights),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use minoline_protocol::commands::{Advance, Close, Forfeit, Place};
+use minoline_protocol::commands::{Advance, Close, Forfeit, NewGame, Place};
 use minoline_protocol::messages::Refusal;
 use minoline_protocol::types::GameId;
 
@@ -10,7 +10,7 @@ use super::learning::Example;
 use super::seat::Seat;
 use super::{Tuning, games};
 use crate::Engine;
-use crate::bot::{Skill, Terms, USUAL_PACE_MS, Weights};
+use crate::bot::{Aim, Skill, Terms, Weights};
 use crate::game::{Game, Outcome, Random};
 use crate::session::placement_message;
 
@@ -63,11 +63,12 @@ impl<'a> Player<'a> {
         let mut examples = Vec::new();
         while examples.len() < count {
             let mut seats = self.start_game(weights)?;
+            let is_match = seats.len() > 1;
             let mut now_ms = 0;
             while let Some(seat) = seats.iter_mut().min_by_key(|seat| seat.due_ms)
                 && game_in(&self.engine, seat.game).is_running()
             {
-                if seat.due_ms > now_ms && self.skill != Skill::Dig {
+                if seat.due_ms > now_ms && is_match {
                     self.engine.call_on(seat.game, Advance::new(seat.due_ms - now_ms))?;
                     now_ms = seat.due_ms;
                 } else {
@@ -88,10 +89,10 @@ impl<'a> Player<'a> {
         let drawn = match self.skill {
             Skill::Versus => games::modern_match(&mut self.random),
             Skill::Plain => games::plain_match(&mut self.random),
-            Skill::Dig => {
-                let game = self.engine.call(games::cheese(&mut self.random))?.game;
-                return Ok(vec![Seat::new(game, Terms::of(game_in(&self.engine, game), USUAL_PACE_MS), weights)]);
-            }
+            Skill::Dig => return self.start_alone(games::cheese, Aim::Dig, weights),
+            Skill::Points => return self.start_alone(games::endless, Aim::Points, weights),
+            Skill::Lines => return self.start_alone(games::race, Aim::Lines, weights),
+            Skill::Combo => return self.start_alone(games::combo, Aim::Combo, weights),
         };
 
         let snapshot = self.engine.call(drawn.command)?;
@@ -100,6 +101,21 @@ impl<'a> Player<'a> {
         let mut games = vec![snapshot.game];
         games.extend(snapshot.state.r#match.map(|versus| versus.opponent));
         Ok(games.into_iter().map(|game| Seat::new(game, terms.clone(), weights)).collect())
+    }
+
+    fn start_alone(
+        &mut self,
+        draw_game: fn(&mut Random) -> NewGame,
+        aim: Aim,
+        weights: &Weights,
+    ) -> Result<Vec<Seat>, Refusal> {
+        let game = self.engine.call(draw_game(&mut self.random))?.game;
+        let mut seat = Seat::new(game, Terms::of_person(game_in(&self.engine, game), aim), weights);
+        // These networks judge people's games, so they must know the stacks that blunders leave.
+        if matches!(aim, Aim::Points | Aim::Lines) {
+            seat.blunders = games::pick(&mut self.random, &[0.0, 0.01, 0.04, 0.12]);
+        }
+        Ok(vec![seat])
     }
 
     fn take_turn(&mut self, seat: &mut Seat) -> Result<(), Refusal> {

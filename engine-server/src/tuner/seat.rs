@@ -23,6 +23,8 @@ pub struct Seat {
     pub terms: Rc<Terms>,
     /// The game's time of its next move.
     pub due_ms: u64,
+    /// The chance that a plan starts with any move at all.
+    pub blunders: f32,
     weights: Weights,
     judge: Judge,
     plan: VecDeque<Placement>,
@@ -53,6 +55,7 @@ impl Seat {
             judge: Judge { network: weights.network(Skill::needed_for(&terms)), terms: terms.clone() },
             terms: Rc::new(terms),
             due_ms: 0,
+            blunders: 0.0,
             weights: weights.clone(),
             plan: VecDeque::new(),
             pieces_seen: 0,
@@ -82,7 +85,11 @@ impl Seat {
 
             // Both seats get the same pieces, so they would play alike for ever without an early experiment.
             let may_experiment = self.turns.is_empty() || random.below(PLANS_PER_EXPERIMENT) == 0;
-            let lines = search.lines(if may_experiment { RUNNERS_UP } else { 1 });
+            let mut choices = if may_experiment { RUNNERS_UP } else { 1 };
+            if self.blunders > 0.0 && random.fraction() < self.blunders {
+                choices = usize::MAX;
+            }
+            let lines = search.lines(choices);
             let best = lines.first()?;
             let rank = random.below(lines.len());
             forgone = (rank > 0).then(|| self.turn(&situation, best.moves[0]).expected());

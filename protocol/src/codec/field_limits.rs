@@ -25,6 +25,9 @@ pub const MAX_SOLVE_QUEUES: u64 = 5_000_000;
 pub const MAX_SOLUTIONS: u64 = 100;
 pub const MAX_FAILURES: u64 = 10_000;
 
+/// `review` takes games of at most this many pieces.
+pub const MAX_REVIEW_PIECES: usize = 20_000;
+
 /// A clock stops after about 31 years. Up to there, the engine's ticks stay exact in every JSON reader.
 pub const MAX_CLOCK_MS: u64 = 1_000_000_000_000;
 

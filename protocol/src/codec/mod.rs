@@ -11,7 +11,7 @@ mod schema;
 mod strict;
 
 pub use bot_messages::{BadBotMessage, read_from_bot, read_to_bot};
-pub use field_limits::{BOT_LEVELS, MAX_ADVANCE_WITH_BOT_MS};
+pub use field_limits::{BOT_LEVELS, MAX_ADVANCE_WITH_BOT_MS, MAX_REVIEW_PIECES};
 pub use field_limits::{
     FIELD_HEIGHTS, FIELD_WIDTHS, GARBAGE_CAPS, GARBAGE_DELAYS_MS, GOAL_COUNTS, GOAL_TIMES_MS, LOCK_DELAYS_MS,
     MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_GAME_FILE_BYTES, MAX_NOTE, MAX_PAINTED_CELLS, MAX_PREVIEWS, MAX_QUEUE,

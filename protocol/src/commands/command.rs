@@ -3,6 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::catalog::{Catalog, Describe, ReadGame};
+use super::coach::{Answer, Drills, Hint, Review};
 use super::handling::Handling;
 use super::lessons::{Lessons, ReadOutline};
 use super::lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
@@ -109,6 +110,10 @@ commands! {
     "encode_fumen" => EncodeFumen(EncodeFumen) -> Fumen(Fumen),
     "read_position" => ReadPosition(ReadPosition) -> Position(Position),
     "solve" => Solve(Solve),
+    "hint" => Hint(Hint),
+    "review" => Review(Review),
+    "drills" => Drills(Drills) -> Drills(Drills),
+    "answer" => Answer(Answer) -> Verdict(Verdict),
     "cancel" => Cancel(Cancel) -> Ok(Done),
     "edit" => Edit(Edit) -> Delta(Delta),
     "retry" => Retry(Retry) -> Delta(Delta),
@@ -147,17 +152,26 @@ impl Call for OpenReplay {
     }
 }
 
-impl Call for Solve {
-    type Reply = messages::JobOr<messages::Solved>;
+/// Implements [`Call`] for a command that takes `background`, and whose result is a `$result`.
+macro_rules! long_call {
+    ($command:ident -> $result:ident) => {
+        impl Call for $command {
+            type Reply = messages::JobOr<messages::$result>;
 
-    fn reply(message: Message) -> Option<Self::Reply> {
-        match message {
-            Message::Job(started) => Some(messages::JobOr::Job(started.job)),
-            Message::Solved(solved) => Some(messages::JobOr::Result(solved)),
-            _ => None,
+            fn reply(message: Message) -> Option<Self::Reply> {
+                match message {
+                    Message::Job(started) => Some(messages::JobOr::Job(started.job)),
+                    Message::$result(result) => Some(messages::JobOr::Result(result)),
+                    _ => None,
+                }
+            }
         }
-    }
+    };
 }
+
+long_call!(Solve -> Solved);
+long_call!(Hint -> Advice);
+long_call!(Review -> Reviewed);
 
 impl Call for Command {
     type Reply = Message;

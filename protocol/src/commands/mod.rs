@@ -9,6 +9,7 @@
 //! ```
 
 mod catalog;
+mod coach;
 mod command;
 mod description;
 mod handling;
@@ -22,6 +23,7 @@ mod start;
 mod struct_macro;
 
 pub use catalog::{Catalog, Describe, ReadGame};
+pub use coach::{Answer, Drills, Hint, Review};
 pub use command::{Call, Command, Request};
 pub use description::{Goal, NamedSpin, Overrides, Randomizer, Setup};
 pub use handling::{DirectionChange, Handling, Initial};

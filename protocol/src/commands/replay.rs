@@ -25,6 +25,8 @@ all_optional! {
         pub speed: Option<f64>,
         /// Seek to this time.
         pub position_ms: Option<u64>,
+        /// Seek to where this piece of the game has just appeared. The first is 1.
+        pub piece: Option<u64>,
         /// Step this many pieces on, or back if negative.
         pub pieces: Option<i64>,
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::catalog::{Catalog, Description};
+use super::coach::{Advice, Drills, Reviewed, Verdict};
 use super::game::{Closed, Delta, Placements, Saved, Snapshot};
 use super::hello::Hello;
 use super::lessons::Lessons;
@@ -58,6 +59,10 @@ pub enum Message {
     Fumen(Fumen),
     Position(Position),
     Solved(Solved),
+    Advice(Advice),
+    Reviewed(Reviewed),
+    Drills(Drills),
+    Verdict(Verdict),
     Job(Job),
     Progress(Progress),
     JobFailed(JobFailed),

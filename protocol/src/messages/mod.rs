@@ -1,6 +1,7 @@
 //! What the engine sends: one reply to each command, and pushes in between.
 
 mod catalog;
+mod coach;
 mod event;
 mod game;
 mod hello;
@@ -12,6 +13,7 @@ mod solve;
 mod struct_macro;
 
 pub use catalog::{Catalog, CatalogEntry, Description};
+pub use coach::{Advice, Drill, Drills, Line, Mistake, Reviewed, Verdict};
 pub use event::{Attack, Bell, Blocked, Clear, Event, GameOver, Garbage, LevelUp, Lock};
 pub use game::{Closed, Delta, Placement, PlacementResult, Placements, Saved, Snapshot};
 pub use hello::{BotLevel, Hello, ModeDetails, RuleDetails};

@@ -15,7 +15,7 @@ message_structs! {
     pub struct Progress {
         /// The job's number.
         pub job: JobId,
-        /// How many steps are done. For `solve` a step is a queue.
+        /// How many steps are done. For `solve` a step is a queue, and for `review` a piece.
         pub done: u64,
         /// How many steps there are.
         pub total: u64,

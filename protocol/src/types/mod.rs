@@ -3,6 +3,7 @@
 //! The doc comments here and in the commands and messages become the descriptions in the JSON Schema.
 
 mod action;
+mod aim;
 mod board;
 mod diff;
 mod ids;
@@ -17,6 +18,7 @@ mod stats;
 mod versus;
 
 pub use action::Action;
+pub use aim::Aim;
 pub use board::{Board, Cell, Row, RowError};
 pub use ids::{GameId, JobId, MatchId, PeerId, RequestId};
 pub use limits::{MAX_EXACT, REVISION, VERSION};

@@ -16,5 +16,6 @@ pub use look::Look;
 pub use mode::{Goal, Measure, Mode, Refill};
 pub use rotation::{Kick, Rotation, RotationSystem, Turn, box_row};
 pub use rule_set::{Locking, Rules, TopOut};
+pub use scoring::Scoring;
 pub use spawn::Spawn;
 pub use speed::Speed;

@@ -4,7 +4,7 @@ use minoline_protocol::commands::{Command, Request};
 use minoline_protocol::messages::{Hello, Message};
 use minoline_protocol::types::GameId;
 
-use super::{listing, matches, positions, solo, solving, stored};
+use super::{coaching, listing, matches, positions, solo, solving, stored};
 use crate::session::agenda::Task;
 use crate::session::ids::ReplyTo;
 use crate::session::parts::Parts;
@@ -23,6 +23,8 @@ pub fn dispatch(parts: &mut Parts, hello: &Hello, reply_to: &ReplyTo, request: R
         Command::DecodeFumen(asked) => positions::decode_fumen(parts, reply_to, asked)?,
         Command::ReadPosition(asked) => positions::read_position(parts, reply_to, asked)?,
         Command::Solve(asked) if solving::has_position(&asked) => solving::solve_position(parts, reply_to, &asked)?,
+        Command::Drills(asked) => coaching::drills(parts, reply_to, &asked)?,
+        Command::Answer(asked) => coaching::answer(parts, reply_to, asked),
         Command::Cancel(asked) => parts.long_jobs.cancel(&mut parts.peers, reply_to, asked.job)?,
 
         Command::Load(asked) => stored::load(parts, reply_to, asked)?,
@@ -63,6 +65,7 @@ fn looks_at_the_present(command: &Command) -> bool {
             | Command::Save(_)
             | Command::EncodeFumen(_)
             | Command::Solve(_)
+            | Command::Hint(_)
             | Command::Fork(_)
             | Command::Reclaim(_)
     )

@@ -3,7 +3,7 @@
 use minoline_protocol::commands::Command;
 use minoline_protocol::messages::{self, Message};
 
-use super::{copies, lifecycle, matches, playing, positions, solo, solving};
+use super::{coaching, copies, lifecycle, matches, playing, positions, solo, solving};
 use crate::session::agenda::{Answer, Task};
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, RoomId, SeatRef};
@@ -38,6 +38,8 @@ fn run(parts: &mut Parts, at: SeatRef, reply_to: &ReplyTo, command: Command) -> 
         Command::Fork(asked) => copies::fork(parts, reply_to, at, &asked)?,
         Command::Describe(_) => solo::describe(parts, reply_to, at)?,
         Command::Solve(asked) => solving::solve_game(parts, reply_to, at, &asked)?,
+        Command::Hint(asked) => coaching::hint(parts, reply_to, at, &asked)?,
+        Command::Review(asked) => coaching::review(parts, reply_to, at, &asked)?,
         Command::Watch(_) => lifecycle::watch(parts, reply_to, at)?,
         Command::Unwatch(_) => lifecycle::unwatch(parts, reply_to, at),
         Command::Reclaim(asked) => lifecycle::reclaim(parts, reply_to, at, &asked.secret)?,
@@ -51,7 +53,7 @@ fn run(parts: &mut Parts, at: SeatRef, reply_to: &ReplyTo, command: Command) -> 
         Command::Rematch(_) => matches::rematch(parts, reply_to, at)?,
         Command::Playback(asked) => {
             room.catch_up(parts.now);
-            room.control_playback(&asked)?;
+            room.control_playback(at.seat, &asked)?;
             let answer = Answer::Delta { reply_to: reply_to.clone(), seat: at.seat, moves: None };
             parts.agenda.persist_and_publish(at.room, answer);
         }

@@ -1,6 +1,7 @@
 //! What each command and each task does. These are functions on the session's parts, and keep no data.
 
 mod chores;
+mod coaching;
 mod copies;
 mod dispatch;
 mod in_room;

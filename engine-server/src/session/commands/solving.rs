@@ -1,23 +1,16 @@
 //! `solve`. Whatever can be refused is refused here, at once, and the search is a long job.
 
-use std::num::NonZero;
-use std::sync::LazyLock;
-
 use minoline_protocol::codec::{MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
 use minoline_protocol::commands::{NewGame, Overrides, Solve};
 use minoline_protocol::types::{self, Cell};
 
-use crate::budget::Need;
 use crate::game::{Field, Game, InvalidBoard};
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
-use crate::session::job::{Job, LongWork};
-use crate::session::parts::Parts;
+use crate::session::job::LongWork;
+use crate::session::parts::{CORES, Parts};
 use crate::session::refusal::{Refusal, within};
 use crate::solver::{self, Pattern, Problem, Start, Wanted};
-
-/// Asking the system for this reads files, so it is done once.
-static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
 /// Whether the command is about a position of its own, and not about a game.
 pub fn has_position(asked: &Solve) -> bool {
@@ -56,23 +49,11 @@ pub fn solve_position(parts: &mut Parts, reply_to: &ReplyTo, asked: &Solve) -> R
 pub fn solve_game(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &Solve) -> Result<(), Refusal> {
     let height = height(asked)?;
     let wanted = wanted(asked)?;
-    let room = parts.rooms.room_of(at)?;
-    if room.is_live_match() {
-        return Err(Refusal::NotAllowed("the solver gives no help during a match"));
-    }
-    let game = room.game(at.seat);
-    if game.outcome().is_some() {
-        return Err(Refusal::GameOver);
-    }
+    let game = parts.rooms.room_of(at)?.game_to_help_with(at.seat)?;
 
     let problem = Problem::of_game(start_of(game, asked), solver::known_pieces(game), height);
     start_job(parts, reply_to, asked, problem, wanted)?;
-
-    // Otherwise a spectator could take a game's rank away.
-    let room = parts.rooms.room_of(at)?;
-    if room.seats().owner(at.seat) == Some(reply_to.peer) {
-        room.forgo_ranking();
-    }
+    parts.rooms.room_of(at)?.note_help(at.seat, reply_to.peer);
     Ok(())
 }
 
@@ -83,11 +64,8 @@ fn start_job(
     problem: Problem,
     wanted: Wanted,
 ) -> Result<(), Refusal> {
-    let charge = parts.budget.reserve(Need::Extra, solver::least_memory(&problem, wanted))?;
-    let work = LongWork::Solve(Box::new(problem), wanted);
-    let job = parts.long_jobs.start(&mut parts.peers, reply_to, asked.background, work, charge)?;
-    parts.jobs.add(Job::Long(job));
-    Ok(())
+    let bytes = solver::least_memory(&problem, wanted);
+    parts.start_long_job(reply_to, asked.background, LongWork::Solve(Box::new(problem), wanted), bytes)
 }
 
 fn start_of(game: &Game, asked: &Solve) -> Start {

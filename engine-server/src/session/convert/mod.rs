@@ -18,3 +18,4 @@ pub use description::{check_options, match_round, options_of_each_game, solo_des
 pub use fields::{handling, parse_queue, player, rules, seed};
 pub use game_command::{GameCommand, Situation};
 pub use mode::{check_length, mode_file};
+pub use placement::matching_placement;

@@ -8,7 +8,7 @@ use crate::session::refusal::Refusal;
 
 pub fn resolve(game: &Game, place: &Place) -> Result<Placement, Refusal> {
     match (&place.r#move, place.index) {
-        (Some(asked), None) => matching(&game.placements(), asked),
+        (Some(asked), None) => matching_placement(&game.placements(), asked),
         (None, Some(index)) => at_index(&game.placements(), index),
         _ => Err(Refusal::BadFields("`place` takes either `move` or `index`")),
     }
@@ -23,7 +23,7 @@ fn at_index(placements: &[Placement], index: u64) -> Result<Placement, Refusal> 
 
 /// Programs differ on what is a mini and what a full spin, so the cells decide and the spin only
 /// chooses among the ways to them. A spin where there is none is still refused.
-fn matching(placements: &[Placement], asked: &Move) -> Result<Placement, Refusal> {
+pub fn matching_placement(placements: &[Placement], asked: &Move) -> Result<Placement, Refusal> {
     let cells = asked.location.cells();
     let on_those_cells: Vec<_> = placements.iter().filter(|found| found.piece.cells() == cells).collect();
 

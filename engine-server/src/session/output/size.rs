@@ -12,6 +12,8 @@ pub fn rough_size(message: &Message) -> usize {
         Message::Placements(placements) => size_of_moves(&placements.moves),
         Message::Pages(fumen) => fumen.pages.iter().map(size_of_page).sum(),
         Message::Solved(solved) => 4000 * solved.solutions.len() + 20 * solved.failures.len(),
+        Message::Reviewed(review) => 1000 * review.mistakes.len() + 8 * review.losses.len(),
+        Message::Drills(list) => 700 * list.drills.len(),
         Message::Games(list) => 130 * (list.games.len() + list.matches.len()),
         Message::Scores(list) => 250 * list.scores.len(),
         Message::Unfinished(list) => 130 * list.replays.len(),

@@ -4,7 +4,10 @@ mod loader;
 mod playback;
 mod recorder;
 mod timeline;
+mod turns;
 
 pub use loader::{LoadedReplay, Loader};
 pub use playback::Playback;
 pub use recorder::Recorder;
+pub use timeline::Timeline;
+pub use turns::RecordedTurn;

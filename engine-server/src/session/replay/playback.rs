@@ -1,18 +1,22 @@
 //! Shows a replay: plays it at some speed, seeks and steps.
 
+use std::sync::Arc;
+
 use minoline_protocol::codec::PLAYBACK_SPEEDS;
+use minoline_protocol::types::MAX_EXACT;
 use minoline_protocol::{commands, types};
 
 use super::timeline::{Cursor, Timeline};
 use crate::game::Round;
-use crate::session::refusal::Refusal;
+use crate::session::refusal::{Refusal, within};
 
 /// However fast a replay plays, its viewer gets about sixty deltas a second.
 const SHORTEST_WAIT_MS: u64 = 15;
 
 /// The moment that is shown. The room holds the round of that moment, and passes it in to be moved.
 pub struct Playback {
-    timeline: Timeline,
+    /// A review shares this.
+    timeline: Arc<Timeline>,
     is_verified: bool,
     cursor: Cursor,
     is_playing: bool,
@@ -24,7 +28,12 @@ pub struct Playback {
 impl Playback {
     /// A playback that is stopped at the start.
     pub fn new(timeline: Timeline, is_verified: bool) -> Self {
+        let timeline = Arc::new(timeline);
         Self { timeline, is_verified, cursor: Cursor::default(), is_playing: false, speed: 1.0, fraction_ms: 0.0 }
+    }
+
+    pub fn timeline(&self) -> Arc<Timeline> {
+        self.timeline.clone()
     }
 
     pub fn round(&self) -> Round {
@@ -41,7 +50,8 @@ impl Playback {
         state
     }
 
-    pub fn apply(&mut self, round: &mut Round, command: &commands::Playback) -> Result<(), Refusal> {
+    pub fn apply(&mut self, round: &mut Round, seat: usize, command: &commands::Playback) -> Result<(), Refusal> {
+        let piece = command.piece.map(|piece| within("piece", piece, 1..=MAX_EXACT)).transpose()?;
         if let Some(speed) = command.speed {
             if !PLAYBACK_SPEEDS.contains(&speed) {
                 let expected = format!("{} to {}", PLAYBACK_SPEEDS.start(), PLAYBACK_SPEEDS.end());
@@ -53,6 +63,9 @@ impl Playback {
         let mut target = self.cursor;
         if let Some(position_ms) = command.position_ms {
             target = self.timeline.cursor_at(position_ms);
+        }
+        if let Some(number) = piece {
+            target = self.timeline.cursor_of_piece(seat, number);
         }
         if let Some(pieces) = command.pieces {
             target = self.timeline.cursor_pieces_from(target, pieces);

@@ -1,5 +1,6 @@
 //! A replay as steps and times, with what is needed to return to any moment of it.
 
+use super::turns::{RecordedTurn, Turns};
 use crate::budget::{Charge, Need, OverBudget};
 use crate::game::{Game, Round, Step};
 use crate::session::convert::GameCommand;
@@ -30,6 +31,8 @@ pub struct Timeline {
     steps: Vec<TimedStep>,
     /// The moments at which a piece locked.
     locks: Vec<Cursor>,
+    /// There is one of these for each seat.
+    turns: Vec<Turns>,
     checkpoints: Vec<Checkpoint>,
     /// The memory that the checkpoints and the edits take.
     held_bytes: usize,
@@ -40,7 +43,11 @@ pub struct Timeline {
 impl Timeline {
     pub fn new(start: Round, charge: Charge) -> Self {
         let checkpoints = vec![Checkpoint { at: Cursor::default(), round: start.clone() }];
-        Self { steps: Vec::new(), locks: Vec::new(), checkpoints, held_bytes: 0, last_round: start, charge }
+        let turns = start.games().iter().map(|_| Turns::default()).collect();
+        let mut timeline =
+            Self { steps: Vec::new(), locks: Vec::new(), turns, checkpoints, held_bytes: 0, last_round: start, charge };
+        timeline.follow_turns();
+        timeline
     }
 
     /// Plays a command at the end, and notes what it did. It fails if the replay outgrows the budget.
@@ -51,19 +58,30 @@ impl Timeline {
             if let Step::Edit(edit) = &step {
                 self.held_bytes += edit.bytes();
             }
+            if matches!(step, Step::Edit(_) | Step::Retry { .. }) {
+                self.turns[seat].restart_present();
+            }
             self.steps.push(TimedStep { clock_ms, seat, step });
+            self.follow_turns();
             if self.steps.len().is_multiple_of(STEPS_BETWEEN_CHECKPOINTS) {
                 self.add_checkpoint()?;
             }
         }
         self.note_lock(pieces_before);
         self.advance_to(command.until_ms.unwrap_or(clock_ms));
-        self.last_round.forget_events();
         Ok(())
     }
 
+    /// This uses the round's events up.
+    fn follow_turns(&mut self) {
+        let now = self.end();
+        for (seat, turns) in self.turns.iter_mut().enumerate() {
+            let events = self.last_round.take_events(seat);
+            turns.follow(&self.last_round.games()[seat], &events, now);
+        }
+    }
+
     fn add_checkpoint(&mut self) -> Result<(), OverBudget> {
-        self.last_round.forget_events();
         for game in self.last_round.games() {
             self.held_bytes += size_of::<Game>() + game.growing_bytes();
         }
@@ -75,7 +93,8 @@ impl Timeline {
             step_capacity += step_capacity / 4 + STEPS_BETWEEN_CHECKPOINTS;
         }
         let list_bytes = step_capacity * size_of::<TimedStep>() + self.locks.capacity() * size_of::<Cursor>();
-        self.charge.try_set(Need::Extra, list_bytes + self.held_bytes)?;
+        let turn_bytes: usize = self.turns.iter().map(Turns::bytes).sum();
+        self.charge.try_set(Need::Extra, list_bytes + turn_bytes + self.held_bytes)?;
         self.steps.reserve_exact(step_capacity - self.steps.len());
         Ok(())
     }
@@ -88,6 +107,7 @@ impl Timeline {
             let pieces_before = self.last_round.pieces();
             self.last_round.advance(until_deadline_ms.clamp(1, left_ms));
             self.note_lock(pieces_before);
+            self.follow_turns();
         }
     }
 
@@ -100,6 +120,18 @@ impl Timeline {
     /// The round after the last line.
     pub fn last_round(&self) -> &Round {
         &self.last_round
+    }
+
+    /// Returns the pieces that a player locked and did not take back, in order.
+    pub fn turns(&self, seat: usize) -> &[RecordedTurn] {
+        self.turns[seat].leading_to(&self.last_round.games()[seat])
+    }
+
+    /// The moment at which a player's piece of this number appeared, or else the end.
+    pub fn cursor_of_piece(&self, seat: usize, number: u64) -> Cursor {
+        let turns = self.turns(seat);
+        let found = turns.get(turns.partition_point(|turn| turn.number < number));
+        found.map_or(self.end(), |turn| turn.start)
     }
 
     pub fn has_lost_its_rank(&self) -> bool {

@@ -22,6 +22,7 @@ use crate::session::ids::RoomId;
 use crate::session::job::{Persist, Persisted};
 use crate::session::output::Feed;
 use crate::session::refusal::Refusal;
+use crate::session::replay::Playback;
 
 /// What a game takes in memory, with its room and its published state.
 const GAME_BYTES: usize = 4 << 10;
@@ -108,8 +109,12 @@ impl Room {
         self.role.options()
     }
 
+    pub fn playback(&self) -> Option<&Playback> {
+        if let Role::Replay(playback) = &self.role { Some(playback) } else { None }
+    }
+
     pub fn is_replay(&self) -> bool {
-        matches!(self.role, Role::Replay(_))
+        self.playback().is_some()
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -191,11 +196,9 @@ impl Room {
         0
     }
 
-    pub fn control_playback(&mut self, command: &commands::Playback) -> Result<(), Refusal> {
-        match &mut self.role {
-            Role::Replay(playback) => playback.apply(&mut self.round, command),
-            _ => Err(Refusal::NotAllowed("this game is no replay; open one with `open_replay`")),
-        }
+    pub fn control_playback(&mut self, seat: usize, command: &commands::Playback) -> Result<(), Refusal> {
+        let Role::Replay(playback) = &mut self.role else { return Err(Refusal::NoPlayback) };
+        playback.apply(&mut self.round, seat, command)
     }
 
     /// Takes a step on a player's behalf, unless the round is over.
@@ -297,6 +300,26 @@ impl Room {
     }
 }
 
+/// Help from the solver or the coach.
+impl Room {
+    pub fn game_to_help_with(&self, seat: usize) -> Result<&Game, Refusal> {
+        if self.is_live_match() {
+            return Err(Refusal::NotAllowed("there is no help during a match"));
+        }
+        if self.is_over() {
+            return Err(Refusal::GameOver);
+        }
+        Ok(self.game(seat))
+    }
+
+    /// Help costs the rank only if the player asked for it. Otherwise a spectator could take that away.
+    pub fn note_help(&mut self, seat: usize, asker: PeerId) {
+        if self.seats.owner(seat) == Some(asker) {
+            self.persistence.forgo_ranking(self.round.clock_ms());
+        }
+    }
+}
+
 /// Storing.
 impl Room {
     /// What must be stored before the room is next published.
@@ -332,10 +355,6 @@ impl Room {
                 replay::match_first_line(versus.terms(), &self.round, self.seats.player(0), self.seats.player(1));
             self.persistence.start_file(&self.round, &first_line);
         }
-    }
-
-    pub fn forgo_ranking(&mut self) {
-        self.persistence.forgo_ranking(self.round.clock_ms());
     }
 
     pub fn reserve_file_slot(&mut self, open_files: &OpenFiles, need: Need) -> Result<(), TooManyFiles> {

@@ -70,7 +70,7 @@ fn limit_field(name: &str, field: &mut Value, hello: &Hello) {
 
     match name {
         "seed" => set_range(field, 0, MAX_EXACT),
-        "piece_limit" | "first_to" => set_range(field, 1, MAX_EXACT),
+        "piece" | "piece_limit" | "first_to" => set_range(field, 1, MAX_EXACT),
         "previews" => set_range(field, 0, MAX_PREVIEWS),
         "countdown_ms" => set_range(field, 0, MAX_COUNTDOWN_MS),
         "ms" | "advance_ms" => set_range(field, 0, MAX_CLOCK_MS),

@@ -1,0 +1,68 @@
+//! `hint`, `review`, `drills` and `answer`. Whatever can be refused is refused here, and the thinking is a job.
+
+use minoline_protocol::codec::MAX_REVIEW_PIECES;
+use minoline_protocol::commands::{Answer, Drills, Hint, Review};
+use minoline_protocol::types::Aim;
+
+use crate::coach::aim_of;
+use crate::game::Game;
+use crate::session::convert;
+use crate::session::ids::{ReplyTo, SeatRef};
+use crate::session::job::{Fetch, HintWork, Job, LongWork, ReviewWork};
+use crate::session::parts::{CORES, Parts};
+use crate::session::refusal::Refusal;
+
+/// One of the coach's searches takes less memory than this.
+const SEARCH_BYTES: usize = 1 << 20;
+/// This covers a piece's position, its verdict and its part of the reply.
+const TURN_BYTES: usize = 1 << 10;
+
+pub fn hint(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &Hint) -> Result<(), Refusal> {
+    let game = parts.rooms.room_of(at)?.game_to_help_with(at.seat)?;
+    if game.piece().is_none() {
+        return Err(Refusal::NotAllowed("no piece is in play; ask again when one has appeared"));
+    }
+
+    let work = HintWork { id: at.game(), aim: aim(asked.aim, game)?, game: game.clone() };
+    parts.start_long_job(reply_to, asked.background, LongWork::Hint(Box::new(work)), SEARCH_BYTES)?;
+    parts.rooms.room_of(at)?.note_help(at.seat, reply_to.peer);
+    Ok(())
+}
+
+pub fn review(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &Review) -> Result<(), Refusal> {
+    let room = parts.rooms.room_of(at)?;
+    let timeline = room.playback().ok_or(Refusal::NoPlayback)?.timeline();
+    let pieces = timeline.turns(at.seat).len();
+    if pieces > MAX_REVIEW_PIECES {
+        return Err(Refusal::TooLongToReview(pieces));
+    }
+    if asked.drills && room.seats().owner(at.seat) != Some(reply_to.peer) {
+        return Err(Refusal::NotAllowed("only the connection that opened a replay can make drills of it"));
+    }
+
+    let work = ReviewWork {
+        id: at.game(),
+        aim: aim(asked.aim, room.game(at.seat))?,
+        drills_for: asked.drills.then(|| room.seats().player(at.seat).to_string()),
+        threads: *CORES,
+        seat: at.seat,
+        timeline,
+    };
+    let bytes = work.threads * SEARCH_BYTES + pieces * TURN_BYTES;
+    parts.start_long_job(reply_to, asked.background, LongWork::Review(work), bytes)
+}
+
+fn aim(asked: Option<Aim>, game: &Game) -> Result<Aim, Refusal> {
+    let aim = asked.or(aim_of(game.description()));
+    aim.ok_or(Refusal::NotAllowed("the coach does not play for the goal of a puzzle; name an `aim` instead"))
+}
+
+pub fn drills(parts: &mut Parts, reply_to: &ReplyTo, asked: &Drills) -> Result<(), Refusal> {
+    let player = asked.player.as_deref().map(|name| convert::player(Some(name))).transpose()?;
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Drills { player }));
+    Ok(())
+}
+
+pub fn answer(parts: &mut Parts, reply_to: &ReplyTo, asked: Answer) {
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Answer(asked)));
+}
