@@ -134,6 +134,7 @@ pub fn match_first_line(terms: &NewMatch, round: &Round, player: &str, opponent:
 pub fn step_line(step: Step, fields: HandlingFields) -> Command {
     match step {
         Step::Tap(action) => Input::tap(action).into(),
+        Step::Repeat(action) => Input::repeat(action).into(),
         Step::Press(action) => Press::new(action).into(),
         Step::Release(action) => Release::new(action).into(),
         Step::Place(placement) => {
@@ -189,6 +190,7 @@ fn handling_command(handling: Handling, fields: HandlingFields) -> commands::Han
         command.direction_change = Some(options.direction_change);
         command.drop_guard_ms = Some(options.drop_guard_ms.into());
         command.drop_gap_ms = Some(options.drop_gap_ms.into());
+        command.strict_finesse = Some(options.strict_finesse);
     }
     command
 }

@@ -35,7 +35,7 @@ pub use board::{Board, FULL_ROW, Field, Outline, Piece, ROWS, Size, WIDTH, set_b
 pub use board::{Shape, distinct_shapes};
 pub use clear::{Clear, Streak};
 pub use description::Description;
-pub use movegen::{Falling, Paths, Physics, Placement, find_placements, perft};
+pub use movegen::{Falling, Fault, Paths, Physics, Placement, find_placements, perft};
 #[cfg(test)]
 pub use play::InvalidEdit;
 pub use play::{Edit, Event, Game, Outcome, PaintedCell, QuadPlay, Tally, TooFarApart};

@@ -12,6 +12,8 @@ use super::timing::Handling;
 pub enum Step {
     /// A key goes down and up again at once.
     Tap(Action),
+    /// The keyboard itself repeats a key that is held.
+    Repeat(Action),
     Press(Action),
     Release(Action),
     /// The placement must be one of the game's `placements`.
@@ -105,6 +107,7 @@ impl Round {
         let game = &mut self.games[seat];
         match step {
             Step::Tap(action) => game.tap(*action),
+            Step::Repeat(action) => game.repeat(*action),
             Step::Press(action) => game.press(*action),
             Step::Release(action) => game.release(*action),
             Step::Place(placement) => game.place(*placement),

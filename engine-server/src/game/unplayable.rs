@@ -41,6 +41,8 @@ pub enum Unplayable {
     UndoInMatch,
     #[error("a match cannot have `finite_queue`, because the faster player would lose; use `piece_limit`")]
     FiniteQueueInMatch,
+    #[error("a match cannot have `take_back_faults`, which is for practising alone")]
+    DrillInMatch,
 }
 
 impl Description {
@@ -77,6 +79,9 @@ impl Description {
         }
         if self.mode.finite_queue {
             return Err(Unplayable::FiniteQueueInMatch);
+        }
+        if self.mode.take_back_faults {
+            return Err(Unplayable::DrillInMatch);
         }
         Ok(())
     }

@@ -79,6 +79,8 @@ all_optional! {
         pub rising_garbage_ms: Option<u64>,
         /// End the game when a combo breaks.
         pub keep_combo: Option<bool>,
+        /// Deal a piece again, and do not lock it, if it is a finesse fault.
+        pub take_back_faults: Option<bool>,
         /// An attack waits this long before it can enter. The default is 500.
         pub garbage_delay_ms: Option<u64>,
         /// At most this many lines of attacks enter with one lock, and the rest wait.

@@ -12,6 +12,8 @@ all_optional! {
         pub actions: Option<Vec<Action>>,
         /// Then move a manual clock on, as `advance` does.
         pub advance_ms: Option<u64>,
+        /// The key is held, and this is the keyboard's own repeat. It acts as a tap, and counts as no press.
+        pub repeat: bool,
     }
 
     /// Locks the piece in one of its placements. It takes either `move` or `index`.
@@ -71,6 +73,11 @@ impl Input {
     /// Taps one key.
     pub fn tap(action: Action) -> Self {
         Self { action: Some(action), ..Self::default() }
+    }
+
+    /// Passes on the keyboard's own repeat of a key that is held.
+    pub fn repeat(action: Action) -> Self {
+        Self { repeat: true, ..Self::tap(action) }
     }
 
     /// Taps several keys, such as the `path` of a placement.

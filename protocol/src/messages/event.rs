@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::struct_macro::message_structs;
-use crate::types::{Action, Cells, Location, Spin};
+use crate::types::{Action, Cells, Fault, Location, Spin};
 
 /// Something that happened during a delta. The state is complete without it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +13,7 @@ use crate::types::{Action, Cells, Location, Spin};
 #[allow(missing_docs, reason = "each variant is described by the type that it holds")]
 pub enum Event {
     Lock(Lock),
+    TakenBack(TakenBack),
     Clear(Clear),
     LevelUp(LevelUp),
     Blocked(Blocked),
@@ -33,9 +34,20 @@ message_structs! {
         pub spin: Spin,
         /// Whether it took more keys than it needed.
         pub finesse_fault: bool,
+        /// If so, those keys and the fewest.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub fault: Option<Fault>,
         /// The rows that it fell, if a hard drop locked it.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub dropped: Option<u64>,
+    }
+
+    /// Under `take_back_faults`, a piece did not lock, and is dealt again.
+    pub struct TakenBack {
+        /// The cells that it would have filled, sorted.
+        pub cells: Cells,
+        /// The keys that it took, and the fewest.
+        pub fault: Fault,
     }
 
     /// The piece that just locked filled some rows.

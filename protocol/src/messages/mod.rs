@@ -14,7 +14,7 @@ mod struct_macro;
 
 pub use catalog::{Catalog, CatalogEntry, Description};
 pub use coach::{Advice, Drill, Drills, Line, Mistake, Reviewed, Verdict};
-pub use event::{Attack, Bell, Blocked, Clear, Event, GameOver, Garbage, LevelUp, Lock};
+pub use event::{Attack, Bell, Blocked, Clear, Event, GameOver, Garbage, LevelUp, Lock, TakenBack};
 pub use game::{Closed, Delta, Placement, PlacementResult, Placements, Saved, Snapshot};
 pub use hello::{BotLevel, Hello, ModeDetails, RuleDetails};
 pub use lessons::{Lesson, Lessons};

@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::diff::Diff;
-use super::serde_helpers::known_items;
-
 /// What a key does. A game has only the actions that its state lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -51,22 +48,6 @@ impl Action {
             Self::Hold => "hold",
             Self::Undo => "undo",
         }
-    }
-}
-
-/// A new list of actions. Reading one skips the actions that this release does not know.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ActionsPatch(#[serde(deserialize_with = "known_items")] Vec<Action>);
-
-impl Diff for Vec<Action> {
-    type Patch = ActionsPatch;
-
-    fn diff(old: Option<&Self>, new: &Self) -> Option<ActionsPatch> {
-        if old == Some(new) { None } else { Some(ActionsPatch(new.clone())) }
-    }
-
-    fn apply(&mut self, patch: &ActionsPatch) {
-        self.clone_from(&patch.0);
     }
 }
 

@@ -3,8 +3,14 @@
 //! Such a patch changes an object field by field, removes a field with `null`, and replaces every
 //! other kind of value whole.
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::action::Action;
+use super::finesse::Keystroke;
 use super::ids::{GameId, MatchId};
 use super::piece::{Cells, Kind, Orientation};
+use super::serde_helpers::known_items;
 
 /// A value whose changes can be written down as a patch.
 pub trait Diff {
@@ -44,6 +50,29 @@ impl<T: Replaced> Diff for T {
         self.clone_from(patch);
     }
 }
+
+/// A new list. Reading one skips the items that this release does not know.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound(deserialize = "T: DeserializeOwned"))]
+pub struct ListPatch<T>(#[serde(deserialize_with = "known_items")] Vec<T>);
+
+/// A later engine may put new kinds of items into these lists.
+macro_rules! diffed_as_lists {
+    ($($item:ty),*) => {$(
+        impl Diff for Vec<$item> {
+            type Patch = ListPatch<$item>;
+
+            fn diff(old: Option<&Self>, new: &Self) -> Option<Self::Patch> {
+                if old == Some(new) { None } else { Some(ListPatch(new.clone())) }
+            }
+
+            fn apply(&mut self, patch: &Self::Patch) {
+                self.clone_from(&patch.0);
+            }
+        }
+    )*};
+}
+diffed_as_lists!(Action, Keystroke);
 
 /// The patch `None`, which serializes as `null`, removes the value.
 impl<T: Diff + Default> Diff for Option<T> {

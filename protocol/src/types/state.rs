@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::action::Action;
 use super::board::Board;
 use super::diff::{Diff, Replaced, diffed_by_field};
+use super::finesse::{Fault, Keystroke};
 use super::look::Look;
 use super::piece::{Cells, Kind, Orientation};
 use super::serde_helpers::{known_items, present};
@@ -145,6 +146,15 @@ diffed_by_field! {
         /// True if the game ends when a combo does.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub keep_combo: Option<bool>,
+        /// True if a piece with a finesse fault is dealt again.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub take_back_faults: Option<bool>,
+        /// Why the last piece was taken back, until one locks.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub fault: Option<Fault>,
+        /// Where that piece was to go, while it is in play again.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub target: Option<Cells>,
         /// In a race, the time at every tenth line.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub splits_ms: Option<Vec<u64>>,
@@ -249,5 +259,14 @@ diffed_by_field! {
         pub duration_ms: u64,
         /// Whether the file ends with a result, which playing it has confirmed.
         pub verified: bool,
+        /// The latest keys that have been pressed for the piece in play.
+        #[serde(deserialize_with = "known_items")]
+        pub keys: Vec<Keystroke>,
+        /// The same for the piece before it.
+        #[serde(deserialize_with = "known_items")]
+        pub last_keys: Vec<Keystroke>,
+        /// Present if that piece was a finesse fault.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub last_fault: Option<Fault>,
     }
 }

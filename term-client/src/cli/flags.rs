@@ -90,7 +90,7 @@ pub struct PlayFlags {
     /// modern, jetris, gerbtris or classic [default: as last chosen in the menu]
     #[arg(long, value_parser = lower_case)]
     pub rules: Option<String>,
-    /// endless, marathon, sprint, ultra, dig, cheese, survival, 20g, combo or practice [default: as last chosen in the menu]
+    /// endless, marathon, sprint, ultra, dig, cheese, survival, 20g, combo, finesse or practice [default: as last chosen in the menu]
     #[arg(long, value_parser = lower_case)]
     pub mode: Option<String>,
     /// Practise from a fumen, a link with one in it, or a file that holds either or rows of text

@@ -91,6 +91,10 @@ impl GameView {
             let theme = &theme.for_game(state);
             let effects = self.effects.entry(game).or_default();
             effects.prepare_frame(state, display.effects, Instant::now());
+            // An opponent's faults would only distract.
+            if !display.finesse || index > 0 {
+                effects.forget_fault();
+            }
             let scene = Scene { state, effects, theme, shows_ghost: display.ghost, grid: layout.grid };
             let squares = draw_game(canvas, &layout, index, scene);
             if index == 0

@@ -29,6 +29,9 @@ impl Squares {
 
         if let Some(piece) = &state.piece {
             let block = block_of(piece.r#type);
+            if let Some(target) = state.target {
+                squares.set_all(target, Fill::Outline(block));
+            }
             if shows_ghost && let Some(ghost) = state.ghost {
                 squares.set_ghost(ghost, block);
             }

@@ -1,7 +1,7 @@
 //! Turns the player's keys into the engine's commands.
 //!
 //! Some terminals report when a key comes up. There a held key becomes `press` and `release`, and the engine
-//! repeats it. On the others each stroke becomes a tap.
+//! repeats it. On the others each stroke becomes a tap, which says so if it is a held key's repeat.
 
 use std::time::Instant;
 
@@ -55,6 +55,9 @@ impl Keyboard {
         }
 
         if !event.has_release {
+            if inputs.is_auto_repeat() && action != Action::HardDrop {
+                return Some(Input::repeat(action).into());
+            }
             return self.stroke(action, inputs.arrival().at);
         }
         if matches!(action, Action::HardDrop | Action::Undo) {

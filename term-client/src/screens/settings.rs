@@ -51,6 +51,12 @@ const ROWS: &[Row] = &[
         editor: Editor::Switch,
         help: "Mark drops, clears and garbage with a brief effect",
     },
+    Row {
+        place: "display.finesse",
+        label: "Finesse tips",
+        editor: Editor::Switch,
+        help: "After a piece that wasted keys, show yours and the fewest",
+    },
     Row { place: "display.bell", label: "Bell", editor: Editor::Switch, help: "Gerbtris rings it when lines clear" },
     Row { place: "game.countdown", label: "Countdown", editor: Editor::Switch, help: "Count down before a timed game" },
     Row {
@@ -90,7 +96,7 @@ fn draw(app: &mut App, list: &SettingList) -> Result<()> {
         for row in ROWS {
             page.item(row.label, &list.shown(row, config), list.is_selected(row), WIDTH);
         }
-        page.blank().swatch().blank();
+        page.swatch().blank();
 
         let columns = canvas.width - 1;
         list.add_help(&mut page, columns);

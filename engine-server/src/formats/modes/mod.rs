@@ -10,7 +10,7 @@ use super::game_file::{GameFile, GameFileError};
 use crate::game::{Measure, Mode};
 
 /// The menu has them in this order, and the first is the default.
-const FILES: [(&str, &str); 10] = [
+const FILES: [(&str, &str); 11] = [
     ("endless", include_str!("endless.toml")),
     ("marathon", include_str!("marathon.toml")),
     ("sprint", include_str!("sprint.toml")),
@@ -20,6 +20,7 @@ const FILES: [(&str, &str); 10] = [
     ("survival", include_str!("survival.toml")),
     ("20g", include_str!("20g.toml")),
     ("combo", include_str!("combo.toml")),
+    ("finesse", include_str!("finesse.toml")),
     ("practice", include_str!("practice.toml")),
 ];
 

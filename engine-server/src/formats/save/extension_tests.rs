@@ -55,9 +55,12 @@ pub fn save_of_described_game() -> Value {
     description.mode.goal = Goal::Garbage(20);
     description.mode.refill = Some(Refill { rows: 3, rows_after_clear: 1 });
     description.mode.rising_garbage_ms = Some(900);
+    description.mode.take_back_faults = true;
 
     let mut round = Round::new(vec![Game::new(description, Handling::default())]);
-    round.apply(0, &Step::Tap(Action::HardDrop));
+    for action in [Action::HardDrop, Action::Left, Action::Right, Action::HardDrop, Action::Left] {
+        round.apply(0, &Step::Tap(action));
+    }
     write(&round.games()[0], "player")
 }
 
@@ -73,6 +76,10 @@ fn a_forged_description_is_refused_with_the_cause() {
         ("/described/title", json!("\u{1b}[2J"), "its `title`"),
         ("/described/rising_garbage_ms", json!(0), "its `rising_garbage_ms`"),
         ("/described/goal", json!({"pieces": 1}), "its `pieces`"),
+        ("/described/take_back_faults", json!(false), "its `taken_back`"),
+        ("/finesse/taken_back/x", json!(127), "its `taken_back`"),
+        ("/finesse/taken_back/presses", json!(0), "its `keys`"),
+        ("/finesse/keys", json!(vec![json!({"action": "left", "held": false}); 2]), "its `keys`"),
         ("/progress", json!([]), "its `progress`"),
         ("/progress/0/last_hole", json!(6), "its `last_hole`"),
         ("/progress/0/outline", json!({"9": "GGGG.."}), "its `outline`"),

@@ -109,9 +109,11 @@ fn check_tally(tally: &Tally, parts: &Parts) -> Result<(), SaveError> {
     require(tally.lines == singles + 2 * doubles + 3 * triples + 4 * quads, "lines")?;
 
     let clears = singles + doubles + triples + quads;
-    for counted_once_a_piece in [clears, tally.t_spins, tally.finesse_faults] {
+    for counted_once_a_piece in [clears, tally.t_spins] {
         require(counted_once_a_piece <= tally.pieces, "tally")?;
     }
+    // A drill can find many faults in one piece, but each takes a key.
+    require(tally.finesse_faults <= tally.keys, "tally")?;
     for counted_once_a_clear in [tally.back_to_backs, tally.perfect_clears] {
         require(counted_once_a_clear <= clears, "tally")?;
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::checksum::seal;
 use super::round::{read_round, write_round};
-use super::tests::{Move, awkward_values, config, leaves, moves, play_move};
+use super::tests::{Move, as_far_as_saved, awkward_values, config, leaves, moves, play_move};
 use crate::game::parts::Parts;
 use crate::game::{
     Board, Description, Game, GarbageRules, Handling, Mode, Multiplier, Randomizer, Round, Rules, Size, Step, TimeCosts,
@@ -145,6 +145,7 @@ proptest! {
             original = Round::resume(vec![first, second]);
         }
 
+        original = Round::resume(original.games().iter().map(as_far_as_saved).collect());
         let mut loaded = load(&save(&original)).unwrap();
         for turn in &after {
             play_turn(&mut original, turn);

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use super::checksum::seal;
 use super::envelope::{read, write};
 use super::extension_tests::save_of_described_game;
+use crate::game::parts::Keystrokes;
 use crate::game::{Game, Handling, HandlingOptions, Round, Step};
 
 struct Fixture {
@@ -138,6 +139,7 @@ pub fn with_every_option() -> Handling {
         direction_change: DirectionChange::Carry,
         drop_guard_ms: 300,
         drop_gap_ms: 60,
+        strict_finesse: true,
     };
     Handling { options, ..Handling::default() }
 }
@@ -154,6 +156,7 @@ pub fn moves(most: usize) -> impl Strategy<Value = Vec<Move>> {
     ];
     let one = prop_oneof![
         4 => select(Action::ALL).prop_map(|action| Move::Step(Step::Tap(action))),
+        1 => held().prop_map(|action| Move::Step(Step::Repeat(action))),
         2 => held().prop_map(|action| Move::Step(Step::Press(action))),
         1 => held().prop_map(|action| Move::Step(Step::Release(action))),
         3 => select(other_steps).prop_map(Move::Step),
@@ -171,6 +174,15 @@ fn play(game: Game, moves: &[Move]) -> Game {
     round.games()[0].clone()
 }
 
+/// A save of version 1 has no place for the list of a piece's keys.
+pub fn as_far_as_saved(game: &Game) -> Game {
+    let mut parts = game.to_parts();
+    if write(game, "player")["version"] == 1 {
+        parts.effort.keystrokes = Keystrokes::NONE;
+    }
+    Game::from_parts(parts)
+}
+
 /// Plays a move if a session would let it through.
 pub fn play_move(round: &mut Round, seat: usize, next: &Move) {
     let game = &round.games()[seat];
@@ -178,8 +190,8 @@ pub fn play_move(round: &mut Round, seat: usize, next: &Move) {
         Move::Step(undo @ Step::Tap(Action::Undo)) if round.is_open_to_undo() => round.apply(seat, undo),
         _ if round.is_over() => {}
         Move::Wait { ms } => round.advance(*ms),
-        Move::Step(Step::Tap(_) | Step::Press(_)) | Move::Place(_) if game.is_paused() => {}
-        Move::Step(Step::Tap(action) | Step::Press(action)) if !game.description().allows(*action) => {}
+        Move::Step(Step::Tap(_) | Step::Repeat(_) | Step::Press(_)) | Move::Place(_) if game.is_paused() => {}
+        Move::Step(Step::Tap(action) | Step::Repeat(action) | Step::Press(action)) if !game.description().allows(*action) => {}
         Move::Step(step) => round.apply(seat, step),
         Move::Place(index) => {
             let placements = game.placements();
@@ -241,7 +253,7 @@ proptest! {
             game.practise();
             game.relax();
         }
-        let original = play(game, &before);
+        let original = as_far_as_saved(&play(game, &before));
         let (loaded, _) = read(&write(&original, "player")).unwrap();
         prop_assert_eq!(play(loaded, &after).to_parts(), play(original, &after).to_parts());
     }

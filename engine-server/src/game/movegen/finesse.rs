@@ -2,81 +2,97 @@
 
 use std::collections::VecDeque;
 
-use minoline_protocol::types::Action;
+use minoline_protocol::types::{Action, Keystroke};
 
+use super::effort::{Effort, Keystrokes};
 use super::falling::Falling;
 use super::physics::Physics;
 use crate::game::board::{Field, Piece, WIDTH};
-use crate::game::rules::{Rules, Turn};
+use crate::game::rules::Rules;
 
-/// The keys spent on the piece in play.
+/// Each of these costs one press. Of two ways that are equally short, the search finds the one with the earlier keys.
+const PRESSES: [Keystroke; 6] = [
+    Keystroke::tap(Action::Left),
+    Keystroke::tap(Action::Right),
+    Keystroke::held(Action::Left),
+    Keystroke::held(Action::Right),
+    Keystroke::tap(Action::RotateCw),
+    Keystroke::tap(Action::RotateCcw),
+];
+
+/// A piece that took more presses than the fewest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Effort {
-    pub keys: u64,
-    /// This counts only the keys that shift or turn.
-    pub shifts_and_turns: u64,
-    /// A piece that was soft-dropped is not judged, because its extra keys may be for a tuck or a spin.
-    pub is_judged: bool,
+pub struct Fault {
+    pub piece: Piece,
+    pub presses: u64,
+    pub keys: Keystrokes,
+    pub fewest: Keystrokes,
 }
 
-impl Effort {
-    pub const NONE: Self = Self { keys: 0, shifts_and_turns: 0, is_judged: true };
-
-    pub fn count_key(&mut self, action: Action) {
-        self.keys += 1;
-        if matches!(action, Action::Left | Action::Right) || Turn::of(action).is_some() {
-            self.shifts_and_turns += 1;
+impl Fault {
+    /// Compares an effort with the fewest presses that bring `piece` over its place on an empty field.
+    pub fn of(piece: Piece, effort: &Effort, rules: &Rules) -> Option<Self> {
+        let presses = effort.shifts_and_turns;
+        if presses == 0 {
+            return None;
         }
-        if action == Action::SoftDrop {
-            self.is_judged = false;
+        let fewest = fewest_presses(piece, rules)?;
+        if presses <= fewest.as_slice().len() as u64 {
+            return None;
         }
+        Some(Self { piece, presses, keys: effort.latest_shifts_and_turns(), fewest })
     }
 
-    /// Whether locking `piece` on `field` after this effort is a finesse fault.
-    pub fn is_fault(&self, piece: Piece, field: &Field, rules: &Rules) -> bool {
-        if !self.is_judged || self.shifts_and_turns == 0 {
-            return false;
-        }
+    /// Returns where the piece lands if it is dropped on `field` from above.
+    pub fn straight_drop(&self, field: &Field, rules: &Rules) -> Piece {
+        field.landing(Piece { y: rules.size.height + 2, ..self.piece })
+    }
 
-        let above_field = Piece { y: rules.size.height + 2, ..piece };
-        let is_under_overhang = field.landing(above_field) != piece;
-        if is_under_overhang {
-            return false;
-        }
-        fewest_presses(piece, rules).is_some_and(|fewest| self.shifts_and_turns > fewest)
+    /// A high stack or instant gravity can stand in the way of the fewest presses.
+    pub fn was_avoidable(&self, field: &Field, physics: &Physics) -> bool {
+        leads_to(self.piece, &self.fewest, field, physics)
     }
 }
 
-/// Returns the fewest presses that bring a new piece over the cells of `target` on an empty field.
-/// A tap, a hold to the wall and a quarter turn each cost one, so a breadth-first search finds them.
-fn fewest_presses(target: Piece, rules: &Rules) -> Option<u64> {
+/// Whether `keys` and a hard drop take a new piece to the cells of `target`.
+fn leads_to(target: Piece, keys: &Keystrokes, field: &Field, physics: &Physics) -> bool {
+    let Some(mut falling) = Falling::spawn(target.kind, field, physics) else { return false };
+    for &key in keys.as_slice() {
+        press(&mut falling, key, field, physics);
+    }
+    field.landing(falling.piece).footprint() == target.footprint()
+}
+
+fn press(falling: &mut Falling, key: Keystroke, field: &Field, physics: &Physics) {
+    falling.apply(key.action, field, physics);
+    if key.held {
+        while falling.apply(key.action, field, physics) {}
+    }
+}
+
+/// Searches breadth first for the presses that bring a new piece over the cells of `target` on an empty field.
+fn fewest_presses(target: Piece, rules: &Rules) -> Option<Keystrokes> {
     let field = &Field::empty(rules.size.width);
     let physics = &Physics::new(rules);
 
     let mut seen = [[false; WIDTH as usize]; 4];
-    let mut open = VecDeque::from([(Falling::spawn(target.kind, field, physics)?, 0)]);
-    while let Some((falling, presses)) = open.pop_front() {
+    let mut open = VecDeque::from([(Falling::spawn(target.kind, field, physics)?, Keystrokes::NONE)]);
+    while let Some((falling, keys)) = open.pop_front() {
         let piece = falling.piece;
         if piece.shape().mask == target.shape().mask && piece.left() == target.left() {
-            return Some(presses);
+            return Some(keys);
         }
         if seen[piece.orientation as usize][piece.x as usize] {
             continue;
         }
         seen[piece.orientation as usize][piece.x as usize] = true;
 
-        for action in [Action::Left, Action::Right] {
+        for key in PRESSES {
             let mut next = falling;
-            next.apply(action, field, physics);
-            open.push_back((next, presses + 1));
-
-            while next.apply(action, field, physics) {}
-            open.push_back((next, presses + 1));
-        }
-        for action in [Action::RotateCw, Action::RotateCcw] {
-            let mut next = falling;
-            next.apply(action, field, physics);
-            open.push_back((next, presses + 1));
+            press(&mut next, key, field, physics);
+            let mut longer = keys;
+            longer.push(key);
+            open.push_back((next, longer));
         }
     }
     None
@@ -97,8 +113,9 @@ mod tests {
 
         let mut counts = [0; 5];
         for placement in find_placements(&Field::EMPTY, start, &physics) {
-            let presses = fewest_presses(placement.piece, &rules).unwrap();
-            counts[presses as usize] += 1;
+            let fewest = fewest_presses(placement.piece, &rules).unwrap();
+            assert!(leads_to(placement.piece, &fewest, &Field::EMPTY, &physics));
+            counts[fewest.as_slice().len()] += 1;
         }
         counts
     }

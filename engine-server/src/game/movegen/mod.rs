@@ -4,6 +4,7 @@
 //! floods bitboards with every position at once. `paths` is exact: it tries one action at a time, so it
 //! finds the keys, and it knows when the piece would lock on the way. `placements` combines the two.
 
+mod effort;
 mod falling;
 mod finesse;
 mod flood;
@@ -15,8 +16,9 @@ mod placements;
 mod positions;
 mod spins;
 
+pub use effort::{Effort, Keystrokes, MAX_KEYSTROKES};
 pub use falling::{Falling, LastMove};
-pub use finesse::Effort;
+pub use finesse::Fault;
 pub use paths::Paths;
 pub use perft::perft;
 pub use physics::Physics;

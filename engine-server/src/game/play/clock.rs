@@ -1,5 +1,7 @@
 //! What time does to a game. The game names its next deadline, and nothing happens before that.
 
+use minoline_protocol::types::Action;
+
 use super::game::Game;
 use super::phase::{Outcome, Phase};
 use crate::game::time::{MILLISECOND, Ticks};
@@ -89,18 +91,28 @@ impl Game {
         // After a lock, something may be due for the next piece at once.
         while let Some(mut falling) = self.movable_piece() {
             let context = self.timer_context();
+            let old_x = falling.piece.x;
             let effect = self.timers.run(&mut falling, &context);
             self.phase = Phase::Falling(falling);
 
-            self.add_points(effect.soft_drop_rows * self.rules().soft_drop_points);
-            if effect.soft_drop_rows > 0 {
-                self.effort.is_judged = false;
-            }
+            self.add_drop_points(effect.soft_drop_rows * self.rules().soft_drop_points);
+            self.note_repeats(falling.piece.x - old_x, effect.soft_drop_rows);
             if !effect.locks {
                 break;
             }
             self.guard_against_drop(self.handling.options.drop_guard_ms);
             self.lock_falling(falling, None);
+        }
+    }
+
+    /// Notes in the effort that held keys have moved the piece.
+    fn note_repeats(&mut self, dx: i8, soft_drop_rows: u64) {
+        if dx != 0 {
+            self.effort.keystrokes.mark_as_held(if dx < 0 { Action::Left } else { Action::Right });
+        }
+        if soft_drop_rows > 0 {
+            self.effort.keystrokes.mark_as_held(Action::SoftDrop);
+            self.effort.is_judged = false;
         }
     }
 

@@ -5,16 +5,19 @@ use minoline_protocol::types::{Action, Spin};
 use super::phase::Outcome;
 use crate::game::board::Piece;
 use crate::game::clear::Clear;
+use crate::game::movegen::Fault;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Lock {
         piece: Piece,
         spin: Spin,
-        finesse_fault: bool,
+        fault: Option<Fault>,
         /// The rows that it fell, if a hard drop locked it.
         dropped: Option<u64>,
     },
+    /// The piece did not lock, and is dealt again.
+    TakenBack(Fault),
     /// Bit y of `rows` is set if row y was cleared.
     Clear {
         clear: Clear,

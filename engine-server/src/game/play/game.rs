@@ -11,7 +11,7 @@ use super::phase::{Outcome, Phase};
 use super::position::{Position, Tally};
 use crate::game::board::{Board, Field, Outline, Piece};
 use crate::game::description::Description;
-use crate::game::movegen::{Effort, Falling, Physics};
+use crate::game::movegen::{Effort, Falling, Fault, Keystrokes, Physics};
 use crate::game::rules::Rules;
 use crate::game::time::{MILLISECOND, Ticks};
 use crate::game::timing::{Handling, HeldKeys, InitialKeys, Timers};
@@ -29,6 +29,9 @@ pub struct Game {
     /// Whether the piece in play came from a hold, which cannot be repeated.
     pub(super) hold_used: bool,
     pub(super) effort: Effort,
+    /// These two are of the last piece that locked or was taken back.
+    pub(super) last_keystrokes: Keystrokes,
+    pub(super) last_fault: Option<Fault>,
     pub(super) now: Ticks,
     pub(super) paused: bool,
     /// This is what is left of the wait after a pause, during which the game stands still.
@@ -58,6 +61,8 @@ impl Game {
             phase: Phase::Countdown { left: description.countdown_ms * MILLISECOND },
             hold_used: false,
             effort: Effort::NONE,
+            last_keystrokes: Keystrokes::NONE,
+            last_fault: None,
             now: 0,
             paused: false,
             resume_countdown: None,

@@ -117,6 +117,7 @@ impl Game {
             self.release_all_keys();
         }
         self.position = position;
+        self.forget_last_piece();
         self.start_next_piece();
     }
 }

@@ -5,18 +5,27 @@ use minoline_protocol::types::Action;
 use super::event::Event;
 use super::game::Game;
 use super::phase::Phase;
-use crate::game::movegen::Falling;
+use crate::game::movegen::{Effort, Falling};
 use crate::game::rules::{Locking, Turn};
 use crate::game::time::MILLISECOND;
 use crate::game::timing::{Handling, HeldKeys, InitialKeys};
 
 impl Game {
     pub(in crate::game) fn tap(&mut self, action: Action) {
+        self.strike(action, Effort::count_key);
+    }
+
+    /// A keyboard's own repeat acts as a tap does, and is only counted differently.
+    pub(in crate::game) fn repeat(&mut self, action: Action) {
+        self.strike(action, Effort::count_repeat);
+    }
+
+    fn strike(&mut self, action: Action, count: fn(&mut Effort, Action)) {
         if self.movable_piece().is_none() && self.initial_keys.keep_for_later(action, &self.handling.options) {
             return;
         }
 
-        self.count_key(action);
+        self.count(action, count);
         let changed = self.apply(action);
         if !changed {
             self.events.push(Event::Blocked(action));
@@ -36,7 +45,7 @@ impl Game {
         if acts_at_once {
             self.tap(action);
         } else {
-            self.count_key(action);
+            self.count(action, Effort::count_key);
         }
         self.initial_keys.press(action, &self.handling.options);
     }
@@ -79,9 +88,9 @@ impl Game {
         }
     }
 
-    fn count_key(&mut self, action: Action) {
+    fn count(&mut self, action: Action, count: fn(&mut Effort, Action)) {
         if self.piece().is_some() {
-            self.effort.count_key(action);
+            count(&mut self.effort, action);
         }
     }
 
@@ -115,7 +124,7 @@ impl Game {
         self.guard_against_drop(self.handling.options.drop_gap_ms);
 
         let rows = falling.fall_to_ground(self.field(), &self.physics());
-        self.add_points(rows * self.rules().hard_drop_points);
+        self.add_drop_points(rows * self.rules().hard_drop_points);
         self.lock_falling(falling, Some(rows));
         true
     }
@@ -127,7 +136,7 @@ impl Game {
         match self.rules().locking {
             Locking::AfterDelay => {
                 if fell {
-                    self.add_points(self.rules().soft_drop_points);
+                    self.add_drop_points(self.rules().soft_drop_points);
                 }
                 fell
             }

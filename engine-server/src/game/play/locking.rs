@@ -7,7 +7,7 @@ use super::game::Game;
 use super::phase::{Outcome, Phase};
 use crate::game::board::Piece;
 use crate::game::clear::Clear;
-use crate::game::movegen::Falling;
+use crate::game::movegen::{Falling, Fault};
 use crate::game::time::MILLISECOND;
 
 pub const LINES_PER_SPLIT: u64 = 10;
@@ -35,7 +35,14 @@ impl Game {
             return;
         }
 
-        self.count_piece(piece, spin, arrival);
+        let fault = if let Arrival::Steered { .. } = arrival { self.find_fault(piece, spin) } else { None };
+        self.count_effort(fault);
+        if let Some(fault) = self.taken_back() {
+            self.take_back(fault);
+            return;
+        }
+
+        self.count_piece(piece, spin, arrival, fault);
         let had_combo = self.position.tally.streak.combo.is_some();
         let has_missed = self.misses_outline(piece);
 
@@ -81,20 +88,14 @@ impl Game {
         }
     }
 
-    /// Finesse is judged on the field as it was, so this comes before the piece is added to the board.
-    fn count_piece(&mut self, piece: Piece, spin: Spin, arrival: Arrival) {
+    fn count_piece(&mut self, piece: Piece, spin: Spin, arrival: Arrival, fault: Option<Fault>) {
         let dropped = if let Arrival::Steered { dropped } = arrival { dropped } else { None };
-        let finesse_fault = self.effort.is_fault(piece, self.field(), self.rules());
-        self.events.push(Event::Lock { piece, spin, finesse_fault, dropped });
+        self.events.push(Event::Lock { piece, spin, fault, dropped });
 
         let tally = &mut self.position.tally;
         tally.pieces += 1;
-        tally.keys += self.effort.keys;
         tally.last_lock = self.now;
         tally.quad_play.count_piece(piece.kind);
-        if finesse_fault {
-            tally.finesse_faults += 1;
-        }
     }
 
     fn judge_clear(&mut self, lines: usize, spin: Spin) -> Clear {

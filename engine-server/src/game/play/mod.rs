@@ -1,11 +1,12 @@
 //! One player's game. `game` holds its state and answers questions about it. Four things change it, and
 //! each has a file: time (`clock`), keys (`input`), whole moves (`placing`) and a lock (`locking`).
-//! They share `spawning`, which brings in a piece, `garbage`, `goals` and `history`. `forking` changes a copy,
-//! and `editing` the position itself.
+//! They share `spawning`, which brings in a piece, `faults`, `garbage`, `goals` and `history`. `forking`
+//! changes a copy, and `editing` the position itself.
 
 mod clock;
 mod editing;
 mod event;
+mod faults;
 mod forking;
 mod game;
 mod garbage;

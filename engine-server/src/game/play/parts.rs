@@ -7,7 +7,7 @@ use super::history::Detours;
 use super::phase::Phase;
 use super::position::Position;
 use crate::game::description::Description;
-use crate::game::movegen::Effort;
+use crate::game::movegen::{Effort, Fault, Keystrokes};
 use crate::game::time::Ticks;
 use crate::game::timing::{Handling, HeldKeys, InitialKeys, Timers};
 
@@ -21,6 +21,7 @@ pub struct Parts {
     pub phase: Phase,
     pub hold_used: bool,
     pub effort: Effort,
+    pub taken_back: Option<Fault>,
     pub now: Ticks,
     pub paused: bool,
     pub resume_countdown: Option<Ticks>,
@@ -41,6 +42,7 @@ impl Game {
             phase: self.phase.clone(),
             hold_used: self.hold_used,
             effort: self.effort,
+            taken_back: self.taken_back(),
             now: self.now,
             paused: self.paused,
             resume_countdown: self.resume_countdown,
@@ -62,6 +64,8 @@ impl Game {
             phase: parts.phase,
             hold_used: parts.hold_used,
             effort: parts.effort,
+            last_keystrokes: Keystrokes::NONE,
+            last_fault: parts.taken_back,
             now: parts.now,
             paused: parts.paused,
             resume_countdown: parts.resume_countdown,

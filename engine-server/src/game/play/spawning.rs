@@ -71,7 +71,7 @@ impl Game {
         Some(incoming)
     }
 
-    fn spawn(&mut self, kind: Kind, initial_turn: Option<Action>) {
+    pub(super) fn spawn(&mut self, kind: Kind, initial_turn: Option<Action>) {
         let context = self.timer_context();
         let spawned = match initial_turn {
             Some(turn) => Falling::spawn_turned(kind, turn, &context.field, &context.physics),

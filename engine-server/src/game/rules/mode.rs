@@ -22,6 +22,8 @@ pub struct Mode {
     pub rising_garbage_ms: Option<u64>,
     /// Whether the game ends when a combo does.
     pub keep_combo: bool,
+    /// Whether a piece with a finesse fault is dealt again, and does not lock.
+    pub take_back_faults: bool,
 }
 
 /// The garbage on the board is topped up to this many rows, at the start and after each piece.
@@ -85,6 +87,7 @@ impl Mode {
             refill: None,
             rising_garbage_ms: None,
             keep_combo: false,
+            take_back_faults: false,
         }
     }
 

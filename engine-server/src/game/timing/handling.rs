@@ -27,6 +27,8 @@ pub struct HandlingOptions {
     pub drop_guard_ms: u16,
     /// A hard drop is blocked for this long after a hard drop.
     pub drop_gap_ms: u16,
+    /// Whether a soft-dropped piece is judged for finesse too.
+    pub strict_finesse: bool,
 }
 
 impl Handling {
@@ -56,6 +58,7 @@ impl Default for HandlingOptions {
             direction_change: DirectionChange::Keep,
             drop_guard_ms: 0,
             drop_gap_ms: 0,
+            strict_finesse: false,
         }
     }
 }

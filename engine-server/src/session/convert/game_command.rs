@@ -28,6 +28,8 @@ pub struct GameCommand {
     /// A command has either any number of taps or one other step.
     taps: VecDeque<Action>,
     step: Option<Step>,
+    /// Whether the taps are a keyboard's own repeats.
+    are_repeats: bool,
     /// Where the command asks a manual clock to go after the steps.
     pub until_ms: Option<u64>,
     /// Whether the reply lists the next placements, and with which details.
@@ -48,6 +50,7 @@ impl GameCommand {
                 if let Some(ms) = input.advance_ms {
                     converted.until_ms = Some(situation.time_after("advance_ms", ms)?);
                 }
+                converted.are_repeats = input.repeat;
                 converted.taps = taps(game, input)?.into();
                 return Ok(converted);
             }
@@ -109,7 +112,8 @@ impl GameCommand {
     /// Applies the next step to the game in `seat`, and returns it. The steps that are left when the
     /// round ends are dropped. Moving the time is left to the caller, who knows the clock.
     pub fn apply_next(&mut self, round: &mut Round, seat: usize) -> Option<Step> {
-        let step = self.taps.pop_front().map(Step::Tap).or_else(|| self.step.take())?;
+        let tap = if self.are_repeats { Step::Repeat } else { Step::Tap };
+        let step = self.taps.pop_front().map(tap).or_else(|| self.step.take())?;
         round.apply(seat, &step);
         if round.is_over() {
             self.taps.clear();

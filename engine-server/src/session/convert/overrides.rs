@@ -27,6 +27,9 @@ pub fn apply_overrides(description: &mut Description, overrides: &Overrides) -> 
     if let Some(keep_combo) = overrides.keep_combo {
         description.mode.keep_combo = keep_combo;
     }
+    if let Some(take_back_faults) = overrides.take_back_faults {
+        description.mode.take_back_faults = take_back_faults;
+    }
     Ok(())
 }
 

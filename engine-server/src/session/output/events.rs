@@ -1,19 +1,27 @@
 //! A game's events as the protocol has them.
 
-use minoline_protocol::messages::{self, Attack, Bell, Blocked, Clear, GameOver, Garbage, LevelUp, Lock};
+use minoline_protocol::messages::{self, Attack, Bell, Blocked, Clear, GameOver, Garbage, LevelUp, Lock, TakenBack};
 
+use super::finesse::describe_fault;
 use crate::game::{Event, set_bits};
 
 pub fn describe_event(event: &Event) -> messages::Event {
     match *event {
-        Event::Lock { piece, spin, finesse_fault, dropped } => {
+        Event::Lock { piece, spin, fault, dropped } => {
             let mut lock = Lock::default();
             lock.location = piece.location();
             lock.cells = piece.cells();
             lock.spin = spin;
-            lock.finesse_fault = finesse_fault;
+            lock.finesse_fault = fault.is_some();
+            lock.fault = fault.map(describe_fault);
             lock.dropped = dropped;
             messages::Event::Lock(lock)
+        }
+        Event::TakenBack(fault) => {
+            let mut taken_back = TakenBack::default();
+            taken_back.cells = fault.piece.cells();
+            taken_back.fault = describe_fault(fault);
+            messages::Event::TakenBack(taken_back)
         }
         Event::Clear { clear, rows, points, attack, back_to_back_count } => {
             let mut described = Clear::default();

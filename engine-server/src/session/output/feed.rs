@@ -9,7 +9,7 @@ use crate::game::Event;
 use crate::session::ids::RoomId;
 
 /// A delta with no more events than this is far below the limit on output, and need not be measured.
-const FEW_EVENTS: usize = 1000;
+const FEW_EVENTS: usize = 250;
 /// One with this many is above the limit, even if all are of the shortest kind that can come in numbers.
 const TOO_MANY_EVENTS: usize = OUTPUT_LIMIT / r#"{"type":"blocked","action":"left"}"#.len();
 

@@ -3,6 +3,7 @@
 mod delivery;
 mod events;
 mod feed;
+mod finesse;
 mod list;
 mod placements;
 mod size;
@@ -11,6 +12,7 @@ mod stats;
 
 pub use delivery::{Broadcast, OUTPUT_LIMIT, Output};
 pub use feed::Feed;
+pub use finesse::show_keys;
 pub use list::{ListedGame, games_message};
 pub use placements::{MoveDetails, list_placements, placement_message};
 pub use size::{LARGE_MESSAGE_BYTES, rough_size};

@@ -2,6 +2,7 @@
 
 use minoline_protocol::types::{self, Action, LockDelay, Orientation, State, Status};
 
+use super::finesse::describe_fault;
 use super::stats::{quad_play, stats};
 use crate::game::{Description, Game, Goal, Look, Outcome, Piece, TimeCosts};
 
@@ -34,6 +35,7 @@ fn show_description(state: &mut State, description: &Description) {
     state.editable = description.is_editable();
     state.timed = description.mode.is_timed();
     state.keep_combo = description.mode.keep_combo.then_some(true);
+    state.take_back_faults = description.mode.take_back_faults.then_some(true);
     state.bonuses = description.rules.has_bonuses();
 
     let orientation = description.rules.spawn.orientation;
@@ -61,6 +63,8 @@ fn show_pieces(state: &mut State, game: &Game) {
     state.board = game.board().to_rows();
     state.piece = game.piece().map(piece_in_play);
     state.ghost = game.ghost().map(Piece::cells);
+    state.fault = game.taken_back().map(describe_fault);
+    state.target = game.target().map(Piece::cells);
     state.lock = lock_delay(game);
     state.next = game.next_pieces().collect();
     state.pieces_left = game.pieces_left();

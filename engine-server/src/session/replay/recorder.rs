@@ -54,7 +54,7 @@ impl Recorder {
 
     pub fn record(&mut self, clock_ms: u64, seat: usize, step: Step) {
         // After an undo and another lock the count of pieces is the same, and the board is not.
-        let is_undo = matches!(step, Step::Tap(Action::Undo) | Step::Press(Action::Undo));
+        let is_undo = matches!(step, Step::Tap(Action::Undo) | Step::Repeat(Action::Undo) | Step::Press(Action::Undo));
         if is_undo || matches!(step, Step::Edit(_) | Step::Retry { .. } | Step::Redo | Step::Unrank) {
             self.marked = None;
         }

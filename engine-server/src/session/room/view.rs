@@ -8,7 +8,7 @@ use super::seats::Seats;
 use crate::game::Round;
 use crate::session::bot_seat::{BOT_SEAT, SeatedBot};
 use crate::session::ids::RoomId;
-use crate::session::output::{add_to_totals, game_state};
+use crate::session::output::{add_to_totals, game_state, show_keys};
 
 /// All that a state depends on.
 pub struct RoomView<'a> {
@@ -33,7 +33,8 @@ impl RoomView<'_> {
             state.watchers = Some(watchers);
         }
         if let Role::Replay(playback) = self.role {
-            state.playback = Some(playback.state());
+            let shown = state.playback.insert(playback.state());
+            show_keys(shown, &self.round.games()[seat]);
         }
         if self.seats.count() == 2 {
             state.r#match = Some(self.match_state(seat));

@@ -67,6 +67,7 @@ fn overrides() -> impl Strategy<Value = Value> {
         json!({"refill_rows": 2, "refill_rows_after_clear": 0}),
         json!({"rising_garbage_ms": 700}),
         json!({"keep_combo": true}),
+        json!({"take_back_faults": true}),
         json!({"previews": 0, "hold": true}),
     ])
 }

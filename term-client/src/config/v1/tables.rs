@@ -131,6 +131,8 @@ pub struct Display {
     pub ghost: bool,
     /// Whether drops, clears and the like have a brief effect.
     pub effects: bool,
+    /// Whether a finesse fault shows the player's keys beside the fewest.
+    pub finesse: bool,
     pub bell: bool,
 }
 
@@ -142,6 +144,7 @@ impl Default for Display {
             cells: CellStyle::Auto,
             ghost: true,
             effects: true,
+            finesse: true,
             bell: true,
         }
     }

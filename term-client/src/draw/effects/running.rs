@@ -3,13 +3,15 @@
 use std::time::{Duration, Instant};
 
 use minoline_protocol::messages::Event;
-use minoline_protocol::types::{Clock, State, Status};
+use minoline_protocol::types::{Clock, Fault, State, Status};
 
 use super::animation::{Animation, Effect};
 use super::callouts::{Callout, callouts_of};
 
 const FRAME_TIME: Duration = Duration::from_millis(33);
 const CALLOUT_TIME: Duration = Duration::from_millis(2000);
+/// The player reads this between pieces, so it stays for several of them.
+const FAULT_TIME: Duration = Duration::from_millis(4000);
 /// A script can lock thousands of pieces in a moment. Only this many of their effects are shown.
 const MOST_ANIMATIONS: usize = 12;
 /// A countdown shows this number first, however long it is.
@@ -21,6 +23,8 @@ pub struct Effects {
     animations_started: u32,
     callouts: Vec<Callout>,
     callouts_end: Option<Instant>,
+    /// The latest finesse fault, and when it goes.
+    fault: Option<(Fault, Instant)>,
     /// The time of the last frame, if something moved in it.
     moved_at: Option<Instant>,
     seen: Seen,
@@ -49,6 +53,17 @@ impl Effects {
             self.callouts = callouts;
             self.callouts_end = Some(now + CALLOUT_TIME);
         }
+        for event in events {
+            if let Event::Lock(lock) = event
+                && let Some(fault) = &lock.fault
+            {
+                self.fault = Some((fault.clone(), now + FAULT_TIME));
+            }
+        }
+    }
+
+    pub fn forget_fault(&mut self) {
+        self.fault = None;
     }
 
     pub fn celebrate(&mut self, now: Instant) {
@@ -116,13 +131,15 @@ impl Effects {
             self.callouts.clear();
             self.callouts_end = None;
         }
+        self.fault.take_if(|(_, end)| *end <= now);
     }
 
     /// Returns when the picture next changes by itself. A time that has passed is returned only once,
     /// because a terminal that is too small draws no game and would never get past it.
     pub fn take_deadline(&mut self, now: Instant) -> Option<Instant> {
         let next_frame = self.moved_at.map(|moved_at| moved_at + FRAME_TIME);
-        let deadline = [next_frame, self.callouts_end].into_iter().flatten().min();
+        let fault_end = self.fault.as_ref().map(|(_, end)| *end);
+        let deadline = [next_frame, self.callouts_end, fault_end].into_iter().flatten().min();
         if next_frame.is_some_and(|next_frame| next_frame <= now) {
             self.moved_at = None;
         }
@@ -141,6 +158,10 @@ impl Effects {
 
     pub fn callouts(&self) -> &[Callout] {
         &self.callouts
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        self.fault.as_ref().map(|(fault, _)| fault)
     }
 
     /// Returns the share of its lock delay that the piece has rested for, from 0 to 1.

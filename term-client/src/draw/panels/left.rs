@@ -1,9 +1,11 @@
-//! The left panel. From the top it has the player, hold, the main figures, the callouts, and the mode or the wins.
+//! The left panel. From the top it has the player, hold, the main figures, the callouts, the keys of a
+//! piece, and the mode or the wins.
 
 use minoline_protocol::types::{Action, Match, State};
 
 use super::card::{Preview, put_card};
 use super::figures::main_figures;
+use super::keys::draw_keys;
 use super::panel::Panel;
 use crate::draw::colors::block_of;
 use crate::draw::scene::Scene;
@@ -24,7 +26,8 @@ pub fn draw(canvas: &mut Canvas, panel: &Panel) {
     for figure in main_figures(state, theme) {
         row = panel.put_figure(canvas, row, &figure);
     }
-    draw_callouts(canvas, panel, row);
+    row = draw_callouts(canvas, panel, row);
+    draw_keys(canvas, panel, row);
 
     match &state.r#match {
         Some(versus) => panel.put_text(canvas, panel.last_row(), &wins(versus, panel.area().width), theme.accent),
@@ -54,7 +57,8 @@ fn draw_hold(canvas: &mut Canvas, panel: &Panel) -> i32 {
 }
 
 /// Draws as many callouts as fit above the last row. Once they have gone, a back-to-back chain still shows.
-fn draw_callouts(canvas: &mut Canvas, panel: &Panel, first_free_row: i32) {
+/// Returns the first row below them.
+fn draw_callouts(canvas: &mut Canvas, panel: &Panel, first_free_row: i32) -> i32 {
     let Scene { state, effects, theme, .. } = panel.scene();
     let callouts = effects.callouts();
     let has_spare_row = first_free_row + (callouts.len() as i32) < panel.last_row();
@@ -67,7 +71,9 @@ fn draw_callouts(canvas: &mut Canvas, panel: &Panel, first_free_row: i32) {
     }
     if callouts.is_empty() && state.back_to_back_count > 0 {
         panel.put_text(canvas, first_row, &format!("B2B x{}", state.back_to_back_count), theme.muted);
+        return first_row + 1;
     }
+    if callouts.is_empty() { first_free_row } else { first_row + callouts.len() as i32 }
 }
 
 /// Returns a mark for each round that must be won, or a count where those do not fit.

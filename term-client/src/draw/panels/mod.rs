@@ -2,6 +2,7 @@
 
 mod card;
 mod figures;
+mod keys;
 pub mod left;
 mod panel;
 pub mod right;

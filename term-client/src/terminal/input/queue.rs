@@ -120,6 +120,11 @@ impl Inputs {
         &self.arrival
     }
 
+    /// Returns whether the latest stroke of a terminal without releases has the rhythm of a held key.
+    pub fn is_auto_repeat(&self) -> bool {
+        self.rhythm.is_held()
+    }
+
     /// Returns the press of each key that is known to be down, the earliest first.
     pub fn keys_down(&self) -> Vec<KeyEvent> {
         self.down.presses()

@@ -55,6 +55,11 @@ impl Rhythm {
         self.judge(event, at) == Verdict::AutoRepeat
     }
 
+    /// Returns whether the latest stroke is known to be an auto-repeat. A key's first repeat never is.
+    pub fn is_held(&self) -> bool {
+        self.last.as_ref().is_some_and(|last| last.verdict == Verdict::AutoRepeat)
+    }
+
     fn judge(&self, event: &KeyEvent, at: Instant) -> Verdict {
         let Some(last) = &self.last else { return Verdict::Deliberate };
         if last.event != *event {

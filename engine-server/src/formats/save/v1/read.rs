@@ -39,7 +39,9 @@ pub fn to_parts(saved: stored::Game, description: Description) -> Result<Parts, 
             keys: saved.effort.keys,
             shifts_and_turns: saved.effort.steering,
             is_judged: saved.effort.judged,
+            ..Effort::NONE
         },
+        taken_back: None,
         now: saved.now,
         paused: saved.paused,
         held: HeldKeys {

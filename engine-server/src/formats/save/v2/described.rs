@@ -28,6 +28,8 @@ pub struct Described {
     refill: Option<Refill>,
     rising_garbage_ms: Option<u64>,
     keep_combo: bool,
+    #[serde(default)]
+    take_back_faults: bool,
     exchange: Exchange,
     /// The setup gave these two, which no play in the game has earned.
     first_combo: Option<u64>,
@@ -72,6 +74,7 @@ impl Described {
             refill: mode.refill.map(|refill| Refill { rows: refill.rows, rows_after_clear: refill.rows_after_clear }),
             rising_garbage_ms: mode.rising_garbage_ms,
             keep_combo: mode.keep_combo,
+            take_back_faults: mode.take_back_faults,
             exchange: Exchange::of(rules),
             first_combo: setup.streak.combo,
             first_pending: setup.pending,
@@ -99,6 +102,7 @@ impl Described {
         mode.refill = self.refill.map(|Refill { rows, rows_after_clear }| game::Refill { rows, rows_after_clear });
         mode.rising_garbage_ms = self.rising_garbage_ms;
         mode.keep_combo = self.keep_combo;
+        mode.take_back_faults = self.take_back_faults;
         Ok(description.check()?)
     }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::described::Described;
 use super::editing::Editing;
+use super::finesse::Finesse;
 use super::progress::Progress;
 use crate::formats::first_release;
 use crate::formats::save::error::{SaveError, require};
@@ -31,6 +32,7 @@ pub struct Extension {
     /// There is one for each position of the history, and then one for the present position.
     progress: Option<Vec<Progress>>,
     editing: Option<Editing>,
+    finesse: Option<Finesse>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -42,6 +44,8 @@ struct Handling {
     direction_change: DirectionChange,
     drop_guard_ms: u16,
     drop_gap_ms: u16,
+    #[serde(default)]
+    strict_finesse: bool,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -69,8 +73,13 @@ impl Extension {
             described: if is_plain { None } else { Some(described) },
             progress: Progress::of_all_positions(parts),
             editing: Editing::of(parts),
+            finesse: None,
         };
-        if extension == Self::default() { None } else { Some(extension) }
+        // Nearly every game has keystrokes, so they alone do not keep it from the first release.
+        if extension == Self::default() {
+            return None;
+        }
+        Some(Self { finesse: Some(Finesse::of(parts)), ..extension })
     }
 
     /// This comes first, because the boards and the piece are read by the description.
@@ -96,6 +105,9 @@ impl Extension {
         if let Some(editing) = self.editing {
             editing.add_to(parts)?;
         }
+        if let Some(finesse) = self.finesse {
+            finesse.add_to(parts)?;
+        }
 
         let Some(all_progress) = self.progress else { return Ok(()) };
         require(all_progress.len() == parts.history.len() + 1, "progress")?;
@@ -117,6 +129,7 @@ impl Handling {
             direction_change: options.direction_change,
             drop_guard_ms: options.drop_guard_ms,
             drop_gap_ms: options.drop_gap_ms,
+            strict_finesse: options.strict_finesse,
         }
     }
 
@@ -129,6 +142,7 @@ impl Handling {
             direction_change: self.direction_change,
             drop_guard_ms: self.drop_guard_ms,
             drop_gap_ms: self.drop_gap_ms,
+            strict_finesse: self.strict_finesse,
         }
     }
 }

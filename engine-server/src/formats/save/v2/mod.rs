@@ -5,6 +5,7 @@ mod described;
 mod editing;
 mod exchange;
 mod extension;
+mod finesse;
 mod progress;
 
 pub use extension::{Extension, FIELD, VERSION};
