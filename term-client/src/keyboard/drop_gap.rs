@@ -51,7 +51,10 @@ impl DropGap {
         if let Some(last) = &mut self.last_drop
             && last.answered_at.is_none()
             && let Message::Delta(delta) = message
-            && delta.events.iter().any(|event| matches!(event, Event::Lock(_) | Event::TakenBack(_) | Event::Blocked(_)))
+            && delta
+                .events
+                .iter()
+                .any(|event| matches!(event, Event::Lock(_) | Event::TakenBack(_) | Event::Blocked(_)))
         {
             last.answered_at = Some(Instant::now());
         }

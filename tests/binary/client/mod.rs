@@ -2,6 +2,7 @@
 
 mod drop_guards;
 mod exits;
+mod finesse;
 mod folders;
 mod handling_page;
 mod harmful_keys;

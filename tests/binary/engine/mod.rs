@@ -5,6 +5,7 @@ mod continuing;
 mod dealing;
 mod descriptions;
 mod drawing;
+mod finesse;
 mod game_files;
 mod games;
 mod lessons;

@@ -191,7 +191,8 @@ pub fn play_move(round: &mut Round, seat: usize, next: &Move) {
         _ if round.is_over() => {}
         Move::Wait { ms } => round.advance(*ms),
         Move::Step(Step::Tap(_) | Step::Repeat(_) | Step::Press(_)) | Move::Place(_) if game.is_paused() => {}
-        Move::Step(Step::Tap(action) | Step::Repeat(action) | Step::Press(action)) if !game.description().allows(*action) => {}
+        Move::Step(Step::Tap(action) | Step::Repeat(action) | Step::Press(action))
+            if !game.description().allows(*action) => {}
         Move::Step(step) => round.apply(seat, step),
         Move::Place(index) => {
             let placements = game.placements();

@@ -6,6 +6,7 @@ mod classic;
 mod costs;
 mod described;
 mod editing;
+mod finesse;
 mod garbage;
 mod goals;
 mod handling;

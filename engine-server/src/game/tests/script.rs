@@ -5,7 +5,7 @@
 //! - A board is drawn with its top row first, and with `#` for garbage.
 //! - A script is a list of words. `left` taps a key, `+left` presses it and `-left` releases it. `500` lets
 //!   that many milliseconds pass, and `f96` runs to just after that NES frame. `left*3` repeats a word.
-//!   `resume:300` resumes with a countdown.
+//!   `resume:300` resumes with a countdown, and `~left` is a keyboard's own repeat.
 //! - Facts are words such as `x=4` and `over=no`. The function `facts` has them all.
 
 use minoline_protocol::types::{self, Action, Kind};
@@ -109,6 +109,9 @@ fn step(word: &str) -> Step {
     }
     if let Some(key) = word.strip_prefix('-') {
         return Step::Release(action(key));
+    }
+    if let Some(key) = word.strip_prefix('~') {
+        return Step::Repeat(action(key));
     }
     if let Some(ms) = word.strip_prefix("resume:") {
         return Step::Resume { countdown_ms: ms.parse().unwrap() };

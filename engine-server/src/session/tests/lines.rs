@@ -16,6 +16,7 @@ pub const MOVES: &[&str] = &[
     r#"{"type":"input","actions":["left","left","rotate_cw","soft_drop"]}"#,
     r#"{"type":"input","actions":["right","hold","rotate_180"]}"#,
     r#"{"type":"input","action":"undo"}"#,
+    r#"{"type":"input","action":"left","repeat":true}"#,
     r#"{"type":"input","action":"rotate_cw","advance_ms":400}"#,
     r#"{"type":"press","action":"right"}"#,
     r#"{"type":"release","action":"right"}"#,
