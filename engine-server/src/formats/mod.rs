@@ -1,13 +1,16 @@
 //! The formats in which things are stored. Each is converted to and from the engine's types, which are
 //! therefore free to change.
 
+pub mod dates;
 pub mod drills;
 pub mod first_release;
 pub mod fumen;
 pub mod game_file;
+pub mod history;
 pub mod modes;
 pub mod position;
 pub mod progress;
 pub mod replay;
+pub mod replay_label;
 pub mod save;
 pub mod scores;

@@ -9,6 +9,7 @@ use minoline_protocol::commands::{
     self, Command, Forfeit, Input, NewGame, NewMatch, Overrides, Paint, Pause, Place, Press, Redo, Release, Request,
     Resume, Retry, Unrank, Verify,
 };
+use minoline_protocol::messages::ReplayResult;
 use minoline_protocol::types::{Clock, GameId, Move};
 
 use super::first_release;
@@ -208,12 +209,33 @@ pub fn claim_line(game: &Game) -> Verify {
     claim
 }
 
-/// Reads the first line from the start of a replay. Returns None unless it starts a game for one player.
-pub fn read_solo_first_line(start: &[u8]) -> Option<NewGame> {
-    match requests_in(start).next_request()?.request.ok()?.command {
-        Command::NewGame(first_line) => Some(first_line),
-        _ => None,
+/// Reads the first line from the start of a replay.
+pub fn read_first_line(start: &[u8]) -> Option<Command> {
+    Some(requests_in(start).next_request()?.request.ok()?.command)
+}
+
+/// Reads the results that the last lines claim, from the end of a replay.
+pub fn read_results(end: &[u8]) -> Vec<ReplayResult> {
+    let mut requests = requests_in(end);
+    let mut results = Vec::new();
+    while let Some(received) = requests.next_request() {
+        match received.request.ok().and_then(|request| claimed_result(request.command)) {
+            Some(result) => results.push(result),
+            None => results.clear(),
+        }
     }
+    results
+}
+
+fn claimed_result(line: Command) -> Option<ReplayResult> {
+    let Command::Verify(claim) = line else { return None };
+    let mut result = ReplayResult::default();
+    result.outcome = claim.outcome?;
+    result.score = claim.score.unwrap_or(0);
+    result.lines = claim.lines.unwrap_or(0);
+    result.pieces = claim.pieces.unwrap_or(0);
+    result.time_ms = claim.time_ms.unwrap_or(0);
+    Some(result)
 }
 
 /// How a finished replay ends.

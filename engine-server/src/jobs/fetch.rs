@@ -1,11 +1,13 @@
 //! Gets what a command asks for from the store, and does the long conversions of replays and saves.
 
 use minoline_protocol::commands::NewGame;
-use minoline_protocol::messages::{Message, Pages, Saved, Unfinished, UnfinishedEntry};
+use minoline_protocol::messages::{Done, Message, Pages, Saved, Unfinished, UnfinishedEntry};
 
 use super::catalog::{list_games, read_game};
 use super::drills::{answer, list_drills};
+use super::history::{list_history, sum_up, take_in};
 use super::lessons::{list_lessons, outline_description, spell_out};
+use super::replay_list::list_replays;
 use super::scores::list_scores;
 use crate::budget::Budget;
 use crate::formats::first_release;
@@ -14,10 +16,24 @@ use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, games_message};
 use crate::store::{ReplayFolder, Store};
 
 pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget) -> Result<Fetched, Refusal> {
-    let Store { replays, scores, games, progress, drills } = store;
+    let Store { replays, scores, games, progress, drills, .. } = store;
     match wanted {
         Fetch::Scores(lists) => Ok(Fetched::Reply(list_scores(scores, replays, &lists))),
         Fetch::Unfinished => Ok(Fetched::Reply(list_unfinished(replays))),
+        Fetch::Stats { filter, points } => Ok(Fetched::Reply(sum_up(store, budget, &filter, points)?)),
+        Fetch::History { filter, cursor, page_size } => {
+            Ok(Fetched::Reply(list_history(store, budget, &filter, cursor, page_size)?))
+        }
+        Fetch::Replays { offset, page_size } => Ok(Fetched::Reply(list_replays(store, offset, page_size)?)),
+        Fetch::KeepReplay { name, is_kept } => {
+            replays.set_kept(&name, is_kept)?;
+            Ok(Fetched::Reply(Message::Ok(Done::default())))
+        }
+        Fetch::DeleteReplay(name) => {
+            // The replay may be all that tells of its game.
+            replays.delete(&name, || take_in(store, budget))?;
+            Ok(Fetched::Reply(Message::Ok(Done::default())))
+        }
         Fetch::Catalog => Ok(Fetched::Reply(list_games(games))),
         Fetch::ReadGame { text, _charge } => Ok(Fetched::Reply(read_game(&text)?)),
         Fetch::Lessons { player } => Ok(Fetched::Reply(list_lessons(progress, player.as_deref())?)),

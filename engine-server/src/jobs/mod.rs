@@ -4,10 +4,12 @@ mod catalog;
 mod coaching;
 mod drills;
 mod fetch;
+mod history;
 mod lessons;
 mod long;
 mod persist;
 mod pool;
+mod replay_list;
 mod runner;
 mod scores;
 #[cfg(test)]

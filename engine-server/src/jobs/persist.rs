@@ -2,19 +2,22 @@
 //!
 //! A game that ends stores its steps, then its score, and then the claim that finishes its replay.
 //! Wherever that stops, a score names only a replay that leads to it, and a game that lacks its
-//! score is unfinished, and is ranked when it is continued.
+//! score is unfinished, and is ranked when it is continued. The line of history comes last, once the game
+//! cannot end a second time. If that is lost, the replay still has it.
 
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
 use minoline_protocol::types::Best;
 
+use crate::formats::dates;
+use crate::formats::history::Record;
 use crate::formats::progress::Solved;
 use crate::formats::scores::{Entry, ScoreList};
 use crate::open_files::TooManyFiles;
 use crate::session::{Learner, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, Stage};
-use crate::store::{ReplayFile, ReplayFolder, ScoreStore, Store, StoreError};
+use crate::store::{Journal, ReplayFile, ReplayFolder, ScoreStore, Store, StoreError};
 
 pub fn persist(work: Persist, store: &Store) -> Persisted {
-    let Store { replays, scores, progress, .. } = store;
+    let Store { replays, scores, progress, history, .. } = store;
     let result = Persisted { replay: work.replay, shown: work.shown };
     let mut job = Persisting { replays, scores, lacks_file_slot: work.lacks_file_slot, result };
     if let Some((player, list)) = &work.best_of {
@@ -29,10 +32,14 @@ pub fn persist(work: Persist, store: &Store) -> Persisted {
         Stage::Abandoned => {
             job.write_replay_for_good();
         }
-        Stage::Over { ranked, solved, claim } => {
-            job.conclude(ranked, claim);
+        Stage::Over { ranked, solved, claim, records } => {
+            let is_left_unfinished = job.conclude(ranked, claim);
+            // A match cannot be continued, whatever its replay lacks.
+            if !is_left_unfinished || records.iter().any(|record| record.opponent.is_some()) {
+                job.add_to_history(history, records);
+            }
             if let Some(Learner { lesson, player }) = solved
-                && let Err(error) = progress.append(&Solved::new(lesson, player, date_and_time()))
+                && let Err(error) = progress.append(&[Solved::new(lesson, player, dates::now())])
             {
                 job.result.shown.score_warning = Some(format!("your progress was not saved: {error}"));
             }
@@ -110,7 +117,7 @@ impl Persisting<'_> {
     }
 }
 
-/// The score.
+/// The score and the history.
 impl Persisting<'_> {
     fn look_up_best(&mut self, player: &str, list: &ScoreList) {
         match self.scores.best_of(player, list) {
@@ -119,23 +126,38 @@ impl Persisting<'_> {
         }
     }
 
-    fn conclude(&mut self, ranked: Option<Box<RankedGame>>, claim: Vec<u8>) {
+    /// Returns whether a failure has left a replay that is unfinished.
+    fn conclude(&mut self, ranked: Option<Box<RankedGame>>, claim: Vec<u8>) -> bool {
         let has_every_step = self.write_replay_for_good();
 
         if let Some(ranked) = ranked {
             let lacks_steps = !has_every_step && self.result.replay.is_some();
             let replay_name = if lacks_steps { None } else { self.result.shown.replay_name.clone() };
             if !self.rank(*ranked, replay_name) {
-                return;
+                return self.open_file().is_some();
             }
             if lacks_steps && self.result.shown.rank.is_some() {
-                return self.set_replay_aside();
+                self.set_replay_aside();
+                return self.result.shown.replay_name.is_some();
             }
         }
 
-        if let Some(write) = &mut self.result.replay {
-            write.lines.extend(claim);
-            self.write_replay_for_good();
+        let Some(write) = &mut self.result.replay else { return false };
+        write.lines.extend(claim);
+        !self.write_replay_for_good() && self.open_file().is_some()
+    }
+
+    fn add_to_history(&mut self, history: &Journal, mut records: Vec<Record>) {
+        if records.is_empty() {
+            return;
+        }
+        let shown = &mut self.result.shown;
+        for record in &mut records {
+            record.date = dates::now().into();
+            record.replay = shown.replay_name.clone();
+        }
+        if let Err(error) = history.append(&records) {
+            shown.score_warning.get_or_insert(format!("the game was not added to the history: {error}"));
         }
     }
 
@@ -149,7 +171,7 @@ impl Persisting<'_> {
             warnings.push(format!("the replay may not be saved: {error}"));
         }
 
-        let date = date_and_time();
+        let date = dates::now();
         let mut entry = Entry::new(&ranked.game, ranked.entrant.player, date, replay_name);
         entry.chosen_seed = ranked.entrant.chose_seed;
         let added = self.scores.add(entry, ranked.measure, &mut warnings);
@@ -161,10 +183,6 @@ impl Persisting<'_> {
         self.result.shown.score_warning = if warnings.is_empty() { None } else { Some(warnings.join("; ")) };
         added.is_ok()
     }
-}
-
-fn date_and_time() -> String {
-    chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
 }
 
 fn write_lines(replays: &ReplayFolder, write: &mut ReplayWrite) -> Result<(), StoreError> {

@@ -3,21 +3,25 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 
 use minoline_protocol::messages::Progress;
 
 use super::fetch::fetch;
+use super::history::take_in;
 use super::long::run_long;
 use super::persist::persist;
 use crate::budget::Budget;
 use crate::session::{FinishedJob, Job, Persist, Persisted, Refusal, Stage, Think, Thought};
-use crate::store::{Disk, Pruner, Store};
+use crate::store::{Disk, Pruner, Store, StoreError};
 
 #[derive(Clone)]
 pub struct JobRunner {
     store: Store,
     pruner: Arc<Pruner>,
     budget: Budget,
+    has_taken_in_history: Arc<AtomicBool>,
 }
 
 impl JobRunner {
@@ -28,7 +32,7 @@ impl JobRunner {
     pub fn on_disk(disk: Disk, data_dir: &Path, budget: Budget) -> Self {
         let store = Store::new(disk, data_dir);
         let pruner = Arc::new(Pruner::new(store.replays.clone(), store.scores.clone()));
-        Self { store, pruner, budget }
+        Self { store, pruner, budget, has_taken_in_history: Arc::default() }
     }
 
     /// Blocks until the job is done. Someone waits for every job, so even one that panics has a result.
@@ -75,6 +79,15 @@ impl JobRunner {
 
     /// Pruning is no part of any job, so that no game waits for it. A driver calls this when it suits.
     pub fn prune_if_due(&self) {
-        self.pruner.prune_if_due();
+        self.pruner.prune_if_due(&|| self.take_in_history_once());
+    }
+
+    /// An old replay may be all that tells of its game. Those that this engine finishes have their lines already.
+    fn take_in_history_once(&self) -> Result<(), StoreError> {
+        if !self.has_taken_in_history.load(SeqCst) {
+            take_in(&self.store, &self.budget)?;
+            self.has_taken_in_history.store(true, SeqCst);
+        }
+        Ok(())
     }
 }

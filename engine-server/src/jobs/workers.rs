@@ -19,8 +19,8 @@ use crate::session::{Fetch, FinishedJob, Job, MAX_LONG_JOBS, Persist, ReplayTarg
 
 /// The three shared queues and a stuck replay leave one of these free for the locks of other games.
 const STORING_THREADS: usize = 5;
-/// There is one each for `scores`, `unfinished`, `catalog`, pruning, saves and lists.
-const LISTING_THREADS: usize = 6;
+/// There is one each for `scores`, `unfinished`, `catalog`, the history, `replays`, pruning, saves and lists.
+const LISTING_THREADS: usize = 8;
 /// Loading takes a core and much memory. The second thread goes on while one file is stuck.
 const LOADING_THREADS: usize = 2;
 /// A bot's search takes a core and a few megabytes.
@@ -43,6 +43,10 @@ enum Queue {
     Scores,
     Unfinished,
     Catalog,
+    /// These read the history, and add what it lacks.
+    History,
+    /// These list, keep and delete replays.
+    ReplayList,
     /// These search for pieces that build an outline.
     Dealing,
     /// These read the file of drills, and judge answers.
@@ -155,9 +159,8 @@ impl Workers {
         match queue {
             Queue::Ranking | Queue::PersonalBests | Queue::WholeReplays | Queue::Alone(_) => &self.storing,
             Queue::Replay(_) | Queue::Uploads | Queue::Positions | Queue::Dealing | Queue::Drills => &self.loading,
-            Queue::Scores | Queue::Unfinished | Queue::Catalog | Queue::Pruning | Queue::Saves | Queue::Lists => {
-                &self.listing
-            }
+            Queue::Scores | Queue::Unfinished | Queue::Catalog | Queue::History | Queue::ReplayList => &self.listing,
+            Queue::Pruning | Queue::Saves | Queue::Lists => &self.listing,
             Queue::Long(_) => &self.searching,
             Queue::Thinking(_) => &self.thinking,
         }
@@ -167,7 +170,7 @@ impl Workers {
     fn must_wait(&self, number: JobNumber, queue: &Queue) -> bool {
         let mut earlier = self.closing.range(..number);
         match queue {
-            Queue::Unfinished => earlier.next().is_some(),
+            Queue::Unfinished | Queue::ReplayList => earlier.next().is_some(),
             Queue::Replay(wanted) => earlier.any(|(_, name)| name == wanted),
             _ => false,
         }
@@ -209,6 +212,8 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Think(think) => Queue::Thinking(think.opponent),
         Job::Fetch(_, Fetch::Scores(_)) => Queue::Scores,
         Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,
+        Job::Fetch(_, Fetch::Stats { .. } | Fetch::History { .. }) => Queue::History,
+        Job::Fetch(_, Fetch::Replays { .. } | Fetch::KeepReplay { .. } | Fetch::DeleteReplay(_)) => Queue::ReplayList,
         Job::Fetch(_, Fetch::Catalog | Fetch::Lessons { .. }) => Queue::Catalog,
         Job::Fetch(_, Fetch::ReadGame { .. }) => Queue::Positions,
         Job::Fetch(_, Fetch::Continue(name) | Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),

@@ -17,6 +17,7 @@ use super::output::ListedGame;
 use super::refusal::Refusal;
 use super::replay::{LoadedReplay, Loader, Timeline};
 use crate::budget::Charge;
+use crate::formats::history::Record;
 use crate::formats::replay::Naming;
 use crate::formats::scores::ScoreList;
 use crate::game::{Game, Measure, Round};
@@ -120,8 +121,8 @@ pub enum Stage {
     Running,
     /// The round is left unfinished.
     Abandoned,
-    /// The round is over. `claim` holds the last lines of its replay.
-    Over { ranked: Option<Box<RankedGame>>, solved: Option<Learner>, claim: Vec<u8> },
+    /// The round is over. `claim` holds the last lines of its replay, and `records` its lines of history.
+    Over { ranked: Option<Box<RankedGame>>, solved: Option<Learner>, claim: Vec<u8>, records: Vec<Record<'static>> },
 }
 
 /// A finished game that may enter a score list.
@@ -168,6 +169,25 @@ pub struct Shown {
 pub enum Fetch {
     Scores(Vec<ScoreList>),
     Unfinished,
+    /// Sum up the history, with at most this many points for each chart.
+    Stats {
+        filter: GameFilter,
+        points: usize,
+    },
+    History {
+        filter: GameFilter,
+        cursor: u64,
+        page_size: usize,
+    },
+    Replays {
+        offset: usize,
+        page_size: usize,
+    },
+    KeepReplay {
+        name: String,
+        is_kept: bool,
+    },
+    DeleteReplay(String),
     /// Read the game files in the user's folder.
     Catalog,
     /// Read and check the game file that a peer has sent.
@@ -232,6 +252,20 @@ pub enum Fetch {
         clock: Clock,
         _charge: Charge,
     },
+}
+
+/// Which games of the history are wanted. What is None may be anything.
+pub struct GameFilter {
+    pub rules: Option<String>,
+    pub mode: Option<String>,
+    pub player: Option<String>,
+}
+
+impl GameFilter {
+    pub fn admits(&self, record: &Record) -> bool {
+        let fits = |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
+        fits(&self.rules, &record.rules) && fits(&self.mode, &record.mode) && fits(&self.player, &record.player)
+    }
 }
 
 pub enum Fetched {

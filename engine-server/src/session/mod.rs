@@ -25,10 +25,11 @@ mod timers;
 
 pub use agenda::Thought;
 pub use api::{Session, Settings};
+pub use commands::may_rank;
 pub use convert::{check_options, matching_placement, parse_queue, solo_round};
 pub use job::{
-    Continued, Fetch, Fetched, FinishedJob, HintWork, Job, Learner, LongJob, LongWork, Persist, Persisted, RankedGame,
-    ReplayTarget, ReplayWrite, ReviewWork, Stage, Think,
+    Continued, Fetch, Fetched, FinishedJob, GameFilter, HintWork, Job, Learner, LongJob, LongWork, Persist, Persisted,
+    RankedGame, ReplayTarget, ReplayWrite, ReviewWork, Stage, Think,
 };
 pub use long_jobs::MAX_LONG_JOBS;
 pub use output::{LARGE_MESSAGE_BYTES, OUTPUT_LIMIT, Output, games_message, placement_message, rough_size};

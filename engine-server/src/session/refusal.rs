@@ -147,6 +147,7 @@ impl Refusal {
             Self::Fault => "fault",
             Self::Store(StoreError::NoReplay(_)) => "no_replay",
             Self::Store(StoreError::InUse(_)) => "in_use",
+            Self::Store(StoreError::NotAllowed(_)) => "not_allowed",
             Self::Store(_) | Self::NoRandomness(_) => "system",
         }
     }

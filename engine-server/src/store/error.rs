@@ -15,6 +15,8 @@ pub enum StoreError {
     InUse(PathBuf),
     #[error("there is no stored replay called {0}")]
     NoReplay(String),
+    #[error("{0}")]
+    NotAllowed(&'static str),
 }
 
 impl StoreError {

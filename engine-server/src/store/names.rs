@@ -5,20 +5,33 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use chrono::{DateTime, NaiveDateTime, Utc};
+
 use super::disk::{Disk, DiskFile};
 use super::error::StoreError;
 
 /// The form of the time in a file's name.
 const TIMESTAMP_FORMAT: &str = "%Y%m%d-%H%M%S";
+/// Pruning removes only files whose names start with a time, so this prefix protects a replay from every release.
+pub const KEPT_PREFIX: &str = "kept-";
 
 /// The present in UTC, so that names sort by age.
 pub fn timestamp() -> String {
-    chrono::Utc::now().format(TIMESTAMP_FORMAT).to_string()
+    Utc::now().format(TIMESTAMP_FORMAT).to_string()
 }
 
 pub fn starts_with_timestamp(name: &str) -> bool {
-    let parsed = chrono::NaiveDateTime::parse_and_remainder(name, TIMESTAMP_FORMAT);
-    parsed.is_ok_and(|(_, rest)| rest.starts_with('-'))
+    time_in_name(name).is_some()
+}
+
+pub fn time_in_name(name: &str) -> Option<DateTime<Utc>> {
+    let (time, rest) = NaiveDateTime::parse_and_remainder(name, TIMESTAMP_FORMAT).ok()?;
+    rest.starts_with('-').then(|| time.and_utc())
+}
+
+/// Returns the name that a replay has whether it is kept or not.
+pub fn without_kept_prefix(name: &str) -> &str {
+    name.strip_prefix(KEPT_PREFIX).unwrap_or(name)
 }
 
 /// Remembers the names of the present second, so that a new file need not try each of them.

@@ -47,16 +47,17 @@ impl Pruner {
         self.endings.load(SeqCst) > self.files_left.load(SeqCst) / FILES_PER_ENDING
     }
 
-    pub fn prune_if_due(&self) {
+    /// No replay is removed unless `before_removing` has succeeded.
+    pub fn prune_if_due(&self, before_removing: &dyn Fn() -> Result<(), StoreError>) {
         // More games may end meanwhile.
         while self.is_due() {
             self.endings.store(0, SeqCst);
             // A failure leaves too many replays, and the next pruning removes them.
-            let _ = self.prune();
+            let _ = self.prune(before_removing);
         }
     }
 
-    fn prune(&self) -> Result<(), StoreError> {
+    fn prune(&self, before_removing: &dyn Fn() -> Result<(), StoreError>) -> Result<(), StoreError> {
         let mut paths = self.replays.paths()?;
         self.files_left.store(paths.len(), SeqCst);
         // A file with any other name is the user's to keep.
@@ -74,6 +75,7 @@ impl Pruner {
 
         for (ending, kept) in [(Ending::PlayedOut, PLAYED_OUT_KEPT), (Ending::GivenUp, GIVEN_UP_KEPT)] {
             for surplus in finished.iter().filter(|replay| replay.ending == ending).skip(kept) {
+                before_removing()?;
                 self.replays.discard(&surplus.path);
                 self.files_left.fetch_sub(1, SeqCst);
             }

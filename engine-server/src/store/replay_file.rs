@@ -4,7 +4,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
-use minoline_protocol::commands::NewGame;
+use minoline_protocol::commands::{Command, NewGame};
+use minoline_protocol::messages::ReplayResult;
 
 use super::disk::DiskFile;
 use super::error::StoreError;
@@ -101,12 +102,28 @@ pub fn name_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
+pub fn read_first_line(file: &DiskFile) -> Result<Option<Command>, StoreError> {
+    Ok(replay::read_first_line(&file.read_part(0, LONGEST_FIRST_LINE)?))
+}
+
+/// Returns None unless the replay is of a game for one player.
 pub fn read_solo_first_line(file: &DiskFile) -> Result<Option<NewGame>, StoreError> {
-    Ok(replay::read_solo_first_line(&file.read_part(0, LONGEST_FIRST_LINE)?))
+    match read_first_line(file)? {
+        Some(Command::NewGame(first_line)) => Ok(Some(first_line)),
+        _ => Ok(None),
+    }
+}
+
+/// A match claims two results, and an unfinished replay none.
+pub fn read_results(file: &DiskFile) -> Result<Vec<ReplayResult>, StoreError> {
+    Ok(replay::read_results(&read_end(file, 2 * LONGEST_LAST_LINE)?))
 }
 
 /// Returns None if the replay is unfinished.
 pub fn read_ending(file: &DiskFile) -> Result<Option<Ending>, StoreError> {
-    let offset = file.size_when_opened().saturating_sub(LONGEST_LAST_LINE as u64);
-    Ok(replay::read_ending(&file.read_part(offset, LONGEST_LAST_LINE)?))
+    Ok(replay::read_ending(&read_end(file, LONGEST_LAST_LINE)?))
+}
+
+fn read_end(file: &DiskFile, length: usize) -> Result<Vec<u8>, StoreError> {
+    file.read_part(file.size_when_opened().saturating_sub(length as u64), length)
 }

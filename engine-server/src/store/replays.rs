@@ -10,13 +10,11 @@ use minoline_protocol::text::quoted;
 
 use super::disk::{Disk, DiskFile};
 use super::error::StoreError;
-use super::names::{DatedNames, create_unused, numbered};
+use super::names::{DatedNames, KEPT_PREFIX, create_unused, numbered};
 use super::replay_file::{MOST_BYTES_READ, ReplayFile, name_of, read_ending, read_solo_first_line};
 use crate::formats::replay::Naming;
 
 const EXTENSION: &str = "jsonl";
-/// Pruning removes only files whose names start with a time, so this prefix protects a replay from every release.
-const KEPT_PREFIX: &str = "kept-";
 /// A file with this extension is not among the stored replays.
 const INCOMPLETE_EXTENSION: &str = "incomplete";
 
@@ -146,17 +144,24 @@ impl ReplayFolder {
         }
     }
 
-    fn open_named(
+    /// Keeping a replay changes its name, and a score or a state may still have the old one. So both lead to it.
+    pub(super) fn open_named(
         &self,
         name: &str,
         open: fn(&Disk, &Path) -> Result<DiskFile, StoreError>,
     ) -> Result<DiskFile, StoreError> {
-        let no_replay = || StoreError::NoReplay(quoted(name));
-        let path = self.path_of(name)?.ok_or_else(no_replay)?;
-        match open(&self.disk, &path) {
-            Err(error) if error.is(ErrorKind::NotFound) || error.is(ErrorKind::InvalidFilename) => Err(no_replay()),
-            opened => opened,
+        let other_name = match name.strip_prefix(KEPT_PREFIX) {
+            Some(plain_name) => plain_name.to_owned(),
+            None => format!("{KEPT_PREFIX}{name}"),
+        };
+        for candidate in [name, &other_name] {
+            let Some(path) = self.path_of(candidate)? else { break };
+            match open(&self.disk, &path) {
+                Err(error) if error.is(ErrorKind::NotFound) || error.is(ErrorKind::InvalidFilename) => {}
+                opened => return opened,
+            }
         }
+        Err(StoreError::NoReplay(quoted(name)))
     }
 
     /// The name is a peer's word. With no slash in it and the extension after it, it cannot lead out of the folder.
@@ -168,6 +173,14 @@ impl ReplayFolder {
         if name.contains(char::REPLACEMENT_CHARACTER) {
             return Ok(self.paths()?.into_iter().find(|path| name_of(path) == name));
         }
-        Ok(Some(self.dir.join(format!("{name}.{EXTENSION}"))))
+        Ok(Some(self.path_for(name)))
+    }
+
+    pub(super) fn path_for(&self, name: &str) -> PathBuf {
+        self.dir.join(format!("{name}.{EXTENSION}"))
+    }
+
+    pub(super) fn disk(&self) -> &Disk {
+        &self.disk
     }
 }

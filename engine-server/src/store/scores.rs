@@ -56,6 +56,17 @@ impl ScoreStore {
         entries
     }
 
+    /// Returns the scores of every list. A file that cannot be read is left for `scores` to report.
+    pub fn readable_entries(&self) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for name in [FIRST_FILE, SECOND_FILE] {
+            if let Ok(Contents::Scores(more)) = self.read(&self.dir.join(name)) {
+                entries.extend(more);
+            }
+        }
+        entries
+    }
+
     fn path_of(&self, list: &ScoreList) -> PathBuf {
         self.dir.join(if list.is_in_first_release() { FIRST_FILE } else { SECOND_FILE })
     }

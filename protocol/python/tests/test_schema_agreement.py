@@ -39,6 +39,8 @@ NEEDED_FIELDS = {
     "load": {"save": {}},
     "reclaim": {"secret": "x"},
     "continue": {"replay": "x"},
+    "keep_replay": {"replay": "x"},
+    "delete_replay": {"replay": "x"},
     "decode_fumen": {"text": "v115@vhAAgH"},
     "read_position": {"text": "v115@vhAAgH"},
     "read_outline": {"text": "IIII......"},

@@ -14,6 +14,10 @@ pub const MAX_PAINTED_CELLS: usize = 400;
 /// The reason for a forfeit is cut to this many characters.
 pub const MAX_REASON: usize = 200;
 
+/// A page of `history` or `replays` has this many entries, and a summary at most this many points.
+pub const PAGE_SIZES: RangeInclusive<u64> = 1..=1000;
+pub const MAX_CHART_POINTS: u64 = 500;
+
 /// The `text` of a game file has at most this many bytes.
 pub const MAX_GAME_FILE_BYTES: usize = 64 << 10;
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::catalog::{Catalog, Describe, ReadGame};
 use super::coach::{Answer, Drills, Hint, Review};
 use super::handling::Handling;
+use super::history::{DeleteReplay, History, KeepReplay, Replays, Stats};
 use super::lessons::{Lessons, ReadOutline};
 use super::lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
 use super::play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume, Unrank};
@@ -125,6 +126,11 @@ commands! {
     "reclaim" => Reclaim(Reclaim) -> Snapshot(Snapshot),
     "scores" => Scores(Scores) -> Scores(Scores),
     "unfinished" => Unfinished(Unfinished) -> Unfinished(Unfinished),
+    "stats" => Stats(Stats) -> Stats(Statistics),
+    "history" => History(History) -> History(History),
+    "replays" => Replays(Replays) -> Replays(Replays),
+    "keep_replay" => KeepReplay(KeepReplay) -> Ok(Done),
+    "delete_replay" => DeleteReplay(DeleteReplay) -> Ok(Done),
     "read_game" => ReadGame(ReadGame) -> Description(Description),
     "catalog" => Catalog(Catalog) -> Catalog(Catalog),
     "describe" => Describe(Describe) -> Description(Description),

@@ -8,6 +8,7 @@ use super::catalog::{Catalog, Description};
 use super::coach::{Advice, Drills, Reviewed, Verdict};
 use super::game::{Closed, Delta, Placements, Saved, Snapshot};
 use super::hello::Hello;
+use super::history::{History, Replays, Statistics};
 use super::lessons::Lessons;
 use super::lists::{Games, GamesChanged, Scores, Unfinished};
 use super::position::{Fumen, Pages, Position};
@@ -70,6 +71,9 @@ pub enum Message {
     GamesChanged(GamesChanged),
     Scores(Scores),
     Unfinished(Unfinished),
+    Stats(Statistics),
+    History(History),
+    Replays(Replays),
     Description(Description),
     Catalog(Catalog),
     Lessons(Lessons),

@@ -7,7 +7,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use minoline_protocol::commands::{Close, Continue, Forfeit, Input, OpenReplay, Playback, Resume, Scores, Unfinished};
+use minoline_protocol::commands::{
+    Close, Continue, Forfeit, History, Input, OpenReplay, Playback, Resume, Scores, Unfinished,
+};
 use minoline_protocol::types::{Action, GameId, State, Status};
 
 use super::support::*;
@@ -107,6 +109,10 @@ fn check_replays_of_scores(engine: &mut Engine) -> usize {
     listed.scores.len()
 }
 
+fn games_in_history(data_dir: &Path) -> usize {
+    Engine::new(data_dir).call(History::default()).unwrap().games.len()
+}
+
 /// Drops a few pieces one by one, and then the rest. Returns the last state.
 fn play_out(engine: &mut Engine, game: GameId, data_dir: &Path) -> State {
     for _ in 0..3 {
@@ -132,6 +138,7 @@ fn a_ranked_game_is_stored_or_warns_and_ranks_once() {
         }
         let scores = check_agreement(data_dir);
         assert!(scores == 1 || (scores == 0 && !was_stored && fault == Fault::Kill), "{scores} scores");
+        assert_eq!(games_in_history(data_dir), scores);
     });
 }
 
@@ -184,7 +191,10 @@ fn a_match_is_stored_at_its_end_or_warns() {
         let last = check_shown(&engine, game, data_dir);
         drop(engine);
 
-        assert!(last.warning.is_none() || fault != Fault::Once);
+        if fault == Fault::Once {
+            assert!(!last.warning.unwrap_or_default().contains("replay"), "writing has recovered");
+            assert_eq!(games_in_history(data_dir), 1);
+        }
         assert_eq!(check_agreement(data_dir), 0);
     });
 }

@@ -4,7 +4,7 @@ use minoline_protocol::commands::{Command, Request};
 use minoline_protocol::messages::{Hello, Message};
 use minoline_protocol::types::GameId;
 
-use super::{coaching, listing, matches, positions, solo, solving, stored};
+use super::{coaching, history, listing, matches, positions, solo, solving, stored};
 use crate::session::agenda::Task;
 use crate::session::ids::ReplyTo;
 use crate::session::parts::Parts;
@@ -36,6 +36,12 @@ pub fn dispatch(parts: &mut Parts, hello: &Hello, reply_to: &ReplyTo, request: R
         Command::ReadOutline(asked) => positions::read_outline(parts, reply_to, asked)?,
         Command::Continue(asked) => stored::continue_game(parts, reply_to, asked),
         Command::OpenReplay(asked) => stored::open_replay(parts, reply_to, asked)?,
+
+        Command::Stats(asked) => history::stats(parts, reply_to, asked)?,
+        Command::History(asked) => history::history(parts, reply_to, asked)?,
+        Command::Replays(asked) => history::replays(parts, reply_to, &asked)?,
+        Command::KeepReplay(asked) => history::keep_replay(parts, reply_to, asked),
+        Command::DeleteReplay(asked) => history::delete_replay(parts, reply_to, asked),
 
         command => pass_to_room(parts, reply_to, request.game, command)?,
     }

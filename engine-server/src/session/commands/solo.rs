@@ -125,6 +125,6 @@ pub fn solo_room(
 }
 
 /// A recorded game ranks if it is played in real time and by the plain rules.
-fn may_rank(asked: &NewGame, clock: Clock) -> bool {
+pub fn may_rank(asked: &NewGame, clock: Clock) -> bool {
     clock == Clock::Realtime && asked.setup.is_none() && asked.overrides.is_none() && asked.goal.is_none()
 }

@@ -334,13 +334,13 @@ impl Room {
             versus.count_round(&self.round);
         }
         self.start_match_file();
-        self.persistence.job_for_concluding(&self.round)
+        self.persistence.job_for_concluding(&self.round, &self.seats, self.role.versus())
     }
 
     /// What must be stored before the room is removed.
     pub fn job_before_removing(&mut self) -> Option<Persist> {
         if self.is_open_to_undo() {
-            return self.persistence.job_for_concluding(&self.round);
+            return self.persistence.job_for_concluding(&self.round, &self.seats, None);
         }
         self.start_match_file();
         self.persistence.job_for_abandoning(&self.round)

@@ -3,6 +3,7 @@
 mod clock;
 mod core;
 mod persistence;
+mod records;
 mod role;
 mod seats;
 mod view;

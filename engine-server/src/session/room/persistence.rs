@@ -1,10 +1,14 @@
-//! What a round leaves in the store: its replay as it goes, and its score when it ends. This part
-//! decides what is due and keeps the results. A job does the storing.
+//! What a round leaves in the store: its replay as it goes, and its score and its history when it ends.
+//! This part decides what is due and keeps the results. A job does the storing.
 
 use minoline_protocol::commands::{NewMatch, Request};
 use minoline_protocol::types::State;
 
+use super::records::match_records;
+use super::role::Versus;
+use super::seats::Seats;
 use crate::budget::Need;
+use crate::formats::history::Record;
 use crate::formats::replay::Naming;
 use crate::formats::scores::ScoreList;
 use crate::game::{Game, Measure, Outcome, Round, Step};
@@ -16,6 +20,8 @@ use crate::store::ReplayFile;
 /// The default stores nothing.
 #[derive(Default)]
 pub struct Persistence {
+    /// Whether the round was recorded, even if that has had to stop.
+    is_recorded: bool,
     recorder: Option<Recorder>,
     /// Where the recorder's lines go. There is none while a job has it, or while a match is live.
     target: Option<ReplayTarget>,
@@ -37,7 +43,7 @@ pub struct Persistence {
 impl Persistence {
     /// Records a round in memory alone, until [`Self::start_file`] is called.
     pub fn recording(round: &Round) -> Self {
-        Self { recorder: Some(Recorder::new(round)), ..Self::default() }
+        Self { is_recorded: true, recorder: Some(Recorder::new(round)), ..Self::default() }
     }
 
     pub fn of_match(round: &Round, terms: &NewMatch) -> Self {
@@ -147,7 +153,7 @@ impl Persistence {
     }
 
     /// What must be stored before the end of a round is published.
-    pub fn job_for_concluding(&mut self, round: &Round) -> Option<Persist> {
+    pub fn job_for_concluding(&mut self, round: &Round, seats: &Seats, versus: Option<&Versus>) -> Option<Persist> {
         self.is_concluded = true;
         let mut claim = Vec::new();
         if let Some(recorder) = &mut self.recorder {
@@ -156,13 +162,28 @@ impl Persistence {
         }
         let ranked = self.ranked_game(&round.games()[0]);
         let solved = self.learner.take().filter(|_| round.games()[0].outcome() == Some(Outcome::Goal));
-        self.job(round, Stage::Over { ranked, solved, claim })
+        let records = self.records(round, seats, versus);
+        self.job(round, Stage::Over { ranked, solved, claim, records })
+    }
+
+    fn records(&self, round: &Round, seats: &Seats, versus: Option<&Versus>) -> Vec<Record<'static>> {
+        if !self.is_recorded {
+            return Vec::new();
+        }
+        if let Some(versus) = versus {
+            return match_records(round, seats, versus);
+        }
+        let is_official = self.entrant.as_ref().is_some_and(|entrant| !entrant.chose_seed);
+        Vec::from_iter(Record::of_game(&round.games()[0], seats.player(0), None, is_official))
     }
 
     fn job(&mut self, round: &Round, stage: Stage) -> Option<Persist> {
         let best_of = self.take_best_lookup(&round.games()[0]);
         let replay = self.take_replay_write();
-        let has_result = matches!(stage, Stage::Over { ranked: Some(_), .. } | Stage::Over { solved: Some(_), .. });
+        let has_result = match &stage {
+            Stage::Over { ranked, solved, records, .. } => ranked.is_some() || solved.is_some() || !records.is_empty(),
+            Stage::Running | Stage::Abandoned => false,
+        };
         if best_of.is_none() && replay.is_none() && !has_result {
             return None;
         }

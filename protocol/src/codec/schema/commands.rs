@@ -6,6 +6,7 @@ use super::edit::{Definitions, allow_null_where_optional, refer_to, require_type
 use super::{combinations, descriptions};
 use crate::codec::field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_NOTE, MAX_PREVIEWS, MAX_TITLE, PLAYBACK_SPEEDS};
 use crate::codec::{BOT_LEVELS, FIELD_WIDTHS, MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
+use crate::codec::{MAX_CHART_POINTS, PAGE_SIZES};
 use crate::commands::Handling;
 use crate::messages::Hello;
 use crate::text::{CONTROL_RANGES, MAX_NAME};
@@ -29,6 +30,11 @@ pub fn complete(definitions: &mut Definitions, hello: &Hello) {
             // This counts the rows to clear, and has other limits than the height of a field.
             set_range(&mut command["properties"]["height"], 1, MAX_SOLVE_HEIGHT);
             set_range(&mut command["properties"]["width"], *FIELD_WIDTHS.start(), *FIELD_WIDTHS.end());
+        }
+
+        let looks_at_history = matches!(command["properties"]["type"]["const"].as_str(), Some("stats" | "history"));
+        if looks_at_history && let Some(modes) = command["properties"]["mode"]["enum"].as_array_mut() {
+            modes.push(json!("versus"));
         }
 
         let name = command["properties"]["type"]["const"].as_str().unwrap_or_default();
@@ -79,6 +85,8 @@ fn limit_field(name: &str, field: &mut Value, hello: &Hello) {
         }
         "solutions" => set_range(field, 0, MAX_SOLUTIONS),
         "failures" => set_range(field, 0, MAX_FAILURES),
+        "points" => set_range(field, 0, MAX_CHART_POINTS),
+        "page_size" => set_range(field, *PAGE_SIZES.start(), *PAGE_SIZES.end()),
         "speed" => set_range(field, *PLAYBACK_SPEEDS.start(), *PLAYBACK_SPEEDS.end()),
         "rules" => field["enum"] = json!(hello.rules),
         "mode" => field["enum"] = json!(hello.modes),
