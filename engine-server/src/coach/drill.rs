@@ -16,7 +16,8 @@ pub fn drill_options(game: &Game) -> NewGame {
     overrides.hold = Some(rules.hold);
     overrides.half_turns = Some(rules.half_turns);
     overrides.previews = Some(rules.previews.into());
-    overrides.randomizer = Some(if rules.randomizer == game::Randomizer::Bag { Randomizer::Bag } else { Randomizer::Uniform });
+    overrides.randomizer =
+        Some(if rules.randomizer == game::Randomizer::Bag { Randomizer::Bag } else { Randomizer::Uniform });
     overrides.undo = Some(false);
 
     let Situation { position, upcoming, .. } = Situation::of(game);
@@ -42,7 +43,8 @@ pub fn drill_options(game: &Game) -> NewGame {
 pub fn mirrored_options(mut options: NewGame) -> NewGame {
     if let Some(setup) = &mut options.setup {
         setup.board = setup.board.rows().iter().map(mirrored_row).collect();
-        setup.queue = setup.queue.chars().filter_map(Kind::from_letter).map(|kind| mirror_image(kind).letter()).collect();
+        setup.queue =
+            setup.queue.chars().filter_map(Kind::from_letter).map(|kind| mirror_image(kind).letter()).collect();
         setup.hold = setup.hold.map(mirror_image);
     }
     options

@@ -111,7 +111,9 @@ impl Comparison<'_> {
         if self.aim() == Aim::Combo {
             let is_broken = self.position().streak.combo.is_some() && self.played[0].lines() == 0;
             let reason = match (is_broken, self.is_lost) {
-                (true, _) => Reason::plain("broken_combo", "This ends the combo, which could have gone on.", Vec::new()),
+                (true, _) => {
+                    Reason::plain("broken_combo", "This ends the combo, which could have gone on.", Vec::new())
+                }
                 (false, true) => Reason::plain("dead_end", "The next pieces cannot keep the combo going.", Vec::new()),
                 (false, false) => Reason::plain("dead_end", "Few pieces keep the combo going from here.", Vec::new()),
             };
@@ -206,7 +208,8 @@ impl Comparison<'_> {
     }
 
     fn soft_drop(&self) -> Option<Reason> {
-        let is_slower = self.aim() == Aim::Lines && self.played[0].needs_soft_drop() && !self.better[0].needs_soft_drop();
+        let is_slower =
+            self.aim() == Aim::Lines && self.played[0].needs_soft_drop() && !self.better[0].needs_soft_drop();
         is_slower.then(|| Reason::of_style("soft_drop", "This takes a soft drop, which is slow.", Vec::new()))
     }
 

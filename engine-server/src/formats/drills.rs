@@ -95,7 +95,14 @@ pub fn read_drills(text: &str) -> Vec<Drill> {
         match (what, indices.get(&name)) {
             (What::Added(task), None) => {
                 indices.insert(name.clone(), drills.len());
-                drills.push(Drill { name, task, is_solved: false, added_on: day, last_answered_on: None, days_answered: 0 });
+                drills.push(Drill {
+                    name,
+                    task,
+                    is_solved: false,
+                    added_on: day,
+                    last_answered_on: None,
+                    days_answered: 0,
+                });
             }
             (What::Answered { correct }, Some(&index)) => drills[index].note_answer(correct, day),
             _ => {}

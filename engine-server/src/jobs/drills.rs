@@ -36,7 +36,7 @@ pub fn add_drills(journal: &Journal, work: &ReviewWork, player: &str, mistakes: 
             pieces.push(mistake.piece);
             let entry = Entry::added(task, today());
             if known.iter().all(|drill| drill.name != entry.drill()) {
-                journal.append(&entry)?;
+                journal.append(&[entry])?;
                 added += 1;
             }
         }
@@ -120,7 +120,7 @@ pub fn answer(journal: &Journal, asked: &Answer) -> Result<Message, Refusal> {
 
     let today = today();
     if drill.is_due(today) {
-        journal.append(&Entry::answered(&drill, verdict.correct, today))?;
+        journal.append(&[Entry::answered(&drill, verdict.correct, today)])?;
         drill.note_answer(verdict.correct, today);
     }
     verdict.solved = drill.is_solved;

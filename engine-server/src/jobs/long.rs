@@ -16,7 +16,12 @@ use crate::store::Store;
 /// A job tells of its progress at most this often, and not at all if it ends sooner.
 const PROGRESS_INTERVAL_MS: u64 = 100;
 
-pub fn run_long(job: &LongJob, store: &Store, budget: &Budget, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Message, Refusal> {
+pub fn run_long(
+    job: &LongJob,
+    store: &Store,
+    budget: &Budget,
+    on_progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Message, Refusal> {
     let throttle = Throttle::new();
     let report = |done, total| {
         if job.in_background && throttle.is_due() {

@@ -1,5 +1,7 @@
 //! The parts of a session, side by side, so that a command can work with several at once.
 
+use std::num::NonZero;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use minoline_protocol::messages::Message;
@@ -8,7 +10,7 @@ use minoline_protocol::types::MAX_EXACT;
 use super::agenda::Agenda;
 use super::backlog::Backlog;
 use super::ids::ReplyTo;
-use super::job::JobQueue;
+use super::job::{Job, JobQueue, LongWork};
 use super::long_jobs::LongJobs;
 use super::output::{LARGE_MESSAGE_BYTES, rough_size};
 use super::peers::Peers;
@@ -17,6 +19,9 @@ use super::rooms::Rooms;
 use super::timers::Timers;
 use crate::budget::{Budget, Need};
 use crate::open_files::OpenFiles;
+
+/// Asking the system for this reads files, so it is done once.
+pub static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
 /// Each part keeps its own data private.
 pub struct Parts {
@@ -44,6 +49,20 @@ impl Parts {
             self.budget.check(Need::Extra, bytes)?;
         }
         self.peers.reply(reply_to, reply);
+        Ok(())
+    }
+
+    /// Starts work that needs this many bytes, unless memory is short or the peer has too many jobs.
+    pub fn start_long_job(
+        &mut self,
+        reply_to: &ReplyTo,
+        in_background: bool,
+        work: LongWork,
+        bytes: usize,
+    ) -> Result<(), Refusal> {
+        let charge = self.budget.reserve(Need::Extra, bytes)?;
+        let job = self.long_jobs.start(&mut self.peers, reply_to, in_background, work, charge)?;
+        self.jobs.add(Job::Long(job));
         Ok(())
     }
 }
