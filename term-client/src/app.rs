@@ -5,8 +5,8 @@ use std::time::Instant;
 use minoline_engine::arena::HostedBot;
 use minoline_protocol::client::{Client, ClientError, Mirror};
 use minoline_protocol::commands::{Call, Command};
-use minoline_protocol::messages::{Message, Snapshot};
-use minoline_protocol::types::{GameId, State};
+use minoline_protocol::messages::{self, Lock, Message, Snapshot};
+use minoline_protocol::types::{Aim, GameId, State};
 
 use crate::calls::{self, Caller};
 use crate::config::Config;
@@ -37,6 +37,15 @@ pub enum Event {
     Wake,
 }
 
+/// Says that a game was started from another screen than the main menu, and leads back there.
+#[derive(Clone, Copy)]
+pub struct Detour {
+    /// The pause menu calls the way back by this name.
+    pub way_back: &'static str,
+    /// What hints play for, where the game's mode no longer says it.
+    pub aim: Option<Aim>,
+}
+
 /// All that a player's screens work with.
 pub struct App {
     pub ui: Ui,
@@ -49,13 +58,24 @@ pub struct App {
     pub positions: PositionTrail,
     /// Whether the player has edited the present game, which a restart would not bring back.
     pub has_edits: bool,
+    pub detour: Option<Detour>,
+    last_lock: Option<Lock>,
     /// The way back into the present game, should the connection to another engine drop.
     ticket: Option<Ticket>,
 }
 
 impl App {
     pub fn new(ui: Ui, client: Client, remote: Remote) -> Self {
-        Self { ui, client, remote, bot: None, positions: PositionTrail::default(), has_edits: false, ticket: None }
+        let positions = PositionTrail::default();
+        Self { ui, client, remote, bot: None, positions, has_edits: false, detour: None, last_lock: None, ticket: None }
+    }
+
+    /// Runs screens in which a game is a detour.
+    pub fn on_detour<T>(&mut self, detour: Detour, screens: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.detour.replace(detour);
+        let outcome = screens(self);
+        self.detour = outer;
+        outcome
     }
 
     /// Shows what `draw` puts on a blank canvas, unless more events wait. A burst of them thus makes one frame.
@@ -139,11 +159,28 @@ impl App {
             };
         }
 
-        let Some(envelope) = self.client.take_message() else { return Ok(Event::Wake) };
+        Ok(self.take_message().map_or(Event::Wake, |message| Event::Message(Box::new(message))))
+    }
+
+    fn take_message(&mut self) -> Option<Message> {
+        let envelope = self.client.take_message()?;
         if let Some(bot) = &mut self.bot {
             bot.handle_message(&envelope, &mut self.client);
         }
-        Ok(Event::Message(Box::new(envelope.message)))
+        if let Message::Delta(delta) = &envelope.message {
+            for event in &delta.events {
+                if let messages::Event::Lock(lock) = event {
+                    self.last_lock = Some(lock.clone());
+                }
+            }
+        }
+        Some(envelope.message)
+    }
+
+    /// Returns how the last piece locked. A game's state can be over before the message that tells this is taken.
+    pub fn take_last_lock(&mut self) -> Option<Lock> {
+        while self.take_message().is_some() {}
+        self.last_lock.take()
     }
 
     /// Waits for a key to be pressed or to repeat. Returns None after any other event, so that the caller redraws.
@@ -229,7 +266,7 @@ impl App {
         calls::close(&mut self.client, game);
         self.positions = PositionTrail::default();
         self.has_edits = false;
-        if let Some(ticket) = self.ticket.take() {
+        if let Some(ticket) = self.ticket.take_if(|ticket| ticket.game() == game) {
             ticket.discard();
         }
     }

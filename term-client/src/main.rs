@@ -16,6 +16,7 @@ mod open_position;
 mod paths;
 mod private_dir;
 mod screens;
+mod sight;
 mod spectator;
 mod terminal;
 mod ui;

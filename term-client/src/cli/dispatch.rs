@@ -6,7 +6,9 @@ use minoline_engine::BotOptions;
 use minoline_engine::arena::Level;
 
 use super::flags::{BotGoal, Cli, Command, PlayFlags};
-use super::{arena, config, connect, interactive, lessons, output, perft, replay, scores, serve, solve, watch};
+use super::{
+    arena, config, connect, interactive, lessons, output, perft, replay, review, scores, serve, solve, stats, watch,
+};
 use crate::error::Result;
 
 /// For `--help`, `--version` or a bad flag, this prints what is due and ends the process.
@@ -24,6 +26,8 @@ pub fn run() -> Result<()> {
         Command::Watch(flags) => watch::run(&flags),
         Command::Scores(flags) => scores::run(flags),
         Command::Replay(flags) => replay::run(flags),
+        Command::Review(flags) => review::run(flags),
+        Command::Stats(flags) => stats::run(&flags),
         Command::Solve(flags) => solve::run(&flags),
         Command::Engine(flags) => serve::on_stdio(flags),
         Command::Serve(flags) => serve::as_daemon(flags),

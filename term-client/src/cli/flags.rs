@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use minoline_engine::arena::MAX_LEVEL;
 
 use super::arena_flags::ArenaFlags;
+use super::coach_flags::{ReviewFlags, StatsFlags};
 use super::shared_flags::{RemoteFlags, lower_case};
 use super::solve_flags::SolveFlags;
 use crate::config::MAX_FIRST_TO;
@@ -33,6 +34,10 @@ pub enum Command {
     Scores(ScoresFlags),
     /// View or check a replay
     Replay(ReplayFlags),
+    /// Find the mistakes in a game, and show better moves
+    Review(ReviewFlags),
+    /// Print your bests and averages, or export your history
+    Stats(StatsFlags),
     /// Find perfect clears, or the share of queues that have one
     Solve(SolveFlags),
     /// Speak the protocol on stdin and stdout, until stdin ends
@@ -152,6 +157,9 @@ pub struct WatchFlags {
     /// Print the game's messages as JSON lines
     #[arg(long)]
     pub json: bool,
+    /// Show the best move beside the game. With --json, add the engine's `advice` messages
+    #[arg(long)]
+    pub coach: bool,
     /// Start with this game
     #[arg(long, value_name = "NUMBER")]
     pub game: Option<u64>,

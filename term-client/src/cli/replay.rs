@@ -1,6 +1,6 @@
 //! `minoline replay`: hands a file to an engine, and shows or checks the game in it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use minoline_protocol::client::{Client, ClientError};
 use minoline_protocol::codec::lines::MAX_LINE;
@@ -24,10 +24,7 @@ use crate::screens::solo::view_replay;
 const PART_BYTES: usize = MAX_LINE / 8;
 
 pub fn run(flags: ReplayFlags) -> Result<()> {
-    let path = match flags.file {
-        Some(path) => path,
-        None => minoline_engine::newest_replay(&paths::replay_dir()?)?,
-    };
+    let path = named_or_newest(flags.file)?;
     let text = minoline_engine::read_replay(&path)?;
     let remote = flags.remote.to_remote();
 
@@ -45,8 +42,15 @@ pub fn run(flags: ReplayFlags) -> Result<()> {
     }
 }
 
+pub fn named_or_newest(file: Option<PathBuf>) -> Result<PathBuf> {
+    match file {
+        Some(path) => Ok(path),
+        None => Ok(minoline_engine::newest_replay(&paths::replay_dir()?)?),
+    }
+}
+
 /// Sends the text itself, because the engine may be on another machine. Returns the game that it opens.
-fn upload(path: &Path, text: &str, call: impl FnMut(OpenReplay) -> Result<Option<Snapshot>>) -> Result<GameId> {
+pub fn upload(path: &Path, text: &str, call: impl FnMut(OpenReplay) -> Result<Option<Snapshot>>) -> Result<GameId> {
     match send_in_parts(text, call) {
         Ok(reply) => Ok(opened_game(reply)?),
         Err(Error::Client(ClientError::Refused(refusal))) => {

@@ -2,14 +2,12 @@
 //!
 //! Ctrl-C needs no handler here. It ends this process, and an engine stops the jobs of a connection that goes.
 
-use std::io::{self, IsTerminal, Write};
-
-use minoline_protocol::client::Client;
 use minoline_protocol::commands::Solve;
-use minoline_protocol::messages::{Envelope, Message, Position, Progress, Solved};
+use minoline_protocol::messages::{Envelope, Message, Position};
 use serde_json::json;
 
 use super::output::say;
+use super::progress_line::await_result;
 use super::solve_flags::SolveFlags;
 use super::{position, solve_report};
 use crate::engine::{self, Listen};
@@ -24,7 +22,10 @@ pub fn run(flags: &SolveFlags) -> Result<()> {
     let position = client.call(read)?;
     position::check_one_queue(&position, flags.queue.is_some())?;
     client.call(command(flags, &position)?)?;
-    let mut solved = await_result(&mut client)?;
+    let mut solved = await_result(&mut client, "searched", "queues", |message| match message {
+        Message::Solved(solved) => Some(solved),
+        _ => None,
+    })?;
 
     // One solution says little about many queues, so it is shown only on request.
     if solved.total > 1 && flags.solutions.is_none() {
@@ -61,41 +62,4 @@ fn command(flags: &SolveFlags, position: &Position) -> Result<Solve> {
     solve.threads = flags.threads;
     solve.background = true;
     Ok(solve)
-}
-
-fn await_result(client: &mut Client) -> Result<Solved> {
-    let mut progress_line = ProgressLine::default();
-    loop {
-        match client.next_message(None)?.map(|envelope| envelope.message) {
-            Some(Message::Progress(progress)) => progress_line.show(&progress),
-            Some(Message::Solved(solved)) => return Ok(solved),
-            Some(Message::JobFailed(failed)) => return Err(Error::JobFailed(failed.message)),
-            _ => {}
-        }
-    }
-}
-
-/// A line on a terminal's stderr that is written over, and is wiped when this is dropped.
-#[derive(Default)]
-struct ProgressLine {
-    columns: usize,
-}
-
-impl ProgressLine {
-    fn show(&mut self, progress: &Progress) {
-        if io::stderr().is_terminal() {
-            let percent = progress.done.saturating_mul(100) / progress.total.max(1);
-            let text = format!("{percent}%: searched {} of {} queues", progress.done, progress.total);
-            self.columns = self.columns.max(text.len());
-            let _ = write!(io::stderr(), "\r{text:0$}", self.columns);
-        }
-    }
-}
-
-impl Drop for ProgressLine {
-    fn drop(&mut self) {
-        if self.columns > 0 {
-            let _ = write!(io::stderr(), "\r{}\r", " ".repeat(self.columns));
-        }
-    }
 }

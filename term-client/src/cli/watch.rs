@@ -6,7 +6,6 @@ use minoline_protocol::types::GameId;
 use super::flags::WatchFlags;
 use super::output::{note, write_raw};
 use crate::config::Config;
-use crate::engine::Remote;
 use crate::error::Result;
 use crate::spectator::Spectator;
 use crate::terminal::{self, Terminal};
@@ -15,14 +14,16 @@ use crate::wait::Wait;
 use crate::{paths, screens};
 
 pub fn run(flags: &WatchFlags) -> Result<()> {
-    let remote = flags.remote.to_remote();
     let wanted = flags.game.map(GameId);
-    if flags.json { print_messages(&remote, wanted) } else { show_on_screen(&remote, wanted) }
+    if !flags.json {
+        terminal::require()?;
+    }
+    let mut spectator = Spectator::new(&flags.remote.to_remote(), wanted)?;
+    spectator.wants_hints = flags.coach;
+    if flags.json { print_messages(spectator, wanted) } else { show_on_screen(spectator) }
 }
 
-fn show_on_screen(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
-    terminal::require()?;
-    let mut spectator = Spectator::new(remote, wanted)?;
+fn show_on_screen(mut spectator: Spectator) -> Result<()> {
     let config = Config::load(paths::config_file()?);
     if let Some(fault) = config.fault() {
         note(&fault.to_string());
@@ -32,8 +33,7 @@ fn show_on_screen(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
     screens::watch(&mut ui, &mut spectator)
 }
 
-fn print_messages(remote: &Remote, wanted: Option<GameId>) -> Result<()> {
-    let mut spectator = Spectator::new(remote, wanted)?;
+fn print_messages(mut spectator: Spectator, wanted: Option<GameId>) -> Result<()> {
     let mut has_announced_wait = false;
     loop {
         let mut lines = String::new();

@@ -21,6 +21,7 @@ pub enum Tool {
     Edit,
     Retry,
     NewQueue,
+    Hint,
     CheckClear,
     ShowClear,
     PreviousPage,
@@ -29,11 +30,12 @@ pub enum Tool {
 }
 
 /// Each tool with its name and its label, in the order of their declaration.
-const TOOLS: [(Tool, &str, &str); 9] = [
+const TOOLS: [(Tool, &str, &str); 10] = [
     (Tool::Redo, "redo", "Redo"),
     (Tool::Edit, "edit", "Edit the position"),
     (Tool::Retry, "retry", "Retry"),
     (Tool::NewQueue, "new_queue", "Retry with a new queue"),
+    (Tool::Hint, "hint", "Show the best move"),
     (Tool::CheckClear, "check_clear", "Perfect clear possible?"),
     (Tool::ShowClear, "show_clear", "Show a perfect clear"),
     (Tool::PreviousPage, "previous_page", "Previous page"),

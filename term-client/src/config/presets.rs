@@ -17,6 +17,7 @@ pub const TOOLS: PresetKeys = &[
     (Control::Tool(Tool::Edit), &[Char('e')]),
     (Control::Tool(Tool::Retry), &[Char('t')]),
     (Control::Tool(Tool::NewQueue), &[Char('n')]),
+    (Control::Tool(Tool::Hint), &[Char('b')]),
     (Control::Tool(Tool::CheckClear), &[Char('o')]),
     (Control::Tool(Tool::ShowClear), &[Char('g')]),
     (Control::Tool(Tool::PreviousPage), &[Char('['), Key::PageUp]),

@@ -1,8 +1,8 @@
 //! Where the cells of a field are on the screen, for pointing at them.
 
-use super::colors::Theme;
 use super::grid::{Grid, SMALLEST_CELL, WALL};
 use crate::terminal::canvas::{Canvas, Rect};
+use crate::terminal::style::Style;
 
 /// A cell of a field. Rows count up from the floor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,11 +34,11 @@ impl FieldArea {
     }
 
     /// Marks a cell with `letter`. A part of the cell stays in view, so that it can be seen what it holds.
-    pub fn draw_cursor(&self, canvas: &mut Canvas, place: Place, letter: char, theme: &Theme) {
+    pub fn mark(&self, canvas: &mut Canvas, place: Place, letter: char, style: Style) {
         let mark = if self.grid.cell > SMALLEST_CELL { format!("[{letter}]") } else { letter.into() };
         let (column, row) = self.character_of(place);
         let indent = (self.grid.cell - mark.len() as i32) / 2;
-        canvas.put(column + indent, row, &mark, theme.accent.reversed());
+        canvas.put(column + indent, row, &mark, style);
     }
 
     /// Returns the first column of a cell, and the row nearest to its middle that it has to itself.

@@ -81,7 +81,7 @@ impl Layout {
 }
 
 /// Returns `field` with the largest cells at which it `fits`, or else with the smallest.
-fn largest(field: Grid, theme: &Theme, fits: impl Fn(Grid) -> bool) -> Grid {
+pub fn largest(field: Grid, theme: &Theme, fits: impl Fn(Grid) -> bool) -> Grid {
     let mut grid = field;
     for cell in SMALLEST_CELL + 1..=LARGEST_CELL {
         if fits(field.with_cell(cell)) && can_draw_cells_of(cell, theme) {

@@ -85,6 +85,16 @@ impl<'a> Page<'a> {
         self.paragraph(text, columns, style).set_height(height_after)
     }
 
+    /// Adds a line that names keys.
+    pub fn keys(&mut self, hints: &[Hint]) -> &mut Self {
+        let mut line = Line::new();
+        for hint in hints {
+            line.push(Span::new(format!(" {} ", hint.key), Style::PLAIN));
+            line.push(Span::new(format!("{} ", hint.meaning), self.theme.muted));
+        }
+        self.line(line)
+    }
+
     /// Returns how many lines have been added.
     pub fn height(&self) -> usize {
         self.lines.len()
@@ -140,6 +150,13 @@ pub fn put_line(canvas: &mut Canvas, area: Rect, y: i32, line: &[Span]) {
     for span in line {
         x = canvas.put(x, y, &span.text, span.style);
     }
+}
+
+/// Returns a bar of `columns` that shows how much of `total` is `done`.
+pub fn bar(done: u64, total: u64, columns: i32, theme: &Theme) -> Line {
+    let columns = columns.max(0) as usize;
+    let filled = columns.min((columns as f64 * done as f64 / total.max(1) as f64) as usize);
+    vec![Span::new("━".repeat(filled), theme.accent), Span::new("─".repeat(columns - filled), theme.faint)]
 }
 
 pub fn width_of_line(line: &[Span]) -> i32 {

@@ -2,7 +2,7 @@
 
 use minoline_protocol::messages::Score;
 
-use super::text::{pad, time};
+use super::text::{day_of, pad, time};
 
 /// A table with the level and the date takes this many columns besides the name.
 const FULL_WIDTH_WITHOUT_NAME: i32 = 46;
@@ -17,7 +17,6 @@ const MAX_NAME_WIDTH: i32 = 20;
 pub const CHOSEN_SEED_MARK: char = '*';
 
 const HOUR_MS: u64 = 60 * 60 * 1000;
-const DATE_LENGTH: usize = "2000-12-31".len();
 
 /// Lines of text whose columns are aligned.
 pub struct Table {
@@ -79,7 +78,7 @@ impl Row {
             start_level: entry.start_level.map_or("?".into(), |level| level.to_string()),
             level: entry.level.to_string(),
             time: time(entry.time_ms, decimals),
-            date: entry.date.get(..DATE_LENGTH).unwrap_or_default().into(),
+            date: day_of(&entry.date).into(),
         }
     }
 

@@ -18,6 +18,16 @@ pub fn capitalized(word: &str) -> String {
     }
 }
 
+/// Returns words such as `1 drill` or `2 drills`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Returns the day of a date in RFC 3339 form.
+pub fn day_of(date: &str) -> &str {
+    date.split_once('T').map_or(date, |(day, _)| day)
+}
+
 /// Returns a name such as `sprint 40`, or the mode's alone if it has no lengths.
 pub fn mode_with_length(mode: &str, length: Option<u64>) -> String {
     match length {

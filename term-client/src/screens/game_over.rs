@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use minoline_protocol::types::{Action, State};
 
-use super::choice::{Choice, choice_for};
+use super::choice::{Choice, KeyUse, choice_for};
+use super::coach::Topic;
 use super::leave::Leave;
 use super::on_purpose::{LEAVE_THE_MATCH, is_in_mid_series, is_pasted, may_drop_edits};
 use super::play_hints::all_play_keys;
@@ -18,6 +19,8 @@ use crate::terminal::key::{Key, KeyEvent, Motion};
 
 /// For this long after the end, the game's own keys do nothing, because the player is still pressing them.
 const SETTLING_TIME: Duration = Duration::from_millis(700);
+/// These lead to the coach's screens that are not about this game.
+pub const COACH_KEYS: &[KeyUse] = &[("s", "progress"), ("d", "drills"), ("l", "replays")];
 const UNDO: Control = Control::Game(Action::Undo);
 
 /// What a player can ask for when a game is over.
@@ -25,6 +28,7 @@ pub enum Next {
     Leave(Leave),
     /// The player wants to see the stored replay that has this name.
     Replay(String),
+    Coach(Topic),
     /// The player wants the last piece back, and to play on.
     Undo,
     Tool(Tool),
@@ -39,6 +43,8 @@ pub struct Offer<'a> {
     pub replay: Option<&'a str>,
     /// The name of the key that undoes the end, if the game allows that.
     pub undo: Option<String>,
+    /// Whether the player may go to the coach's screens.
+    pub has_coach: bool,
 }
 
 /// Returns the name of the player's key for undo, if the game has that action and is not won.
@@ -60,7 +66,7 @@ impl Offer<'_> {
             keys.push(("Enter", again));
         }
         if self.replay.is_some() {
-            keys.push(("v", "replay"));
+            keys.extend([("c", "review"), ("v", "replay")]);
         }
         keys.extend([("?", "keys"), ("q", "quit"), ("Esc", "menu")]);
         hints(&keys)
@@ -76,7 +82,10 @@ impl Offer<'_> {
             keys.extend(all_play_keys(keymap, &[Control::Restart], has_unicode));
         }
         if self.replay.is_some() {
-            keys.extend(hints(&[("v", "View the replay")]));
+            keys.extend(hints(&[("c", "Review the game"), ("v", "View the replay")]));
+        }
+        if self.has_coach {
+            keys.extend(hints(&[("s", "See your progress"), ("d", "Drill your mistakes"), ("l", "List the replays")]));
         }
         if state.r#match.as_ref().is_some_and(|versus| versus.decided) {
             keys.extend(hints(&[("Tab", "Boards or figures")]));
@@ -123,7 +132,7 @@ impl Offer<'_> {
         if let Some(Control::Tool(tool)) = control.filter(|control| !tools.contains(control)) {
             tell_why_not(app, tool);
         }
-        tools.retain(|control| !matches!(control, Control::Tool(Tool::CheckClear | Tool::ShowClear)));
+        tools.retain(|control| !matches!(control, Control::Tool(Tool::Hint | Tool::CheckClear | Tool::ShowClear)));
         if let Some(Control::Tool(tool)) = control.filter(|control| tools.contains(control)) {
             return Ok(Some(Next::Tool(tool)));
         }
@@ -150,10 +159,15 @@ impl Offer<'_> {
         if control == Some(Control::Quit) {
             return Err(Error::Quit);
         }
-        match choice {
-            Some(Choice::Back) => Ok(Some(Next::Leave(Leave::Menu))),
-            Some(Choice::Other(Key::Char('v'))) => Ok(self.replay.map(|name| Next::Replay(name.into()))),
-            _ => Ok(None),
-        }
+        let next = match key.latin() {
+            Key::Esc => Some(Next::Leave(Leave::Menu)),
+            Key::Char('v') => self.replay.map(|name| Next::Replay(name.into())),
+            Key::Char('c') => self.replay.map(|name| Next::Coach(Topic::Review(name.into()))),
+            Key::Char('s') if self.has_coach => Some(Next::Coach(Topic::Progress)),
+            Key::Char('d') if self.has_coach => Some(Next::Coach(Topic::Drills)),
+            Key::Char('l') if self.has_coach => Some(Next::Coach(Topic::Replays)),
+            _ => None,
+        };
+        Ok(next)
     }
 }

@@ -6,6 +6,7 @@ use minoline_protocol::types::{Clock, GameId};
 
 use super::category::Category;
 use super::choice::{CHANGE_KEYS, Choice, KeyUse, MOVE_KEYS, adjustable, choice_or_key_list};
+use super::coach::{coach_menu, drills_due};
 use super::home_items::{ITEMS, Item, change};
 use super::keys::keys_menu;
 use super::lessons::lessons_menu;
@@ -107,6 +108,8 @@ struct MainMenu {
     own_games: OwnGames,
     /// The game that Continue offers.
     unfinished: Option<UnfinishedEntry>,
+    /// This says how many drills are due, if any are.
+    drills_due: String,
     /// The replays that could not be continued. They are skipped, so that they do not hide the others.
     unusable: Vec<String>,
     /// What the engine could not read when it looked for unfinished games.
@@ -148,6 +151,11 @@ impl MainMenu {
             }
             Item::Lessons => lessons_menu(app),
             Item::Versus => versus_menu(app),
+            Item::Coach => {
+                coach_menu(app)?;
+                // A replay that was deleted there may have been the game to continue.
+                self.look_at_files(app)
+            }
             Item::Scores => {
                 let outcome = self.show_high_scores(app, plan);
                 recover(app, outcome)
@@ -181,9 +189,10 @@ impl MainMenu {
         self.look_at_files(app)
     }
 
-    /// Finds the user's own games, and a game to continue.
+    /// Finds the user's own games, their drills, and a game to continue.
     fn look_at_files(&mut self, app: &mut App) -> Result<()> {
         self.own_games.refresh(app)?;
+        self.drills_due = drills_due(app)?;
         let listed = app.call(Unfinished::default())?;
         self.warning = listed.warning;
         self.unfinished = listed.replays.into_iter().find(|entry| self.can_offer(app, entry));
@@ -260,6 +269,7 @@ impl MainMenu {
         match (item, &self.unfinished) {
             (Item::Continue, Some(entry)) => name_of_unfinished(entry),
             (Item::OwnGames, _) => adjustable(fit(self.own_games.title(), TITLE_WIDTH)),
+            (Item::Coach, _) => self.drills_due.clone(),
             (Item::Mode, _) => adjustable(capitalized(&chosen.mode)),
             (Item::Length, _) => adjustable(format!("{} lines", chosen.length.unwrap_or_default())),
             (Item::Rules, _) => adjustable(capitalized(&chosen.rules)),

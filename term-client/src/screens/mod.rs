@@ -1,10 +1,11 @@
 //! The screens. Each one draws, waits for an event, acts on it, and returns when the user leaves it.
 //!
 //! `home` is the main menu. From there, `solo` and `versus` lead from one screen to the next: `play` with
-//! its `pause`, then `results`, then perhaps a `replay`. `watch` is a spectator's only screen.
+//! its `pause`, then `results`, then perhaps a `replay` or the `coach`. `watch` is a spectator's only screen.
 
 pub mod category;
 mod choice;
+pub mod coach;
 mod game_over;
 mod handling;
 mod home;

@@ -42,5 +42,5 @@ pub fn recover(app: &mut App, outcome: Result<()>) -> Result<()> {
 }
 
 fn is_recoverable(error: &Error) -> bool {
-    matches!(error, Error::Client(ClientError::Refused(_)) | Error::Bot(_) | Error::NotPrivate(_))
+    matches!(error, Error::Client(ClientError::Refused(_)) | Error::JobFailed(_) | Error::Bot(_) | Error::NotPrivate(_))
 }

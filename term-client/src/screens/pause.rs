@@ -10,7 +10,7 @@ use super::on_purpose::{can_be_continued, is_meant, is_pasted, may_drop_edits};
 use super::play_hints::all_play_keys;
 use super::practice::{copy_position, paste_into_game};
 use super::settings::settings_menu;
-use crate::app::{App, Event};
+use crate::app::{App, Detour, Event};
 use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::page::{Hint, Page, hints};
 use crate::draw::text::{mode_with_length, time};
@@ -43,13 +43,13 @@ impl Item {
         }
     }
 
-    fn label(self) -> &'static str {
+    fn label(self, detour: Option<Detour>) -> &'static str {
         match self {
             Self::Resume => "Resume",
             Self::Restart => "Restart",
             Self::Settings => "Settings",
             Self::Keys => "Keys",
-            Self::Menu => "Main menu",
+            Self::Menu => detour.map_or("Main menu", |detour| detour.way_back),
             Self::Quit => "Quit",
         }
     }
@@ -173,12 +173,13 @@ impl PauseMenu {
         }
         let progress = format!("Score {}   Lines {}   {}", state.score, state.lines, time(state.time_ms, 0));
         let can_be_continued = can_be_continued(state);
+        let detour = app.detour;
 
         app.show(|canvas, theme, _, _| {
             let mut page = Page::titled(theme, "PAUSED");
             page.text(&heading, theme.muted).text(&progress, theme.muted).blank();
             for (row, item) in ITEMS.iter().enumerate() {
-                page.item(item.label(), "", row == self.selected, WIDTH);
+                page.item(item.label(detour), "", row == self.selected, WIDTH);
             }
 
             page.blank();

@@ -11,7 +11,7 @@ use super::notice::notice;
 use super::on_purpose::{is_against_a_person, is_meant, is_pasted};
 use super::pause::pause_menu;
 use super::play_hints::{all_play_keys, caption_hints, play_hints, tool_hints};
-use super::practice::{self, ClearHint};
+use super::practice::{self, Help, Subject};
 use crate::app::{App, Event};
 use crate::calls::{NOT_ANSWERING, PATIENCE};
 use crate::config::keys::{Control, Keymap, Tool};
@@ -50,7 +50,7 @@ struct PlayScreen {
     keyboard: Keyboard,
     view: GameView,
     hints: Vec<Hint>,
-    clear_hint: ClearHint,
+    help: Help,
     /// Whether the last event sent a command. There is then nothing new to draw until its reply comes.
     awaits_reply: bool,
     /// When the engine counts as silent, if it has said nothing since a command.
@@ -73,7 +73,7 @@ impl PlayScreen {
             keyboard: Keyboard::new(&app.ui.settings().handling.into()),
             view: GameView::default(),
             hints,
-            clear_hint: ClearHint::default(),
+            help: Help::default(),
             awaits_reply: false,
             answer_due: None,
             is_engine_silent: false,
@@ -91,7 +91,7 @@ impl PlayScreen {
 
         let mut leave = None;
         while leave.is_none() && app.client.state(self.game).is_some_and(|state| state.status == Status::Playing) {
-            self.clear_hint.follow(app, self.game)?;
+            self.help.follow(app, self.game)?;
             if app.follow_position(self.game) {
                 self.look_for_pages(app);
             }
@@ -104,7 +104,7 @@ impl PlayScreen {
             leave = self.handle_event(app, event)?;
         }
 
-        self.clear_hint.stop_search(app);
+        self.help.stop_search(app);
         app.ui.terminal.inputs().spend_all();
         app.ui.withdraw_question();
         Ok(leave)
@@ -174,11 +174,12 @@ impl PlayScreen {
         app.ui.terminal.inputs().spend(event.key);
         self.view.forget_frame();
         match tool {
-            Tool::CheckClear => self.clear_hint.toggle_verdict(app),
-            Tool::ShowClear => self.clear_hint.show_more(app),
+            Tool::CheckClear => self.help.toggle_verdict(app),
+            Tool::ShowClear => self.help.show_more(app, Subject::PerfectClear),
+            Tool::Hint => self.help.show_more(app, Subject::BestMove),
             Tool::Edit => {
                 self.release_keys(app);
-                self.clear_hint.stop_search(app);
+                self.help.stop_search(app);
                 practice::edit(app, self.game)?;
                 // The editor has taken the replies to the releases.
                 self.awaits_reply = false;
@@ -263,7 +264,7 @@ impl PlayScreen {
         self.answer_due = None;
         self.is_engine_silent = false;
         self.keyboard.note_message(message);
-        self.clear_hint.note_message(message);
+        self.help.note_message(message);
 
         if let Message::Closed(closed) = message
             && closed.game == self.game
@@ -326,14 +327,14 @@ impl PlayScreen {
 
     fn draw(&mut self, app: &mut App) -> Result<()> {
         let has_unicode = app.ui.terminal.abilities().has_unicode;
-        let has_passing_text = app.ui.has_remark() || self.clear_hint.is_shown();
-        let mut caption = self.clear_hint.status(&self.keymap, has_unicode).map(|status| (status, Vec::new()));
+        let has_passing_text = app.ui.has_remark() || self.help.is_shown();
+        let mut caption = self.help.status(&self.keymap, has_unicode).map(|status| (status, Vec::new()));
         if let Some(text) = app.positions.present().and_then(OpenPosition::caption) {
             caption.get_or_insert_with(|| (text, caption_hints(&self.keymap, &self.available, has_unicode)));
         }
 
         app.show(|canvas, theme, config, mirror| {
-            let outlined = mirror.state(self.game).and_then(|state| self.clear_hint.with_outline(state));
+            let outlined = mirror.state(self.game).and_then(|state| self.help.with_outline(state));
             let games = match &outlined {
                 Some(state) => vec![(self.game, state)],
                 None => with_opponent(mirror, self.game),

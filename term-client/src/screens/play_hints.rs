@@ -9,13 +9,14 @@ use crate::terminal::key::Key;
 
 /// Each row has the controls that share a hint, and its word. The most useful come first, because a narrow
 /// terminal shows only as many as fit. It always shows the last, and `?` lists them all.
-const HINTS: [(&[Control], &str); 18] = [
+const HINTS: [(&[Control], &str); 19] = [
     (&[Control::Game(Action::Left), Control::Game(Action::Right)], "move"),
     (&[Control::Game(Action::RotateCw), Control::Game(Action::RotateCcw)], "turn"),
     (&[Control::Game(Action::HardDrop)], "drop"),
     (&[Control::Game(Action::Undo)], "undo"),
     (&[Control::Tool(Tool::Edit)], "edit"),
     (&[Control::Tool(Tool::Retry)], "retry"),
+    (&[Control::Tool(Tool::Hint)], "best"),
     (&[Control::Game(Action::Hold)], "hold"),
     (&[Control::Tool(Tool::CheckClear)], "clear?"),
     (&[Control::Tool(Tool::ShowClear)], "show"),
@@ -31,7 +32,7 @@ const HINTS: [(&[Control], &str); 18] = [
 ];
 
 /// In practice these go before the others, since whoever practises knows how to move and to turn.
-const FIRST_IN_PRACTICE: [&str; 8] = ["drop", "undo", "keys", "edit", "retry", "clear?", "show", "copy"];
+const FIRST_IN_PRACTICE: [&str; 9] = ["drop", "undo", "keys", "edit", "retry", "best", "clear?", "show", "copy"];
 
 /// Returns hints that name the first key of each control that is `available`.
 pub fn play_hints(keymap: &Keymap, available: &[Control], has_unicode: bool) -> Vec<Hint> {

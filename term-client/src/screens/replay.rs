@@ -11,7 +11,7 @@ use crate::app::{App, Event};
 use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::colors::Theme;
 use crate::draw::game::{GameView, with_opponent};
-use crate::draw::page::{Hint, Span, hints, put_hints, put_line};
+use crate::draw::page::{Hint, Span, bar, hints, put_hints, put_line};
 use crate::draw::text::time;
 use crate::error::{Error, Result};
 use crate::terminal::canvas::{Canvas, width};
@@ -33,16 +33,17 @@ const KEYS: &[KeyUse] = &[
     ("↑↓ kj +-", "Change the speed"),
     (", .", "Step by a piece"),
     ("t", "Take over from here"),
+    ("c", "Review the game"),
     ("Esc", "Back"),
     ("q", "Quit"),
 ];
 
 /// Why the viewer has returned.
-#[derive(PartialEq)]
 pub enum Exit {
     Back,
     /// The user wants to play on from the moment that is shown.
     TakeOver,
+    Review,
 }
 
 pub struct ReplayViewer {
@@ -81,6 +82,7 @@ impl ReplayViewer {
                 Key::Esc => break,
                 Key::Char('q') => return Err(Error::Quit),
                 Key::Char('t') => return Ok(Exit::TakeOver),
+                Key::Char('c') => return Ok(Exit::Review),
                 _ => {
                     if let Some(command) = command_for(key, &playback) {
                         // The reply is awaited, so that the next key starts from where this one ends.
@@ -108,7 +110,7 @@ impl ReplayViewer {
             }
             Event::Key(event) if event.motion != Motion::Release => {
                 // A held key may seek on and on, but must not start and stop the replay on and on.
-                if matches!(event.latin(), Key::Char(' ' | 'p' | 't')) {
+                if matches!(event.latin(), Key::Char(' ' | 'p' | 't' | 'c')) {
                     app.ui.terminal.inputs().spend(event.key);
                 }
                 return Ok(Some(event.latin()));
@@ -158,8 +160,8 @@ fn key_hints(playback: &Playback) -> Vec<Hint> {
         ("Space", space),
         ("←→", "seek"),
         ("↑↓", "speed"),
-        (",/.", "piece"),
         ("t", "take over"),
+        ("c", "review"),
         ("?", "keys"),
         ("Esc", "back"),
     ])
@@ -211,15 +213,8 @@ fn put_progress(canvas: &mut Canvas, theme: &Theme, y: i32, playback: &Playback,
     let after_bar = format!(" {}", time(progress.final_time_ms, 0));
 
     let room = canvas.width.min(MAX_PROGRESS_WIDTH) - 1 - width(&before_bar) - width(&after_bar);
-    let bar_width = room.max(0) as usize;
-    let played = bar_width as f64 * progress.time_ms as f64 / progress.final_time_ms.max(1) as f64;
-    let played_width = bar_width.min(played as usize);
-
-    let line = [
-        Span::new(before_bar, Style::PLAIN),
-        Span::new("━".repeat(played_width), theme.accent),
-        Span::new("─".repeat(bar_width - played_width), theme.faint),
-        Span::new(after_bar, theme.muted),
-    ];
+    let mut line = vec![Span::new(before_bar, Style::PLAIN)];
+    line.extend(bar(progress.time_ms, progress.final_time_ms, room, theme));
+    line.push(Span::new(after_bar, theme.muted));
     put_line(canvas, canvas.area(), y, &line);
 }

@@ -6,12 +6,12 @@ use minoline_protocol::messages::{Score, Scores};
 use minoline_protocol::types::{GameId, State};
 
 use super::category::Category;
-use super::game_over::{Next, Offer, undo_key};
+use super::game_over::{COACH_KEYS, Next, Offer, undo_key};
 use super::results_page::{Ranking, add_breakdown, add_comparison, add_nearby_scores, add_result, is_new_best};
 use crate::app::App;
 use crate::draw::colors::Theme;
 use crate::draw::game::GameView;
-use crate::draw::page::{Page, put_hints};
+use crate::draw::page::{Page, hints, put_hints};
 use crate::error::Result;
 use crate::terminal::canvas::Rect;
 
@@ -50,7 +50,8 @@ impl ResultsScreen {
     /// Shows the results until the player asks for something.
     pub fn run(&mut self, app: &mut App) -> Result<Next> {
         let replay = self.state.replay.clone();
-        let offer = Offer { again: Some("again"), replay: replay.as_deref(), undo: undo_key(app, &self.state) };
+        let undo = undo_key(app, &self.state);
+        let offer = Offer { again: Some("again"), replay: replay.as_deref(), undo, has_coach: true };
         loop {
             self.draw(app, &offer)?;
             if let Some(next_frame) = self.view.take_deadline()
@@ -83,9 +84,14 @@ impl ResultsScreen {
             page.paragraph(warning, columns, theme.bad);
         }
 
-        // The table's header takes one row, and one more stays free above the hints.
-        let rows_left = (area.height as usize).saturating_sub(page.height() + 2);
+        // The table's header takes one row, and the last three hold the coach's keys between two blank ones.
+        let rows_left = (area.height as usize).saturating_sub(page.height() + 4);
+        let height_without_scores = page.height();
         add_nearby_scores(&mut page, &self.scores, self.state.rank, rows_left.min(MAX_SCORE_ROWS), columns);
+        if page.height() > height_without_scores {
+            page.blank();
+        }
+        page.keys(&hints(COACH_KEYS));
         page
     }
 }

@@ -7,6 +7,7 @@ use minoline_protocol::client::ClientError;
 use minoline_protocol::commands::{Describe, Forfeit, Fork, Handling, Input, OpenReplay, Pause, Playback, Resume};
 use minoline_protocol::types::{Action, Clock, GameId, State, Status};
 
+use super::coach;
 use super::game_over::Next;
 use super::leave::Leave;
 use super::notice::{notice, recover};
@@ -109,6 +110,7 @@ fn show_results(app: &mut App, game: GameId) -> Result<Option<Leave>> {
         match results.run(app)? {
             Next::Leave(leave) => return Ok(Some(leave)),
             Next::Replay(name) => view_stored_replay(app, &name)?,
+            Next::Coach(topic) => coach::open(app, topic)?,
             Next::Undo => {
                 app.try_call(game, Input::tap(Action::Undo))?;
             }
@@ -121,31 +123,34 @@ fn show_results(app: &mut App, game: GameId) -> Result<Option<Leave>> {
 
 /// Shows a replay that the engine has stored. If it cannot be opened, a notice says why.
 pub(super) fn view_stored_replay(app: &mut App, name: &str) -> Result<()> {
-    let outcome = open_and_view(app, name);
+    let outcome = open_stored_replay(app, name).and_then(|replay| view_replay(app, replay));
     recover(app, outcome)
 }
 
-fn open_and_view(app: &mut App, name: &str) -> Result<()> {
+pub(super) fn open_stored_replay(app: &mut App, name: &str) -> Result<GameId> {
     let mut open = OpenReplay::default();
     open.replay = Some(name.into());
-    let replay = calls::opened_game(app.call(open)?)?;
-    view_replay(app, replay)
+    Ok(calls::opened_game(app.call(open)?)?)
 }
 
 /// Shows a replay that the engine has opened, and closes it when the user goes back.
 pub fn view_replay(app: &mut App, replay: GameId) -> Result<()> {
     let mut viewer = ReplayViewer::start(app, replay)?;
     let mut outcome = Ok(());
-    while outcome.is_ok() && viewer.run(app)? == Exit::TakeOver {
-        let taken_over = take_over(app, replay);
-        outcome = recover(app, taken_over);
+    while outcome.is_ok() {
+        let visited = match viewer.run(app)? {
+            Exit::Back => break,
+            Exit::TakeOver => take_over(app, replay),
+            Exit::Review => coach::review(app, replay, coach::Wishes::default()),
+        };
+        outcome = recover(app, visited);
     }
     calls::close(&mut app.client, replay);
     outcome
 }
 
 /// Plays on from the moment that a replay shows. A restart comes back to the same moment.
-fn take_over(app: &mut App, replay: GameId) -> Result<()> {
+pub(super) fn take_over(app: &mut App, replay: GameId) -> Result<()> {
     let mut stop = Playback::default();
     stop.playing = Some(false);
     app.call_on(replay, stop)?;
@@ -157,7 +162,7 @@ fn take_over(app: &mut App, replay: GameId) -> Result<()> {
     loop {
         let game = fork_for_practice(app, replay)?;
         if play_and_close(app, game)? == Leave::Menu {
-            return Err(Error::MainMenu);
+            return if app.detour.is_some() { Ok(()) } else { Err(Error::MainMenu) };
         }
     }
 }

@@ -10,10 +10,11 @@ use crate::config::Config;
 use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::colors::Theme;
 use crate::draw::game::{GameView, with_opponent};
-use crate::draw::page::{Page, hints, put_hints};
+use crate::draw::page::{Page, hints, put_caption, put_hints};
 use crate::draw::text::fit;
 use crate::error::Result;
-use crate::spectator::{GameKey, ListedGame, Spectator, WatchedGame};
+use crate::sight::{name_of_move, with_outline_of_move};
+use crate::spectator::{Answer, GameKey, ListedGame, Spectator, WatchedGame};
 use crate::terminal::Input;
 use crate::terminal::canvas::Canvas;
 use crate::terminal::key::{Key, KeyEvent};
@@ -30,6 +31,7 @@ const KEYS: &[KeyUse] = &[
     ("Esc", "Open or close the list"),
     (MOVE_KEYS, "Move in the list"),
     ("Enter", "Watch the selected game"),
+    ("b", "Show or hide the best move"),
     ("q", "Quit"),
 ];
 
@@ -102,6 +104,7 @@ impl WatchScreen {
 
         match choice_for(key)? {
             Some(Choice::Other(_)) if keymap.is_for(key, Tool::Copy) => spectator.ask_for_fumen(),
+            Some(Choice::Other(Key::Char('b'))) => spectator.wants_hints = !spectator.wants_hints,
             Some(choice) => self.handle_choice(choice, spectator),
             None => {}
         }
@@ -131,13 +134,25 @@ impl WatchScreen {
 
     fn draw(&mut self, canvas: &mut Canvas, theme: &Theme, config: &Config, spectator: &Spectator) {
         match spectator.watched_game() {
-            Some(watched) if !self.shows_list => self.draw_game(canvas, theme, config, &watched),
+            Some(watched) if !self.shows_list => self.draw_game(canvas, theme, config, &watched, spectator.wants_hints),
             _ => self.draw_list(canvas, theme, spectator),
         }
     }
 
-    fn draw_game(&mut self, canvas: &mut Canvas, theme: &Theme, config: &Config, watched: &WatchedGame) {
-        let games = with_opponent(watched.mirror, watched.game);
+    fn draw_game(
+        &mut self,
+        canvas: &mut Canvas,
+        theme: &Theme,
+        config: &Config,
+        watched: &WatchedGame,
+        shows_hints: bool,
+    ) {
+        let best_move = watched.hint.and_then(|answer| answer.as_ref().ok()?.best.moves.first());
+        let outlined = best_move.and_then(|placement| with_outline_of_move(watched.state, placement));
+        let mut games = with_opponent(watched.mirror, watched.game);
+        if let (Some(state), Some(first)) = (&outlined, games.first_mut()) {
+            first.1 = state;
+        }
         let area = self.view.draw(canvas, &games, theme, &config.settings().display);
 
         if let Some(cause) = watched.why_gone {
@@ -146,12 +161,14 @@ impl WatchScreen {
             let news = end_of_series(&games).unwrap_or("Game over. Waiting for the next one".into());
             canvas.put_centred(canvas.area(), area.y.max(0), &news, Style::BOLD);
         }
-        put_hints(
-            canvas,
-            theme,
-            area.bottom() - 1,
-            &hints(&[("←→", "switch"), ("Esc", "list"), ("?", "keys"), ("q", "quit")]),
-        );
+        let last_row = area.bottom() - 1;
+        if shows_hints {
+            let caption = watched.hint.map_or("Coach: …".into(), describe_hint);
+            put_caption(canvas, theme, last_row, &caption, &hints(&[("?", "keys")]));
+        } else {
+            let keys = [("←→", "switch"), ("Esc", "list"), ("?", "keys"), ("b", "best move"), ("q", "quit")];
+            put_hints(canvas, theme, last_row, &hints(&keys));
+        }
     }
 
     fn draw_list(&self, canvas: &mut Canvas, theme: &Theme, spectator: &Spectator) {
@@ -183,6 +200,16 @@ impl WatchScreen {
         } else {
             page.draw(canvas, &hints(&[("↑↓", "move"), ("Enter", "watch"), ("?", "keys"), ("q", "quit")]));
         }
+    }
+}
+
+fn describe_hint(answer: &Answer) -> String {
+    match answer {
+        Ok(advice) => match advice.best.moves.first() {
+            Some(best) => format!("Coach: {}  (best for {})", name_of_move(best), advice.aim.name()),
+            None => "Coach: every move loses".into(),
+        },
+        Err(cause) => format!("Coach: {cause}"),
     }
 }
 

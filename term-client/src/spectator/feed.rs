@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use minoline_protocol::client::{ClientError, Connection, Incoming, Mirror};
-use minoline_protocol::commands::{Command, EncodeFumen, List, Request, Unwatch, Watch};
+use minoline_protocol::commands::{Command, EncodeFumen, Hint, List, Request, Unwatch, Watch};
 use minoline_protocol::messages::{GameEntry, Hello, Message};
 use minoline_protocol::types::{GameId, RequestId};
 
+use super::coaching::Coaching;
 use crate::wait::Wait;
 
 /// The list is asked for at most this often, because a training run starts games faster than anyone can read.
@@ -39,6 +40,7 @@ pub struct Feed {
     socket: Option<PathBuf>,
     connection: Connection,
     mirror: Mirror,
+    coaching: Coaching,
     commands_sent: u64,
     /// This is None until the first list has come.
     list: Option<Vec<GameEntry>>,
@@ -56,6 +58,7 @@ impl Feed {
             socket,
             connection,
             mirror: Mirror::default(),
+            coaching: Coaching::default(),
             commands_sent: 0,
             list: None,
             list_asked_at: Instant::now(),
@@ -91,6 +94,7 @@ impl Feed {
         let messages = self.connection.receive()?;
         for incoming in &messages {
             self.mirror.apply(&incoming.envelope.message);
+            self.coaching.note_message(&incoming.envelope, &self.mirror);
             if let Message::Hello(hello) = &incoming.envelope.message {
                 self.greet(hello);
             }
@@ -104,6 +108,22 @@ impl Feed {
 
     pub fn ask_for_fumen(&mut self, game: GameId) {
         self.send(Some(game), EncodeFumen::default());
+    }
+
+    pub fn coaching(&self) -> &Coaching {
+        &self.coaching
+    }
+
+    pub fn ask_for_hint_if_due(&mut self, game: GameId) {
+        if !self.mirror.state(game).is_some_and(|state| self.coaching.has_to_ask(game, state)) {
+            return;
+        }
+        let mut hint = Hint::default();
+        hint.background = true;
+        let id = self.send(Some(game), hint);
+        if let Some(state) = self.mirror.state(game) {
+            self.coaching.note_question(game, state, id);
+        }
     }
 
     pub fn unwatch(&mut self, game: GameId) {
@@ -149,11 +169,12 @@ impl Feed {
         self.send(None, list);
     }
 
-    /// Nothing here reads the ids, but they are part of the replies that `watch --json` prints.
-    fn send(&mut self, game: Option<GameId>, command: impl Into<Command>) {
+    fn send(&mut self, game: Option<GameId>, command: impl Into<Command>) -> RequestId {
         self.commands_sent += 1;
+        let id = RequestId::Number(self.commands_sent.into());
         let mut request = Request::new(game, command);
-        request.id = Some(RequestId::Number(self.commands_sent.into()));
+        request.id = Some(id.clone());
         self.connection.send(&request);
+        id
     }
 }

@@ -4,6 +4,7 @@ use minoline_protocol::client::{ClientError, Incoming, Mirror};
 use minoline_protocol::messages::Message;
 use minoline_protocol::types::{GameId, PeerId, State, Status};
 
+use super::coaching::Answer;
 use super::feed::{FeedId, GameKey, ListedGame};
 use super::feeds::Feeds;
 use crate::engine::Remote;
@@ -16,6 +17,8 @@ const ENGINE_UNREADABLE: &str = "The engine has sent something unreadable";
 
 /// Watches one game at a time. It never blocks: its owner sleeps as `add_to` says, and then calls `run`.
 pub struct Spectator {
+    /// Whether the engine is asked for the best move in each position of the watched game.
+    pub wants_hints: bool,
     feeds: Feeds,
     /// The game that the user asked for by number.
     wanted: Option<GameId>,
@@ -48,11 +51,13 @@ pub struct WatchedGame<'a> {
     pub mirror: &'a Mirror,
     /// If the game can no longer be watched, this tells the user why.
     pub why_gone: Option<&'static str>,
+    /// What the engine has said of the present position, if hints are wanted.
+    pub hint: Option<&'a Answer>,
 }
 
 impl Spectator {
     pub fn new(remote: &Remote, wanted: Option<GameId>) -> Result<Self> {
-        Ok(Self { feeds: Feeds::open(remote)?, wanted, watched: None, failure: None })
+        Ok(Self { wants_hints: false, feeds: Feeds::open(remote)?, wanted, watched: None, failure: None })
     }
 
     /// Makes `wait` wake when `run` has something to do.
@@ -103,7 +108,10 @@ impl Spectator {
         };
         let game = watched.key.game;
         let why_gone = watched.gone.as_ref().map(|gone| gone.cause);
-        Some(WatchedGame { game, state: mirror.state(game)?, mirror, why_gone })
+        let state = mirror.state(game)?;
+        let feed = self.feeds.get(watched.key.feed).filter(|_| self.wants_hints);
+        let hint = feed.and_then(|feed| feed.coaching().answer(game, state));
+        Some(WatchedGame { game, state, mirror, why_gone, hint })
     }
 
     /// Watches the game at `key`, in place of the present one.
@@ -142,6 +150,12 @@ impl Spectator {
 
         if let Some(key) = self.next_game() {
             self.watch(key);
+        }
+        if self.wants_hints
+            && let Some(Watched { key, gone: None, .. }) = self.watched
+            && let Some(feed) = self.feeds.get_mut(key.feed)
+        {
+            feed.ask_for_hint_if_due(key.game);
         }
         about_watched
     }
@@ -264,6 +278,11 @@ fn shows_closed(message: &Message, game: GameId) -> bool {
 fn is_about_a_game(message: &Message) -> bool {
     matches!(
         message,
-        Message::Snapshot(_) | Message::Delta(_) | Message::Fumen(_) | Message::Closed(_) | Message::Bye(_)
+        Message::Snapshot(_)
+            | Message::Delta(_)
+            | Message::Fumen(_)
+            | Message::Advice(_)
+            | Message::Closed(_)
+            | Message::Bye(_)
     )
 }

@@ -173,7 +173,7 @@ impl Editor {
             let mut view = GameView::default();
             let area = view.draw(canvas, &[(self.game, &state)], theme, &config.settings().display);
             let Some(field) = view.field_area() else { return };
-            field.draw_cursor(canvas, self.brush.cursor, self.brush.color.letter(), theme);
+            field.mark(canvas, self.brush.cursor, self.brush.color.letter(), theme.accent.reversed());
             self.field = Some(field);
             self.swatches = Some(Swatches::draw(canvas, &theme.for_game(&state), area, &COLORS, self.brush.color));
 

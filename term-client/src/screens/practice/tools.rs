@@ -18,7 +18,7 @@ pub fn tools_for(app: &App, state: &State) -> Vec<Control> {
         tools.push(Tool::Redo);
     }
     if state.editable {
-        tools.extend([Tool::Edit, Tool::Retry, Tool::NewQueue, Tool::CheckClear, Tool::ShowClear]);
+        tools.extend([Tool::Edit, Tool::Retry, Tool::NewQueue, Tool::Hint, Tool::CheckClear, Tool::ShowClear]);
     }
     if seed_to_start_anew(state).is_some() {
         tools.push(Tool::Retry);
@@ -41,6 +41,7 @@ pub fn tell_why_not(app: &mut App, tool: Tool) {
         Tool::Edit => "Only practice with no goal has an editor",
         Tool::Retry => "Retry is for practice and lessons",
         Tool::NewQueue => "Only practice with no goal deals anew",
+        Tool::Hint => "Only practice with no goal has hints",
         Tool::CheckClear | Tool::ShowClear => "Only practice with no goal has a solver",
         Tool::Redo => "This game has no undo, and so no redo",
         Tool::PreviousPage | Tool::NextPage => "There are no pages to turn",
@@ -48,7 +49,7 @@ pub fn tell_why_not(app: &mut App, tool: Tool) {
     });
 }
 
-/// The editor and the solver's hints are for the caller, since they take the screen or a part of it.
+/// The editor and the engine's help are for the caller, since they take the screen or a part of it.
 pub fn use_tool(app: &mut App, game: GameId, tool: Tool) -> Result<()> {
     match tool {
         Tool::Redo => {
@@ -62,7 +63,7 @@ pub fn use_tool(app: &mut App, game: GameId, tool: Tool) -> Result<()> {
         Tool::PreviousPage => turn_page(app, game, Direction::Previous)?,
         Tool::NextPage => turn_page(app, game, Direction::Next)?,
         Tool::Copy => copy_position(app, game)?,
-        Tool::Edit | Tool::CheckClear | Tool::ShowClear => {}
+        Tool::Edit | Tool::Hint | Tool::CheckClear | Tool::ShowClear => {}
     }
     Ok(())
 }

@@ -15,6 +15,7 @@ use crate::draw::game::GameView;
 use crate::draw::page::Hint;
 use crate::draw::text::key_label;
 use crate::error::Result;
+use crate::screens::coach;
 use crate::screens::game_over::{Next, Offer};
 use crate::screens::leave::Leave;
 use crate::screens::on_purpose::is_against_a_person;
@@ -95,6 +96,10 @@ impl AfterRound {
                 self.stay(standing);
                 view_stored_replay(app, &name)?;
             }
+            Some(Next::Coach(topic)) => {
+                self.stay(standing);
+                coach::open(app, topic)?;
+            }
             None if key.key == Key::Tab && standing.is_decided() => {
                 self.moves_on_at = None;
                 self.shows_summary = !self.shows_summary;
@@ -138,9 +143,10 @@ impl AfterRound {
             Some("rematch")
         };
 
-        // Once the rematch is asked for, it can start at any moment, and must not find the player in a replay.
-        let replay = if standing.own.seat.rematch { None } else { standing.own.state.replay.as_deref() };
-        Offer { again, replay, undo: None }
+        // Once the rematch is asked for, it can start at any moment, and must not find the player elsewhere.
+        let is_free = !standing.own.seat.rematch;
+        let replay = standing.own.state.replay.as_deref().filter(|_| is_free);
+        Offer { again, replay, undo: None, has_coach: is_free }
     }
 
     fn draw(&mut self, app: &mut App, standing: &Standing) -> Result<()> {

@@ -1,0 +1,108 @@
+//! A move beside a better one, each in a well of its own, with room for a page on their right.
+
+use minoline_protocol::messages::{Mistake, Placement};
+use minoline_protocol::types::State;
+
+use super::colors::Theme;
+use super::effects::Effects;
+use super::field_area::{FieldArea, Place};
+use super::grid::Grid;
+use super::layout::{STATUS_ROWS, largest};
+use super::panels::{self, Panel, Side};
+use super::scene::Scene;
+use super::well::Well;
+use crate::sight::with_outline;
+use crate::terminal::canvas::{Canvas, Rect};
+use crate::terminal::style::Style;
+
+/// The page gives up a second well rather than have fewer columns than this.
+const NARROW_PAGE: i32 = 34;
+const WIDEST_PAGE: i32 = 62;
+const GAP: i32 = 1;
+
+/// Where the wells and the page go. The row below the page is free for hints.
+pub struct Comparison {
+    grid: Grid,
+    first: Rect,
+    second: Option<Rect>,
+    pub page: Rect,
+}
+
+impl Comparison {
+    pub fn lay_out(screen: Rect, state: &State, theme: &Theme) -> Self {
+        let width_of = |wells: i32, grid: Grid| wells * (grid.well_width() + GAP);
+        let wells = if width_of(2, Grid::LARGEST) + NARROW_PAGE <= screen.width { 2 } else { 1 };
+        let slot = largest(Grid::LARGEST, theme, |grid| {
+            grid.well_height() + STATUS_ROWS <= screen.height && width_of(wells, grid) + NARROW_PAGE <= screen.width
+        });
+        let grid = Grid::of(state).with_cell(slot.cell);
+
+        let page_width = (screen.width - width_of(wells, slot)).min(WIDEST_PAGE);
+        let all = screen.centred_above_bottom(width_of(wells, slot) + page_width, slot.well_height() + STATUS_ROWS);
+        let well = |index| {
+            let x = all.x + width_of(index, slot);
+            Rect { x, y: all.y, width: slot.well_width(), height: slot.well_height() }
+                .centred(grid.well_width(), grid.well_height())
+        };
+        let page = Rect { x: all.right() - page_width, y: all.y, width: page_width, height: slot.well_height() };
+        Self { grid, first: well(0), second: (wells == 2).then(|| well(1)), page }
+    }
+
+    /// Draws a moment at which nothing is wrong: the game, and its queue where the second well would be.
+    pub fn draw_game(&self, canvas: &mut Canvas, state: &State, theme: &Theme) {
+        let theme = &theme.for_game(state);
+        let scene = Scene { state, effects: &Effects::default(), theme, shows_ghost: true, grid: self.grid };
+        Well::new(scene, self.first).draw(canvas);
+        if self.second.is_some() {
+            let beside = Rect { y: self.page.y, height: self.page.height, ..self.first };
+            let scene = Scene { grid: Grid::LARGEST.with_cell(self.grid.cell), ..scene };
+            panels::right::draw(canvas, &Panel::beside(beside, Side::Right, self.page.x - beside.right(), scene));
+        }
+    }
+
+    /// `before` is the game as the piece appeared. With room for one well, that has crosses where the piece went.
+    pub fn draw_mistake(&self, canvas: &mut Canvas, before: &State, mistake: &Mistake, theme: &Theme) {
+        let better = with_piece_at(with_outline(before, mistake.better.outline.clone()), mistake.better.moves.first());
+        let better_well = self.second.unwrap_or(self.first);
+        self.draw_well(canvas, better_well, &better, theme);
+        put_heading(canvas, better_well, " BETTER ", theme.good);
+
+        if self.second.is_some() {
+            self.draw_well(canvas, self.first, &with_piece_at(before.clone(), Some(&mistake.played)), theme);
+            put_heading(canvas, self.first, " PLAYED ", theme.bad);
+            self.mark_cells(canvas, &mistake.cells, '!', theme);
+        } else {
+            self.mark_cells(canvas, &mistake.played.cells, 'x', theme);
+        }
+    }
+
+    fn draw_well(&self, canvas: &mut Canvas, area: Rect, state: &State, theme: &Theme) {
+        let theme = &theme.for_game(state);
+        let scene = Scene { state, effects: &Effects::default(), theme, shows_ghost: false, grid: self.grid };
+        Well::new(scene, area).draw(canvas);
+    }
+
+    fn mark_cells(&self, canvas: &mut Canvas, cells: &[[i8; 2]], letter: char, theme: &Theme) {
+        let field = FieldArea::in_well(self.first, self.grid);
+        for &[x, y] in cells {
+            let place = Place { x: x.into(), y: y.into() };
+            if (0..self.grid.columns).contains(&place.x) && (0..self.grid.shown_rows()).contains(&place.y) {
+                field.mark(canvas, place, letter, theme.bad.reversed());
+            }
+        }
+    }
+}
+
+fn with_piece_at(mut state: State, placement: Option<&Placement>) -> State {
+    state.target = None;
+    if let (Some(piece), Some(placement)) = (&mut state.piece, placement) {
+        piece.r#type = placement.location.r#type;
+        piece.cells = placement.cells;
+    }
+    state
+}
+
+/// The smallest window has no room for the top row of a well.
+fn put_heading(canvas: &mut Canvas, well: Rect, text: &str, style: Style) {
+    canvas.put_centred(well, well.y.max(0), text, style.reversed());
+}

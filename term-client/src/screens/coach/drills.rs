@@ -1,0 +1,132 @@
+//! Asks the drills that are due, one after the other. Each is a game of one piece, and the engine judges that.
+
+use minoline_protocol::commands::{self, Answer};
+use minoline_protocol::messages::{Drill, Drills, Verdict};
+use minoline_protocol::types::{Move, State};
+
+use super::review_page::{add_mistake, add_pieces_in_view};
+use crate::app::{App, Detour};
+use crate::draw::colors::Theme;
+use crate::draw::comparison::Comparison;
+use crate::draw::page::{MENU_WIDTH, Page, hints, put_hints};
+use crate::draw::text::counted;
+use crate::error::Result;
+use crate::screens::choice::{Choice, KeyUse, next_choice};
+use crate::screens::leave::Leave;
+use crate::screens::plan::Plan;
+use crate::screens::play::play;
+use crate::terminal::key::Key;
+use crate::terminal::style::Style;
+
+const KEYS: &[KeyUse] = &[("Enter", "Go on"), ("t r", "Try this drill again"), ("Esc", "Leave the drills")];
+
+enum Next {
+    Again,
+    Drill,
+    Back,
+}
+
+/// On a shared engine, the drills of others are not the player's.
+pub fn fetch_drills(app: &mut App) -> Result<Drills> {
+    let mut command = commands::Drills::default();
+    if app.remote.is_given() {
+        command.player = Some(app.ui.settings().name.clone());
+    }
+    app.call(command)
+}
+
+pub fn drills(app: &mut App) -> Result<()> {
+    let due = fetch_drills(app)?.drills;
+    let mut index = 0;
+    while let Some(drill) = due.get(index) {
+        let title = format!("Drill {} of {}", index + 1, due.len());
+        let detour = Detour { way_back: "Leave the drills", aim: None };
+        match app.on_detour(detour, |app| attempt(app, drill, &title))? {
+            Next::Again => {}
+            Next::Drill => index += 1,
+            Next::Back => return Ok(()),
+        }
+    }
+    show_standing(app)
+}
+
+fn attempt(app: &mut App, drill: &Drill, title: &str) -> Result<Next> {
+    let mut command = Plan::described(*drill.options.clone()).command(app);
+    command.record = false;
+    command.title = Some(title.into());
+    let mirrored = if drill.mirrored { "\n\nThis time it is mirrored." } else { "" };
+    command.note = Some(format!("You once went wrong here. Find a good move for {}.{mirrored}", drill.aim.name()));
+
+    let started = app.call(command)?;
+    let left = play(app, started.game);
+    let lock = app.take_last_lock();
+    let after = app.client.state(started.game).cloned().unwrap_or_default();
+    app.close(started.game);
+
+    match (left?, lock.filter(|_| after.pieces > 0)) {
+        (Some(Leave::Menu), _) => Ok(Next::Back),
+        (Some(Leave::Restart | Leave::Retry(_)), _) => Ok(Next::Again),
+        (None, None) => Ok(Next::Drill),
+        (None, Some(lock)) => {
+            let verdict = app.call(Answer::new(&drill.drill, Move::new(lock.location, lock.spin)))?;
+            show_verdict(app, &started.state, &after, &verdict)
+        }
+    }
+}
+
+fn show_verdict(app: &mut App, before: &State, after: &State, verdict: &Verdict) -> Result<Next> {
+    loop {
+        app.show(|canvas, theme, _, _| {
+            let wells = Comparison::lay_out(canvas.area(), before, theme);
+            match &verdict.mistake {
+                Some(mistake) => wells.draw_mistake(canvas, before, mistake, theme),
+                None => wells.draw_game(canvas, after, theme),
+            }
+            verdict_page(theme, before, verdict, wells.page.width - 2).draw_in(canvas, wells.page);
+            let keys = hints(&[("Enter", "go on"), ("t", "try again"), ("?", "keys"), ("Esc", "back")]);
+            put_hints(canvas, theme, wells.page.bottom(), &keys);
+        })?;
+
+        match next_choice(app, KEYS)? {
+            Some(Choice::Enter) => return Ok(Next::Drill),
+            Some(Choice::Other(Key::Char('t' | 'r'))) => return Ok(Next::Again),
+            Some(Choice::Back) => return Ok(Next::Back),
+            _ => {}
+        }
+    }
+}
+
+fn verdict_page<'a>(theme: &'a Theme, before: &State, verdict: &Verdict, columns: i32) -> Page<'a> {
+    let mut page = Page::new(theme);
+    if let Some(mistake) = &verdict.mistake {
+        page.text("NOT YET", theme.bad).blank();
+        add_mistake(&mut page, mistake, columns);
+        add_pieces_in_view(page.blank(), before, columns);
+    } else {
+        page.text("GOOD MOVE", theme.good);
+    }
+    let future =
+        if verdict.solved { "This drill is solved for good." } else { "This drill comes back on another day." };
+    page.blank().paragraph(future, columns, theme.muted);
+    page
+}
+
+fn show_standing(app: &mut App) -> Result<()> {
+    let Drills { due, waiting, solved, .. } = fetch_drills(app)?;
+    loop {
+        app.show(|canvas, theme, _, _| {
+            let mut page = Page::titled(theme, "DRILLS");
+            if due == 0 {
+                page.text("None is due today", Style::BOLD).blank();
+            } else {
+                page.text(&format!("{} still due", counted(due, "drill")), Style::BOLD).blank();
+            }
+            page.text(&format!("{waiting} to come back, {solved} solved"), Style::PLAIN).blank();
+            page.paragraph("When you review a game, its worst mistakes become drills.", MENU_WIDTH, theme.muted);
+            page.draw(canvas, &hints(&[("?", "keys"), ("Esc", "back")]));
+        })?;
+        if let Some(Choice::Enter | Choice::Back) = next_choice(app, &[("Enter Esc", "Back")])? {
+            return Ok(());
+        }
+    }
+}
