@@ -29,6 +29,13 @@ impl Samples {
         self.0.iter().sum::<f64>() / self.0.len() as f64
     }
 
+    /// Returns half the width of the mean's 95% interval.
+    pub fn margin_of_mean(&self) -> f64 {
+        let (mean, count) = (self.mean(), self.0.len() as f64);
+        let variance = self.0.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        1.96 * (variance / count).sqrt()
+    }
+
     pub fn median(&self) -> f64 {
         self.percentile(50)
     }

@@ -2,12 +2,14 @@
 //! docs/performance.md has the figures.
 
 mod daemon;
+mod history;
 mod idle;
 mod latency;
 mod loads;
 mod measure;
 mod perft;
 mod replay;
+mod review;
 mod solver;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../binary/support/mod.rs"]
@@ -23,6 +25,8 @@ const USAGE: &str = "usage: cargo bench --bench peers -- NAME [ARGUMENT...]
   loads [NAME...]       a player's reply time while others load the daemon in every way
   replay                opening an hour's replay, and seeking in it
   solver                the shares of two setups, and single clears from an empty field
+  review                whether the coach is right, and how long it takes
+  history               `minoline stats` with 100,000 games
 
 VITETRIS and COBRA_BENCH are absolute paths of those programs.
 To measure another build, set MINOLINE_BINARY to the path of its `minoline`.";
@@ -44,6 +48,8 @@ fn main() {
         "loads" => loads::run(rest),
         "replay" => replay::run(),
         "solver" => solver::run(),
+        "review" => review::run(),
+        "history" => history::run(),
         _ => println!("{USAGE}"),
     }
 }

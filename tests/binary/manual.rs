@@ -9,6 +9,7 @@ use crate::support::*;
 const PROTOCOL: &str = include_str!("../../docs/protocol.md");
 const DESCRIPTIONS: &str = include_str!("../../docs/descriptions.md");
 const SOLVER: &str = include_str!("../../docs/solver.md");
+const COACHING: &str = include_str!("../../docs/coaching.md");
 const GAMES: &str = include_str!("../../docs/games.md");
 const README: &str = include_str!("../../README.md");
 const SCHEMA_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/protocol.schema.json");
@@ -64,7 +65,7 @@ fn check_dialogue(dialogue: &str) {
 
 #[test]
 fn the_protocols_examples_are_true() {
-    let dialogues = [code_blocks(PROTOCOL, "jsonl"), code_blocks(DESCRIPTIONS, "jsonl")].concat();
+    let dialogues = [PROTOCOL, DESCRIPTIONS, COACHING].map(|page| code_blocks(page, "jsonl")).concat();
     assert!(dialogues.len() >= 7);
     for dialogue in dialogues {
         check_dialogue(dialogue);
@@ -150,7 +151,7 @@ fn the_manual_has_every_name_in_the_schema() {
     collect_names(&schema, &mut names);
     assert!(names.len() > 150, "only {} names were found", names.len());
 
-    let manual = [PROTOCOL, SOLVER, DESCRIPTIONS].concat();
+    let manual = [PROTOCOL, SOLVER, DESCRIPTIONS, COACHING].concat();
     let mut missing = Vec::new();
     for name in names {
         let is_letter = name.len() == 1;

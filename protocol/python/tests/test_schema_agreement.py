@@ -39,6 +39,7 @@ NEEDED_FIELDS = {
     "load": {"save": {}},
     "reclaim": {"secret": "x"},
     "continue": {"replay": "x"},
+    "answer": {"drill": "x", "move": {"location": LOCATION}},
     "keep_replay": {"replay": "x"},
     "delete_replay": {"replay": "x"},
     "decode_fumen": {"text": "v115@vhAAgH"},

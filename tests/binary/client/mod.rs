@@ -1,5 +1,6 @@
 //! Tests of the terminal client, on a pseudo-terminal.
 
+mod coach;
 mod drop_guards;
 mod exits;
 mod finesse;

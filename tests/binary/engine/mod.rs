@@ -1,6 +1,7 @@
 //! Tests of the protocol's commands, as a script sends them.
 
 mod bot_matches;
+mod coaching;
 mod continuing;
 mod dealing;
 mod descriptions;
@@ -8,6 +9,7 @@ mod drawing;
 mod finesse;
 mod game_files;
 mod games;
+mod history;
 mod lessons;
 mod match_copies;
 mod match_terms;

@@ -16,7 +16,11 @@ pub struct Bot(Peer);
 
 impl Bot {
     pub fn new(home: &Home, level: u8) -> Self {
-        let mut bot = Peer::spawn(home.command(&format!("exec minoline bot --level {level}")));
+        Self::of_command(home, &format!("minoline bot --level {level}"))
+    }
+
+    pub fn of_command(home: &Home, line: &str) -> Self {
+        let mut bot = Peer::spawn(home.command(&format!("exec {line}")));
         assert_eq!(bot.read()["type"], "info");
         assert_eq!(bot.call(command("rules"))["type"], "ready");
         Self(bot)

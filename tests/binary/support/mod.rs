@@ -1,6 +1,7 @@
 //! What the tests and the benchmarks share: a scratch home, and the programs that run in it.
 
 mod assertions;
+mod blunders;
 mod bot;
 mod commands;
 #[path = "../../../term-client/src/draw/font.rs"]
@@ -15,6 +16,7 @@ mod replays;
 mod wait;
 
 pub use assertions::{assert_has, integer, list, string};
+pub use blunders::{play_with_blunders, worst_placement};
 pub use bot::{Bot, write_rogue_bot};
 pub use commands::{advance, command, input, inputs, ranked_game, top_out};
 pub use home::Home;

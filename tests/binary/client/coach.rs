@@ -1,0 +1,114 @@
+//! Tests of the coach's screens: reviews, drills, hints, progress and the list of replays.
+
+use serde_json::json;
+
+use crate::support::key::{BACKSPACE, DOWN, ENTER, ESCAPE, LEFT, RIGHT, SPACE};
+use crate::support::*;
+
+/// Records a game of the user's in which pieces 9 and 31 are blunders.
+fn record_blunders(home: &Home) {
+    let mut engine = home.engine();
+    engine.call(json!({"type": "new_game", "seed": 3, "record": true, "player": "tester"}));
+    play_with_blunders(&mut engine, &mut Bot::new(home, 9), 40, &[9, 31]);
+}
+
+#[test]
+fn the_results_lead_to_every_screen_of_the_coach_and_back() {
+    let home = Home::new();
+    let mut pty = home.play("--seed 1");
+    pty.top_out().see("GAME OVER").see("c review").see("s progress d drills l replays");
+
+    pty.keys("s").see("PROGRESS 1 of 1").see("tester: endless, modern, unofficial").see("1 attempt,");
+    pty.keys(ESCAPE).see("GAME OVER").keys("d").see("None is due today");
+    pty.keys(ESCAPE).see("GAME OVER").keys("l").see("REPLAYS").see("endless, modern tester");
+    pty.keys("c").see("PLAYED").see("BETTER").see("Blunder").see("new drill");
+    pty.keys(ESCAPE).see("REPLAYS").keys(ESCAPE).see("GAME OVER");
+
+    pty.keys("v").see("take over").keys("c").see("PLAYED").keys(ESCAPE).see("take over");
+    pty.keys(ESCAPE).see("GAME OVER").keys(ESCAPE).see("due").choose("Coach").see("Review the last game");
+    pty.quit();
+}
+
+#[test]
+fn a_review_goes_from_mistake_to_mistake_and_a_retry_comes_back() {
+    let home = Home::new();
+    record_blunders(&home);
+    let mut pty = home.terminal("exec minoline review");
+    pty.see("tester, endless, for points").see("Blunder").see("Better: ");
+
+    pty.keys("\x1b[H").see("Piece 1 of 40").see_no("PLAYED").see("NEXT");
+    pty.keys(SPACE).see("Piece 9 of 40 ").see("PLAYED");
+    pty.keys(DOWN).see("Piece 10 of 40").keys(LEFT).see("Piece 9 of 40 ");
+    pty.keys("\x1b[F").see("Piece 40 of 40").keys(RIGHT).see("Piece 9 of 40 ");
+
+    pty.keys("t").see("PIECES 8").keys("b").see("(best for points)");
+    pty.keys("p").choose("Back to the review").see("Piece 9 of 40 ").see("PLAYED");
+    pty.resize(40, 23).see_no("PLAYED").see("BETTER").see("Blunder");
+    pty.resize(80, 24).keys("a").see("for lines");
+    assert!(pty.keys(ESCAPE).end().success());
+}
+
+#[test]
+fn a_drill_is_played_with_the_games_keys_and_judged() {
+    let home = Home::new();
+    record_blunders(&home);
+    let mut pty = home.terminal("exec minoline review");
+    pty.see("2 new drills").keys("d").see("Drill 1 of 2").see("Find a good move");
+
+    let mut engine = home.engine();
+    let drill = engine.call(command("drills"))["drills"][0].take();
+    let mut start = drill["options"].clone();
+    start["type"] = json!("new_game");
+    engine.call(start);
+    let worst = worst_placement(&mut engine);
+    let paths = engine.call(json!({"type": "placements", "paths": true}));
+    let wrong = list(&paths["moves"]).iter().find(|found| found["cells"] == worst["cells"]).unwrap();
+    let right = engine.call(json!({"type": "hint", "aim": drill["aim"]}))["best"]["moves"][0].take();
+
+    pty.keys(&key::for_path(&wrong["path"])).see("NOT YET").see("PLAYED").see("comes back on another day");
+    pty.keys("t").see("Drill 1 of 2").keys(&key::for_path(&right["path"])).see("GOOD MOVE");
+    pty.keys(ENTER).see("Drill 2 of 2").keys("p").choose("Leave the drills").see("REVIEW");
+    assert_eq!(engine.call(command("drills"))["due"], 1);
+}
+
+#[test]
+fn only_practice_has_a_key_for_the_best_move() {
+    let home = Home::new();
+    let mut pty = home.play("--position 'LLLJJJ____' --queue IOSZTL");
+    pty.keys("b").see("I: → x3, Space (best for attack)").see("I I I I");
+    pty.keys("bb").see_no("best for").quit();
+
+    home.play("--mode sprint").keys("b").see("Only practice with no goal has hints");
+}
+
+#[test]
+fn a_spectator_sees_the_best_move_but_not_in_a_match() {
+    let home = Home::new();
+    let _daemon = home.serve();
+    let mut player = home.connect();
+    player.call(json!({"type": "new_game", "setup": {"queue": "IOSZTL", "board": {"0": "LLLJJJ...."}}}));
+
+    let mut lines = Peer::spawn(home.command("exec minoline watch --coach --json"));
+    let advice = lines.read_until(|message| message["type"] == "advice");
+    assert_eq!(advice["best"]["moves"][0]["cells"], json!([[6, 0], [7, 0], [8, 0], [9, 0]]));
+
+    let mut pty = home.terminal("exec minoline watch --coach");
+    pty.see("Coach: I (best for points)").keys("b").see_no("Coach").keys("b").see("Coach: I");
+    player.call(command("close"));
+    player.call(json!({"type": "new_match", "opponent": "bob"}));
+    pty.see("no help during a match");
+}
+
+#[test]
+fn the_list_keeps_and_deletes_replays() {
+    let home = Home::new();
+    finished_game(&home);
+    home.write("replays/broken\x1b[31m.jsonl", "nonsense");
+    let mut pty = home.terminal("exec minoline");
+    pty.choose("Coach").see("COACH").choose("Replays").see("REPLAYS").see("unreadable");
+
+    pty.select("endless").see("as long as its high score").keys(SPACE).see("kept until you delete it");
+    pty.select("broken").keys(BACKSPACE).see("again to delete it").keys(BACKSPACE).see("1 of 1.");
+    assert!(!pty.has_written("broken\x1b"));
+    assert!(matches!(&home.list("replays")[..], [only] if only.starts_with("kept-")));
+}
