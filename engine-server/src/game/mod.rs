@@ -32,13 +32,13 @@ mod unplayable;
 mod versus;
 
 pub use board::{Board, FULL_ROW, Field, Outline, Piece, ROWS, Size, WIDTH, set_bits};
-pub use board::{Shape, distinct_shapes};
+pub use board::{Features, Shape, Survey, distinct_shapes};
 pub use clear::{Clear, Streak};
 pub use description::Description;
 pub use movegen::{Falling, Fault, Paths, Physics, Placement, find_placements, perft};
 #[cfg(test)]
 pub use play::InvalidEdit;
-pub use play::{Edit, Event, Game, Outcome, PaintedCell, QuadPlay, Tally, TooFarApart};
+pub use play::{Edit, Event, Forecast, Game, Outcome, PaintedCell, QuadPlay, Tally, TooFarApart};
 pub use queue::Randomizer;
 pub use random::Random;
 pub use round::{Round, Step};

@@ -13,7 +13,7 @@ use super::history::take_in;
 use super::long::run_long;
 use super::persist::persist;
 use crate::budget::Budget;
-use crate::session::{FinishedJob, Job, Persist, Persisted, Refusal, Stage, Think, Thought};
+use crate::session::{Fetched, FinishedJob, Job, Persist, Persisted, Refusal, Stage, Storage, Think, Thought};
 use crate::store::{Disk, Pruner, Store, StoreError};
 
 #[derive(Clone)]
@@ -56,6 +56,11 @@ impl JobRunner {
                 let plan =
                     if wish.has_lapsed() { None } else { catch_unwind(AssertUnwindSafe(|| question.think())).ok() };
                 FinishedJob::Thought(room, Box::new(Thought { plan, wish, waiting }))
+            }
+            Job::Batch(reply_to, work, open_files) => {
+                let storage = Storage { persist: &|work| self.persist(work), open_files: &open_files };
+                let worked = catch_unwind(AssertUnwindSafe(|| Fetched::Batch(Box::new(work.run(storage)))));
+                FinishedJob::Fetched(reply_to, worked.map_err(|_| Refusal::Fault))
             }
             Job::Fetch(reply_to, wanted) => {
                 let fetched = catch_unwind(AssertUnwindSafe(|| fetch(wanted, &self.store, &self.budget)));

@@ -25,6 +25,8 @@ const LISTING_THREADS: usize = 8;
 const LOADING_THREADS: usize = 2;
 /// A bot's search takes a core and a few megabytes.
 const THINKING_THREADS: usize = 4;
+/// Each batch that is being stepped may take every core.
+const STEPPING_THREADS: usize = 4;
 /// How long a stopping engine waits for pruning, which the next engine can do as well.
 const PRUNING_GRACE: Duration = Duration::from_millis(250);
 
@@ -64,6 +66,8 @@ enum Queue {
     Lists,
     /// These think for the bots that play against this connection, so many of them slow only each other.
     Thinking(PeerId),
+    /// These work on the batch of this connection.
+    Batch(PeerId),
     /// This job may take any time, and has a thread to itself.
     Long(JobNumber),
     /// This job needs nothing that another does.
@@ -77,6 +81,7 @@ pub struct Workers {
     loading: Pool<Queue>,
     searching: Pool<Queue>,
     thinking: Pool<Queue>,
+    stepping: Pool<Queue>,
     wake_loop: Arc<dyn Fn() + Send + Sync>,
     results: Sender<(JobNumber, FinishedJob)>,
     finished: Receiver<(JobNumber, FinishedJob)>,
@@ -100,6 +105,7 @@ impl Workers {
             loading: Pool::yielding(LOADING_THREADS),
             searching: Pool::yielding(MAX_LONG_JOBS),
             thinking: Pool::yielding(THINKING_THREADS),
+            stepping: Pool::yielding(STEPPING_THREADS),
             wake_loop: Arc::new(wake_loop),
             results,
             finished,
@@ -163,6 +169,7 @@ impl Workers {
             Queue::Pruning | Queue::Saves | Queue::Lists => &self.listing,
             Queue::Long(_) => &self.searching,
             Queue::Thinking(_) => &self.thinking,
+            Queue::Batch(_) => &self.stepping,
         }
     }
 
@@ -209,6 +216,7 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Persist(_, work) if writes_whole_replay(work) => Queue::WholeReplays,
         Job::Persist(..) => Queue::Alone(number),
         Job::Long(_) => Queue::Long(number),
+        Job::Batch(reply_to, ..) => Queue::Batch(reply_to.peer),
         Job::Think(think) => Queue::Thinking(think.opponent),
         Job::Fetch(_, Fetch::Scores(_)) => Queue::Scores,
         Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,

@@ -112,6 +112,7 @@ impl Session {
             self.departing.insert(peer);
             return;
         }
+        commands::end_batch(&mut self.parts, peer);
         let rooms = self.parts.peers.remove(peer);
         self.do_slice(Chore::Disconnect { peer, rooms });
     }

@@ -11,6 +11,7 @@ use minoline_protocol::types::{Aim, Best, Clock, GameId, JobId, PeerId};
 use serde_json::Value;
 
 use super::agenda::{Play, Thought};
+use super::batch::{Work, Worked};
 use super::bot_seat::{Question, Wish};
 use super::ids::{ReplyTo, RoomId};
 use super::output::ListedGame;
@@ -21,6 +22,7 @@ use crate::formats::history::Record;
 use crate::formats::replay::Naming;
 use crate::formats::scores::ScoreList;
 use crate::game::{Game, Measure, Round};
+use crate::open_files::OpenFiles;
 use crate::solver::{Problem, Wanted};
 use crate::store::ReplayFile;
 
@@ -29,6 +31,8 @@ pub enum Job {
     Persist(RoomId, Box<Persist>),
     /// The peer's next command waits until this is done.
     Fetch(ReplyTo, Fetch),
+    /// The same, and its result is fetched too. A batch that is recorded keeps files open.
+    Batch(ReplyTo, Box<Work>, OpenFiles),
     /// This may take any time, and can be stopped.
     Long(LongJob),
     /// The room goes on meanwhile, unless its clock is manual.
@@ -271,6 +275,7 @@ impl GameFilter {
 pub enum Fetched {
     /// The reply itself.
     Reply(Message),
+    Batch(Box<Worked>),
     SpeltOut {
         asked: Box<NewGame>,
         options: Box<NewGame>,

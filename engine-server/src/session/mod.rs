@@ -4,6 +4,7 @@
 mod agenda;
 mod api;
 mod backlog;
+mod batch;
 mod bot_seat;
 mod commands;
 mod convert;
@@ -25,6 +26,7 @@ mod timers;
 
 pub use agenda::Thought;
 pub use api::{Session, Settings};
+pub use batch::Storage;
 pub use commands::may_rank;
 pub use convert::{check_options, matching_placement, parse_queue, solo_round};
 pub use job::{

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use minoline_protocol::messages::{self, Envelope, GamesChanged, Message};
 use minoline_protocol::types::{GameId, PeerId};
 
+use super::batch::Batch;
 use super::ids::{ReplyTo, RoomId};
 use super::output::{Broadcast, Output};
 use super::refusal::Refusal;
@@ -40,6 +41,10 @@ struct Peer {
     upload: Option<Box<Loader>>,
     /// The room of the replay that it opened last, which may since have been closed.
     open_replay: Option<RoomId>,
+    /// Its batch, unless a job has that.
+    batch: Option<Box<Batch>>,
+    /// The room that shows the first game of its batch.
+    showcase: Option<RoomId>,
     charge: Charge,
 }
 
@@ -66,6 +71,8 @@ impl Peers {
             missed: BTreeSet::new(),
             upload: None,
             open_replay: None,
+            batch: None,
+            showcase: None,
             charge: budget.empty_charge(),
         };
         self.all.insert(id, peer);
@@ -136,6 +143,26 @@ impl Peers {
     pub fn set_open_replay(&mut self, id: PeerId, room: RoomId) {
         if let Some(peer) = self.all.get_mut(&id) {
             peer.open_replay = Some(room);
+        }
+    }
+
+    pub fn take_batch(&mut self, id: PeerId) -> Option<Box<Batch>> {
+        self.all.get_mut(&id)?.batch.take()
+    }
+
+    pub fn keep_batch(&mut self, id: PeerId, batch: Box<Batch>) {
+        if let Some(peer) = self.all.get_mut(&id) {
+            peer.batch = Some(batch);
+        }
+    }
+
+    pub fn showcase(&self, id: PeerId) -> Option<RoomId> {
+        self.all.get(&id)?.showcase
+    }
+
+    pub fn set_showcase(&mut self, id: PeerId, room: Option<RoomId>) {
+        if let Some(peer) = self.all.get_mut(&id) {
+            peer.showcase = room;
         }
     }
 

@@ -80,6 +80,12 @@ pub enum Refusal {
     Hidden,
     #[error("a match of `version` 1 cannot be saved or forked until it is over; leave out `version`")]
     HiddenInVersion1,
+    #[error("this connection has no batch; send `new_batch` first")]
+    NoBatch,
+    #[error("{0}")]
+    BadBatch(String),
+    #[error("a step of so many bots at this level would take too long; lower the `count` or the `level`")]
+    TooManyBots,
     #[error("this game is no replay; open one with `open_replay`")]
     NoPlayback,
     #[error("there is no drill called {0}; `drills` lists those that are due")]
@@ -140,7 +146,9 @@ impl Refusal {
             Self::Unreachable(_) => "unreachable",
             Self::Hidden | Self::HiddenInVersion1 => "hidden",
             Self::NoDrill(_) => "no_drill",
-            Self::TooLongToReview(_) => "limit",
+            Self::NoBatch => "no_batch",
+            Self::BadBatch(_) => "bad_batch",
+            Self::TooLongToReview(_) | Self::TooManyBots => "limit",
             Self::NoPlayback | Self::NotAllowed(_) | Self::Unplayable(_) | Self::TooFarApart(_) => "not_allowed",
             Self::Mismatch(_) => "mismatch",
             Self::TooLongForBot | Self::TooManyGames(_) | Self::OverBudget(_) | Self::TooManyFiles(_) => "limit",

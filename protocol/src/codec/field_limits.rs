@@ -29,6 +29,10 @@ pub const MAX_SOLVE_QUEUES: u64 = 5_000_000;
 pub const MAX_SOLUTIONS: u64 = 100;
 pub const MAX_FAILURES: u64 = 10_000;
 
+/// A batch has this many games, and may list this many moves of each.
+pub const BATCH_COUNTS: RangeInclusive<u64> = 1..=65_536;
+pub const BATCH_MOVES: RangeInclusive<u64> = 1..=256;
+
 /// `review` takes games of at most this many pieces.
 pub const MAX_REVIEW_PIECES: usize = 20_000;
 

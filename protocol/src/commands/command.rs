@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::batch::{CloseBatch, NewBatch, PeekBatch, StepBatch};
 use super::catalog::{Catalog, Describe, ReadGame};
 use super::coach::{Answer, Drills, Hint, Review};
 use super::handling::Handling;
@@ -107,6 +108,10 @@ commands! {
     "fork" => Fork(Fork) -> Snapshot(Snapshot),
     "save" => Save(Save) -> Saved(Saved),
     "load" => Load(Load) -> Snapshot(Snapshot),
+    "new_batch" => NewBatch(NewBatch) -> Batch(Batch),
+    "step_batch" => StepBatch(StepBatch) -> Stepped(Stepped),
+    "peek_batch" => PeekBatch(PeekBatch) -> Peeked(Peeked),
+    "close_batch" => CloseBatch(CloseBatch) -> Ok(Done),
     "decode_fumen" => DecodeFumen(DecodeFumen) -> Pages(Pages),
     "encode_fumen" => EncodeFumen(EncodeFumen) -> Fumen(Fumen),
     "read_position" => ReadPosition(ReadPosition) -> Position(Position),

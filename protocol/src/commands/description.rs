@@ -81,6 +81,10 @@ all_optional! {
         pub keep_combo: Option<bool>,
         /// Deal a piece again, and do not lock it, if it is a finesse fault.
         pub take_back_faults: Option<bool>,
+        /// Placements are straight drops from above the stack.
+        pub drops_only: Option<bool>,
+        /// No placement has a cell above the field, and the game ends when none is left.
+        pub ceiling: Option<bool>,
         /// An attack waits this long before it can enter. The default is 500.
         pub garbage_delay_ms: Option<u64>,
         /// At most this many lines of attacks enter with one lock, and the rest wait.

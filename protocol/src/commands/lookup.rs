@@ -15,6 +15,8 @@ all_optional! {
         pub paths: bool,
         /// Give each move its `result`.
         pub results: bool,
+        /// Give each move its `features`, `points` and `attack`.
+        pub features: bool,
     }
 
     /// Asks for the game as one JSON value.

@@ -8,6 +8,7 @@
 //! sprint.seed = Some(7);
 //! ```
 
+mod batch;
 mod catalog;
 mod coach;
 mod command;
@@ -23,6 +24,7 @@ mod solve;
 mod start;
 mod struct_macro;
 
+pub use batch::{Autoreset, CloseBatch, Control, Episode, NewBatch, Observed, PeekBatch, Reward, StepBatch};
 pub use catalog::{Catalog, Describe, ReadGame};
 pub use coach::{Answer, Drills, Hint, Review};
 pub use command::{Call, Command, Request};

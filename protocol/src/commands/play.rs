@@ -28,6 +28,8 @@ all_optional! {
         pub paths: bool,
         /// Give each of those moves its `result`.
         pub results: bool,
+        /// Give each of those moves its `features`, `points` and `attack`.
+        pub features: bool,
     }
 
     /// Stops the clock and lets every key go.

@@ -62,6 +62,35 @@ message_structs! {
         /// The game afterwards, if `results` was asked for.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub result: Option<PlacementResult>,
+        /// The stack afterwards in figures, if `features` was asked for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub features: Option<Features>,
+        /// The points that it earns, if `features` was asked for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub points: Option<u64>,
+        /// The lines of garbage that it is worth before cancelling, if `features` was asked for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub attack: Option<u64>,
+    }
+
+    /// The features of Thiery and Scherrer, taken after lines clear. Cells above the field count as empty.
+    pub struct Features {
+        /// The middle of the piece's rows.
+        pub landing_height: f64,
+        /// The lines cleared, times the piece's own cells in them.
+        pub eroded_cells: u64,
+        /// How often filled and empty cells meet along the rows. The walls count as filled.
+        pub row_transitions: u64,
+        /// The same along the columns. The floor counts as filled.
+        pub column_transitions: u64,
+        /// Empty cells with a filled one somewhere above them.
+        pub holes: u64,
+        /// Each empty cell between two filled ones counts one, and one more for each in the empty run below it.
+        pub wells: u64,
+        /// Filled cells with a hole somewhere below them.
+        pub hole_depth: u64,
+        /// Rows that have a hole.
+        pub rows_with_holes: u64,
     }
 
     /// The game just after a placement, without pending garbage.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::batch::{Batch, Peeked, Stepped};
 use super::catalog::{Catalog, Description};
 use super::coach::{Advice, Drills, Reviewed, Verdict};
 use super::game::{Closed, Delta, Placements, Saved, Snapshot};
@@ -56,6 +57,9 @@ pub enum Message {
     Delta(Delta),
     Placements(Placements),
     Saved(Saved),
+    Batch(Batch),
+    Stepped(Stepped),
+    Peeked(Peeked),
     Pages(Pages),
     Fumen(Fumen),
     Position(Position),

@@ -1,5 +1,6 @@
 //! What the engine sends: one reply to each command, and pushes in between.
 
+mod batch;
 mod catalog;
 mod coach;
 mod event;
@@ -13,10 +14,11 @@ mod position;
 mod solve;
 mod struct_macro;
 
+pub use batch::{Array, Batch, Peeked, Stepped};
 pub use catalog::{Catalog, CatalogEntry, Description};
 pub use coach::{Advice, Drill, Drills, Line, Mistake, Reviewed, Verdict};
 pub use event::{Attack, Bell, Blocked, Clear, Event, GameOver, Garbage, LevelUp, Lock, TakenBack};
-pub use game::{Closed, Delta, Placement, PlacementResult, Placements, Saved, Snapshot};
+pub use game::{Closed, Delta, Features, Placement, PlacementResult, Placements, Saved, Snapshot};
 pub use hello::{BotLevel, Hello, ModeDetails, RuleDetails};
 pub use history::{ChartPoint, History, PastGame, ReplayResult, Replays, Statistics, StoredReplay, Summary};
 pub use lessons::{Lesson, Lessons};

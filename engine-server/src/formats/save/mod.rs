@@ -2,6 +2,7 @@
 
 mod checksum;
 mod envelope;
+mod episode;
 mod error;
 #[cfg(test)]
 mod extension_tests;
@@ -18,5 +19,6 @@ mod unreachable_tests;
 mod v1;
 mod v2;
 
+pub use episode::{EpisodeCounts, read_episode, write_episode};
 pub use error::SaveError;
 pub use round::{read_round, write_round};

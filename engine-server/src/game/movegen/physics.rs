@@ -20,6 +20,9 @@ pub struct Physics {
     pub spins: bool,
     /// Whether a piece falls to the ground after every move.
     pub instant_fall: bool,
+    pub drops_only: bool,
+    /// If there is one, no placement has a cell in this row or above it.
+    pub first_closed_row: Option<i8>,
 }
 
 impl Physics {
@@ -37,6 +40,8 @@ impl Physics {
             locks_by_itself: true,
             spins: rules.has_bonuses(),
             instant_fall: false,
+            drops_only: rules.drops_only,
+            first_closed_row: rules.stays_in_field.then_some(rules.size.height),
         }
     }
 
@@ -51,6 +56,10 @@ impl Physics {
             Turn::CounterClockwise => self.counter_clockwise,
             Turn::Half => self.half_turns,
         }
+    }
+
+    pub fn is_in_closed_row(&self, piece: Piece) -> bool {
+        self.first_closed_row.is_some_and(|row| piece.top() >= row)
     }
 
     /// Whether a piece is above the row that it appears in, under rules that know no such place.

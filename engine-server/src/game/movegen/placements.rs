@@ -1,12 +1,12 @@
 //! Every way in which one piece can lock.
 
-use minoline_protocol::types::Spin;
+use minoline_protocol::types::{Kind, Orientation, Spin};
 
 use super::falling::Falling;
 use super::landings::find_landings;
 use super::paths::Paths;
 use super::physics::Physics;
-use crate::game::board::{Field, Piece};
+use crate::game::board::{Field, Piece, ROWS, Shape, distinct_shapes};
 
 /// A whole move. The order of the fields decides the order of a list of placements, which the protocol promises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,9 +24,39 @@ impl Placement {
     }
 }
 
-/// Returns the placements that keys can reach from `start`, in no particular order and with no hold.
+/// Few pieces have more placements than this.
+const USUAL_PLACEMENTS: usize = 40;
+
+/// Returns the placements of the piece `start`, in no particular order and with no hold.
 pub fn find_placements(field: &Field, start: Falling, physics: &Physics) -> Vec<Placement> {
-    let mut placements = Vec::new();
+    let mut placements = if physics.drops_only {
+        straight_drops(field, start.piece.kind)
+    } else {
+        reached_by_keys(field, start, physics)
+    };
+    if physics.first_closed_row.is_some() {
+        placements.retain(|placement| !physics.is_in_closed_row(placement.piece));
+    }
+    placements
+}
+
+fn straight_drops(field: &Field, kind: Kind) -> Vec<Placement> {
+    let mut placements = Vec::with_capacity(USUAL_PLACEMENTS);
+    for orientation in Orientation::ALL.into_iter().take(distinct_shapes(kind)) {
+        let shape = Shape::of(kind, orientation);
+        let bottom = field.height().min(ROWS - shape.height);
+        for left in 0..=field.width() - shape.width {
+            let above = Piece { kind, orientation, x: left - shape.left, y: bottom - shape.bottom };
+            if field.fits(above) {
+                placements.push(Placement { hold: false, piece: field.landing(above), spin: Spin::None });
+            }
+        }
+    }
+    placements
+}
+
+fn reached_by_keys(field: &Field, start: Falling, physics: &Physics) -> Vec<Placement> {
+    let mut placements = Vec::with_capacity(USUAL_PLACEMENTS);
     let most_moves = find_landings(field, &start, physics, |landings| {
         for piece in landings.pieces() {
             placements.push(Placement { hold: false, piece, spin: landings.spin() });

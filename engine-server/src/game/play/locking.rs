@@ -57,7 +57,7 @@ impl Game {
             self.end(Outcome::Missed);
         } else if self.has_reached_goal(&clear) {
             self.end(Outcome::Goal);
-        } else if piece.bottom() >= self.rules().size.height {
+        } else if piece.bottom() >= self.rules().size.height || self.physics().is_in_closed_row(piece) {
             self.end(Outcome::LockOut);
         } else if overflowed {
             self.end(Outcome::TopOut);

@@ -30,4 +30,5 @@ pub use history::{Detours, MAX_UNDO_DEPTH};
 pub use locking::LINES_PER_SPLIT;
 pub use parts::Parts;
 pub use phase::{Outcome, Phase};
+pub use placing::Forecast;
 pub use position::{Position, QuadPlay, Tally};

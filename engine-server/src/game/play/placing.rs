@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use minoline_protocol::types::Action;
+use minoline_protocol::types::{Action, Spin};
 
 use super::game::Game;
 use super::locking::Arrival;
 use super::phase::Phase;
+use crate::game::board::Field;
+use crate::game::clear::Clear;
 use crate::game::movegen::{Falling, Paths, Placement, find_placements};
 use crate::game::time::frame_at;
 
@@ -14,6 +16,16 @@ use crate::game::time::frame_at;
 /// randomizer would fall into a short cycle. So each placement skips a number of frames that varies.
 const MIN_SKIPPED_FRAMES: u64 = 60;
 const SKIPPED_FRAMES_CYCLE: u64 = 59;
+
+/// What a placement would do, as far as that is known without playing on.
+#[derive(Clone, Copy)]
+pub struct Forecast {
+    pub field: Field,
+    /// Bit y is set if row y clears.
+    pub cleared: u64,
+    pub points: u64,
+    pub attack: u64,
+}
 
 impl Game {
     /// Returns every place where the piece in play can lock, and then those of the piece that a hold would bring.
@@ -52,6 +64,27 @@ impl Game {
             Some(path)
         };
         placements.iter().map(path_to).collect()
+    }
+
+    /// This is many times as fast as `after`. The placement must be one of the game's `placements`.
+    pub fn forecast(&self, placement: Placement) -> Forecast {
+        let mut field = *self.field();
+        let cleared = field.lock(placement.piece);
+        let (lines, spin) = (cleared.count_ones() as usize, placement.spin);
+        if lines == 0 && spin == Spin::None {
+            return Forecast { field, cleared, points: 0, attack: 0 };
+        }
+
+        let tally = &self.position.tally;
+        let mut clear = Clear { lines, spin, ..Clear::default() };
+        if self.rules().has_bonuses() {
+            let mut streak = tally.streak;
+            clear = streak.judge(lines, spin, field.is_empty());
+        }
+        let scoring = self.rules().scoring;
+        let points = scoring.points(&clear, self.level(), self.description.level(tally.lines + lines as u64));
+        let points = points.min(scoring.max_score().saturating_sub(tally.score));
+        Forecast { field, cleared, points, attack: self.attack_of(&clear) }
     }
 
     /// Returns the game as it would be after one of its `placements`, with the next piece in play.

@@ -4,6 +4,7 @@ use minoline_protocol::types::{Action, Kind};
 
 use super::game::Game;
 use super::phase::{Outcome, Phase};
+use crate::game::board::MAX_PIECE_HEIGHT;
 use crate::game::movegen::{Effort, Falling};
 use crate::game::time::frame_at;
 use crate::game::timing::TurnAndHold;
@@ -26,6 +27,16 @@ impl Game {
             kind = incoming;
         }
         self.spawn(kind, initial.turn);
+        if self.has_no_room_in_field() {
+            self.end(Outcome::BlockOut);
+        }
+    }
+
+    fn has_no_room_in_field(&self) -> bool {
+        let rules = self.rules();
+        // On a lower stack even an upright I stays in the field, so no search is needed.
+        let is_near_top = self.field().height() + MAX_PIECE_HEIGHT as i8 > rules.size.height;
+        rules.stays_in_field && is_near_top && self.movable_piece().is_some() && self.placements().is_empty()
     }
 
     /// The held piece follows the last of a finite queue.

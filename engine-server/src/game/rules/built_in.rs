@@ -35,6 +35,8 @@ impl Rules {
             spawn: Spawn { orientation: Orientation::North, x: 4, y: 20 },
             ceiling: ROWS,
             top_out: TopOut::AboveField,
+            drops_only: false,
+            stays_in_field: false,
             locking: Locking::AfterDelay,
             lock_delay_ms: 500,
             move_resets: 15,

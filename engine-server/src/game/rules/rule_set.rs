@@ -33,6 +33,10 @@ pub struct Rules {
     /// Cells can lock in the rows below this one. It is at most `ROWS`.
     pub ceiling: i8,
     pub top_out: TopOut,
+    /// Whether placements are straight drops from above the stack, wherever keys could take the piece.
+    pub drops_only: bool,
+    /// Whether every cell of a piece must lock in the visible rows.
+    pub stays_in_field: bool,
 
     pub locking: Locking,
     /// Under `Locking::AfterDelay`, a piece locks when it has rested in one place for this long.

@@ -7,5 +7,5 @@ mod plan;
 mod rehearsal;
 mod seated;
 
-pub use plan::{Plan, Question};
+pub use plan::{Plan, Question, first_possible};
 pub use seated::{BOT_SEAT, SeatedBot, Wish};

@@ -75,7 +75,7 @@ impl Plan {
 }
 
 /// Returns the first of `moves` that the piece can still make. If there is none, any placement has to do.
-fn first_possible(moves: &[Placement], game: &Game) -> Option<Placement> {
+pub fn first_possible(moves: &[Placement], game: &Game) -> Option<Placement> {
     let possible = game.placements();
     let as_possible = |wanted: &Placement| possible.iter().find(|placement| placement.locks_like(wanted));
     moves.iter().find_map(as_possible).or(possible.first()).copied()

@@ -4,8 +4,9 @@ use minoline_protocol::commands::{Command, Request};
 use minoline_protocol::messages::{Hello, Message};
 use minoline_protocol::types::GameId;
 
-use super::{coaching, history, listing, matches, positions, solo, solving, stored};
+use super::{batches, coaching, history, listing, matches, positions, solo, solving, stored};
 use crate::session::agenda::Task;
+use crate::session::batch::Order;
 use crate::session::ids::ReplyTo;
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
@@ -19,6 +20,11 @@ pub fn dispatch(parts: &mut Parts, hello: &Hello, reply_to: &ReplyTo, request: R
         Command::NewGame(asked) => solo::new_game(parts, reply_to, asked)?,
         Command::NewMatch(asked) => matches::new_match(parts, reply_to, asked)?,
         Command::JoinMatch(asked) => matches::join_match(parts, reply_to, &asked)?,
+
+        Command::NewBatch(asked) => batches::new_batch(parts, reply_to, asked)?,
+        Command::StepBatch(asked) => batches::order(parts, reply_to, Order::Step(asked))?,
+        Command::PeekBatch(asked) => batches::order(parts, reply_to, Order::Peek(asked))?,
+        Command::CloseBatch(_) => batches::close_batch(parts, reply_to),
 
         Command::DecodeFumen(asked) => positions::decode_fumen(parts, reply_to, asked)?,
         Command::ReadPosition(asked) => positions::read_position(parts, reply_to, asked)?,

@@ -30,7 +30,7 @@ fn run(parts: &mut Parts, at: SeatRef, reply_to: &ReplyTo, command: Command) -> 
             parts.peers.reply(reply_to, Message::Snapshot(room.feed().snapshot(at.seat)));
         }
         Command::Placements(asked) => {
-            let details = MoveDetails { paths: asked.paths, results: asked.results };
+            let details = MoveDetails { paths: asked.paths, results: asked.results, features: asked.features };
             parts.peers.reply(reply_to, placements(room, at, details)?);
         }
         Command::EncodeFumen(_) => parts.peers.reply(reply_to, positions::encode_fumen(room, at)),

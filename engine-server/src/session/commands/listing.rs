@@ -68,7 +68,7 @@ fn listed_game(room: &Room, seat: usize) -> Option<ListedGame> {
         status: room.feed().state(seat)?.status,
         clock: room.clock(),
         owner: room.seats().owner(seat),
-        r#match: room.versus().map(|_| room.id().as_match()),
+        r#match: (room.seats().count() == 2 && !room.is_replay()).then(|| room.id().as_match()),
         is_custom_match: room.versus().is_some_and(Versus::is_custom),
         is_replay: room.is_replay(),
     })

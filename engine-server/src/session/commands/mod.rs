@@ -1,5 +1,6 @@
 //! What each command and each task does. These are functions on the session's parts, and keep no data.
 
+mod batches;
 mod chores;
 mod coaching;
 mod copies;
@@ -17,6 +18,7 @@ mod solving;
 mod stored;
 mod thinking;
 
+pub use batches::end_batch;
 pub use chores::do_slice;
 pub use dispatch::dispatch;
 pub use in_room::run_in_room;

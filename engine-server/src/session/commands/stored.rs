@@ -5,7 +5,7 @@ use minoline_protocol::types::Clock;
 use serde_json::Value;
 
 use super::lifecycle::{CurrentGame, acknowledge, open_room};
-use super::{copies, solo};
+use super::{batches, copies, solo};
 use crate::budget::{Budget, Charge, Need};
 use crate::formats::game_file;
 use crate::formats::modes::{self, ModeFile};
@@ -174,6 +174,7 @@ pub fn finish_job(parts: &mut Parts, job: FinishedJob) {
 fn answer(parts: &mut Parts, reply_to: &ReplyTo, fetched: Fetched) -> Result<(), Refusal> {
     match fetched {
         Fetched::Reply(message) => parts.reply_if_affordable(reply_to, message)?,
+        Fetched::Batch(worked) => batches::finish_work(parts, reply_to, *worked),
         Fetched::SpeltOut { asked, options } => solo::start(parts, reply_to, &asked, &options)?,
         Fetched::Continued(continued) => solo::continue_loaded(parts, reply_to, *continued)?,
         Fetched::Replay(replay, name) => show_replay(parts, reply_to, *replay, name)?,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use minoline_protocol::codec::{MAX_COUNTDOWN_MS, MAX_REASON};
-use minoline_protocol::commands::{Command, Input};
+use minoline_protocol::commands::{Command, Input, Place};
 use minoline_protocol::text::printable;
 use minoline_protocol::types::{Action, Clock};
 
@@ -66,8 +66,9 @@ impl GameCommand {
             Command::Place(place) => {
                 check_running(game)?;
                 converted.step = Some(Step::Place(placement::resolve(game, &place)?));
-                if place.placements || place.paths || place.results {
-                    converted.moves = Some(MoveDetails { paths: place.paths, results: place.results });
+                let Place { placements, paths, results, features, .. } = place;
+                if placements || paths || results || features {
+                    converted.moves = Some(MoveDetails { paths, results, features });
                 }
             }
             Command::Edit(asked) => return Self::change_of_position(game, edit::edit(game, asked)),

@@ -55,6 +55,12 @@ fn override_controls(description: &mut Description, overrides: &Overrides) {
     if let Some(undo) = overrides.undo {
         description.mode.undo = undo;
     }
+    if let Some(drops_only) = overrides.drops_only {
+        description.rules.drops_only = drops_only;
+    }
+    if let Some(ceiling) = overrides.ceiling {
+        description.rules.stays_in_field = ceiling;
+    }
     description.ghost = overrides.ghost;
 }
 

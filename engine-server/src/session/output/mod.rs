@@ -14,7 +14,7 @@ pub use delivery::{Broadcast, OUTPUT_LIMIT, Output};
 pub use feed::Feed;
 pub use finesse::show_keys;
 pub use list::{ListedGame, games_message};
-pub use placements::{MoveDetails, list_placements, placement_message};
+pub use placements::{MoveDetails, describe_placements, list_placements, placement_message};
 pub use size::{LARGE_MESSAGE_BYTES, rough_size};
 pub use state::{allowed_actions, game_state};
 pub use stats::add_to_totals;

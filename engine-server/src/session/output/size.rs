@@ -10,6 +10,10 @@ pub fn rough_size(message: &Message) -> usize {
     match message {
         Message::Delta(delta) => 40 * delta.events.len() + delta.moves.as_deref().map_or(0, size_of_moves),
         Message::Placements(placements) => size_of_moves(&placements.moves),
+        Message::Stepped(stepped) => {
+            let arrays = stepped.arrays.values().chain(stepped.final_arrays.iter().flat_map(|arrays| arrays.values()));
+            arrays.map(|array| array.data.len()).sum()
+        }
         Message::Pages(fumen) => fumen.pages.iter().map(size_of_page).sum(),
         Message::Solved(solved) => 4000 * solved.solutions.len() + 20 * solved.failures.len(),
         Message::Reviewed(review) => 1000 * review.mistakes.len() + 8 * review.losses.len(),

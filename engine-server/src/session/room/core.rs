@@ -201,6 +201,11 @@ impl Room {
         playback.apply(&mut self.round, seat, command)
     }
 
+    /// Puts another round into a showcase.
+    pub fn show(&mut self, round: Round) {
+        self.round = round;
+    }
+
     /// Takes a step on a player's behalf, unless the round is over.
     pub fn impose(&mut self, seat: usize, step: Step) {
         if !self.round.is_over() {
@@ -215,6 +220,7 @@ impl Room {
         match &mut self.role {
             Role::Replay(playback) => playback.pass(&mut self.round, elapsed_ms),
             Role::Match(versus) if versus.is_waiting() => {}
+            Role::Showcase => {}
             Role::Match(_) | Role::Solo(_) => {
                 // Real time does not wait for a bot that thinks.
                 let left_ms = self.let_bot_play(elapsed_ms);
@@ -324,7 +330,7 @@ impl Room {
 impl Room {
     /// What must be stored before the room is next published.
     pub fn job_before_publishing(&mut self) -> Option<Persist> {
-        if self.is_replay() || self.is_concluded() {
+        if matches!(self.role, Role::Replay(_) | Role::Showcase) || self.is_concluded() {
             return None;
         }
         if !self.round.is_over() || self.is_open_to_undo() {

@@ -11,4 +11,4 @@ mod view;
 pub use self::core::{NewRoom, Room};
 pub use persistence::Persistence;
 pub use role::{Role, Solo, Versus};
-pub use seats::Seat;
+pub use seats::{Seat, Seats};

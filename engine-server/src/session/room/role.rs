@@ -15,6 +15,8 @@ pub enum Role {
     Solo(Solo),
     Match(Box<Versus>),
     Replay(Box<Playback>),
+    /// It only shows a round of a batch. Nobody plays in it, and nothing of it is stored.
+    Showcase,
 }
 
 impl Role {

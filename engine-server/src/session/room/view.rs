@@ -52,7 +52,8 @@ impl RoomView<'_> {
         state.sent = game.garbage_sent();
         state.received = game.garbage_received();
         state.bot_level = self.role.bot().filter(|_| seat == BOT_SEAT).map(SeatedBot::level);
-        state.left = self.seats.owner(seat).is_none() && !self.role.is_waiting() && state.bot_level.is_none();
+        let needs_owner = !self.role.is_waiting() && state.bot_level.is_none() && !matches!(self.role, Role::Showcase);
+        state.left = needs_owner && self.seats.owner(seat).is_none();
 
         match self.role.versus() {
             Some(versus) => {
@@ -64,7 +65,7 @@ impl RoomView<'_> {
                 state.totals = versus.totals(seat).clone();
                 state.rematch = versus.wants_rematch(seat);
             }
-            // The replay of a match has a single round.
+            // A replay or a showcase has no series.
             None => {
                 state.round = 1;
                 if self.round.is_over() {

@@ -68,6 +68,8 @@ fn overrides() -> impl Strategy<Value = Value> {
         json!({"rising_garbage_ms": 700}),
         json!({"keep_combo": true}),
         json!({"take_back_faults": true}),
+        json!({"drops_only": true}),
+        json!({"ceiling": true}),
         json!({"previews": 0, "hold": true}),
     ])
 }

@@ -5,15 +5,16 @@ use serde_json::{Value, json};
 use super::edit::{Definitions, allow_null_where_optional, refer_to, require_type};
 use super::{combinations, descriptions};
 use crate::codec::field_limits::{MAX_CLOCK_MS, MAX_COUNTDOWN_MS, MAX_NOTE, MAX_PREVIEWS, MAX_TITLE, PLAYBACK_SPEEDS};
+use crate::codec::{BATCH_COUNTS, BATCH_MOVES, MAX_CHART_POINTS, PAGE_SIZES};
 use crate::codec::{BOT_LEVELS, FIELD_WIDTHS, MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
-use crate::codec::{MAX_CHART_POINTS, PAGE_SIZES};
 use crate::commands::Handling;
 use crate::messages::Hello;
 use crate::text::{CONTROL_RANGES, MAX_NAME};
 use crate::types::MAX_EXACT;
 
 /// The objects that occur only within commands.
-const PARTS_OF_COMMANDS: [&str; 7] = ["Bot", "GoalInCommand", "Handling", "Move", "Overrides", "Paint", "Setup"];
+const PARTS_OF_COMMANDS: [&str; 8] =
+    ["Bot", "Episode", "GoalInCommand", "Handling", "Move", "Overrides", "Paint", "Setup"];
 
 pub fn complete(definitions: &mut Definitions, hello: &Hello) {
     for name in PARTS_OF_COMMANDS {
@@ -24,8 +25,14 @@ pub fn complete(definitions: &mut Definitions, hello: &Hello) {
 
     for command in definitions["Command"]["oneOf"].as_array_mut().into_iter().flatten() {
         require_type(command);
+        if command["properties"]["type"]["const"] == "new_batch" {
+            refer_to(&mut command["properties"]["options"], "OptionsInCommand");
+        }
         complete_fields(command, hello);
 
+        if command["properties"]["type"]["const"] == "load" {
+            command["properties"]["save"]["not"] = json!({"type": "null"});
+        }
         if command["properties"]["type"]["const"] == "solve" {
             // This counts the rows to clear, and has other limits than the height of a field.
             set_range(&mut command["properties"]["height"], 1, MAX_SOLVE_HEIGHT);
@@ -44,6 +51,9 @@ pub fn complete(definitions: &mut Definitions, hello: &Hello) {
         }
     }
 
+    let options = options_in_command(definitions);
+    definitions.insert("OptionsInCommand".into(), options);
+
     let board_in_command = json!({
         "description": "A board as a command may give it: in either letter case, and with `null` for an empty row.",
         "type": "object",
@@ -51,6 +61,19 @@ pub fn complete(definitions: &mut Definitions, hello: &Hello) {
         "additionalProperties": {"type": ["string", "null"], "pattern": "^[.IOTJLSZGiotjlszg]{4,10}$"},
     });
     definitions.insert("BoardInCommand".into(), board_in_command);
+}
+
+/// Returns the schema of `new_game`, less the fields that every command has.
+fn options_in_command(definitions: &Definitions) -> Value {
+    let mut commands = definitions["Command"]["oneOf"].as_array().into_iter().flatten();
+    let mut options =
+        commands.find(|command| command["properties"]["type"]["const"] == "new_game").cloned().unwrap_or_default();
+    options["description"] = json!("The fields of `new_game`, as another command may give them.");
+    options["required"] = json!([]);
+    if let Some(properties) = options["properties"].as_object_mut() {
+        properties.retain(|name, _| !["type", "id", "game"].contains(&name.as_str()));
+    }
+    options
 }
 
 fn complete_fields(object: &mut Value, hello: &Hello) {
@@ -76,10 +99,12 @@ fn limit_field(name: &str, field: &mut Value, hello: &Hello) {
 
     match name {
         "seed" => set_range(field, 0, MAX_EXACT),
-        "piece" | "piece_limit" | "first_to" => set_range(field, 1, MAX_EXACT),
+        "piece" | "piece_limit" | "first_to" | "step_limit" | "illegal_limit" => set_range(field, 1, MAX_EXACT),
         "previews" => set_range(field, 0, MAX_PREVIEWS),
         "countdown_ms" => set_range(field, 0, MAX_COUNTDOWN_MS),
-        "ms" | "advance_ms" => set_range(field, 0, MAX_CLOCK_MS),
+        "ms" | "advance_ms" | "step_ms" => set_range(field, 0, MAX_CLOCK_MS),
+        "count" => set_range(field, *BATCH_COUNTS.start(), *BATCH_COUNTS.end()),
+        "max_moves" => set_range(field, *BATCH_MOVES.start(), *BATCH_MOVES.end()),
         "das_ms" | "arr_ms" | "soft_drop_factor" | "das_cut_ms" | "drop_guard_ms" | "drop_gap_ms" => {
             set_range(field, 0, Handling::MAX)
         }
@@ -91,7 +116,6 @@ fn limit_field(name: &str, field: &mut Value, hello: &Hello) {
         "rules" => field["enum"] = json!(hello.rules),
         "mode" => field["enum"] = json!(hello.modes),
         "board" | "outline" => refer_to(field, "BoardInCommand"),
-        "save" => field["not"] = json!({"type": "null"}),
         "player" | "opponent" => limit_text(field, MAX_NAME, control_character_pattern()),
         "title" => limit_text(field, MAX_TITLE, control_character_pattern()),
         "note" => limit_text(field, MAX_NOTE, format!(r"(?!\n){}", control_character_pattern())),

@@ -30,6 +30,10 @@ pub struct Described {
     keep_combo: bool,
     #[serde(default)]
     take_back_faults: bool,
+    #[serde(default)]
+    drops_only: bool,
+    #[serde(default)]
+    stays_in_field: bool,
     exchange: Exchange,
     /// The setup gave these two, which no play in the game has earned.
     first_combo: Option<u64>,
@@ -75,6 +79,8 @@ impl Described {
             rising_garbage_ms: mode.rising_garbage_ms,
             keep_combo: mode.keep_combo,
             take_back_faults: mode.take_back_faults,
+            drops_only: rules.drops_only,
+            stays_in_field: rules.stays_in_field,
             exchange: Exchange::of(rules),
             first_combo: setup.streak.combo,
             first_pending: setup.pending,
@@ -90,6 +96,8 @@ impl Described {
         description.auto_lock = self.auto_lock;
         description.rules.fixed_row_time = self.row_time;
         description.rules.lock_delay_ms = self.lock_delay_ms;
+        description.rules.drops_only = self.drops_only;
+        description.rules.stays_in_field = self.stays_in_field;
         description.setup.streak.combo = self.first_combo;
         description.setup.pending = self.first_pending;
         self.exchange.apply_to(&mut description.rules)?;

@@ -1,0 +1,252 @@
+//! From games to the arrays that a step answers with.
+
+use std::collections::BTreeMap;
+
+use minoline_protocol::commands::Observed;
+use minoline_protocol::messages::Array;
+use minoline_protocol::types::Kind;
+use serde_json::json;
+
+use super::controls::Frame;
+use super::packing::Packer;
+use super::terms::Terms;
+use crate::game::{Features, Field, Forecast, Game, Placement, Survey};
+
+/// What a step has done for one seat.
+#[derive(Clone, Copy, Default)]
+pub struct Results {
+    pub reward: u64,
+    pub terminated: bool,
+    pub truncated: bool,
+    pub illegal: bool,
+    pub restarted: bool,
+    pub won: bool,
+    pub lost: bool,
+}
+
+/// Only a match has the last two.
+const NAMES_OF_RESULTS: [&str; 7] = ["reward", "terminated", "truncated", "illegal", "restarted", "won", "lost"];
+
+/// All that some games of a batch answer to a step.
+pub struct Sheet {
+    results: Vec<Packer>,
+    pub present: Observations,
+    /// These are of the episodes that ended and were restarted in the same step.
+    pub last: Observations,
+}
+
+impl Sheet {
+    pub fn new(terms: &Terms) -> Self {
+        let count = NAMES_OF_RESULTS.len() - if terms.is_versus() { 0 } else { 2 };
+        let results = (0..count).map(|_| Packer::of_numbers(&[])).collect();
+        Self { results, present: Observations::new(terms), last: Observations::default() }
+    }
+
+    pub fn add_results(&mut self, results: Results) {
+        let Results { reward, terminated, truncated, illegal, restarted, won, lost } = results;
+        self.results[0].add(reward);
+        for (packer, flag) in self.results[1..].iter_mut().zip([terminated, truncated, illegal, restarted, won, lost]) {
+            packer.add(flag);
+        }
+    }
+
+    pub fn append(&mut self, later: Self) {
+        for (own, more) in self.results.iter_mut().zip(later.results) {
+            own.append(more);
+        }
+        self.present.append(later.present);
+        self.last.append(later.last);
+    }
+
+    /// Returns the arrays of the present, and those of the ends if there were any.
+    pub fn into_arrays(self) -> (BTreeMap<String, Array>, Option<BTreeMap<String, Array>>) {
+        let mut arrays = self.present.into_arrays();
+        for (name, packer) in NAMES_OF_RESULTS.into_iter().zip(self.results) {
+            arrays.insert(name.into(), packer.into_array());
+        }
+        (arrays, Some(self.last.into_arrays()).filter(|last| !last.is_empty()))
+    }
+}
+
+/// The default has no arrays until its first game is added.
+#[derive(Default)]
+pub struct Observations {
+    packers: Vec<(Observed, Packer)>,
+    /// This is kept from game to game only to save allocating it.
+    afterstates: Vec<(Forecast, Features)>,
+}
+
+/// One seat, with the placements that its actions can play.
+pub struct View<'a> {
+    pub game: &'a Game,
+    pub opponent: Option<&'a Game>,
+    pub playable: &'a [Placement],
+}
+
+impl Observations {
+    fn new(terms: &Terms) -> Self {
+        Self {
+            packers: terms.observed.iter().map(|&name| (name, packer_for(name, terms))).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn add(&mut self, terms: &Terms, view: &View) {
+        if self.packers.is_empty() {
+            *self = Self::new(terms);
+        }
+        self.afterstates.clear();
+        if !view.playable.is_empty() && terms.observed.iter().copied().any(is_of_afterstate) {
+            self.foresee(view);
+        }
+
+        for (name, packer) in &mut self.packers {
+            if is_of_afterstate(*name) {
+                add_afterstates(packer, *name, terms.frame(), &self.afterstates);
+            } else {
+                add_game(packer, *name, terms, view);
+            }
+        }
+    }
+
+    fn foresee(&mut self, view: &View) {
+        let survey = Survey::new(view.game.board().field(), view.game.description().rules.size);
+        for &placement in view.playable {
+            let forecast = view.game.forecast(placement);
+            self.afterstates.push((forecast, survey.features(placement.piece, &forecast.field, forecast.cleared)));
+        }
+    }
+
+    fn append(&mut self, later: Self) {
+        if self.packers.is_empty() {
+            self.packers = later.packers;
+            return;
+        }
+        for ((_, own), (_, more)) in self.packers.iter_mut().zip(later.packers) {
+            own.append(more);
+        }
+    }
+
+    fn into_arrays(self) -> BTreeMap<String, Array> {
+        let name_of = |name: Observed| json!(name).as_str().unwrap_or_default().to_owned();
+        self.packers.into_iter().map(|(name, packer)| (name_of(name), packer.into_array())).collect()
+    }
+}
+
+fn packer_for(name: Observed, terms: &Terms) -> Packer {
+    let Frame { rows, columns } = terms.frame();
+    match name {
+        Observed::Board | Observed::Falling | Observed::OpponentBoard | Observed::MoveBoard => {
+            Packer::of_bits(&[rows, columns])
+        }
+        Observed::ActionMask => Packer::of_bits(&[terms.controls.action_count()]),
+        Observed::Next => Packer::of_numbers(&[terms.description.rules.previews.into()]),
+        _ => Packer::of_numbers(&[]),
+    }
+}
+
+/// Returns about the most bytes that one seat adds to the arrays.
+pub fn most_bytes(terms: &Terms) -> usize {
+    /// No game has this many placements in practice.
+    const MANY_MOVES: usize = 100;
+    let mut bytes = 0;
+    for &name in &terms.observed {
+        let entry = match name {
+            Observed::ActionMask => terms.controls.action_count().div_ceil(8),
+            Observed::Board | Observed::Falling | Observed::OpponentBoard | Observed::MoveBoard | Observed::Next => 30,
+            _ => 2,
+        };
+        bytes += entry * if is_of_afterstate(name) || name == Observed::MoveAction { MANY_MOVES } else { 1 };
+    }
+    bytes
+}
+
+fn is_of_afterstate(name: Observed) -> bool {
+    use Observed::*;
+    let is_outcome =
+        matches!(name, MoveBoard | MoveLines | MovePoints | MoveAttack | MoveLandingHeight | MoveErodedCells);
+    let is_of_stack = matches!(name, MoveRowTransitions | MoveColumnTransitions | MoveHoles | MoveWells);
+    is_outcome || is_of_stack || matches!(name, MoveHoleDepth | MoveRowsWithHoles)
+}
+
+fn add_game(packer: &mut Packer, name: Observed, terms: &Terms, view: &View) {
+    let View { game, opponent, playable } = *view;
+    let tally = game.tally();
+    match name {
+        Observed::Board => add_field(packer, terms.frame(), game.board().field()),
+        Observed::OpponentBoard => {
+            add_field(packer, terms.frame(), opponent.map_or(&Field::EMPTY, |game| game.board().field()))
+        }
+        Observed::Falling => add_falling(packer, terms.frame(), game),
+        Observed::Piece => packer.add(number_of(game.piece().map(|piece| piece.kind))),
+        Observed::Hold => packer.add(number_of(game.hold())),
+        Observed::Next => packer.add_list(game.next_pieces().map(|kind| number_of(Some(kind)))),
+        Observed::Combo => packer.add(tally.streak.combo.map_or(0, |combo| combo + 1)),
+        Observed::BackToBack => packer.add(tally.streak.back_to_back),
+        Observed::Level => packer.add(game.level()),
+        Observed::Pending => packer.add(game.pending_garbage()),
+        Observed::OpponentPending => packer.add(opponent.map_or(0, Game::pending_garbage)),
+        Observed::Score => packer.add(tally.score),
+        Observed::Lines => packer.add(tally.lines),
+        Observed::Pieces => packer.add(tally.pieces),
+        Observed::Attack => packer.add(tally.attack),
+        Observed::ActionMask => add_mask(packer, terms, playable),
+        Observed::MoveAction => {
+            for (index, &placement) in playable.iter().enumerate() {
+                packer.add(terms.controls.action_of(placement, index) as u64);
+            }
+        }
+        _ => packer.add(playable.len() as u64),
+    }
+}
+
+fn add_afterstates(packer: &mut Packer, name: Observed, frame: Frame, afterstates: &[(Forecast, Features)]) {
+    for (forecast, features) in afterstates {
+        match name {
+            Observed::MoveBoard => add_field(packer, frame, &forecast.field),
+            Observed::MoveLines => packer.add(forecast.cleared.count_ones()),
+            Observed::MovePoints => packer.add(forecast.points),
+            Observed::MoveAttack => packer.add(forecast.attack),
+            Observed::MoveLandingHeight => packer.add(features.landing_half_rows),
+            Observed::MoveErodedCells => packer.add(features.eroded_cells),
+            Observed::MoveRowTransitions => packer.add(features.row_transitions),
+            Observed::MoveColumnTransitions => packer.add(features.column_transitions),
+            Observed::MoveHoles => packer.add(features.holes),
+            Observed::MoveWells => packer.add(features.wells),
+            Observed::MoveHoleDepth => packer.add(features.hole_depth),
+            _ => packer.add(features.rows_with_holes),
+        }
+    }
+}
+
+fn number_of(kind: Option<Kind>) -> u64 {
+    kind.map_or(0, |kind| kind as u64 + 1)
+}
+
+/// The top row comes first, as in a picture.
+fn add_field(packer: &mut Packer, frame: Frame, field: &Field) {
+    let mut bits = packer.add_bits();
+    for y in 0..frame.rows.min(field.height() as usize) {
+        bits.set_run((frame.rows - 1 - y) * frame.columns, field.row(y as i8));
+    }
+}
+
+fn add_falling(packer: &mut Packer, frame: Frame, game: &Game) {
+    let mut bits = packer.add_bits();
+    let Some(piece) = game.piece() else { return };
+    for [dx, dy] in piece.offsets() {
+        if let Some(row) = (frame.rows - 1).checked_sub((piece.y + dy) as usize) {
+            bits.set(row * frame.columns + (piece.x + dx) as usize);
+        }
+    }
+}
+
+fn add_mask(packer: &mut Packer, terms: &Terms, playable: &[Placement]) {
+    let mut bits = packer.add_bits();
+    if terms.controls.are_keys() {
+        bits.set_run(0, (1 << terms.controls.action_count()) - 1);
+    }
+    for (index, &placement) in playable.iter().enumerate() {
+        terms.controls.visit_actions(placement, index, |action| bits.set(action));
+    }
+}

@@ -1,0 +1,299 @@
+//! One place in a batch, in which one episode follows the other.
+
+use minoline_protocol::commands::{self, Autoreset, NewGame, PeekBatch, Reward};
+use minoline_protocol::messages::Peeked;
+use minoline_protocol::types::MAX_EXACT;
+
+use super::observing::{Observations, Results, Sheet, View};
+use super::recording::{Recording, Storage};
+use super::terms::Terms;
+use crate::bot::{self, Level, Situation};
+use crate::formats::save::{EpisodeCounts, read_episode, write_episode};
+use crate::game::{Game, Outcome, Placement, Round, Step};
+use crate::session::bot_seat::first_possible;
+use crate::session::convert;
+use crate::session::output::{MoveDetails, describe_placements, game_state};
+use crate::session::refusal::Refusal;
+
+/// What a game takes in memory, with its description and its placements.
+pub const GAME_BYTES: usize = 4 << 10;
+
+pub struct Slot {
+    episode: Episode,
+    /// For each seat that takes actions, the placements that those can play.
+    playable: [Vec<Placement>; 2],
+    next: Option<NextEpisode>,
+    recording: Option<Box<Recording>>,
+}
+
+pub struct Episode {
+    round: Round,
+    counts: EpisodeCounts,
+    origin: Origin,
+}
+
+/// What a replay of an episode would have to start with.
+enum Origin {
+    Batch,
+    OwnOptions(Box<NewGame>),
+    /// A saved episode has no replay.
+    Save,
+}
+
+/// How the next episode of a slot starts. It has passed every check.
+pub enum NextEpisode {
+    Seed(u64),
+    Ready(Box<Episode>),
+}
+
+/// What a step asks of one slot.
+#[derive(Clone, Copy)]
+pub struct Ask<'a> {
+    /// There is one for each seat that takes actions, or none if the step only observes.
+    pub actions: &'a [u64],
+    pub restarts: bool,
+}
+
+/// Starting.
+impl Slot {
+    pub fn new(terms: &Terms, seed: u64) -> Self {
+        let mut slot =
+            Self { episode: Episode::of_seed(terms, seed), playable: Default::default(), next: None, recording: None };
+        slot.find_playable(terms);
+        slot
+    }
+
+    pub fn round(&self) -> &Round {
+        &self.episode.round
+    }
+
+    fn following_seed(&self, terms: &Terms) -> u64 {
+        (self.round().games()[0].description().seed + terms.count as u64) & MAX_EXACT
+    }
+
+    pub fn check_episode(&self, terms: &Terms, asked: commands::Episode) -> Result<NextEpisode, Refusal> {
+        let seed = convert::seed(asked.seed.unwrap_or(self.following_seed(terms)))?;
+        let episode = if let Some(save) = &asked.save {
+            let (round, counts) = read_episode(save)?;
+            let (own, saved) = (&terms.description, round.games()[0].description());
+            let is_alike = |game: &Game| game.description().rules == own.rules && saved.mode == own.mode;
+            if round.games().len() != terms.players.len() || !round.games().iter().all(is_alike) {
+                return Err(Refusal::BadBatch("the `save` is of another kind of game than the batch".into()));
+            }
+            Episode { round, counts, origin: Origin::Save }
+        } else if let Some(setup) = asked.setup {
+            let (round, options) = terms.start_round_with(seed, setup)?;
+            Episode { round, counts: EpisodeCounts::default(), origin: Origin::OwnOptions(Box::new(options)) }
+        } else {
+            return Ok(NextEpisode::Seed(seed));
+        };
+        Ok(NextEpisode::Ready(Box::new(episode)))
+    }
+
+    pub fn plan(&mut self, next: NextEpisode) {
+        self.next = Some(next);
+    }
+
+    fn restart(&mut self, terms: &Terms, storage: Storage) {
+        let episode = match self.next.take() {
+            Some(NextEpisode::Ready(episode)) => *episode,
+            Some(NextEpisode::Seed(seed)) => Episode::of_seed(terms, seed),
+            None => Episode::of_seed(terms, self.following_seed(terms)),
+        };
+        let last = std::mem::replace(&mut self.episode, episode);
+        if let Some(recording) = self.recording.take() {
+            recording.finish(last.round, storage);
+        }
+        self.find_playable(terms);
+    }
+
+    /// A recording starts only when a step comes to its game, so that one which is restarted at once leaves none.
+    fn store(&mut self, terms: &Terms, storage: Storage) {
+        let Episode { round, origin, .. } = &self.episode;
+        let options = match origin {
+            Origin::Batch if terms.options.record => &terms.options,
+            Origin::OwnOptions(options) if terms.options.record => options,
+            _ => return,
+        };
+        let start = || Box::new(Recording::start(round, options, &terms.players[0]));
+        self.recording.get_or_insert_with(start).store(round, storage);
+    }
+}
+
+impl Episode {
+    fn of_seed(terms: &Terms, seed: u64) -> Self {
+        Self { round: terms.start_round(seed), counts: EpisodeCounts::default(), origin: Origin::Batch }
+    }
+
+    /// Returns whether it is terminated, and whether it is truncated.
+    fn ending(&self, terms: &Terms) -> (bool, bool) {
+        let outcome = self.round.games()[0].outcome();
+        let is_cut_off = matches!(outcome, Some(Outcome::PieceLimit | Outcome::TimeUp));
+        let is_stuck = self.is_stuck(0, terms) || self.is_stuck(1, terms);
+        (is_stuck || (outcome.is_some() && !is_cut_off), is_cut_off || self.counts.steps >= terms.step_limit)
+    }
+
+    fn has_ended(&self, terms: &Terms) -> bool {
+        self.ending(terms) != (false, false)
+    }
+
+    fn is_stuck(&self, seat: usize, terms: &Terms) -> bool {
+        self.counts.illegal_in_a_row[seat] >= terms.illegal_limit
+    }
+
+    /// A seat that only makes illegal moves has lost too.
+    fn has_lost(&self, seat: usize, terms: &Terms) -> bool {
+        let opponent = self.round.games().get(1 - seat);
+        self.is_stuck(seat, terms) || opponent.is_some_and(|game| game.outcome() == Some(Outcome::Won))
+    }
+
+    fn earned(&self, seat: usize, terms: &Terms) -> u64 {
+        let Some(tally) = self.round.games().get(seat).map(Game::tally) else { return 0 };
+        match terms.reward {
+            Reward::Score => tally.score,
+            Reward::Attack => tally.attack,
+            _ => tally.lines,
+        }
+    }
+}
+
+/// Stepping.
+impl Slot {
+    pub fn step(&mut self, terms: &Terms, ask: Ask, sheet: &mut Sheet, storage: Storage) {
+        // The events of the last step were kept for whoever watches.
+        self.episode.round.forget_events();
+        let is_stepped = !ask.actions.is_empty();
+        let had_ended = self.episode.has_ended(terms);
+        let mut restarted = ask.restarts || (is_stepped && had_ended && terms.autoreset != Autoreset::Disabled);
+        if restarted {
+            self.restart(terms, storage);
+        }
+        self.store(terms, storage);
+
+        let acts = is_stepped && !restarted && !had_ended;
+        let results = if acts { self.act(terms, ask.actions) } else { Default::default() };
+        let (terminated, truncated) = self.episode.ending(terms);
+        if acts {
+            self.store(terms, storage);
+        }
+        if acts && (terminated || truncated) && terms.autoreset == Autoreset::SameStep {
+            self.observe(terms, &mut sheet.last);
+            self.restart(terms, storage);
+            self.store(terms, storage);
+            restarted = true;
+        }
+
+        for &of_seat in results.iter().take(terms.acting_seats()) {
+            sheet.add_results(Results { terminated, truncated, restarted, ..of_seat });
+        }
+        self.observe(terms, &mut sheet.present);
+    }
+
+    fn act(&mut self, terms: &Terms, actions: &[u64]) -> [Results; 2] {
+        let earned_before = [0, 1].map(|seat| self.episode.earned(seat, terms));
+        // Both seats choose before either moves, and they take turns at moving first.
+        let mut steps = [0, 1].map(|seat| self.choose(terms, seat, actions));
+        let order = if self.episode.counts.steps.is_multiple_of(2) { [0, 1] } else { [1, 0] };
+        let is_illegal = [0, 1].map(|seat| seat < actions.len() && steps[seat].is_none() && !terms.controls.are_keys());
+        for seat in order {
+            if let Some(step) = steps[seat].take() {
+                self.take_step(seat, step);
+            }
+            let in_a_row = &mut self.episode.counts.illegal_in_a_row[seat];
+            *in_a_row = if is_illegal[seat] { in_a_row.saturating_add(1) } else { 0 };
+        }
+        self.episode.round.advance(terms.step_ms);
+        self.episode.counts.steps += 1;
+        self.find_playable(terms);
+
+        let episode = &self.episode;
+        [0, 1].map(|seat| Results {
+            reward: episode.earned(seat, terms).saturating_sub(earned_before[seat]),
+            illegal: is_illegal[seat],
+            won: episode.has_lost(1 - seat, terms) && !episode.has_lost(seat, terms),
+            lost: episode.has_lost(seat, terms),
+            ..Results::default()
+        })
+    }
+
+    fn choose(&self, terms: &Terms, seat: usize, actions: &[u64]) -> Option<Step> {
+        let Some(&action) = actions.get(seat) else {
+            return bots_move(terms.bot?, self.round().games().get(seat)?, terms.step_ms).map(Step::Place);
+        };
+        if terms.controls.are_keys() {
+            return terms.controls.keys().get((action as usize).checked_sub(1)?).copied().map(Step::Tap);
+        }
+        terms.controls.placement_for(action as usize, &self.playable[seat]).map(Step::Place)
+    }
+
+    fn take_step(&mut self, seat: usize, step: Step) {
+        let round = &mut self.episode.round;
+        if round.is_over() {
+            return;
+        }
+        round.apply(seat, &step);
+        if let Some(recording) = &mut self.recording {
+            recording.record(round, step);
+        }
+    }
+
+    fn find_playable(&mut self, terms: &Terms) {
+        if terms.controls.are_keys() {
+            return;
+        }
+        for (playable, game) in self.playable.iter_mut().zip(self.episode.round.games()).take(terms.acting_seats()) {
+            *playable = game.placements();
+            terms.controls.keep_playable(playable);
+        }
+    }
+}
+
+fn bots_move(level: Level, game: &Game, pace_ms: u64) -> Option<Placement> {
+    game.piece()?;
+    let decision = level.decide(bot::Terms::of(game, pace_ms.max(1)), Situation::of(game));
+    first_possible(&decision.moves, game)
+}
+
+/// Looking.
+impl Slot {
+    fn observe(&self, terms: &Terms, observations: &mut Observations) {
+        let games = self.round().games();
+        for (seat, playable) in self.playable.iter().enumerate().take(terms.acting_seats()) {
+            observations.add(terms, &View { game: &games[seat], opponent: games.get(1 - seat), playable });
+        }
+    }
+
+    /// The caller has checked that the round has the seat.
+    pub fn peek(&self, terms: &Terms, asked: &PeekBatch) -> Peeked {
+        let seat = usize::from(asked.second_seat);
+        let game = &self.round().games()[seat];
+        let mut peeked = Peeked::default();
+        *peeked.state = game_state(game);
+        peeked.state.player = terms.players[seat].clone();
+        if let Some(recording) = &self.recording {
+            recording.show(&mut peeked.state);
+        }
+
+        if asked.placements || asked.results {
+            let playable = &self.playable[seat];
+            let details = MoveDetails { paths: false, results: asked.results, features: false };
+            let action_of = |(index, &placement)| terms.controls.action_of(placement, index) as u64;
+            peeked.moves = Some(describe_placements(game, playable, details));
+            peeked.actions = Some(playable.iter().enumerate().map(action_of).collect());
+        }
+        if asked.save {
+            peeked.save = Some(write_episode(self.round(), &terms.players, self.episode.counts));
+        }
+        peeked
+    }
+
+    /// Returns the memory that it holds beyond that of any game.
+    pub fn growing_bytes(&self) -> usize {
+        let of_round = |round: &Round| round.games().iter().map(Game::growing_bytes).sum::<usize>();
+        let of_next = match &self.next {
+            Some(NextEpisode::Ready(episode)) => GAME_BYTES * episode.round.games().len() + of_round(&episode.round),
+            _ => 0,
+        };
+        of_round(self.round()) + of_next + self.recording.as_ref().map_or(0, |recording| recording.unwritten_bytes())
+    }
+}

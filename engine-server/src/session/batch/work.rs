@@ -1,0 +1,217 @@
+//! A whole batch, and what each command does to it. A large batch is shared out among threads.
+
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use minoline_protocol::commands::{PeekBatch, StepBatch};
+use minoline_protocol::messages::{self, Message, Stepped};
+use minoline_protocol::types::MAX_EXACT;
+
+use super::observing::{Sheet, most_bytes};
+use super::recording::Storage;
+use super::slot::{Ask, GAME_BYTES, Slot};
+use super::terms::Terms;
+use crate::budget::{Budget, Charge, Need};
+use crate::game::Round;
+use crate::session::refusal::Refusal;
+
+/// The cost of one game's step, counted in steps by a key.
+const COST_OF_PLACING: usize = 16;
+const COST_OF_A_BOT_OR_A_FILE: usize = 128;
+/// Work that costs no more than this is quicker than handing it to a thread.
+const QUICK_WORK: usize = 64;
+/// A thread takes games that cost about this much at a time.
+const COST_OF_A_SHARE: usize = 512;
+/// The arrays exist at once as bytes, as Base64 and in the line that is sent.
+const COPIES_OF_ARRAYS: usize = 4;
+
+pub struct Batch {
+    terms: Terms,
+    /// There are none until the batch has been filled.
+    slots: Vec<Slot>,
+    charge: Charge,
+}
+
+pub enum Order {
+    /// Start the games, of which the first has this seed.
+    Fill(u64),
+    Step(StepBatch),
+    Peek(PeekBatch),
+}
+
+pub struct Work {
+    pub batch: Batch,
+    pub order: Order,
+}
+
+pub struct Worked {
+    pub batch: Batch,
+    pub reply: Result<Message, Refusal>,
+    /// The first round, if it may have changed, for whoever watches.
+    pub shown: Option<Round>,
+}
+
+impl Work {
+    /// Whether it is short enough for the event loop, and stores nothing.
+    pub fn is_quick(&self) -> bool {
+        let terms = &self.batch.terms;
+        let is_small = terms.count * cost_of_a_game(terms) <= QUICK_WORK;
+        match &self.order {
+            Order::Fill(_) => is_small,
+            Order::Step(asked) => {
+                let only_seeds = asked.episodes.iter().all(|episode| episode.save.is_none() && episode.setup.is_none());
+                is_small && only_seeds && asked.episodes.len() + asked.restart.len() <= QUICK_WORK
+            }
+            Order::Peek(asked) => !asked.save,
+        }
+    }
+
+    pub fn run(self, storage: Storage) -> Worked {
+        let Self { mut batch, order } = self;
+        let is_change = !matches!(order, Order::Peek(_));
+        let reply = match order {
+            Order::Fill(seed) => Ok(batch.fill(seed)),
+            Order::Step(asked) => batch.step(asked, storage),
+            Order::Peek(asked) => batch.peek(&asked),
+        };
+        let shown = (is_change && reply.is_ok()).then(|| batch.slots[0].round().clone());
+        Worked { batch, reply, shown }
+    }
+}
+
+fn cost_of_a_game(terms: &Terms) -> usize {
+    if terms.bot.is_some() || terms.options.record {
+        return COST_OF_A_BOT_OR_A_FILE;
+    }
+    terms.players.len() * if terms.controls.are_keys() { 1 } else { COST_OF_PLACING }
+}
+
+fn fixed_bytes(terms: &Terms) -> usize {
+    terms.count * terms.players.len() * (GAME_BYTES + COPIES_OF_ARRAYS * most_bytes(terms))
+}
+
+impl Batch {
+    pub fn new(terms: Terms, budget: &Budget) -> Result<Self, Refusal> {
+        let of_first = Slot::new(&terms, 0).growing_bytes();
+        let charge = budget.reserve(Need::Extra, fixed_bytes(&terms) + terms.count * of_first)?;
+        Ok(Self { terms, slots: Vec::new(), charge })
+    }
+
+    pub fn players(&self) -> &[String] {
+        &self.terms.players
+    }
+
+    fn fill(&mut self, first_seed: u64) -> Message {
+        let seeds = (0..self.terms.count as u64).map(|index| (first_seed + index) & MAX_EXACT);
+        self.slots = seeds.map(|seed| Slot::new(&self.terms, seed)).collect();
+
+        let mut reply = messages::Batch::default();
+        reply.action_count = self.terms.controls.action_count() as u64;
+        reply.keys = self.terms.controls.keys().to_vec();
+        reply.state = self.slots[0].peek(&self.terms, &PeekBatch::default()).state;
+        Message::Batch(reply)
+    }
+
+    fn checked_index(&self, index: u64) -> Result<usize, Refusal> {
+        let count = self.slots.len();
+        let found = usize::try_from(index).ok().filter(|&index| index < count);
+        found.ok_or_else(|| Refusal::BadBatch(format!("there is no index {index} among {count} games")))
+    }
+
+    fn peek(&self, asked: &PeekBatch) -> Result<Message, Refusal> {
+        if asked.second_seat && !self.terms.is_versus() {
+            return Err(Refusal::BadBatch("only a match has a `second_seat`".into()));
+        }
+        Ok(Message::Peeked(self.slots[self.checked_index(asked.index)?].peek(&self.terms, asked)))
+    }
+
+    /// Everything is checked first, so that a command which is refused changes nothing.
+    fn step(&mut self, asked: StepBatch, storage: Storage) -> Result<Message, Refusal> {
+        self.charge.budget().check(Need::Game, 0)?;
+        if let Some(actions) = &asked.actions {
+            self.check_actions(actions)?;
+        }
+        let mut restarts = vec![false; self.slots.len()];
+        for index in asked.restart {
+            restarts[self.checked_index(index)?] = true;
+        }
+        let mut planned = Vec::new();
+        for episode in asked.episodes {
+            let index = self.checked_index(episode.index)?;
+            planned.push((index, self.slots[index].check_episode(&self.terms, episode)?));
+        }
+
+        for (index, next) in planned {
+            self.slots[index].plan(next);
+        }
+        let sheet = self.step_all(asked.actions.as_deref().unwrap_or_default(), &restarts, storage);
+
+        let mut reply = Stepped::default();
+        (reply.arrays, reply.final_arrays) = sheet.into_arrays();
+        Ok(Message::Stepped(reply))
+    }
+
+    fn check_actions(&self, actions: &[u64]) -> Result<(), Refusal> {
+        let expected = self.slots.len() * self.terms.acting_seats();
+        if actions.len() != expected {
+            return Err(Refusal::BadBatch(format!("there are {} `actions`; expected {expected}", actions.len())));
+        }
+        let count = self.terms.controls.action_count() as u64;
+        match actions.iter().find(|&&action| action >= count) {
+            Some(action) => Err(Refusal::BadBatch(format!("an action is {action}; expected 0 to {}", count - 1))),
+            None => Ok(()),
+        }
+    }
+
+    fn step_all(&mut self, actions: &[u64], restarts: &[bool], storage: Storage) -> Sheet {
+        let terms = &self.terms;
+        let seats = if actions.is_empty() { 0 } else { terms.acting_seats() };
+        let step_share = |first: usize, slots: &mut [Slot]| {
+            let mut sheet = Sheet::new(terms);
+            let mut grown_bytes = 0;
+            for (index, slot) in (first..).zip(slots) {
+                let ask = Ask { actions: &actions[index * seats..][..seats], restarts: restarts[index] };
+                slot.step(terms, ask, &mut sheet, storage);
+                grown_bytes += slot.growing_bytes();
+            }
+            (sheet, grown_bytes)
+        };
+
+        let share = COST_OF_A_SHARE.div_ceil(cost_of_a_game(terms));
+        let mut whole = Sheet::new(terms);
+        let mut bytes = fixed_bytes(terms);
+        for (sheet, grown_bytes) in share_out(&mut self.slots, share, terms.threads, step_share) {
+            whole.append(sheet);
+            bytes += grown_bytes;
+        }
+        self.charge.set(bytes);
+        whole
+    }
+}
+
+/// Gives `work` each run of `share` items with the index of its first, on up to `threads`. Returns the results in order.
+fn share_out<T: Send, R: Send>(
+    items: &mut [T],
+    share: usize,
+    threads: usize,
+    work: impl Fn(usize, &mut [T]) -> R + Sync,
+) -> Vec<R> {
+    let mut results: Vec<Option<R>> = items.chunks(share).map(|_| None).collect();
+    let helpers = threads.min(results.len()) - 1;
+    let queue = Mutex::new(items.chunks_mut(share).zip(&mut results).enumerate());
+    let take_next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work_off = || {
+        while let Some((number, (run, result))) = take_next() {
+            *result = Some(work(number * share, run));
+        }
+    };
+
+    thread::scope(|scope| {
+        for _ in 0..helpers {
+            // If the system has no more threads, the others do the work.
+            let _ = thread::Builder::new().spawn_scoped(scope, work_off);
+        }
+        work_off();
+    });
+    results.into_iter().flatten().collect()
+}
