@@ -1,10 +1,13 @@
 """Writes lines to an engine, tells its replies from its pushes, and keeps the games' states current."""
 
 import json
+import os
+import selectors
 import uuid
 from collections import deque
 from collections.abc import Iterator
 from copy import deepcopy
+from io import BufferedReader
 from typing import IO, Generic, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
@@ -56,13 +59,36 @@ class Connection(Generic[GameT]):
         yield from self._exchange_in_parts(lines)
         self._is_mid_call = False
 
-    def next_push(self) -> Json:
+    def next_push(self, timeout: float | None) -> Json:
         self._recover()
         if not self._pushes:
+            if timeout is not None and not self._has_input_within(timeout):
+                raise TimeoutError(f"no push came within {timeout} seconds")
             self._is_mid_call = True
             self._pushes.append(self.read())
             self._is_mid_call = False
         return self._pushes.popleft()
+
+    def _has_input_within(self, seconds: float) -> bool:
+        if self._reader.closed:
+            raise _disconnected()
+        if self._has_buffered_input():
+            return True
+        with selectors.DefaultSelector() as selector:
+            selector.register(self._reader, selectors.EVENT_READ)
+            return bool(selector.select(seconds))
+
+    def _has_buffered_input(self) -> bool:
+        """The system does not know what the reader has buffered, and only a look that cannot block tells."""
+        if not isinstance(self._reader, BufferedReader):
+            return False
+        try:
+            os.set_blocking(self._reader.fileno(), False)
+            return bool(self._reader.peek(1))
+        except ConnectionError as error:
+            raise _disconnected() from error
+        finally:
+            os.set_blocking(self._reader.fileno(), True)
 
     def _update_game(self, message: Json) -> None:
         game = self.games.get(message["game"])

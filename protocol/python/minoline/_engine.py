@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import os
 import socket
-import subprocess
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from typing import IO, Any
 
 from ._connection import Connection
+from ._process import start_process, wait_or_terminate
 from ._wire import EngineError, Json, encode, raise_if_error
 
-_SECONDS_TO_EXIT = 0.2
 # Until the other side has said hello, it may be any program, and gets little memory.
 _MOST_BYTES_IN_HELLO = 1 << 20
 
@@ -42,16 +41,12 @@ class Engine:
         if watchable:
             arguments.append("--socket")
 
-        try:
-            # The engine gets its own session, so that Ctrl-C interrupts only the script, which then closes it.
-            process = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
-        except FileNotFoundError as error:
-            raise FileNotFoundError(f"cannot find {arguments[0]!r}; install Minoline, or give its path") from error
+        process = start_process(arguments)
         assert process.stdout and process.stdin
 
         # The stack unwinds in reverse, so the pipes are closed before the wait for the process.
         resources = ExitStack()
-        resources.callback(_wait_or_terminate, process)
+        resources.callback(wait_or_terminate, process)
         resources.enter_context(process.stdin)
         resources.enter_context(process.stdout)
         return cls(process.stdout, process.stdin, resources)
@@ -115,18 +110,12 @@ class Engine:
             raise_if_error(reply)
         return replies
 
-    def next_push(self) -> Json:
-        """Wait for a message that answers no command. The last 10,000 unread ones are kept."""
-        return self._connection.next_push()
+    def next_push(self, timeout: float | None = None) -> Json:
+        """Wait for a message that answers no command. The last 10,000 unread ones are kept.
 
-
-def _wait_or_terminate(process: subprocess.Popen[bytes]) -> None:
-    """An engine ends with its stdin, but a forked child of this process can hold that open."""
-    try:
-        process.wait(_SECONDS_TO_EXIT)
-    except subprocess.TimeoutExpired:
-        process.terminate()
-        process.wait()
+        If none has come after `timeout` seconds, raise `TimeoutError`. The connection goes on.
+        """
+        return self._connection.next_push(timeout)
 
 
 class Game:
@@ -169,18 +158,18 @@ class Game:
         """Let time pass on a manual clock."""
         return self._request_events("advance", ms=ms)
 
-    def placements(self, *, paths: bool = False, results: bool = False) -> list[Json]:
+    def placements(self, *, paths: bool = False, results: bool = False, features: bool = False) -> list[Json]:
         """Return every place where the piece can come to rest."""
-        moves: list[Json] = self.request("placements", paths=paths, results=results)["moves"]
+        moves: list[Json] = self.request("placements", **_details(paths, results, features))["moves"]
         return moves
 
     def place(self, move: Json | int) -> list[Json]:
         """Lock the piece in a move from `placements`, or in the one with that index."""
         return self._request_events("place", **_move_fields(move))
 
-    def place_and_list(self, move: Json | int, *, paths: bool = False, results: bool = False) -> list[Json]:
+    def place_and_list(self, move: Json | int, *, paths: bool = False, results: bool = False, features: bool = False) -> list[Json]:
         """As `place`, but return the next piece's placements, in the same round trip."""
-        reply = self.request("place", **_move_fields(move), placements=True, paths=paths, results=results)
+        reply = self.request("place", **_move_fields(move), placements=True, **_details(paths, results, features))
         moves: list[Json] = reply["moves"]
         return moves
 
@@ -200,6 +189,12 @@ class Game:
         except EngineError as error:
             if error.code != "no_game":
                 raise
+
+
+def _details(paths: bool, results: bool, features: bool) -> Json:
+    """Name only what is wanted, because the first release's engine would refuse `features` even if it is false."""
+    wanted = {"paths": paths, "results": results, "features": features}
+    return {name: value for name, value in wanted.items() if value}
 
 
 def _move_fields(move: Json | int) -> Json:

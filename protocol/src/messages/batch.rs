@@ -15,6 +15,8 @@ message_structs! {
         pub action_count: u64,
         /// Under the control `keys`, action 0 does nothing, and the following ones tap these.
         pub keys: Vec<Action>,
+        /// The length of each game's `next`.
+        pub previews: u64,
         /// The first game as it starts.
         pub state: Box<State>,
     }

@@ -108,6 +108,7 @@ impl Batch {
         let mut reply = messages::Batch::default();
         reply.action_count = self.terms.controls.action_count() as u64;
         reply.keys = self.terms.controls.keys().to_vec();
+        reply.previews = self.terms.description.rules.previews.into();
         reply.state = self.slots[0].peek(&self.terms, &PeekBatch::default()).state;
         Message::Batch(reply)
     }

@@ -1,22 +1,32 @@
-"""Gymnasium environments. They need the `gym` extra.
+"""Gymnasium environments.
 
-Importing this module registers `Minoline/Keys-v0` and `Minoline/Placements-v0`.
+Importing this module registers `Minoline/Keys-v0`, `Minoline/Placements-v0`, `Minoline/Drops-v0`,
+`Minoline/Afterstates-v0` and `Minoline/Versus-v0`.
 """
 
 import gymnasium
 
-from ._single import KeysEnv, PlacementsEnv
-from ._vector import KeysVectorEnv, PlacementsVectorEnv
+from ._controls import FEATURES
+from ._single import AfterstatesEnv, DropsEnv, KeysEnv, PlacementsEnv, VersusEnv
+from ._vector import AfterstatesVectorEnv, DropsVectorEnv, KeysVectorEnv, PlacementsVectorEnv, VersusVectorEnv
 
-__all__ = ["KeysEnv", "KeysVectorEnv", "PlacementsEnv", "PlacementsVectorEnv"]
+__all__ = [
+    "FEATURES",
+    "AfterstatesEnv",
+    "AfterstatesVectorEnv",
+    "DropsEnv",
+    "DropsVectorEnv",
+    "KeysEnv",
+    "KeysVectorEnv",
+    "PlacementsEnv",
+    "PlacementsVectorEnv",
+    "VersusEnv",
+    "VersusVectorEnv",
+]
 
-gymnasium.register(
-    "Minoline/Keys-v0",
-    entry_point=f"{__name__}:KeysEnv",
-    vector_entry_point=f"{__name__}:KeysVectorEnv",
-)
-gymnasium.register(
-    "Minoline/Placements-v0",
-    entry_point=f"{__name__}:PlacementsEnv",
-    vector_entry_point=f"{__name__}:PlacementsVectorEnv",
-)
+for _name in ("Keys", "Placements", "Drops", "Afterstates", "Versus"):
+    gymnasium.register(
+        f"Minoline/{_name}-v0",
+        entry_point=f"{__name__}:{_name}Env",
+        vector_entry_point=f"{__name__}:{_name}VectorEnv",
+    )

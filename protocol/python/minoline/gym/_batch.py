@@ -1,11 +1,8 @@
-"""Runs many games in one engine, and steps them with one write. A single environment is a batch of one.
+"""The games of an environment, as one batch in an engine of its own. A single environment is a batch of one."""
 
-A game is known by its index in the batch. The engine's number for it changes with every episode.
-"""
-
-from abc import ABC, abstractmethod
+import weakref
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
@@ -13,154 +10,151 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from .._engine import Engine
-from .._wire import Json, encode, raise_if_error
-from ._observer import COLUMNS, ROWS, Arrays, Observer
+from .._wire import EngineError, Json, encode
+from ._arrays import Arrays, unpack_all
+from ._options import Plan
 
-# These options of `new_game` make no sense in an environment, each for the reason given.
-_REFUSED_OPTIONS = {
-    "seed": "give it to `reset`",
-    "clock": "time passes with the steps",
-    "countdown_ms": "an episode starts at once",
-}
+# A line holds a mebibyte, which must leave room for the actions and the restarts.
+_MOST_BYTES_OF_EPISODES = 300_000
 
 
-class Batch(ABC):
-    """A subclass says what an action is, by turning actions into commands."""
+class Step(NamedTuple):
+    """What a step has done. Each array has a row for each seat that takes actions."""
 
-    action_space: spaces.Discrete[np.int64]
+    observation: Arrays
+    info: Json
+    reward: NDArray[np.float64]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    restarted: NDArray[np.bool_]
+    final: tuple[Arrays, Json] | None
+    """The last observations and infos of the episodes that ended and were restarted in this step."""
 
-    def __init__(
-        self,
-        count: int,
-        *,
-        reward: Literal["lines", "score"] = "lines",
-        command: Sequence[str] = ("minoline", "engine"),
-        watchable: bool = True,
-        **options: Any,
-    ) -> None:
+
+class Batch:
+    def __init__(self, plan: Plan, count: int, *, autoreset: str = "disabled", step_limit: int | None = None) -> None:
         if count < 1:
             raise ValueError(f"num_envs is {count}; expected 1 or more")
-        if reward not in ("lines", "score"):
-            raise ValueError(f'reward is {reward!r}; expected "lines" or "score"')
-        for name, reason in _REFUSED_OPTIONS.items():
-            if name in options:
-                raise ValueError(f"an environment takes no `{name}`: {reason}")
-
+        self._plan = plan
+        self._new_batch = {**plan.new_batch, "count": count, "autoreset": autoreset, "step_limit": step_limit}
         self.count = count
-        self._reward = reward
-        self._command = command
-        self._watchable = watchable
-
-        # No observation has the ghost, and it is a quarter of a delta.
-        overrides = {"ghost": False}
-        overrides.update(options.pop("overrides", None) or {})
-        self._new_game = {"type": "new_game", "player": "gymnasium", "overrides": overrides, **options}
-
-        self.first_state = self._start_engine()
-        self.observer = Observer(count, previews=len(self.first_state["next"]), width=self.first_state["width"])
-        self.spaces = self.observer.spaces
-
-    def _start_engine(self) -> Json:
-        """Start an engine with games that stand in until the first reset. Return the state of one."""
-        self._engine = Engine.spawn(self._command, watchable=self._watchable)
-        try:
-            snapshots = self._engine.request_many([{**self._new_game, "record": False}] * self.count)
-            state: Json = snapshots[0]["state"]
-            if state["status"] == "over":
-                raise ValueError("with these options the game is over as it starts")
-        except BaseException:
-            self._engine.close()
-            raise
-
-        self._game_numbers: list[int] = [snapshot["game"] for snapshot in snapshots]
-        self._index_of_game = {game: index for index, game in enumerate(self._game_numbers)}
+        self._needs_reset = np.ones(count, bool)
         # This stays set after a step that an exception, such as Ctrl-C, has cut short.
         self._is_mid_step = False
-        return state
+
+        started = self._start_engine()
+        self.keys: list[str] = started["keys"]
+        self.action_count: int = started["action_count"]
+        self.observation_space: spaces.Dict = plan.observer.space(started["state"], started["previews"], self.action_count)
+
+    def _start_engine(self) -> Json:
+        """Start an engine with games that stand in until the first reset. Return its reply."""
+        self._engine = Engine.spawn(self._plan.command, watchable=self._plan.watchable)
+        # A copy that a search has dropped must not leave its engine behind.
+        self._close_engine = weakref.finalize(self, self._engine.close)
+        try:
+            if "revision" not in self._engine.hello:
+                raise EngineError("bad_command", "that engine is too old for the environments; upgrade `minoline`")
+            started = self._engine.request(self._new_batch)
+            if started["state"]["status"] == "over":
+                raise ValueError("with these options the game is over as it starts")
+        except BaseException:
+            self.close()
+            raise
+        return started
 
     def close(self) -> None:
-        self._engine.close()
+        self._close_engine()
 
-    @abstractmethod
-    def _commands_for(self, actions: dict[int, int]) -> list[str]:
-        """Return the encoded commands that carry out the action at each index."""
-
-    def _commands_after_start(self) -> list[str]:
-        """Return the encoded commands that follow each `new_game`."""
-        return []
-
-    def step(self, actions: dict[int, int], seeds: dict[int, int]) -> NDArray[np.float64]:
-        """Act in the games in `actions`, and start those in `seeds` afresh. Return each game's reward."""
-        if actions and (min(actions.values()) < 0 or max(actions.values()) >= self.action_space.n):
-            raise ValueError(f"an action is not in {self.action_space}")
+    def reset(self, episodes: list[Json]) -> Step:
+        """Start these episodes. Each has the `index` of its game."""
+        indices = [episode["index"] for episode in episodes]
         if self._is_mid_step:
-            if len(seeds) < self.count:
-                raise ResetNeeded("the last step was cut short; call `reset`")
-            self._engine.close()
+            if len(indices) < self.count:
+                raise ResetNeeded("the last step was cut short; call `reset` for all games")
+            self.close()
             self._start_engine()
 
+        step = self._exchange({"restart": indices}, episodes)
+        self._needs_reset[indices] = False
+        return step
+
+    def step(self, actions: list[int], next_episodes: list[Json]) -> Step:
+        """Act, once the engine has been told how some games start their next episodes."""
+        self.check_is_ready()
+        return self._exchange({"actions": actions}, next_episodes)
+
+    def check_is_ready(self) -> None:
+        if self._is_mid_step:
+            raise ResetNeeded("the last step was cut short; call `reset`")
+        if self._needs_reset.any():
+            raise ResetNeeded("call `reset` first")
+
+    def _exchange(self, fields: Json, episodes: list[Json]) -> Step:
+        *earlier, last = _in_parts(episodes)
         self._is_mid_step = True
-        lines = self._restart(seeds) + self._commands_for(actions)
-        before = self.observer.counts[self._reward].copy()
-        # Each reply is dropped before the next is read, which keeps the garbage collector idle.
-        for reply in self._engine._connection.exchange(lines):
-            self._take_reply(reply)
-        rewards: NDArray[np.float64] = (self.observer.counts[self._reward] - before).astype(np.float64)
+        try:
+            for part in earlier:
+                self._engine.request({"type": "step_batch", "episodes": part})
+            reply = self._engine.request({"type": "step_batch", "episodes": last, **fields})
+        except EngineError as error:
+            # A command that was refused has changed no game.
+            self._is_mid_step = error.code in ("disconnected", "fault")
+            raise
+        step = self._read(reply)
         self._is_mid_step = False
-        return rewards
+        return step
 
-    def _take_reply(self, reply: Json) -> None:
-        if reply["type"] == "delta":
-            self.observer.update(self._index_of_game[reply["game"]], reply["patch"])
-        elif reply["type"] == "snapshot":
-            # `_restart` gave each `new_game` its index as its id.
-            index = reply["id"]
-            self._game_numbers[index] = reply["game"]
-            self._index_of_game[reply["game"]] = index
-            self.observer.update(index, reply["state"])
-        else:
-            raise_if_error(reply)
+    def _read(self, reply: Json) -> Step:
+        arrays = unpack_all(reply["arrays"])
+        terminated, truncated = arrays["terminated"].astype(bool), arrays["truncated"].astype(bool)
+        restarted = arrays["restarted"].astype(bool)
+        reward = arrays["reward"].astype(np.float64)
+        if self._plan.win_reward:
+            reward += self._plan.win_reward * (arrays["won"].astype(np.float64) - arrays["lost"])
 
-    def _restart(self, seeds: dict[int, int]) -> list[str]:
-        """Forget the games at these indices. Return the encoded commands that replace them."""
-        old_games = [self._game_numbers[index] for index in seeds]
-        if old_games and self._new_game.get("record"):
-            self._end_recordings(old_games)
+        flags = {name: arrays[name].astype(bool) for name in self._plan.flags}
+        observation, info = self._plan.observer.observe(arrays)
+        final = None
+        if "final_arrays" in reply:
+            # The flags are of the episode that ended, and the next one starts without them.
+            has_ended = restarted & (terminated | truncated)
+            final_observation, final_info = self._plan.observer.observe(unpack_all(reply["final_arrays"]))
+            final = final_observation, {**final_info, **{name: flag[has_ended] for name, flag in flags.items()}}
+            flags = {name: flag & ~has_ended for name, flag in flags.items()}
+        return Step(observation, {**info, **flags}, reward, terminated, truncated, restarted, final)
 
-        # The closes come first, because starting a game would close a finished one by itself.
-        lines = []
-        for game in old_games:
-            lines.append(encode({"type": "close", "game": game}))
-            del self._index_of_game[game]
-        for index, seed in seeds.items():
-            lines.append(encode({**self._new_game, "seed": seed, "id": index}))
-            lines.extend(self._commands_after_start())
-            self.observer.clear(index)
-        return lines
+    def peek(self, indices: Sequence[int], **fields: Any) -> list[Json]:
+        return self._engine.request_many({"type": "peek_batch", "index": index, **fields} for index in indices)
 
-    def _end_recordings(self, games: list[int]) -> None:
-        """Forfeit these games, because the engine keeps the recording of an unfinished game for ever."""
-        forfeits = [encode({"type": "forfeit", "game": game}) for game in games]
-        # The replies are not checked, because a game that is over already answers with an error.
-        list(self._engine._connection.exchange(forfeits))
+    def states(self, indices: Sequence[int]) -> list[list[Json]]:
+        """Return the whole state of each of these games, and in a match that of its opponent too."""
+        seats = (False, True) if self._new_batch.get("versus") else (False,)
+        by_seat = [self.peek(indices, second_seat=is_second) for is_second in seats]
+        return [[peeked["state"] for peeked in of_game] for of_game in zip(*by_seat, strict=True)]
 
-    def observe(self) -> Arrays:
-        return self.observer.observe()
+    def moves(self, indices: Sequence[int]) -> list[dict[int, Json]]:
+        """Return the legal actions of each of these games, each with the engine's move."""
+        listings = self.peek(indices, placements=True, results=self._plan.has_results)
+        return [dict(zip(listing["actions"], listing["moves"], strict=True)) for listing in listings]
 
-    def info(self) -> Arrays:
-        return {name: array.copy() for name, array in self.observer.counts.items()}
+    def __getstate__(self) -> Json:
+        state = {name: value for name, value in vars(self).items() if name not in ("_engine", "_close_engine")}
+        saved = np.flatnonzero(~self._needs_reset).tolist() if not self._is_mid_step else []
+        saves = [peeked["save"] for peeked in self.peek(saved, save=True)] if saved else []
+        return {**state, "episodes": [{"index": index, "save": save} for index, save in zip(saved, saves, strict=True)]}
 
-    def state(self, index: int) -> Json:
-        """Fetch the whole state of one game."""
-        state: Json = self._engine.request({"type": "snapshot", "game": self._game_numbers[index]})["state"]
-        return state
+    def __setstate__(self, state: Json) -> None:
+        episodes = state.pop("episodes")
+        vars(self).update(state)
+        self._start_engine()
+        if episodes:
+            self.reset(episodes)
 
-    def render(self, index: int) -> str:
-        """Return one game's board as text, with the falling piece in lower case."""
-        state = self.state(index)
-        rows = [list(state["board"].get(str(y), "." * COLUMNS)) for y in range(ROWS)]
-        if "piece" in state:
-            for x, y in state["piece"]["cells"]:
-                if y < ROWS:
-                    rows[y][x] = state["piece"]["type"].lower()
-        return "\n".join("".join(row) for row in reversed(rows))
+
+def _in_parts(episodes: list[Json]) -> list[list[Json]]:
+    """Split episodes so that each part fits a line. There is always a part."""
+    if len(episodes) < 2 or len(encode(episodes)) <= _MOST_BYTES_OF_EPISODES:
+        return [episodes]
+    middle = len(episodes) // 2
+    return _in_parts(episodes[:middle]) + _in_parts(episodes[middle:])

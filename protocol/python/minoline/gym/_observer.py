@@ -1,130 +1,67 @@
-"""Keeps the observations of many games as arrays, and changes them straight from the patches.
+"""Turns the engine's arrays into the observations and the infos of an environment."""
 
-Keeping each game's whole state current would cost more than all the rest of a step.
-"""
-
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
 
 from .._wire import Json
+from ._arrays import Arrays
+from ._controls import LARGEST_COUNT, Controls, Spaces
 
-Arrays = dict[str, NDArray[Any]]
-"""Named arrays, each with one entry for each game."""
+# A piece can lock in this many rows above the field.
+ROWS_ABOVE_FIELD = 4
 
-ROWS = 24
-COLUMNS = 10
-
-# These are the values of a cell in the observed board.
-_EMPTY = 0
-_LOCKED = 1
 _FALLING = 2
-_LETTERS_TO_CELLS = bytes.maketrans(b".IOTJLSZG", bytes([_EMPTY] + [_LOCKED] * 8))
-
-_NO_PIECE = 0
-_PIECE_NUMBERS = {"I": 1, "O": 2, "T": 3, "J": 4, "L": 5, "S": 6, "Z": 7}
-
-_COUNTS = ("score", "lines", "pieces")
-_TRUNCATING_OUTCOMES = ("piece_limit", "time_up")
-# Most patches have no field but these, and take a short cut.
-_FIELDS_OF_A_MOVE = frozenset(("piece", "ghost", "time_ms"))
+_KINDS_OF_PIECE = 7
+_EXTRAS = ("combo", "back_to_back", "level", "pending", "opponent_board", "opponent_pending")
 
 
 class Observer:
-    def __init__(self, count: int, previews: int, width: int) -> None:
-        self._width = width
-        self.terminated = np.zeros(count, bool)
-        self.truncated = np.zeros(count, bool)
-        self.counts = {name: np.zeros(count, np.int64) for name in _COUNTS}
+    def __init__(self, controls: Controls, extras: Sequence[str], counts: Sequence[str]) -> None:
+        """The observation gets `extras` besides the usual, and the info gets `counts`."""
+        if isinstance(extras, str):
+            extras = [extras]
+        for name in extras:
+            if name not in _EXTRAS:
+                raise ValueError(f"observe has {name!r}; expected any of {', '.join(_EXTRAS)}")
+        self._controls = controls
+        self._extras = list(extras)
+        self._counts = list(counts)
+        self.arrays = ["board", "falling", "piece", "hold", "next", *extras, *counts, *controls.arrays]
 
-        # Row 0 is the bottom one here, as it is in the protocol.
-        self._locked = np.zeros((count, ROWS, COLUMNS), np.uint8)
-        # An observation has one shape, so the columns that a narrow field lacks are a wall in it.
-        self._locked[:, :, width:] = _LOCKED
-        self._pieces = np.zeros(count, np.int64)
-        # Each game's falling piece is a list of [x, y], which is empty if there is none.
-        self._falling_cells: list[list[list[int]]] = [[] for _ in range(count)]
-        self._holds = np.zeros(count, np.int64)
-        self._next = np.zeros((count, previews), np.uint8)
-
-        self.spaces: dict[str, spaces.Space[Any]] = {
-            "board": spaces.Box(_EMPTY, _FALLING, (ROWS, COLUMNS), np.uint8),
-            "piece": spaces.Discrete(1 + len(_PIECE_NUMBERS)),
-            "hold": spaces.Discrete(1 + len(_PIECE_NUMBERS)),
-            "next": spaces.Box(_NO_PIECE, len(_PIECE_NUMBERS), (previews,), np.uint8),
+    def space(self, first_state: Json, previews: int, action_count: int) -> spaces.Dict:
+        """Return the space of one game's observation."""
+        rows, columns = first_state["height"] + ROWS_ABOVE_FIELD, first_state["width"]
+        parts: Spaces = {
+            "board": spaces.Box(0, _FALLING, (rows, columns), np.uint8),
+            "piece": spaces.Discrete(1 + _KINDS_OF_PIECE),
+            "hold": spaces.Discrete(1 + _KINDS_OF_PIECE),
+            "next": spaces.Box(0, _KINDS_OF_PIECE, (previews,), np.uint8),
         }
-
-    def clear(self, index: int) -> None:
-        self._locked[index, :, : self._width] = _EMPTY
-        self._update_piece(index, None)
-        self._holds[index] = _NO_PIECE
-        self.terminated[index] = False
-        self.truncated[index] = False
-        for count in self.counts.values():
-            count[index] = 0
-
-    def update(self, index: int, patch: Json) -> None:
-        """Apply a patch to one game. After `clear`, a whole state serves as a patch."""
-        if "piece" in patch:
-            self._update_piece(index, patch["piece"])
-        if _FIELDS_OF_A_MOVE.issuperset(patch):
-            return
-
-        if "board" in patch:
-            self._update_rows(index, patch["board"])
-        for name in _COUNTS:
-            if name in patch:
-                self.counts[name][index] = patch[name]
-        if "next" in patch:
-            # A finite queue has ever fewer previews.
-            pieces = [_PIECE_NUMBERS[letter] for letter in patch["next"]]
-            self._next[index] = pieces + [_NO_PIECE] * (self._next.shape[1] - len(pieces))
-        if "hold" in patch:
-            self._holds[index] = _PIECE_NUMBERS.get(patch["hold"], _NO_PIECE)
-        if "outcome" in patch:
-            if patch["outcome"] in _TRUNCATING_OUTCOMES:
-                self.truncated[index] = True
+        for name in self._extras:
+            if name == "opponent_board":
+                parts[name] = spaces.Box(0, 1, (rows, columns), np.uint8)
             else:
-                self.terminated[index] = True
+                parts[name] = spaces.Box(0, 1 if name == "back_to_back" else LARGEST_COUNT, (1,), np.int64)
+        return spaces.Dict({**parts, **self._controls.spaces(action_count, (rows, columns))})
 
-    def _update_piece(self, index: int, piece: Json | None) -> None:
-        if piece is None:
-            self._pieces[index] = _NO_PIECE
-            self._falling_cells[index] = []
-            return
-        if "type" in piece:
-            self._pieces[index] = _PIECE_NUMBERS[piece["type"]]
-        if "cells" in piece:
-            self._falling_cells[index] = piece["cells"]
-
-    def _update_rows(self, index: int, rows: Json) -> None:
-        for number, letters in rows.items():
-            y = int(number)
-            if y >= ROWS:
-                continue
-            if letters is None:
-                self._locked[index, y, : self._width] = _EMPTY
-            else:
-                cells = letters.encode().translate(_LETTERS_TO_CELLS)
-                self._locked[index, y, : self._width] = np.frombuffer(cells, np.uint8)
-
-    def observe(self) -> Arrays:
-        """Return every game's observation, in arrays that later steps leave alone."""
-        # One assignment by flat positions is faster than one assignment for each cell.
-        falling = []
-        for index, cells in enumerate(self._falling_cells):
-            for x, y in cells:
-                if y < ROWS:
-                    falling.append((index * ROWS + y) * COLUMNS + x)
-        boards = self._locked.copy()
-        boards.put(falling, _FALLING)
-
-        top_row_first = np.flip(boards, axis=1)
-        return {
-            "board": top_row_first.copy(),
-            "piece": self._pieces.copy(),
-            "hold": self._holds.copy(),
-            "next": self._next.copy(),
+    def observe(self, arrays: Arrays) -> tuple[Arrays, Json]:
+        """Return the observations and the infos of all games. Later steps leave them alone."""
+        board = arrays["falling"] * np.uint8(_FALLING)
+        # Some rule sets let a piece appear on top of the stack.
+        np.maximum(board, arrays["board"], out=board)
+        observation = {
+            "board": board,
+            "piece": arrays["piece"].astype(np.int64),
+            "hold": arrays["hold"].astype(np.int64),
+            "next": arrays["next"].copy(),
+            **self._controls.observe(arrays),
         }
+        for name in self._extras:
+            is_board = name == "opponent_board"
+            observation[name] = arrays[name] if is_board else arrays[name].astype(np.int64)[:, np.newaxis]
+
+        info: Json = {name: arrays[name].astype(np.int64) for name in self._counts}
+        info.update(self._controls.info(arrays, observation))
+        return observation, info

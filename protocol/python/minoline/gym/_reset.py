@@ -1,7 +1,5 @@
 """What the `reset` of a single environment and of a vector environment have in common."""
 
-from typing import Any
-
 import numpy as np
 
 from .._wire import Json
@@ -14,11 +12,15 @@ def draw_game_seed(random: np.random.Generator) -> int:
     return int(random.integers(_SEED_LIMIT))
 
 
-def only_option(options: Json | None, name: str) -> Any:
-    """Return the option `name`, or None if it is not given. Any other option is refused."""
-    if not options:
-        return None
-    for given in options:
-        if given != name:
-            raise ValueError(f"unknown option {given!r} of reset; expected {name!r}")
-    return options[name]
+def checked_options(options: Json | None, *known: str) -> Json:
+    """Return the options, unless one of them is not `known`."""
+    for given in options or {}:
+        if given not in known:
+            raise ValueError(f"unknown option {given!r} of reset; expected {' or '.join(map(repr, known))}")
+    return options or {}
+
+
+def first_episode(options: Json, random: np.random.Generator) -> Json:
+    """Return how the only game of a batch starts."""
+    seed = options.get("game_seed")
+    return {"index": 0, "seed": draw_game_seed(random) if seed is None else seed, "setup": options.get("setup")}

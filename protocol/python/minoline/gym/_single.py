@@ -1,7 +1,7 @@
 """Gymnasium's interface for one game, over a batch of one."""
 
 import operator
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -9,80 +9,127 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from .._wire import Json
-from ._actions import KeysBatch, PlacementsBatch
 from ._batch import Batch
-from ._observer import Arrays
-from ._reset import draw_game_seed, only_option
+from ._options import Plan, plan_games, plan_matches
+from ._render import METADATA, checked_mode, render
+from ._reset import checked_options, first_episode
 
-BatchT = TypeVar("BatchT", bound=Batch)
-
-
-def _of_first_game(arrays: Arrays) -> Json:
-    return {name: array[0] for name, array in arrays.items()}
+DEFAULT_BOT_LEVEL = 3
 
 
-class _Env(gymnasium.Env[Json, np.int64 | int], Generic[BatchT]):
-    metadata = {"render_modes": ["ansi"], "render_fps": 10}  # noqa: RUF012
+def row_of(arrays: Json, index: int) -> Json:
+    """Return one game's part of observations or infos. A flag becomes Python's own bool."""
+    row = {}
+    for name, array in arrays.items():
+        if isinstance(array, dict):
+            row[name] = row_of(array, index)
+        else:
+            row[name] = bool(array[index]) if array.dtype == bool else array[index]
+    return row
 
-    def __init__(self, batch: BatchT, render_mode: str | None) -> None:
-        self._batch = batch
-        self.render_mode = render_mode
-        self.action_space = batch.action_space
-        self.observation_space = spaces.Dict(batch.spaces)
+
+def checked_action(action: Any, count: int) -> int:
+    number = operator.index(action)
+    if not 0 <= number < count:
+        raise ValueError(f"an action is not in Discrete({count})")
+    return number
+
+
+class _Env(gymnasium.Env[Json, np.int64 | int]):
+    metadata = METADATA
+
+    def __init__(self, plan: Plan, render_mode: str | None) -> None:
+        self.render_mode = checked_mode(render_mode)
+        self._batch = Batch(plan, 1)
+        self.action_space = spaces.Discrete(self._batch.action_count)
+        self.observation_space = self._batch.observation_space
+        self._has_ended = False
+        self._moves: dict[int, Json] | None = None
+        self._mask: NDArray[np.bool_] = np.zeros(self._batch.action_count, bool)
 
     @property
     def state(self) -> Json:
         """The engine's whole state of the game."""
-        return self._batch.state(0)
+        return self._batch.states([0])[0][0]
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Json, Json]:
-        game_seed = only_option(options, "game_seed")
+        options = checked_options(options, "game_seed", "setup")
         super().reset(seed=seed)
-        if game_seed is None:
-            game_seed = draw_game_seed(self.np_random)
-
-        self._batch.step(actions={}, seeds={0: game_seed})
-        return _of_first_game(self._batch.observe()), _of_first_game(self._batch.info())
+        step = self._batch.reset([first_episode(options, self.np_random)])
+        self._has_ended = False
+        return self._shown(step.observation), row_of(step.info, 0)
 
     def step(self, action: np.int64 | int) -> tuple[Json, float, bool, bool, Json]:
-        observer = self._batch.observer
-        is_over = observer.terminated[0] or observer.truncated[0]
-        actions = {} if is_over else {0: operator.index(action)}
-        rewards = self._batch.step(actions, seeds={})
+        # A game that has ended stays as it is, whatever the action.
+        number = 0 if self._has_ended else checked_action(action, self._batch.action_count)
+        step = self._batch.step([number], [])
+        terminated, truncated = bool(step.terminated[0]), bool(step.truncated[0])
+        self._has_ended = terminated or truncated
+        return self._shown(step.observation), float(step.reward[0]), terminated, truncated, row_of(step.info, 0)
 
-        observation = _of_first_game(self._batch.observe())
-        info = _of_first_game(self._batch.info())
-        return observation, float(rewards[0]), bool(observer.terminated[0]), bool(observer.truncated[0]), info
+    def _shown(self, observations: Json) -> Json:
+        self._moves = None
+        observation = row_of(observations, 0)
+        if "action_mask" in observation:
+            self._mask = observation["action_mask"].astype(bool)
+        if self.render_mode == "human":
+            self.render()
+        return observation
 
     def render(self) -> Any:
-        if self.render_mode != "ansi":
-            return None
-        return self._batch.render(0)
+        return render(self.render_mode, self._batch.states([0])[0]) if self.render_mode else None
 
     def close(self) -> None:
         self._batch.close()
 
 
-class KeysEnv(_Env[KeysBatch]):
-    """One key a step, after which `step_ms` pass. `actions` names the actions by their numbers."""
-
-    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
-        super().__init__(KeysBatch(1, **options), render_mode)
-        self.actions = self._batch.actions
-
-
-class PlacementsEnv(_Env[PlacementsBatch]):
-    """One piece a step. An action that the mask rules out changes nothing."""
-
-    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
-        super().__init__(PlacementsBatch(1, **options), render_mode)
+class _PlacingEnv(_Env):
+    """One piece a step. An action that the mask rules out places none, and sets `illegal` in the info."""
 
     @property
     def moves(self) -> dict[int, Json]:
         """The legal actions, each with the engine's move."""
-        return {action: listed.move for action, listed in self._batch.legal[0].items()}
+        # A program may look one move after the other up here, so they are fetched once a step.
+        if self._moves is None:
+            [self._moves] = self._batch.moves([0])
+        return dict(self._moves)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return, for each action, whether it is legal."""
-        mask: NDArray[np.bool_] = self._batch.masks[0].astype(bool)
-        return mask
+        return self._mask.copy()
+
+
+class KeysEnv(_Env):
+    """One key a step, after which `step_ms` pass. `actions` names the actions by their numbers."""
+
+    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
+        super().__init__(plan_games("keys", **options), render_mode)
+        self.actions = ["nothing", *self._batch.keys]
+
+
+class PlacementsEnv(_PlacingEnv):
+    """An action is any place that keys can reach."""
+
+    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
+        super().__init__(plan_games("placements", **options), render_mode)
+
+
+class DropsEnv(_PlacingEnv):
+    """An action is a turn and a column, in which the piece drops straight down."""
+
+    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
+        super().__init__(plan_games("drops", **options), render_mode)
+
+
+class AfterstatesEnv(_PlacingEnv):
+    """The observation has what each move would lead to, and an action picks one of those."""
+
+    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
+        super().__init__(plan_games("afterstates", **options), render_mode)
+
+
+class VersusEnv(_PlacingEnv):
+    """A match against the built-in bot, which places a piece with each of the agent's."""
+
+    def __init__(self, render_mode: str | None = None, *, bot_level: int = DEFAULT_BOT_LEVEL, **options: Any) -> None:
+        super().__init__(plan_matches(bot_level=operator.index(bot_level), **options), render_mode)

@@ -1,21 +1,25 @@
 """Gymnasium's interface for many games, over a batch."""
 
 import operator
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, Generic
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from .._wire import Json
-from ._actions import KeysBatch, PlacementsBatch
-from ._observer import Arrays
-from ._reset import draw_game_seed, only_option
-from ._single import BatchT, _Env
+from ._arrays import Arrays
+from ._batch import Batch, Step
+from ._options import Plan, plan_games, plan_matches
+from ._render import METADATA, checked_mode, render
+from ._reset import checked_options, draw_game_seed
+from ._single import DEFAULT_BOT_LEVEL, row_of
 
 
 def _new_generator(seed: int | None) -> np.random.Generator:
@@ -23,42 +27,70 @@ def _new_generator(seed: int | None) -> np.random.Generator:
     return generator
 
 
-class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], Generic[BatchT]):
-    metadata = {**_Env.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
+    metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
-    def __init__(self, batch: BatchT, render_mode: str | None, max_episode_steps: int | None) -> None:
-        self._batch = batch
-        self.num_envs = batch.count
-        self.render_mode = render_mode
+    def __init__(
+        self,
+        num_envs: int,
+        *,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Any,
+    ) -> None:
+        self.render_mode = checked_mode(render_mode)
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
+        autoreset = self.autoreset_mode.name.lower()
+        self._batch = Batch(self._plan(options), num_envs, autoreset=autoreset, step_limit=max_episode_steps)
 
-        self.single_action_space = batch.action_space
-        self.single_observation_space = spaces.Dict(batch.spaces)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.num_envs = num_envs
+        self.single_action_space = spaces.Discrete(self._batch.action_count)
+        self.single_observation_space = self._batch.observation_space
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
 
         # Each game has its own generator, so that it plays as a single environment with its seed would.
-        self._generators = [_new_generator(None) for _ in range(self.num_envs)]
-        self._episode_steps = np.zeros(self.num_envs, np.int64)
-        self._max_episode_steps = max_episode_steps
+        self._generators = [_new_generator(None) for _ in range(num_envs)]
+        # The engine restarts a game by itself, so it is told each seed an episode ahead.
+        self._next_seeds = [draw_game_seed(generator) for generator in self._generators]
+        self._untold: set[int] = set()
+        self._has_ended = np.zeros(num_envs, bool)
+        self._masks = np.zeros((num_envs, 0), np.int8)
+
+    @abstractmethod
+    def _plan(self, options: Json) -> Plan: ...
+
+    @property
+    def states(self) -> tuple[Json, ...]:
+        """The engine's whole state of each game."""
+        return tuple(of_seats[0] for of_seats in self._batch.states(range(self.num_envs)))
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Json | None = None
     ) -> tuple[Arrays, Json]:
-        mask = only_option(options, "reset_mask")
-        if mask is None:
-            mask = [True] * self.num_envs
+        options = checked_options(options, "reset_mask", "setup")
+        mask = np.ones(self.num_envs, bool) if options.get("reset_mask") is None else options["reset_mask"]
+        # All is looked at first, so that a list of the wrong length changes nothing.
+        mask = np.array(self._one_for_each("reset_mask", mask), bool)
+        seeds = self._one_for_each("seed", self._seed_of_each_game(seed))
+        setup = options.get("setup")
+        setups = self._one_for_each("setup", setup if isinstance(setup, Sequence) else [setup] * self.num_envs)
 
-        # The seeds are collected first, so that a list of the wrong length changes nothing.
-        seeds = {}
-        for index, own_seed, is_reset in zip(range(self.num_envs), self._seed_of_each_game(seed), mask, strict=True):
-            if is_reset:
-                seeds[index] = own_seed
-        for index, own_seed in seeds.items():
-            if own_seed is not None:
-                self._generators[index] = _new_generator(operator.index(own_seed))
+        if seeds[0] is not None:
+            super().reset(seed=operator.index(seeds[0]))
+        episodes = []
+        for index in np.flatnonzero(mask).tolist():
+            if seeds[index] is not None:
+                self._generators[index] = _new_generator(operator.index(seeds[index]))
+                self._next_seeds[index] = draw_game_seed(self._generators[index])
+            episodes.append({"index": index, "seed": self._next_seeds[index], "setup": setups[index]})
 
-        self._step_batch(actions={}, restarted=list(seeds))
-        return self._batch.observe(), self._info()
+        step = self._batch.reset(episodes)
+        self._has_ended &= ~mask
+        self._follow(step)
+        return step.observation, _with_masks(_rows_of(step.info, mask), mask)
 
     def _seed_of_each_game(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
         if isinstance(seed, Sequence):
@@ -67,61 +99,139 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], Generic[Bat
             return [None] * self.num_envs
         return [seed + index for index in range(self.num_envs)]
 
+    def _one_for_each(self, name: str, values: Any) -> list[Any]:
+        if len(values) != self.num_envs:
+            raise ValueError(f"{name} has {len(values)} entries; expected {self.num_envs}")
+        return list(values)
+
     def step(self, actions: NDArray[np.int64]) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], Json]:
+        self._batch.check_is_ready()
+        if self.autoreset_mode == AutoresetMode.DISABLED and self._has_ended.any():
+            raise ResetNeeded('a game has ended; call `reset` with it in the option "reset_mask"')
+
+        episodes = [{"index": index, "seed": self._next_seeds[index]} for index in self._untold]
+        step = self._batch.step(self._checked(actions), episodes)
+        self._untold = set()
+        self._has_ended = (step.terminated | step.truncated) & ~step.restarted
+        self._follow(step)
+
+        info = _with_masks(step.info, np.ones(self.num_envs, bool))
+        if step.final:
+            info.update(_final_info(*step.final, step.restarted & (step.terminated | step.truncated)))
+        return step.observation, step.reward, step.terminated, step.truncated, info
+
+    def _checked(self, actions: NDArray[np.int64]) -> list[int]:
         actions = np.asarray(actions)
         are_whole_numbers = actions.dtype.kind in "iu"
         if actions.shape != (self.num_envs,) or not are_whole_numbers:
             raise ValueError(f"the actions are not {self.num_envs} whole numbers")
 
-        # A game that ended on the last step starts afresh, and its action is ignored.
-        observer = self._batch.observer
-        finished = np.flatnonzero(observer.terminated | observer.truncated).tolist()
-        action_at_index = dict(enumerate(actions.tolist()))
-        for index in finished:
-            del action_at_index[index]
+        # A game that ended on the last step starts afresh, and its action may be anything.
+        actions = np.where(self._has_ended, 0, actions)
+        if actions.min() < 0 or actions.max() >= self._batch.action_count:
+            raise ValueError(f"an action is not in {self.single_action_space}")
+        numbers: list[int] = actions.tolist()
+        return numbers
 
-        self._episode_steps += 1
-        rewards = self._step_batch(action_at_index, restarted=finished)
-        if self._max_episode_steps is not None:
-            observer.truncated |= self._episode_steps >= self._max_episode_steps
-        return self._batch.observe(), rewards, observer.terminated.copy(), observer.truncated.copy(), self._info()
-
-    def _step_batch(self, actions: dict[int, int], restarted: list[int]) -> NDArray[np.float64]:
-        seeds = {index: draw_game_seed(self._generators[index]) for index in restarted}
-        rewards = self._batch.step(actions, seeds)
-        self._episode_steps[restarted] = 0
-        return rewards
-
-    def _info(self) -> Json:
-        info = self._batch.info()
-        # Gymnasium expects a mask `_name` beside each entry, which says for which games it is set.
-        for name in list(info):
-            info[f"_{name}"] = np.ones(self.num_envs, bool)
-        return info
+    def _follow(self, step: Step) -> None:
+        for index in np.flatnonzero(step.restarted).tolist():
+            self._next_seeds[index] = draw_game_seed(self._generators[index])
+            self._untold.add(index)
+        self._masks = step.info.get("action_mask", self._masks)
+        if self.render_mode == "human":
+            self.render()
 
     def render(self) -> Any:
-        if self.render_mode != "ansi":
+        """Return a frame of each game. A terminal shows the first game alone."""
+        if self.render_mode is None:
             return None
-        return tuple(self._batch.render(index) for index in range(self.num_envs))
+        shown = range(1 if self.render_mode == "human" else self.num_envs)
+        frames = tuple(render(self.render_mode, states) for states in self._batch.states(shown))
+        return None if self.render_mode == "human" else frames
 
     def close_extras(self, **_: Any) -> None:
-        self._batch.close()
+        # The options may have been refused before there was a batch.
+        if hasattr(self, "_batch"):
+            self._batch.close()
+
+    def __setstate__(self, state: Json) -> None:
+        vars(self).update(state)
+        # The copy's engine knows the present episodes, and none of the next.
+        self._untold = set(range(self.num_envs))
 
 
-class KeysVectorEnv(_VectorEnv[KeysBatch]):
+def _rows_of(info: Json, mask: NDArray[np.bool_]) -> Json:
+    return {name: _rows_of(rows, mask) if isinstance(rows, dict) else rows[mask] for name, rows in info.items()}
+
+
+def _with_masks(info: Json, mask: NDArray[np.bool_]) -> Json:
+    """Lay out the info of the games in `mask` as Gymnasium does: over all games, and each entry with its mask."""
+    whole: Json = {}
+    for name, rows in info.items():
+        if isinstance(rows, dict):
+            whole[name] = _with_masks(rows, mask)
+        elif len(rows) == len(mask):
+            whole[name] = rows
+        else:
+            whole[name] = np.zeros((len(mask), *rows.shape[1:]), rows.dtype)
+            whole[name][mask] = rows
+        whole[f"_{name}"] = mask.copy()
+    return whole
+
+
+def _final_info(observations: Arrays, info: Json, has_ended: NDArray[np.bool_]) -> Json:
+    final_observations = np.full(len(has_ended), None, object)
+    for row, index in enumerate(np.flatnonzero(has_ended)):
+        final_observations[index] = row_of(observations, row)
+    return {"final_obs": final_observations, "_final_obs": has_ended, **_with_masks({"final_info": info}, has_ended)}
+
+
+class _PlacingVectorEnv(_VectorEnv):
+    @property
+    def moves(self) -> tuple[dict[int, Json], ...]:
+        """For each game the legal actions, each with the engine's move."""
+        return tuple(self._batch.moves(range(self.num_envs)))
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return, for each game and action, whether it is legal."""
+        return self._masks.astype(bool)
+
+
+class KeysVectorEnv(_VectorEnv):
     """`num_envs` games of `KeysEnv` in one engine."""
 
-    def __init__(
-        self, num_envs: int, *, render_mode: str | None = None, max_episode_steps: int | None = None, **options: Any
-    ) -> None:
-        super().__init__(KeysBatch(num_envs, **options), render_mode, max_episode_steps)
-        self.actions = self._batch.actions
+    def _plan(self, options: Json) -> Plan:
+        return plan_games("keys", **options)
+
+    @property
+    def actions(self) -> list[str]:
+        """The names of the actions, by their numbers."""
+        return ["nothing", *self._batch.keys]
 
 
-class PlacementsVectorEnv(_VectorEnv[PlacementsBatch]):
+class PlacementsVectorEnv(_PlacingVectorEnv):
     """`num_envs` games of `PlacementsEnv` in one engine."""
 
-    def __init__(
-        self, num_envs: int, *, render_mode: str | None = None, max_episode_steps: int | None = None, **options: Any
-    ) -> None:
-        super().__init__(PlacementsBatch(num_envs, **options), render_mode, max_episode_steps)
+    def _plan(self, options: Json) -> Plan:
+        return plan_games("placements", **options)
+
+
+class DropsVectorEnv(_PlacingVectorEnv):
+    """`num_envs` games of `DropsEnv` in one engine."""
+
+    def _plan(self, options: Json) -> Plan:
+        return plan_games("drops", **options)
+
+
+class AfterstatesVectorEnv(_PlacingVectorEnv):
+    """`num_envs` games of `AfterstatesEnv` in one engine."""
+
+    def _plan(self, options: Json) -> Plan:
+        return plan_games("afterstates", **options)
+
+
+class VersusVectorEnv(_PlacingVectorEnv):
+    """`num_envs` matches of `VersusEnv` in one engine."""
+
+    def _plan(self, options: Json) -> Plan:
+        return plan_matches(bot_level=operator.index(options.pop("bot_level", DEFAULT_BOT_LEVEL)), **options)
