@@ -17,7 +17,6 @@ from functools import partial
 from typing import Any
 
 from minoline import Engine, Json
-from minoline.gym import KeysVectorEnv
 
 ENGINE = [os.environ.get("MINOLINE_BINARY", "minoline"), "engine"]
 RUNS = 21
@@ -80,14 +79,6 @@ def list_and_place_together(count: int) -> Work:
             engine.request_many({"type": "close", "game": game} for game in games)
 
 
-def vector_environment(count: int) -> Work:
-    with closing(KeysVectorEnv(count, command=ENGINE, watchable=False)) as env:
-        env.reset()
-        while True:
-            env.step(env.action_space.sample())
-            yield count
-
-
 def steps_a_second(work: Work) -> float:
     with closing(work):
         # The first turn starts the program, which is not what is measured.
@@ -108,7 +99,6 @@ def main() -> None:
         "list and place": partial(list_and_place, hold=False),
         "list and place, with hold": partial(list_and_place, hold=True),
         "list and place, 16 games at a time": partial(list_and_place_together, 16),
-        "vector of 256": partial(vector_environment, 256),
     }
     runs = []
     for _ in range(RUNS):

@@ -10,6 +10,7 @@ const PROTOCOL: &str = include_str!("../../docs/protocol.md");
 const DESCRIPTIONS: &str = include_str!("../../docs/descriptions.md");
 const SOLVER: &str = include_str!("../../docs/solver.md");
 const COACHING: &str = include_str!("../../docs/coaching.md");
+const BATCHES: &str = include_str!("../../docs/batches.md");
 const GAMES: &str = include_str!("../../docs/games.md");
 const README: &str = include_str!("../../README.md");
 const SCHEMA_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/protocol.schema.json");
@@ -65,7 +66,7 @@ fn check_dialogue(dialogue: &str) {
 
 #[test]
 fn the_protocols_examples_are_true() {
-    let dialogues = [PROTOCOL, DESCRIPTIONS, COACHING].map(|page| code_blocks(page, "jsonl")).concat();
+    let dialogues = [PROTOCOL, DESCRIPTIONS, COACHING, BATCHES].map(|page| code_blocks(page, "jsonl")).concat();
     assert!(dialogues.len() >= 7);
     for dialogue in dialogues {
         check_dialogue(dialogue);
@@ -151,7 +152,7 @@ fn the_manual_has_every_name_in_the_schema() {
     collect_names(&schema, &mut names);
     assert!(names.len() > 150, "only {} names were found", names.len());
 
-    let manual = [PROTOCOL, SOLVER, DESCRIPTIONS, COACHING].concat();
+    let manual = [PROTOCOL, SOLVER, DESCRIPTIONS, COACHING, BATCHES].concat();
     let mut missing = Vec::new();
     for name in names {
         let is_letter = name.len() == 1;

@@ -114,3 +114,18 @@ def test_a_job_in_the_background_pushes_its_progress_and_its_result(engine):
     [move] = result["solutions"][0]["moves"]
     game.place(move)
     assert game.state["board"] == {}
+
+
+def test_next_push_times_out_and_misses_nothing(daemon):
+    with Engine.connect(daemon) as player, Engine.connect(daemon) as spectator, Engine.spawn() as alone:
+        game = player.new_game()
+        spectator.watch(game.id)
+        for engine in (spectator, alone):
+            with pytest.raises(TimeoutError):
+                engine.next_push(timeout=0.01)
+
+        # Both deltas are read at once, so the second waits where the system cannot see it.
+        game.input("left")
+        game.input("left")
+        player.request({"type": "hello"})
+        assert [spectator.next_push(timeout=30)["seq"] for _ in range(2)] == [1, 2]

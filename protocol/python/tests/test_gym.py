@@ -1,8 +1,11 @@
 """Tests of the Gymnasium environments, against the real engine."""
 
+import copy
 import json
+import pickle
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -10,11 +13,12 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
-from minoline.gym import KeysEnv, KeysVectorEnv, PlacementsEnv
+from minoline import EngineError
+from minoline.gym import FEATURES, AfterstatesEnv, DropsEnv, KeysEnv, KeysVectorEnv, PlacementsEnv
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", ["Keys", "Placements"])
+@pytest.mark.parametrize("name", ["Keys", "Placements", "Drops", "Afterstates"])
 @pytest.mark.parametrize("rules", ["modern", "classic"])
 def test_check_env(name, rules):
     with gymnasium.make(f"Minoline/{name}-v0", rules=rules) as env:
@@ -90,37 +94,18 @@ def test_a_training_run_can_be_watched():
             watcher.terminate()
 
 
-def play_three_games(vectorization_mode):
-    """Returns all that the environment showed on the way, apart from the infos."""
-    options = {"num_envs": 3, "vectorization_mode": vectorization_mode, "max_episode_steps": 25, "render_mode": "ansi"}
-    with closing(gymnasium.make_vec("Minoline/Keys-v0", **options)) as env:
-        env.action_space.seed(1)
-        observation, _ = env.reset(seed=4)
-        shown = [observation]
-        for _ in range(60):
-            *results, _ = env.step(env.action_space.sample())
-            shown.append(results)
-
-        observation, _ = env.reset(seed=[7, 8, 9], options={"reset_mask": np.array([True, False, True])})
-        return [*shown, observation, env.render()]
-
-
-def test_a_vector_plays_as_single_environments_do():
-    assert data_equivalence(play_three_games("vector_entry_point"), play_three_games("sync"))
-
-
 def test_after_ctrl_c_a_step_is_refused_and_a_reset_mends_it(interrupted_at):
     with closing(KeysVectorEnv(8)) as env:
         first, _ = env.reset(seed=1)
-        with interrupted_at(11):
+        with interrupted_at(1):
             env.reset(seed=2)
         with pytest.raises(ResetNeeded):
             env.step(env.action_space.sample())
         assert data_equivalence(env.reset(seed=1)[0], first)
 
 
-def test_a_narrow_field_has_a_wall_and_a_finite_queue_runs_out():
-    with PlacementsEnv(overrides={"width": 4, "finite_queue": True}, setup={"queue": "OO", "hold": "O"}) as env:
+def test_a_small_field_has_small_spaces_and_a_finite_queue_runs_out():
+    with PlacementsEnv(width=4, height=8, overrides={"finite_queue": True}, setup={"queue": "OO", "hold": "O"}) as env:
         observation, _ = env.reset()
         endings = []
         for _ in range(3):
@@ -129,7 +114,8 @@ def test_a_narrow_field_has_a_wall_and_a_finite_queue_runs_out():
             endings.append(terminated)
 
         assert endings == [False, False, True]
-        assert observation["board"][:, 4:].all()
+        assert observation["board"].shape == (12, 4)
+        assert env.action_space.n == 2 * 4 * 4 * 12
         assert not observation["next"].any()
 
 
@@ -150,3 +136,131 @@ def test_an_episode_can_have_a_given_seed_and_leaves_no_unfinished_recording(eng
 def test_placements_refuse_time_costs():
     with pytest.raises(ValueError, match="clear_cost_ms"):
         PlacementsEnv(overrides={"clear_cost_ms": 100})
+
+
+def test_recorded_episodes_verify(home):
+    with closing(KeysVectorEnv(3, record=True, max_episode_steps=40)) as envs:
+        envs.action_space.seed(1)
+        envs.reset(seed=1)
+        for _ in range(50):
+            envs.step(envs.action_space.sample())
+        playing = {state["replay"] for state in envs.states}
+
+    replays = [path for path in Path(home, "replays").iterdir() if path.stem not in playing]
+    assert len(replays) == len(playing) == 3
+    for replay in replays:
+        assert b"Verified" in subprocess.run(["minoline", "replay", "--verify", replay], capture_output=True).stdout
+
+
+@pytest.mark.parametrize("rules", ["modern", "jetris", "gerbtris", "classic"])
+def test_an_observation_says_what_the_state_says(rules):
+    with KeysEnv(rules=rules, mode="dig", observe=("combo", "back_to_back", "level")) as env:
+        env.action_space.seed(1)
+        env.reset(seed=1)
+        for _ in range(300):
+            observation, _, terminated, _, info = env.step(env.action_space.sample())
+            state = env.state
+            board = np.array([[cell != "." for cell in state["board"].get(str(y), "." * 10)] for y in range(24)], int)
+            for x, y in state.get("piece", {}).get("cells", []):
+                board[y, x] = 2
+            assert observation["board"].tolist() == board[::-1].tolist()
+            assert observation["next"].tolist() == [" IOTJLSZ".index(letter) for letter in state["next"]]
+            assert observation["combo"] == state.get("combo", -1) + 1
+            assert (observation["level"], info["score"]) == (state["level"], state["score"])
+            if terminated:
+                env.reset()
+
+
+@pytest.mark.parametrize("afterstates", ["features", "boards"])
+def test_afterstates_are_those_that_placements_lists(engine, afterstates):
+    setup = {"queue": "TILJSZ", "board": {"2": "GG........", "1": "G...GGGGGG", "0": "GG.GGGGGGG"}}
+    moves = engine.new_game(setup=setup).placements(results=True, features=True)
+    with AfterstatesEnv(afterstates=afterstates, gains=True) as env:
+        observation, _ = env.reset(options={"setup": setup})
+        assert observation["action_mask"].sum() == len(moves)
+        assert not observation["afterstates"][len(moves) :].any()
+        for move, shown, gains in zip(moves, observation["afterstates"], observation["gains"], strict=False):
+            rows = [move["result"]["board"].get(str(y), "." * 10) for y in reversed(range(24))]
+            board = [[int(cell != ".") for cell in row] for row in rows]
+            features = [move["features"][name] for name in FEATURES]
+            assert shown.tolist() == (board if afterstates == "boards" else features)
+            assert gains.tolist() == [move["result"]["lines"], move["points"], move["attack"]]
+
+        spin = observation["gains"][:, 2].argmax()
+        assert env.step(spin)[1] == 2
+        assert env.state["stats"]["t_spins"] == 1
+
+
+def test_every_drop_is_legal_and_stops_at_the_wall():
+    with DropsEnv(setup={"queue": "II"}) as env:
+        observation, _ = env.reset()
+        assert observation["action_mask"].tolist() == [1] * 40
+        env.step(2 * 10 + 9)
+        env.step(1 * 10 + 0)
+        assert env.state["board"]["0"] == "I.....IIII"
+
+
+def test_an_illegal_action_is_flagged_and_too_many_end_the_episode():
+    with PlacementsEnv(illegal_limit=3) as env:
+        observation, _ = env.reset()
+        legal, illegal = observation["action_mask"].argmax(), observation["action_mask"].argmin()
+        steps = [env.step(action) for action in (illegal, illegal, legal, illegal, illegal, illegal)]
+        assert [info["illegal"] for *_, info in steps] == [True, True, False, True, True, True]
+        assert [terminated for _, _, terminated, *_ in steps] == [False] * 5 + [True]
+
+    with PlacementsEnv() as env:
+        env.reset()
+        assert [env.step(illegal)[2] for _ in range(1000)] == [False] * 999 + [True]
+
+
+def test_a_setup_lasts_one_episode_and_a_bad_one_loses_nothing():
+    with KeysEnv() as env:
+        observation, _ = env.reset(options={"setup": {"board": {"0": "G........."}}})
+        assert observation["board"][-1, 0] == 1
+        with pytest.raises(EngineError, match="setup"):
+            env.reset(options={"setup": {"board": {"0": "GGGGGGGGGG"}}})
+        assert env.step(0)[0]["board"][-1, 0] == 1
+        assert env.reset()[0]["board"][-1, 0] == 0
+
+
+def play_on(env, steps):
+    """Returns all that the environment shows while it plays its last legal action."""
+    shown = []
+    for _ in range(steps):
+        masks = env.unwrapped.action_masks()
+        shown.append(env.step(masks.shape[-1] - 1 - masks[..., ::-1].argmax(axis=-1)))
+    return shown
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("name", ["Placements", "Afterstates", "Versus"])
+@pytest.mark.parametrize("num_envs", [None, 3])
+def test_a_copy_plays_on_as_its_original_does(duplicate, name, num_envs):
+    name, options = f"Minoline/{name}-v0", {"max_episode_steps": 20}
+    with closing(gymnasium.make_vec(name, num_envs, **options) if num_envs else gymnasium.make(name, **options)) as env:
+        env.reset(seed=1)
+        for steps in (3, 30):
+            play_on(env, steps)
+            with closing(duplicate(env)) as other:
+                assert data_equivalence(play_on(other, 5), play_on(env, 5), exact=True)
+                assert data_equivalence(other.reset(), env.reset(), exact=True)
+
+
+def test_a_video_is_recorded(tmp_path):
+    with gymnasium.wrappers.RecordVideo(gymnasium.make("Minoline/Drops-v0", render_mode="rgb_array"), tmp_path) as env:
+        env.reset(seed=1)
+        while not env.step(0)[2]:
+            pass
+    [video] = tmp_path.glob("*.mp4")
+    assert video.stat().st_size > 1000
+
+
+def test_human_rendering_prints_each_step(capsys):
+    with KeysEnv(render_mode="human", setup={"queue": "I"}) as env:
+        env.reset()
+        env.step(env.actions.index("hard_drop"))
+    first, second, _ = capsys.readouterr().out.split("\n\n")
+    assert "...iiii..." in first
+    assert "...IIII...\nscore 38, lines 0" in second
+    with pytest.raises(ValueError, match="rgb_array"):
+        KeysEnv(render_mode="video")

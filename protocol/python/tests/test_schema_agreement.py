@@ -51,6 +51,9 @@ NEEDED_FIELDS = {
     "join_match": {"match": 99},
 }
 
+# These commands need something else than a game.
+STARTS = {"playback": {"type": "open_replay", "text": REPLAY}, "step_batch": {"type": "new_batch"}}
+
 # The engine may give one of these before it has looked at every field.
 EARLIER_ERRORS = {"bad_replay", "bad_setup", "no_game", "no_lesson", "not_allowed"}
 
@@ -86,7 +89,7 @@ def error_codes(commands):
     """Sends each command to a game of its own, and returns the code of each reply, or None for no error."""
     lines = []
     for command in commands:
-        start = {"type": "open_replay", "text": REPLAY} if command["type"] == "playback" else {"type": "new_game"}
+        start = STARTS.get(command["type"], {"type": "new_game"})
         lines += [json.dumps(start), json.dumps(command), '{"type":"close"}']
 
     engine = subprocess.run(["minoline", "engine"], input="\n".join(lines), capture_output=True, text=True, check=True)

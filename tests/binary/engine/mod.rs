@@ -1,5 +1,6 @@
 //! Tests of the protocol's commands, as a script sends them.
 
+mod batches;
 mod bot_matches;
 mod coaching;
 mod continuing;

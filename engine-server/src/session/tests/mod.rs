@@ -1,6 +1,7 @@
 //! The session, driven by lines on a virtual clock. With `PROPTEST_CASES` set high, the properties
 //! are the fuzzers for commands, saves and replays.
 
+mod afterstates;
 mod congestion;
 mod damage;
 mod descriptions;

@@ -1,0 +1,107 @@
+"""Tests that the vector environments do what Gymnasium's `SyncVectorEnv` does with single ones."""
+
+from contextlib import closing
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.error import ResetNeeded
+from gymnasium.utils.env_checker import data_equivalence
+from gymnasium.vector import AutoresetMode
+
+from minoline.gym import AfterstatesVectorEnv, KeysVectorEnv
+
+KINDS = [
+    ("Keys", {"reward": "score", "observe": ["combo", "level"], "step_ms": 400}),
+    ("Placements", {"results": True, "illegal_limit": 2}),
+    ("Drops", {"width": 6, "height": 8}),
+    ("Afterstates", {"afterstates": "boards", "gains": True, "piece_limit": 9}),
+    ("Versus", {"control": "afterstates", "bot_level": 2, "win_reward": 5}),
+]
+
+
+def both(name, mode, **options):
+    name = f"Minoline/{name}-v0"
+    own = gymnasium.make_vec(name, 3, autoreset_mode=mode, **options)
+    sync = gymnasium.make_vec(name, 3, "sync", vector_kwargs={"autoreset_mode": mode}, **options)
+    return closing(own), closing(sync)
+
+
+def assert_same(one, other):
+    assert data_equivalence(one, other, exact=True), (one, other)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize(("name", "options"), KINDS)
+def test_a_vector_agrees_with_single_environments(name, options, mode):
+    first, second = both(name, mode, max_episode_steps=25, render_mode="ansi", **options)
+    with first as own, second as sync:
+        assert (own.observation_space, own.action_space) == (sync.observation_space, sync.action_space)
+        assert own.metadata["autoreset_mode"] == mode
+        own.action_space.seed(1)
+        observation, _ = shown = own.reset(seed=4)
+        assert_same(shown, sync.reset(seed=4))
+
+        episodes = 0
+        for step in range(80):
+            masks = observation.get("action_mask")
+            actions = own.action_space.sample(None if masks is None or step % 5 == 0 else tuple(masks))
+            observation, _, terminated, truncated, _ = shown = own.step(actions)
+            assert_same(shown, sync.step(actions))
+
+            ended = terminated | truncated
+            episodes += ended.sum()
+            if mode == AutoresetMode.DISABLED and ended.any():
+                observation, _ = shown = own.reset(options={"reset_mask": ended})
+                assert_same(shown, sync.reset(options={"reset_mask": ended}))
+        assert episodes >= 9
+
+        mask = np.array([True, False, True])
+        assert_same(*(env.reset(seed=[7, 8, None], options={"reset_mask": mask}) for env in (own, sync)))
+        assert_same(own.render(), sync.render())
+        assert_same(*(env.reset(options={"setup": {"queue": "SZ"}}) for env in (own, sync)))
+
+
+def test_a_step_needs_a_reset_and_a_seed_seeds_the_generator():
+    for opened in both("Keys", AutoresetMode.NEXT_STEP):
+        with opened as envs, pytest.raises(ResetNeeded):
+            envs.step(np.zeros(3, int))
+
+    with closing(KeysVectorEnv(3)) as envs:
+        envs.reset(seed=5)
+        assert envs.np_random_seed == 5
+        assert envs.np_random.random() == np.random.default_rng(5).random()
+
+
+def test_without_autoreset_a_game_that_has_ended_must_be_reset():
+    with closing(KeysVectorEnv(2, max_episode_steps=1, autoreset_mode=AutoresetMode.DISABLED)) as envs:
+        envs.reset()
+        envs.step(np.zeros(2, int))
+        with pytest.raises(ResetNeeded, match="reset_mask"):
+            envs.step(np.zeros(2, int))
+
+
+def test_results_and_human_rendering_have_an_effect(capsys):
+    first, second = both("Placements", AutoresetMode.NEXT_STEP, results=True, render_mode="human")
+    with first as own, second as sync:
+        _, info = own.reset(seed=1)
+        assert capsys.readouterr().out.count("score 0") == 1
+        sync.reset(seed=1)
+        assert own.moves == sync.get_attr("moves")
+        for action, move in own.moves[2].items():
+            assert info["results"]["holes"][2, action] == move["result"]["holes"]
+
+
+def test_each_game_can_have_its_own_setup():
+    with closing(KeysVectorEnv(3)) as envs:
+        observation, _ = envs.reset(options={"setup": [{"queue": "I"}, {"queue": "Z"}, {"hold": "O", "queue": "T"}]})
+        assert (observation["piece"].tolist(), observation["hold"].tolist()) == ([1, 7, 3], [0, 0, 2])
+
+
+def test_a_large_batch_plays_the_same_on_any_number_of_threads():
+    def last_step(threads):
+        with closing(AfterstatesVectorEnv(9000, threads=threads, max_moves=20, height=4)) as envs:
+            envs.reset(seed=1)
+            return [envs.step(np.arange(9000) % 5) for _ in range(4)][-1]
+
+    assert_same(last_step(1), last_step(2))
