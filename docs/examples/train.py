@@ -81,7 +81,10 @@ def train(lines_a_game: Callable[[Floats, int], Floats], generations: int, pictu
     axes = figure.add_subplot(xlabel="Seconds", ylabel=f"Lines in a game of at most {EXAM_PIECES:,} pieces")
     axes.plot(*zip(*curve, strict=True), marker="o")
     figure.savefig(picture)
-    print(f"The curve is in {picture}. The weights:", dict(zip(FEATURES, mean.astype(float).round(2).tolist(), strict=True)))
+    print(
+        f"The curve is in {picture}. The weights:",
+        dict(zip(FEATURES, mean.astype(float).round(2).tolist(), strict=True)),
+    )
     return mean
 
 

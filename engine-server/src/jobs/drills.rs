@@ -116,7 +116,7 @@ pub fn answer(journal: &Journal, asked: &Answer) -> Result<Message, Refusal> {
 
     let mut verdict = Verdict::default();
     verdict.correct = judged.flaw.is_none();
-    verdict.mistake = judged.flaw.map(|flaw| mistake_message(&problem, played, judged.loss, flaw));
+    verdict.mistake = judged.flaw.map(|flaw| Box::new(mistake_message(&problem, played, judged.loss, flaw)));
 
     let today = today();
     if drill.is_due(today) {

@@ -167,7 +167,9 @@ class Game:
         """Lock the piece in a move from `placements`, or in the one with that index."""
         return self._request_events("place", **_move_fields(move))
 
-    def place_and_list(self, move: Json | int, *, paths: bool = False, results: bool = False, features: bool = False) -> list[Json]:
+    def place_and_list(
+        self, move: Json | int, *, paths: bool = False, results: bool = False, features: bool = False
+    ) -> list[Json]:
         """As `place`, but return the next piece's placements, in the same round trip."""
         reply = self.request("place", **_move_fields(move), placements=True, **_details(paths, results, features))
         moves: list[Json] = reply["moves"]

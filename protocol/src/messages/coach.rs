@@ -101,6 +101,6 @@ message_structs! {
         pub solved: bool,
         /// What is wrong with the move, unless it is correct. Its `loss` may be under 1.
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub mistake: Option<Mistake>,
+        pub mistake: Option<Box<Mistake>>,
     }
 }

@@ -45,7 +45,9 @@ class Batch:
         started = self._start_engine()
         self.keys: list[str] = started["keys"]
         self.action_count: int = started["action_count"]
-        self.observation_space: spaces.Dict = plan.observer.space(started["state"], started["previews"], self.action_count)
+        self.observation_space: spaces.Dict = plan.observer.space(
+            started["state"], started["previews"], self.action_count
+        )
 
     def _start_engine(self) -> Json:
         """Start an engine with games that stand in until the first reset. Return its reply."""

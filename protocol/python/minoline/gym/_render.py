@@ -110,7 +110,9 @@ def _show(states: list[Json]) -> None:
     cells = _cells(states).tolist()
     lines = []
     for upper, lower in zip(cells[::2], [*cells[1::2], cells[-1]], strict=False):
-        halves = ("\x1b[38;2;{};{};{};48;2;{};{};{}m▀".format(*top, *bottom) for top, bottom in zip(upper, lower, strict=True))
+        halves = (
+            "\x1b[38;2;{};{};{};48;2;{};{};{}m▀".format(*top, *bottom) for top, bottom in zip(upper, lower, strict=True)
+        )
         lines.append("".join(halves) + "\x1b[m")
     print(_HOME_AND_CLEAR + "\n".join([*lines, counts]), flush=True)
     time.sleep(1 / METADATA["render_fps"])
