@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Trains as train.py does, with the trials spread over the workers of a Ray cluster, one engine each."""
 
-from collections import Counter
+from typing import Any
 
 import numpy as np
 import ray
@@ -20,12 +20,12 @@ def main() -> None:
     given = parser.parse_args()
 
     # The other nodes have Minoline, but not this folder.
-    cloudpickle.register_pickle_by_value(train)
+    cloudpickle.register_pickle_by_value(train)  # type: ignore[no-untyped-call]
     ray.init(given.address)
     cores = min(int(ray.cluster_resources()["CPU"]), train.CANDIDATES)
     shares = np.array_split(np.arange(train.CANDIDATES), cores)
-    workers = [ray.remote(num_cpus=1)(Worker).remote(len(share), threads=1) for share in shares]
-    nodes = Counter(ray.get([worker.node.remote() for worker in workers]))
+    workers: list[Any] = [ray.remote(num_cpus=1)(Worker).remote(len(share), threads=1) for share in shares]
+    nodes = set(ray.get([worker.node.remote() for worker in workers]))
     print(f"{len(workers)} workers on {len(nodes)} nodes", flush=True)
 
     def lines_a_game(agents: train.Floats, seed: int) -> train.Floats:

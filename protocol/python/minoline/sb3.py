@@ -17,22 +17,21 @@ from .gym._single import row_of
 __all__ = ["Sb3VecEnv"]
 
 
-class Sb3VecEnv(VecEnv):  # type: ignore[misc]
+class Sb3VecEnv(VecEnv):
     """`num_envs` games of the environment `name` in one engine. `envs` is the vector environment behind it."""
 
     def __init__(self, name: str, num_envs: int, **options: Any) -> None:
-        self.envs = gymnasium.make_vec(name, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
+        self.envs: Any = gymnasium.make_vec(name, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
         self._actions: NDArray[np.int64] = np.zeros(num_envs, np.int64)
         super().__init__(num_envs, self.envs.single_observation_space, self.envs.single_action_space)
 
     def reset(self) -> Json:
         setups = [options.get("setup") for options in self._options]
-        observation: Json
         observation, info = self.envs.reset(seed=self._seeds, options={"setup": setups})
         self._reset_seeds()
         self._reset_options()
         self.reset_infos = self._by_game(info)
-        return observation
+        return dict(observation)
 
     def step_async(self, actions: NDArray[np.int64]) -> None:
         self._actions = actions
@@ -56,7 +55,7 @@ class Sb3VecEnv(VecEnv):  # type: ignore[misc]
         self.envs.close()
 
     def get_images(self) -> Sequence[NDArray[np.uint8] | None]:
-        frames: Any = self.envs.render()
+        frames = self.envs.render()
         return list(frames) if self.render_mode == "rgb_array" else [None] * self.num_envs
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:

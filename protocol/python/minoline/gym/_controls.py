@@ -37,7 +37,7 @@ class Controls:
     """This is the batch's `control`."""
 
     def __init__(self) -> None:
-        # These are the arrays to ask for, the other fields of `new_batch`, and the overrides unless the user has others.
+        # These are the arrays to ask for, the other fields of `new_batch`, and the overrides that a user may change.
         self.arrays: list[str] = []
         self.fields: Json = {}
         self.overrides: Json = {}

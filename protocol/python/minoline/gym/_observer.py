@@ -51,7 +51,7 @@ class Observer:
         board = arrays["falling"] * np.uint8(_FALLING)
         # Some rule sets let a piece appear on top of the stack.
         np.maximum(board, arrays["board"], out=board)
-        observation = {
+        observation: Arrays = {
             "board": board,
             "piece": arrays["piece"].astype(np.int64),
             "hold": arrays["hold"].astype(np.int64),

@@ -19,7 +19,7 @@ DEFAULT_BOT_LEVEL = 3
 
 def row_of(arrays: Json, index: int) -> Json:
     """Return one game's part of observations or infos. A flag becomes Python's own bool."""
-    row = {}
+    row: Json = {}
     for name, array in arrays.items():
         if isinstance(array, dict):
             row[name] = row_of(array, index)
