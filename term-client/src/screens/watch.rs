@@ -166,7 +166,11 @@ impl WatchScreen {
             let caption = watched.hint.map_or("Coach: …".into(), describe_hint);
             put_caption(canvas, theme, last_row, &caption, &hints(&[("?", "keys")]));
         } else {
-            let keys = [("←→", "switch"), ("Esc", "list"), ("?", "keys"), ("b", "best move"), ("q", "quit")];
+            let mut keys = vec![("←→", "switch"), ("Esc", "list"), ("?", "keys")];
+            if watched.state.r#match.is_none() {
+                keys.push(("b", "best move"));
+            }
+            keys.push(("q", "quit"));
             put_hints(canvas, theme, last_row, &hints(&keys));
         }
     }

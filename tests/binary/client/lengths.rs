@@ -38,5 +38,5 @@ fn what_a_rule_set_cannot_play_is_not_offered() {
     let home = Home::new();
     home.write("config.toml", "[game]\nrules = 'classic'\nmode = 'survival'");
     let mut pty = home.terminal("exec minoline");
-    pty.select("Mode").keys("l").see("‹ Practice ›");
+    pty.select("Mode").keys("l").see("‹ Finesse ›");
 }

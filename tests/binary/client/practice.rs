@@ -232,7 +232,7 @@ fn the_queue_field_opens_with_the_present_queue() {
 #[test]
 fn the_hint_line_names_the_tools_and_a_board_without_room_says_so() {
     let home = Home::new();
-    home.play("--mode practice").see("t retry o clear? g show y copy").quit();
+    home.play("--mode practice").see("t retry b best o clear? g show").quit();
     home.write("tall.txt", "XXXXXXXXX.\n".repeat(23));
     home.terminal("exec minoline play --position tall.txt").see("leaves the first piece no room");
 }

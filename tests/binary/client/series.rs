@@ -27,7 +27,7 @@ fn the_pause_key_makes_the_next_round_wait() {
     home.write("config.toml", "[game]\ncountdown = false\n");
     let mut pty = home.terminal("exec minoline versus --level 1");
 
-    pty.see("NEXT").top_out().see("p wait").keys("p").see("Enter next round v replay");
+    pty.see("NEXT").top_out().see("p wait").keys("p").see("Enter next round c review v replay");
 
     pty.keys(ENTER).see_no("GAME OVER");
 }
@@ -39,7 +39,7 @@ fn a_series_against_a_bot_is_given_up_only_on_purpose() {
     let mut pty = home.terminal("exec minoline versus --first-to 2 --level 1");
 
     pty.see("NEXT").keys("r").see("Press r again to give up the round");
-    pty.top_out().see("p wait").keys("p").see("Enter next round v replay");
+    pty.top_out().see("p wait").keys("p").see("Enter next round c review v replay");
     pty.keys(ESCAPE).see("Press Esc again to leave the match");
     pty.keys(ENTER).see_no("GAME OVER").keys("q").see("Press q again to leave the match");
 

@@ -40,11 +40,11 @@ fn gerbtris_has_its_own_keys() {
     assert_eq!(watcher.state()["piece"]["orientation"], "east");
 
     pty.keys("p").choose("Keys").see("GERBTRIS KEYS");
-    pty.keys(ENTER).keys("b").see("z, ←, b");
+    pty.keys(ENTER).keys("j").see("z, ←, j");
     let expected = r#"version = 1
 
 [gerbtris_keys]
-left = ["z", "left", "b"]
+left = ["z", "left", "j"]
 "#;
     assert_eq!(home.read("config.toml"), expected);
 }

@@ -117,7 +117,7 @@ fn a_review_runs_in_the_background_and_needs_a_replay() {
 /// Dates every line of the file of drills back, as if its days had passed.
 fn let_a_day_pass(home: &Home) {
     let mut lines = String::new();
-    for line in home.read("drills.jsonl").lines() {
+    for line in home.read("drills.jsonl").trim_start_matches('\u{feff}').trim_end().lines() {
         let mut entry: Value = serde_json::from_str(line).unwrap();
         let (year, rest) = string(&entry["day"]).split_once('-').unwrap();
         entry["day"] = json!(format!("{}-{rest}", year.parse::<u32>().unwrap() - 4));

@@ -21,7 +21,7 @@ fn a_game_that_ends_or_is_given_up_leaves_one_line_that_outlives_its_replay() {
     let home = Home::new();
     let mut engine = home.engine();
     for ending in [top_out(), command("forfeit"), command("close")] {
-        engine.call(json!({"type": "new_game", "record": true}));
+        engine.call(json!({"type": "new_game", "record": true, "seed": 1}));
         engine.call(input("hard_drop"));
         engine.call(ending);
     }
