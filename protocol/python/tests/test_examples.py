@@ -42,9 +42,12 @@ def test_an_agent_learns_a_thousand_lines(tmp_path):
     assert (tmp_path / "learning-curve.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_manuals_ray_cluster_trains_on_two_nodes(home):
-    [script] = re.findall(r"```sh\n(ray start.*?)```", (DOCS / "learning.md").read_text(), re.DOTALL)
-    *starts, _, _ = script.splitlines()
+def test_the_manuals_ray_cluster_trains_on_two_nodes(home, monkeypatch):
+    [script] = re.findall(r"```sh\n(ray .*?)```", (DOCS / "learning.md").read_text(), re.DOTALL)
+    make_token, *starts, _, _ = script.splitlines()
+    monkeypatch.setenv("HOME", home)
+    subprocess.run(make_token.split(), capture_output=True, check=True)
+
     # With `--block` a node ends with its own process, and `ray stop` need not end those of others.
     nodes = []
     try:

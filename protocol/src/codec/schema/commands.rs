@@ -28,7 +28,11 @@ pub fn complete(definitions: &mut Definitions, hello: &Hello) {
         if command["properties"]["type"]["const"] == "new_batch" {
             refer_to(&mut command["properties"]["options"], "OptionsInCommand");
         }
-        complete_fields(command, hello);
+        let mut names = hello.clone();
+        if matches!(command["properties"]["type"]["const"].as_str(), Some("stats" | "history")) {
+            names.modes.push("versus".into());
+        }
+        complete_fields(command, &names);
 
         if command["properties"]["type"]["const"] == "load" {
             command["properties"]["save"]["not"] = json!({"type": "null"});
@@ -37,11 +41,6 @@ pub fn complete(definitions: &mut Definitions, hello: &Hello) {
             // This counts the rows to clear, and has other limits than the height of a field.
             set_range(&mut command["properties"]["height"], 1, MAX_SOLVE_HEIGHT);
             set_range(&mut command["properties"]["width"], *FIELD_WIDTHS.start(), *FIELD_WIDTHS.end());
-        }
-
-        let looks_at_history = matches!(command["properties"]["type"]["const"].as_str(), Some("stats" | "history"));
-        if looks_at_history && let Some(modes) = command["properties"]["mode"]["enum"].as_array_mut() {
-            modes.push(json!("versus"));
         }
 
         let name = command["properties"]["type"]["const"].as_str().unwrap_or_default();
