@@ -4,7 +4,7 @@ use minoline_protocol::types::Action;
 
 use super::movegen::Placement;
 use super::play::{Edit, Event, Game};
-use super::time::{MAX_CLOCK_MS, MILLISECOND, Ticks};
+use super::time::{MAX_CLOCK_MS, MILLISECOND, Ticks, earlier};
 use super::timing::Handling;
 
 /// Something that a player does. A replay needs only the steps and their times.
@@ -96,7 +96,7 @@ impl Round {
 
     pub fn forget_events(&mut self) {
         for game in &mut self.games {
-            game.take_events();
+            game.forget_events();
         }
     }
 
@@ -142,14 +142,15 @@ impl Round {
         let total = ms.min(MAX_CLOCK_MS - self.clock_ms) * MILLISECOND;
         let mut passed = 0;
         while passed < total && self.is_running() {
+            let deadlines = self.until_deadlines();
             let mut span = total - passed;
-            if let Some(until_deadline) = self.until_deadline() {
+            if let Some(until_deadline) = earliest_ahead(deadlines) {
                 span = span.min(until_deadline);
             }
 
             let old_events = self.count_events();
-            for game in &mut self.games {
-                game.pass_time(span);
+            for (game, until_deadline) in self.games.iter_mut().zip(deadlines) {
+                game.pass_time(span, until_deadline);
             }
             self.update_opponents(old_events);
             passed += span;
@@ -159,13 +160,11 @@ impl Round {
 
     /// Returns the whole milliseconds until a game next changes by itself.
     pub fn until_deadline_ms(&self) -> Option<u64> {
-        self.until_deadline().map(|ticks| ticks.div_ceil(MILLISECOND))
+        earliest_ahead(self.until_deadlines()).map(|ticks| ticks.div_ceil(MILLISECOND))
     }
 
-    /// A game does at once all that is due, so a deadline that is not ahead is one that it cannot meet.
-    /// Such a deadline is left out, and time therefore moves on whatever state a game is in.
-    fn until_deadline(&self) -> Option<Ticks> {
-        self.games.iter().filter_map(Game::until_deadline).filter(|&ticks| ticks > 0).min()
+    fn until_deadlines(&self) -> [Option<Ticks>; 2] {
+        [self.games[0].until_deadline(), self.games.get(1).and_then(Game::until_deadline)]
     }
 
     /// Counts the events that each game of a match holds, so that newer ones can be told from them.
@@ -189,6 +188,13 @@ impl Round {
             _ => {}
         }
     }
+}
+
+/// A game does at once all that is due, so a deadline that is not ahead is one that it cannot meet.
+/// Such a deadline is left out, and time therefore moves on whatever state a game is in.
+fn earliest_ahead(until_deadlines: [Option<Ticks>; 2]) -> Option<Ticks> {
+    let [first, second] = until_deadlines.map(|until| until.filter(|&ticks| ticks > 0));
+    earlier(first, second)
 }
 
 fn deliver_attacks(events: &[Event], target: &mut Game) {

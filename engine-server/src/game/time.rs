@@ -28,3 +28,12 @@ pub fn frame_at(time: Ticks) -> u64 {
 pub fn nearest_frames(span: Ticks) -> u64 {
     frame_at(span + time_of_frame(1) / 2)
 }
+
+/// Returns the earlier of two times, either of which may never come.
+#[inline]
+pub fn earlier(one: Option<Ticks>, other: Option<Ticks>) -> Option<Ticks> {
+    match (one, other) {
+        (Some(one), Some(other)) => Some(one.min(other)),
+        _ => one.or(other),
+    }
+}

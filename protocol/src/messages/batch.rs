@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Serialize, Serializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::game::Placement;
 use super::struct_macro::message_structs;
@@ -37,6 +39,7 @@ message_structs! {
         /// How many entries there are, and then the lengths of one entry's axes.
         pub shape: Vec<u64>,
         /// The numbers in Base64, with the last axis running fastest, and the lowest byte or bit first.
+        #[serde(serialize_with = "without_escaping")]
         pub data: String,
     }
 
@@ -53,5 +56,13 @@ message_structs! {
         /// The episode, for `episodes`, if it was asked for. Treat it as opaque.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub save: Option<Value>,
+    }
+}
+
+/// Base64 needs no escapes, and the search for them would take as long as stepping the games.
+fn without_escaping<S: Serializer>(data: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    match RawValue::from_string(["\"", data, "\""].concat()) {
+        Ok(raw) if !data.contains('\\') => raw.serialize(serializer),
+        _ => serializer.serialize_str(data),
     }
 }

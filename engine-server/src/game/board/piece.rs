@@ -4,8 +4,7 @@ use minoline_protocol::types::{Cells, Kind, Location, Orientation};
 
 use super::shape::Shape;
 
-/// `x` and `y` are the piece's centre, which is one of its cells. The order of the fields decides the
-/// order of a list of placements, which the protocol promises.
+/// `x` and `y` are the piece's centre, which is one of its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Piece {
     pub kind: Kind,

@@ -75,23 +75,31 @@ fn fewest_presses(target: Piece, rules: &Rules) -> Option<Keystrokes> {
     let field = &Field::empty(rules.size.width);
     let physics = &Physics::new(rules);
 
-    let mut seen = [[false; WIDTH as usize]; 4];
-    let mut open = VecDeque::from([(Falling::spawn(target.kind, field, physics)?, Keystrokes::NONE)]);
-    while let Some((falling, keys)) = open.pop_front() {
-        let piece = falling.piece;
-        if piece.shape().mask == target.shape().mask && piece.left() == target.left() {
-            return Some(keys);
-        }
-        if seen[piece.orientation as usize][piece.x as usize] {
-            continue;
-        }
-        seen[piece.orientation as usize][piece.x as usize] = true;
+    let is_over_target = |piece: Piece| piece.shape().mask == target.shape().mask && piece.left() == target.left();
+    let start = Falling::spawn(target.kind, field, physics)?;
+    if is_over_target(start.piece) {
+        return Some(Keystrokes::NONE);
+    }
 
+    let mut seen = [[false; WIDTH as usize]; 4];
+    seen[start.piece.orientation as usize][start.piece.x as usize] = true;
+    let mut open = VecDeque::with_capacity(seen.as_flattened().len());
+    open.push_back((start, Keystrokes::NONE));
+    while let Some((falling, keys)) = open.pop_front() {
         for key in PRESSES {
             let mut next = falling;
             press(&mut next, key, field, physics);
+            let is_seen = &mut seen[next.piece.orientation as usize][next.piece.x as usize];
+            if *is_seen {
+                continue;
+            }
+            *is_seen = true;
+
             let mut longer = keys;
             longer.push(key);
+            if is_over_target(next.piece) {
+                return Some(longer);
+            }
             open.push_back((next, longer));
         }
     }

@@ -14,7 +14,7 @@ use minoline_protocol::types::{Kind, Orientation};
 
 use super::physics::Physics;
 use super::positions::{Positions, free_positions, within_walls};
-use crate::game::board::{Bitboard, FULL_ROW, Field, Piece, ROWS, Shape, distinct_shapes};
+use crate::game::board::{Bitboard, FULL_ROW, Field, Piece, ROWS, ROWS_PER_WORD, Shape, distinct_shapes};
 use crate::game::rules::{Kick, Rotation, Turn};
 
 /// How far a flood must go.
@@ -56,11 +56,13 @@ impl<const N: usize> Flood<N> {
         Self::new(kind, filled, field.full_row(), dropped)
     }
 
-    /// Starts from the one position of `piece`. `N` must cover the whole field.
+    /// Starts from the one position of `piece`. `N` must cover every row that the piece can get to.
     pub fn from_piece(field: &Field, piece: Piece) -> Self {
         // All above the field's last row counts as filled, so that no kick takes the piece out of it.
-        let inside = Field::from_rows([FULL_ROW; ROWS as usize]).bitboard();
-        let filled = field.bitboard() | (Bitboard::FULL - inside);
+        let mut filled = field.bitboard();
+        if N * ROWS_PER_WORD > ROWS as usize {
+            filled |= Bitboard::FULL - Field::from_rows([FULL_ROW; ROWS as usize]).bitboard();
+        }
 
         let mut start = [Bitboard::EMPTY; 4];
         start[piece.orientation as usize] = Bitboard::single(piece.left(), piece.bottom());
@@ -120,6 +122,26 @@ impl<const N: usize> Flood<N> {
         moves
     }
 
+    /// Runs the flood by one shift or turn at a time. That is slower, and returns just as many as some position needs.
+    pub fn spread_move_by_move(&mut self, physics: &Physics, extent: Extent) -> u32 {
+        let mut moves = 0;
+        loop {
+            for (reached, free) in self.reached.iter_mut().zip(self.free) {
+                *reached = fall(*reached, free);
+            }
+            if self.may_stop(extent) || self.reached == self.turned_from {
+                return moves;
+            }
+
+            moves += 1;
+            let before = self.reached;
+            self.turn(physics, extent);
+            for (index, start) in before.into_iter().enumerate() {
+                self.reached[index] |= (start.left() | start.right()) & self.free[index];
+            }
+        }
+    }
+
     #[inline]
     fn may_stop(&self, extent: Extent) -> bool {
         use Orientation::{East, North, South, West};
@@ -150,12 +172,7 @@ impl<const N: usize> Flood<N> {
             let mut shifts = 0;
             loop {
                 // Falling goes first, because it uses no move reset.
-                let fallen = (reached.down() & free) - reached;
-                if !fallen.is_empty() {
-                    reached |= fallen;
-                    continue;
-                }
-
+                reached = fall(reached, free);
                 let shifted = ((reached.left() | reached.right()) & free) - reached;
                 if shifted.is_empty() {
                     break;
@@ -232,5 +249,17 @@ impl<const N: usize> Flood<N> {
             free.shifted_down_under(open_air, bits)
         };
         moved_back & Bitboard::repeat(kick.valid_columns)
+    }
+}
+
+/// Returns the positions of `reached`, and all that they can fall to.
+#[inline]
+fn fall<const N: usize>(mut reached: Bitboard<N>, free: Bitboard<N>) -> Bitboard<N> {
+    loop {
+        let fallen = (reached.down() & free) - reached;
+        if fallen.is_empty() {
+            return reached;
+        }
+        reached |= fallen;
     }
 }

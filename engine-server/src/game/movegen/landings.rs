@@ -14,6 +14,12 @@ const ROWS_TO_MOVE_FREELY: i8 = 3;
 /// A kick moves a piece by at most two rows, so no higher position can turn into the stack.
 const ROWS_THAT_MATTER_ABOVE_STACK: usize = 2;
 
+/// A turn with its kick lifts the bottom of a piece by at most this much.
+const ROWS_OF_A_KICKED_TURN: i8 = 4;
+
+/// These words hold all but the highest stacks, with the rows in which a piece appears.
+const LOW_WORDS: usize = 5;
+
 /// The resting places in one word of a bitboard that share an orientation and a spin. They come in
 /// such batches so that they can be counted without being listed.
 #[derive(Clone, Copy)]
@@ -63,7 +69,25 @@ pub fn find_landings(field: &Field, start: &Falling, physics: &Physics, mut repo
             _ => {}
         }
     }
+    if stays_low(field, start) {
+        return run(&mut Flood::<LOW_WORDS>::from_piece(field, start.piece), Some(start), field, physics, report);
+    }
     run(&mut Flood::<FIELD_WORDS>::from_piece(field, start.piece), Some(start), field, physics, report)
+}
+
+/// Returns a closer bound than `find_landings` does, on all the shifts and turns that any resting place needs.
+pub fn most_moves_needed(field: &Field, start: &Falling, physics: &Physics) -> u32 {
+    let can_spin = physics.spins && start.piece.kind == Kind::T;
+    let extent = if can_spin { Extent::EveryWayIn } else { Extent::EveryRestingPlace };
+    if stays_low(field, start) {
+        return Flood::<LOW_WORDS>::from_piece(field, start.piece).spread_move_by_move(physics, extent);
+    }
+    Flood::<FIELD_WORDS>::from_piece(field, start.piece).spread_move_by_move(physics, extent)
+}
+
+fn stays_low(field: &Field, start: &Falling) -> bool {
+    let highest_start = field.height().max(start.piece.top());
+    highest_start + ROWS_OF_A_KICKED_TURN < (LOW_WORDS * ROWS_PER_WORD) as i8
 }
 
 /// `start` is the piece that the flood starts from, unless it starts from above the stack.

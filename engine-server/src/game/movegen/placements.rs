@@ -1,15 +1,17 @@
 //! Every way in which one piece can lock.
 
+use std::cmp::Ordering;
+
 use minoline_protocol::types::{Kind, Orientation, Spin};
 
 use super::falling::Falling;
-use super::landings::find_landings;
+use super::landings::{find_landings, most_moves_needed};
 use super::paths::Paths;
 use super::physics::Physics;
 use crate::game::board::{Field, Piece, ROWS, Shape, distinct_shapes};
 
-/// A whole move. The order of the fields decides the order of a list of placements, which the protocol promises.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A whole move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Placement {
     /// Whether the move starts with a hold.
     pub hold: bool,
@@ -21,6 +23,25 @@ impl Placement {
     /// Whether both lock the same cells with the same spin.
     pub fn locks_like(&self, other: &Self) -> bool {
         self.piece.footprint() == other.piece.footprint() && self.spin == other.spin
+    }
+}
+
+/// This is the order of a list of placements, which the protocol promises.
+impl Ord for Placement {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        // One number is several times as quick to compare as its six parts.
+        let rank = |&Self { hold, piece: Piece { kind, orientation, x, y }, spin }| {
+            u64::from_be_bytes([0, 0, hold.into(), kind as u8, orientation as u8, x as u8, y as u8, spin as u8])
+        };
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for Placement {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -64,9 +85,13 @@ fn reached_by_keys(field: &Field, start: Falling, physics: &Physics) -> Vec<Plac
     });
 
     // The flood assumes that nothing hurries the piece. Where something may, the exact search decides.
-    let most_resets = u32::from(start.resets.unwrap_or(0)) + most_moves;
-    let may_run_out_of_resets = physics.has_lock_delay() && most_resets >= physics.move_resets.into();
-    if physics.instant_fall || may_run_out_of_resets {
+    let use_up_resets = |moves| u32::from(start.resets.unwrap_or(0)) + moves >= physics.move_resets.into();
+    let may_run_out_of_resets = || {
+        physics.has_lock_delay()
+            && use_up_resets(most_moves)
+            && use_up_resets(most_moves_needed(field, &start, physics))
+    };
+    if physics.instant_fall || may_run_out_of_resets() {
         let paths = Paths::search(field, start, physics);
         placements.retain(|placement| paths.reaches(placement.piece, placement.spin));
     }

@@ -4,7 +4,7 @@ use minoline_protocol::types::Action;
 
 use super::game::Game;
 use super::phase::{Outcome, Phase};
-use crate::game::time::{MILLISECOND, Ticks};
+use crate::game::time::{MILLISECOND, Ticks, earlier};
 use crate::game::timing::Context;
 
 impl Game {
@@ -22,7 +22,7 @@ impl Game {
             Phase::Entry { until } => Some(*until),
             Phase::Falling(falling) => self.timers.deadline(falling, &self.timer_context()),
         };
-        let deadline = [phase_deadline, self.description.time_limit(), self.next_rise()].into_iter().flatten().min()?;
+        let deadline = earlier(phase_deadline, earlier(self.description.time_limit(), self.next_rise()))?;
         Some(deadline.saturating_sub(self.now))
     }
 
@@ -38,14 +38,14 @@ impl Game {
         Some(until.saturating_sub(self.now).div_ceil(MILLISECOND))
     }
 
-    /// Lets a span of time pass, which must not go past a deadline that lies ahead.
-    pub(in crate::game) fn pass_time(&mut self, span: Ticks) {
+    /// Lets a span of time pass, which must not go past a deadline that lies ahead. The caller has asked for that.
+    pub(in crate::game) fn pass_time(&mut self, span: Ticks, until_deadline: Option<Ticks>) {
         if let Some(left) = self.resume_countdown {
             return self.set_resume_countdown(left.saturating_sub(span));
         }
 
         let next_rise = self.next_rise();
-        let reaches_deadline = self.until_deadline().is_some_and(|until_deadline| until_deadline <= span);
+        let reaches_deadline = until_deadline.is_some_and(|until_deadline| until_deadline <= span);
         match &mut self.phase {
             Phase::Countdown { left } => *left = left.saturating_sub(span),
             _ => self.now += span,
@@ -138,6 +138,7 @@ impl Game {
         }
     }
 
+    #[inline]
     pub(super) fn timer_context(&self) -> Context {
         Context {
             field: *self.field(),

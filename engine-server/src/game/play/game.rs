@@ -17,6 +17,9 @@ use crate::game::time::{MILLISECOND, Ticks};
 use crate::game::timing::{Handling, HeldKeys, InitialKeys, Timers};
 use crate::game::versus::PendingAttack;
 
+/// A game keeps room for this many events, so that an ordinary step allocates nothing.
+const EVENTS_OF_A_PIECE: usize = 4;
+
 /// A clone shares the description and the history with its original, so it is cheap.
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -75,7 +78,7 @@ impl Game {
             description: Arc::new(description),
         };
         // A countdown of no length ends here, and the first piece appears.
-        game.pass_time(0);
+        game.pass_time(0, game.until_deadline());
         game
     }
 
@@ -216,6 +219,11 @@ impl Game {
 
     pub(in crate::game) fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
+    }
+
+    pub(in crate::game) fn forget_events(&mut self) {
+        self.events.clear();
+        self.events.shrink_to(EVENTS_OF_A_PIECE);
     }
 
     pub fn falling(&self) -> Option<Falling> {

@@ -7,7 +7,7 @@ use super::context::{Context, Effect};
 use crate::game::board::Piece;
 use crate::game::movegen::Falling;
 use crate::game::rules::Locking;
-use crate::game::time::{MILLISECOND, SECOND, Ticks};
+use crate::game::time::{MILLISECOND, SECOND, Ticks, earlier};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SmoothTimers {
@@ -176,8 +176,7 @@ impl SmoothTimers {
             Some(rest) => Some(rest.locks_at),
             None => self.next_fall(falling, context),
         };
-        let shift = self.next_shift(falling, context);
-        [fall_or_lock, shift].into_iter().flatten().min()
+        earlier(fall_or_lock, self.next_shift(falling, context))
     }
 
     fn next_fall(&self, falling: &Falling, context: &Context) -> Option<Ticks> {

@@ -27,6 +27,8 @@ pub struct Results {
 /// Only a match has the last two.
 const NAMES_OF_RESULTS: [&str; 7] = ["reward", "terminated", "truncated", "illegal", "restarted", "won", "lost"];
 
+const CELLS_OF_A_PIECE: usize = 4;
+
 /// All that some games of a batch answer to a step.
 pub struct Sheet {
     results: Vec<Packer>,
@@ -136,9 +138,8 @@ impl Observations {
 fn packer_for(name: Observed, terms: &Terms) -> Packer {
     let Frame { rows, columns } = terms.frame();
     match name {
-        Observed::Board | Observed::Falling | Observed::OpponentBoard | Observed::MoveBoard => {
-            Packer::of_bits(&[rows, columns])
-        }
+        Observed::Board | Observed::OpponentBoard | Observed::MoveBoard => Packer::of_bits(&[rows, columns]),
+        Observed::Falling => Packer::of_numbers(&[CELLS_OF_A_PIECE]),
         Observed::ActionMask => Packer::of_bits(&[terms.controls.action_count()]),
         Observed::Next => Packer::of_numbers(&[terms.description.rules.previews.into()]),
         _ => Packer::of_numbers(&[]),
@@ -201,50 +202,57 @@ fn add_game(packer: &mut Packer, name: Observed, terms: &Terms, view: &View) {
 }
 
 fn add_afterstates(packer: &mut Packer, name: Observed, frame: Frame, afterstates: &[(Forecast, Features)]) {
-    for (forecast, features) in afterstates {
-        match name {
-            Observed::MoveBoard => add_field(packer, frame, &forecast.field),
-            Observed::MoveLines => packer.add(forecast.cleared.count_ones()),
-            Observed::MovePoints => packer.add(forecast.points),
-            Observed::MoveAttack => packer.add(forecast.attack),
-            Observed::MoveLandingHeight => packer.add(features.landing_half_rows),
-            Observed::MoveErodedCells => packer.add(features.eroded_cells),
-            Observed::MoveRowTransitions => packer.add(features.row_transitions),
-            Observed::MoveColumnTransitions => packer.add(features.column_transitions),
-            Observed::MoveHoles => packer.add(features.holes),
-            Observed::MoveWells => packer.add(features.wells),
-            Observed::MoveHoleDepth => packer.add(features.hole_depth),
-            _ => packer.add(features.rows_with_holes),
+    let forecasts = afterstates.iter().map(|(forecast, _)| forecast);
+    let features = afterstates.iter().map(|(_, features)| features);
+    match name {
+        Observed::MoveBoard => {
+            for forecast in forecasts {
+                add_field(packer, frame, &forecast.field);
+            }
         }
+        Observed::MoveLines => packer.add_each(forecasts.map(|forecast| forecast.cleared.count_ones())),
+        Observed::MovePoints => packer.add_each(forecasts.map(|forecast| forecast.points)),
+        Observed::MoveAttack => packer.add_each(forecasts.map(|forecast| forecast.attack)),
+        Observed::MoveLandingHeight => packer.add_each(features.map(|features| features.landing_half_rows)),
+        Observed::MoveErodedCells => packer.add_each(features.map(|features| features.eroded_cells)),
+        Observed::MoveRowTransitions => packer.add_each(features.map(|features| features.row_transitions)),
+        Observed::MoveColumnTransitions => packer.add_each(features.map(|features| features.column_transitions)),
+        Observed::MoveHoles => packer.add_each(features.map(|features| features.holes)),
+        Observed::MoveWells => packer.add_each(features.map(|features| features.wells)),
+        Observed::MoveHoleDepth => packer.add_each(features.map(|features| features.hole_depth)),
+        _ => packer.add_each(features.map(|features| features.rows_with_holes)),
     }
 }
 
-fn number_of(kind: Option<Kind>) -> u64 {
-    kind.map_or(0, |kind| kind as u64 + 1)
+fn number_of(kind: Option<Kind>) -> u8 {
+    kind.map_or(0, |kind| kind as u8 + 1)
 }
 
 /// The top row comes first, as in a picture.
 fn add_field(packer: &mut Packer, frame: Frame, field: &Field) {
     let mut bits = packer.add_bits();
-    for y in 0..frame.rows.min(field.height() as usize) {
-        bits.set_run((frame.rows - 1 - y) * frame.columns, field.row(y as i8));
-    }
+    let height = frame.rows.min(field.height() as usize);
+    let rows = (0..height as i8).rev().map(|y| field.row(y));
+    bits.set_runs((frame.rows - height) * frame.columns, frame.columns, rows);
 }
 
+/// A cell has its place in the picture, counted from 1. It is 0 if it is above the picture, or if there is no piece.
 fn add_falling(packer: &mut Packer, frame: Frame, game: &Game) {
-    let mut bits = packer.add_bits();
-    let Some(piece) = game.piece() else { return };
-    for [dx, dy] in piece.offsets() {
-        if let Some(row) = (frame.rows - 1).checked_sub((piece.y + dy) as usize) {
-            bits.set(row * frame.columns + (piece.x + dx) as usize);
+    let mut places = [0; CELLS_OF_A_PIECE];
+    if let Some(piece) = game.piece() {
+        for (place, [dx, dy]) in places.iter_mut().zip(piece.offsets()) {
+            if let Some(row) = (frame.rows - 1).checked_sub((piece.y + dy) as usize) {
+                *place = (1 + row * frame.columns + (piece.x + dx) as usize) as u8;
+            }
         }
     }
+    packer.add_list(places.into_iter());
 }
 
 fn add_mask(packer: &mut Packer, terms: &Terms, playable: &[Placement]) {
     let mut bits = packer.add_bits();
     if terms.controls.are_keys() {
-        bits.set_run(0, (1 << terms.controls.action_count()) - 1);
+        bits.set_runs(0, 1, std::iter::repeat_n(1, terms.controls.action_count()));
     }
     for (index, &placement) in playable.iter().enumerate() {
         terms.controls.visit_actions(placement, index, |action| bits.set(action));

@@ -16,12 +16,14 @@ use crate::game::Round;
 use crate::session::refusal::Refusal;
 
 /// The cost of one game's step, counted in steps by a key.
-const COST_OF_PLACING: usize = 16;
+const COST_OF_PLACING: usize = 8;
 const COST_OF_A_BOT_OR_A_FILE: usize = 128;
 /// Work that costs no more than this is quicker than handing it to a thread.
 const QUICK_WORK: usize = 64;
-/// A thread takes games that cost about this much at a time.
-const COST_OF_A_SHARE: usize = 512;
+/// A thread takes games that cost at least this much at a time.
+const COST_OF_A_SHARE: usize = 128;
+/// With several shares each, threads end together even if one of them starts late.
+const SHARES_OF_A_THREAD: usize = 8;
 /// The arrays exist at once as bytes, as Base64 and in the line that is sent.
 const COPIES_OF_ARRAYS: usize = 4;
 
@@ -178,7 +180,8 @@ impl Batch {
             (sheet, grown_bytes)
         };
 
-        let share = COST_OF_A_SHARE.div_ceil(cost_of_a_game(terms));
+        let smallest_share = COST_OF_A_SHARE.div_ceil(cost_of_a_game(terms));
+        let share = smallest_share.max(terms.count / (SHARES_OF_A_THREAD * terms.threads));
         let mut whole = Sheet::new(terms);
         let mut bytes = fixed_bytes(terms);
         for (sheet, grown_bytes) in share_out(&mut self.slots, share, terms.threads, step_share) {

@@ -12,7 +12,8 @@ pub fn rough_size(message: &Message) -> usize {
         Message::Placements(placements) => size_of_moves(&placements.moves),
         Message::Stepped(stepped) => {
             let arrays = stepped.arrays.values().chain(stepped.final_arrays.iter().flat_map(|arrays| arrays.values()));
-            arrays.map(|array| array.data.len()).sum()
+            // Base64 is copied as it is, which takes an eighth of the time. Its batch is charged for its memory.
+            arrays.map(|array| array.data.len()).sum::<usize>() / 8
         }
         Message::Pages(fumen) => fumen.pages.iter().map(size_of_page).sum(),
         Message::Solved(solved) => 4000 * solved.solutions.len() + 20 * solved.failures.len(),

@@ -1,13 +1,18 @@
 """Reads the packed arrays of the protocol."""
 
 import math
-from binascii import a2b_base64
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._wire import Json
+
+# This one is dozens of times as fast as Python's own, but older installations lack it.
+try:
+    from pybase64 import b64decode
+except ImportError:
+    from base64 import b64decode  # type: ignore[assignment]
 
 Arrays = dict[str, NDArray[Any]]
 """Named arrays. Each has an entry for each game, unless its name says that it is of moves."""
@@ -21,7 +26,7 @@ def unpack_all(packed: Json) -> Arrays:
 
 def _unpack(array: Json) -> NDArray[Any]:
     """An array of numbers is a view of its bytes, and so cannot be written to."""
-    data = a2b_base64(array["data"])
+    data = b64decode(array["data"], validate=True)
     shape = array["shape"]
     if array["bits"] > 1:
         return np.ndarray(shape, _TYPES[array["bits"]], data)

@@ -1,9 +1,11 @@
 """Turns the engine's arrays into the observations and the infos of an environment."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from .._wire import Json
 from ._arrays import Arrays
@@ -48,11 +50,8 @@ class Observer:
 
     def observe(self, arrays: Arrays) -> tuple[Arrays, Json]:
         """Return the observations and the infos of all games. Later steps leave them alone."""
-        board = arrays["falling"] * np.uint8(_FALLING)
-        # Some rule sets let a piece appear on top of the stack.
-        np.maximum(board, arrays["board"], out=board)
         observation: Arrays = {
-            "board": board,
+            "board": _with_falling(arrays["board"], arrays["falling"]),
             "piece": arrays["piece"].astype(np.int64),
             "hold": arrays["hold"].astype(np.int64),
             "next": arrays["next"].copy(),
@@ -65,3 +64,11 @@ class Observer:
         info: Json = {name: arrays[name].astype(np.int64) for name in self._counts}
         info.update(self._controls.info(arrays, observation))
         return observation, info
+
+
+def _with_falling(boards: NDArray[np.uint8], places: NDArray[Any]) -> NDArray[np.uint8]:
+    """Draw each piece in play on its board. Its places count from 1, and 0 is none."""
+    before_each_board = np.arange(-1, boards.size - 1, boards[0].size)
+    cells = places + before_each_board[:, np.newaxis]
+    boards.reshape(-1)[cells[places > 0]] = _FALLING
+    return boards
