@@ -29,6 +29,7 @@ mod coach;
 mod config;
 mod formats;
 mod game;
+mod helper_threads;
 mod in_process;
 mod jobs;
 mod lessons;

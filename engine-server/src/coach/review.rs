@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::thread;
 
 use super::problem::Problem;
 use super::verdict::{ACCEPTABLE_LOSS, Verdict, judge};
 use crate::game::Placement;
+use crate::helper_threads::on_threads;
 
 /// The last moves of a game that is won need not leave a good stack.
 const FREE_MOVES_OF_A_WINNER: usize = 3;
@@ -59,13 +59,7 @@ pub fn review(
             verdicts[index].get_or_init(|| turns[index].judge());
         }
     };
-    thread::scope(|scope| {
-        for _ in 1..threads {
-            // If the system has no more threads, the others do the work.
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
-    });
+    on_threads(threads, work);
 
     if stop.load(Ordering::Relaxed) {
         return None;

@@ -1,7 +1,5 @@
 //! The parts of a session, side by side, so that a command can work with several at once.
 
-use std::num::NonZero;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use minoline_protocol::messages::Message;
@@ -19,9 +17,6 @@ use super::rooms::Rooms;
 use super::timers::Timers;
 use crate::budget::{Budget, Need};
 use crate::open_files::OpenFiles;
-
-/// Asking the system for this reads files, so it is done once.
-pub static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
 /// Each part keeps its own data private.
 pub struct Parts {

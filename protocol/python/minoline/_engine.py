@@ -98,7 +98,10 @@ class Engine:
 
     def request(self, command: Json) -> Json:
         """Send a command and return its reply. An error is raised as `EngineError`."""
-        [reply] = self._connection.exchange([encode(command)])
+        return self._request_encoded(encode(command))
+
+    def _request_encoded(self, line: str) -> Json:
+        [reply] = self._connection.exchange([line])
         raise_if_error(reply)
         return reply
 

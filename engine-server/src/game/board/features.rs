@@ -25,24 +25,26 @@ pub struct Features {
 /// The features of a field, column by column. A piece changes only a few columns, so its features are quick to find.
 pub struct Survey {
     columns: Columns,
-    shares: [Share; COLUMNS_AND_WALLS],
+    features: Features,
+    insides: [Inside; COLUMNS_AND_WALLS],
+    /// These lie between each column and the one to its left.
+    row_transitions: [u32; COLUMNS_AND_WALLS],
+    /// These have a bit for each row with a hole in the column or to its left, and in the column or to its right.
+    hole_rows_to_left: [u32; COLUMNS_AND_WALLS],
+    hole_rows_to_right: [u32; COLUMNS_AND_WALLS],
 }
 
 /// Bit y of a column is set if its cell in row y is filled. Index 0 is the left wall.
 #[derive(Clone, Copy)]
 struct Columns {
     cells: [u32; COLUMNS_AND_WALLS],
-    width: usize,
-    all_rows: u32,
+    size: Size,
 }
 
-/// What one column adds to the features.
+/// What a column adds to the features, whatever its neighbours are.
 #[derive(Clone, Copy, Default)]
-struct Share {
-    /// These lie between it and the column to its left.
-    row_transitions: u32,
-    wells: u32,
-    column_transitions: u32,
+struct Inside {
+    transitions: u32,
     holes: u32,
     hole_depth: u32,
     /// This has a bit for each row.
@@ -52,14 +54,38 @@ struct Share {
 impl Survey {
     pub fn new(field: &Field, size: Size) -> Self {
         let columns = Columns::of(field, size);
-        let mut shares = [Share::default(); COLUMNS_AND_WALLS];
-        columns.measure(&mut shares, 1, columns.width);
-        Self { columns, shares }
+        let width = size.width as usize;
+        let mut survey = Self {
+            columns,
+            features: Features::default(),
+            insides: Default::default(),
+            row_transitions: Default::default(),
+            hole_rows_to_left: Default::default(),
+            hole_rows_to_right: Default::default(),
+        };
+
+        for index in 1..=width + 1 {
+            survey.row_transitions[index] = columns.row_transitions(index);
+            survey.features.row_transitions += survey.row_transitions[index];
+        }
+        for index in 1..=width {
+            let inside = columns.inside(index);
+            survey.insides[index] = inside;
+            survey.features.replace(Inside::default(), inside);
+            survey.features.wells += columns.wells(index, u32::MAX);
+            survey.hole_rows_to_left[index] = survey.hole_rows_to_left[index - 1] | inside.hole_rows;
+        }
+        for index in (1..=width).rev() {
+            survey.hole_rows_to_right[index] = survey.hole_rows_to_right[index + 1] | survey.insides[index].hole_rows;
+        }
+        survey.features.rows_with_holes = survey.hole_rows_to_left[width].count_ones();
+        survey
     }
 
     /// `after` is the surveyed field once `piece` has locked in it, and bit y of `cleared` is set if that removed row y.
     pub fn features(&self, piece: Piece, after: &Field, cleared: u64) -> Features {
-        let mut features = if cleared == 0 { self.with_piece(piece) } else { self.afresh(after) };
+        let mut features =
+            if cleared == 0 { self.with_piece(piece) } else { Self::new(after, self.columns.size).features };
         features.landing_half_rows = (piece.bottom() + piece.top()) as u32;
         if cleared != 0 {
             let own_cells = piece.cells().into_iter().filter(|[_, y]| cleared & (1 << y) != 0).count();
@@ -69,89 +95,82 @@ impl Survey {
     }
 
     fn with_piece(&self, piece: Piece) -> Features {
-        let mut columns = self.columns;
+        let mut after = self.columns;
         for [dx, dy] in piece.offsets() {
             let cell = (1_u64 << (piece.y + dy)) as u32;
-            columns.cells[(piece.x + dx + 1) as usize] |= cell & columns.all_rows;
+            after.cells[(piece.x + dx + 1) as usize] |= cell & after.all_rows();
+        }
+        let first = piece.left() as usize + 1;
+        let end = first + piece.shape().width as usize;
+
+        let mut features = self.features;
+        let mut hole_rows = self.hole_rows_to_left[first - 1] | self.hole_rows_to_right[end];
+        for index in first..end {
+            let inside = after.inside(index);
+            features.replace(self.insides[index], inside);
+            hole_rows |= inside.hole_rows;
+        }
+        features.rows_with_holes = hole_rows.count_ones();
+
+        for index in first..end + 1 {
+            features.row_transitions += after.row_transitions(index);
+            features.row_transitions -= self.row_transitions[index];
         }
 
-        let first = piece.left() as usize + 1;
-        let mut shares = self.shares;
-        columns.measure(&mut shares, first, first + piece.shape().width as usize - 1);
-        sum(&shares)
-    }
-
-    fn afresh(&self, field: &Field) -> Features {
-        let size = Size { width: self.columns.width as i8, height: self.columns.all_rows.trailing_ones() as i8 };
-        sum(&Self::new(field, size).shares)
+        // The wells below the piece stay as they are.
+        let rows = (u64::MAX << piece.bottom()) as u32;
+        for index in (first - 1).max(1)..(end + 1).min(after.size.width as usize + 1) {
+            features.wells += after.wells(index, rows);
+            features.wells -= self.columns.wells(index, rows);
+        }
+        features
     }
 }
 
-fn sum(shares: &[Share]) -> Features {
-    let mut features = Features::default();
-    let mut hole_rows = 0;
-    for share in shares {
-        features.row_transitions += share.row_transitions;
-        features.wells += share.wells;
-        features.column_transitions += share.column_transitions;
-        features.holes += share.holes;
-        features.hole_depth += share.hole_depth;
-        hole_rows |= share.hole_rows;
+impl Features {
+    fn replace(&mut self, old: Inside, new: Inside) {
+        self.column_transitions = self.column_transitions + new.transitions - old.transitions;
+        self.holes = self.holes + new.holes - old.holes;
+        self.hole_depth = self.hole_depth + new.hole_depth - old.hole_depth;
     }
-    features.rows_with_holes = hole_rows.count_ones();
-    features
 }
 
 impl Columns {
     fn of(field: &Field, size: Size) -> Self {
-        let width = size.width as usize;
-        let all_rows = (1 << size.height) - 1;
-        let mut cells = [0; COLUMNS_AND_WALLS];
-        cells[0] = all_rows;
-        cells[width + 1] = all_rows;
+        let mut columns = Self { cells: [0; COLUMNS_AND_WALLS], size };
         for y in 0..field.height().min(size.height) {
-            for x in set_bits(field.row(y)) {
-                cells[x as usize + 1] |= 1 << y;
+            let row = field.row(y) as u32;
+            for x in 0..WIDTH as usize {
+                columns.cells[x + 1] |= (row >> x & 1) << y;
             }
         }
-        Self { cells, width, all_rows }
+        columns.cells[0] = columns.all_rows();
+        columns.cells[size.width as usize + 1] = columns.all_rows();
+        columns
     }
 
-    /// Works out all in `shares` that depends on the columns from `first` to `last`.
-    fn measure(&self, shares: &mut [Share; COLUMNS_AND_WALLS], first: usize, last: usize) {
-        for (index, share) in shares.iter_mut().enumerate().take(last + 2).skip(first - 1) {
-            if (first..=last).contains(&index) {
-                self.measure_inside(share, index);
-            }
-            if index >= first {
-                share.row_transitions = (self.cells[index] ^ self.cells[index - 1]).count_ones();
-            }
-            if (1..=self.width).contains(&index) {
-                share.wells = self.wells(index);
-            }
-        }
+    fn all_rows(&self) -> u32 {
+        (1 << self.size.height) - 1
     }
 
-    fn measure_inside(&self, share: &mut Share, index: usize) {
+    fn row_transitions(&self, index: usize) -> u32 {
+        (self.cells[index] ^ self.cells[index - 1]).count_ones()
+    }
+
+    fn inside(&self, index: usize) -> Inside {
         let column = self.cells[index];
-        let up_to_top = (1 << (u32::BITS - column.leading_zeros())) - 1;
-        let holes = up_to_top & !column;
-        share.hole_rows = holes;
-        if holes == 0 {
-            // The only transition is at the top of the column.
-            (share.column_transitions, share.holes, share.hole_depth) = (1, 0, 0);
-            return;
-        }
-
+        let height = u32::BITS - column.leading_zeros();
+        let hole_rows = ((1 << height) - 1) & !column;
+        let holes = hole_rows.count_ones();
         let with_floor_below = column << 1 | 1;
-        share.column_transitions = (column ^ with_floor_below).count_ones();
-        share.holes = holes.count_ones();
-        share.hole_depth = up_to_top.trailing_ones() - holes.trailing_zeros() - share.holes;
+        let transitions = (column ^ with_floor_below).count_ones();
+        Inside { transitions, holes, hole_depth: height - column.trailing_ones() - holes, hole_rows }
     }
 
-    fn wells(&self, index: usize) -> u32 {
+    /// Counts only the well cells in the `rows` whose bits are set.
+    fn wells(&self, index: usize, rows: u32) -> u32 {
         let column = self.cells[index];
-        let well_cells = !column & self.cells[index - 1] & self.cells[index + 1];
+        let well_cells = !column & self.cells[index - 1] & self.cells[index + 1] & rows;
         let mut sum = 0;
         for y in set_bits(well_cells.into()) {
             let filled_below = column & ((1 << y) - 1);

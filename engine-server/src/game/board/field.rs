@@ -9,7 +9,7 @@ use super::size::{ROWS, WIDTH};
 /// Forty rows need seven words. The eighth stays empty, so that `window` never reads past the end.
 pub const FIELD_WORDS: usize = 8;
 
-pub const MAX_PIECE_HEIGHT: u32 = 4;
+const MAX_PIECE_HEIGHT: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Field {

@@ -12,7 +12,7 @@ mod size;
 pub use bitboard::{Bitboard, FULL_ROW, ROW_BITS, ROWS_PER_WORD, in_every_row, set_bits};
 pub use cells::Board;
 pub use features::{Features, Survey};
-pub use field::{FIELD_WORDS, Field, MAX_PIECE_HEIGHT};
+pub use field::{FIELD_WORDS, Field};
 pub use outline::Outline;
 pub use piece::{Footprint, Piece};
 pub use shape::{Shape, distinct_shapes};

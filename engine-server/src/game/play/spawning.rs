@@ -4,7 +4,7 @@ use minoline_protocol::types::{Action, Kind};
 
 use super::game::Game;
 use super::phase::{Outcome, Phase};
-use crate::game::board::MAX_PIECE_HEIGHT;
+use crate::game::board::Piece;
 use crate::game::movegen::{Effort, Falling};
 use crate::game::time::frame_at;
 use crate::game::timing::TurnAndHold;
@@ -33,10 +33,12 @@ impl Game {
     }
 
     fn has_no_room_in_field(&self) -> bool {
-        let rules = self.rules();
-        // On a lower stack even an upright I stays in the field, so no search is needed.
-        let is_near_top = self.field().height() + MAX_PIECE_HEIGHT as i8 > rules.size.height;
-        rules.stays_in_field && is_near_top && self.movable_piece().is_some() && self.placements().is_empty()
+        let Some(falling) = self.movable_piece().filter(|_| self.rules().stays_in_field) else { return false };
+        // Nearly always the piece can drop where it is, and then no search is needed.
+        let from_above = Piece { y: self.field().height().max(falling.piece.y) + 2, ..falling.piece };
+        let dropped = self.field().landing(from_above);
+        let can_drop = dropped.y <= falling.piece.y && !self.physics().is_in_closed_row(dropped);
+        !can_drop && self.placements().is_empty()
     }
 
     /// The held piece follows the last of a finite queue.

@@ -30,6 +30,8 @@ pub struct Episode {
     round: Round,
     counts: EpisodeCounts,
     origin: Origin,
+    /// A round grows only when a piece locks, so this is counted only then.
+    growing_bytes: usize,
 }
 
 /// What a replay of an episode would have to start with.
@@ -80,10 +82,10 @@ impl Slot {
             if round.games().len() != terms.players.len() || !round.games().iter().all(is_alike) {
                 return Err(Refusal::BadBatch("the `save` is of another kind of game than the batch".into()));
             }
-            Episode { round, counts, origin: Origin::Save }
+            Episode::new(round, counts, Origin::Save)
         } else if let Some(setup) = asked.setup {
             let (round, options) = terms.start_round_with(seed, setup)?;
-            Episode { round, counts: EpisodeCounts::default(), origin: Origin::OwnOptions(Box::new(options)) }
+            Episode::new(round, EpisodeCounts::default(), Origin::OwnOptions(Box::new(options)))
         } else {
             return Ok(NextEpisode::Seed(seed));
         };
@@ -121,8 +123,12 @@ impl Slot {
 }
 
 impl Episode {
+    fn new(round: Round, counts: EpisodeCounts, origin: Origin) -> Self {
+        Self { growing_bytes: growing_bytes(&round), round, counts, origin }
+    }
+
     fn of_seed(terms: &Terms, seed: u64) -> Self {
-        Self { round: terms.start_round(seed), counts: EpisodeCounts::default(), origin: Origin::Batch }
+        Self::new(terms.start_round(seed), EpisodeCounts::default(), Origin::Batch)
     }
 
     /// Returns whether it is terminated, and whether it is truncated.
@@ -191,6 +197,7 @@ impl Slot {
 
     fn act(&mut self, terms: &Terms, actions: &[u64]) -> [Results; 2] {
         let earned_before = [0, 1].map(|seat| self.episode.earned(seat, terms));
+        let pieces_before = self.round().pieces();
         // Both seats choose before either moves, and they take turns at moving first.
         let mut steps = [0, 1].map(|seat| self.choose(terms, seat, actions));
         let order = if self.episode.counts.steps.is_multiple_of(2) { [0, 1] } else { [1, 0] };
@@ -204,6 +211,9 @@ impl Slot {
         }
         self.episode.round.advance(terms.step_ms);
         self.episode.counts.steps += 1;
+        if self.round().pieces() != pieces_before {
+            self.episode.growing_bytes = growing_bytes(self.round());
+        }
         self.find_playable(terms);
 
         let episode = &self.episode;
@@ -248,6 +258,10 @@ impl Slot {
     }
 }
 
+fn growing_bytes(round: &Round) -> usize {
+    round.games().iter().map(Game::growing_bytes).sum()
+}
+
 fn bots_move(level: Level, game: &Game, pace_ms: u64) -> Option<Placement> {
     game.piece()?;
     let decision = level.decide(bot::Terms::of(game, pace_ms.max(1)), Situation::of(game));
@@ -289,11 +303,12 @@ impl Slot {
 
     /// Returns the memory that it holds beyond that of any game.
     pub fn growing_bytes(&self) -> usize {
-        let of_round = |round: &Round| round.games().iter().map(Game::growing_bytes).sum::<usize>();
         let of_next = match &self.next {
-            Some(NextEpisode::Ready(episode)) => GAME_BYTES * episode.round.games().len() + of_round(&episode.round),
+            Some(NextEpisode::Ready(episode)) => GAME_BYTES * episode.round.games().len() + episode.growing_bytes,
             _ => 0,
         };
-        of_round(self.round()) + of_next + self.recording.as_ref().map_or(0, |recording| recording.unwritten_bytes())
+        self.episode.growing_bytes
+            + of_next
+            + self.recording.as_ref().map_or(0, |recording| recording.unwritten_bytes())
     }
 }

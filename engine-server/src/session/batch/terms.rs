@@ -7,9 +7,9 @@ use minoline_protocol::types::{Clock, MAX_EXACT};
 use super::controls::{Controls, Frame};
 use crate::bot::{Level, USUAL_PACE_MS};
 use crate::game::{Description, Game, Handling, Round};
+use crate::helper_threads::CORES;
 use crate::session::bot_seat::SeatedBot;
 use crate::session::convert;
-use crate::session::parts::CORES;
 use crate::session::refusal::{Refusal, within};
 
 const KEY_STEP_MS: u64 = 100;

@@ -1,7 +1,6 @@
 //! A whole batch, and what each command does to it. A large batch is shared out among threads.
 
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 
 use minoline_protocol::commands::{PeekBatch, StepBatch};
 use minoline_protocol::messages::{self, Message, Stepped};
@@ -13,6 +12,7 @@ use super::slot::{Ask, GAME_BYTES, Slot};
 use super::terms::Terms;
 use crate::budget::{Budget, Charge, Need};
 use crate::game::Round;
+use crate::helper_threads::on_threads;
 use crate::session::refusal::Refusal;
 
 /// The cost of one game's step, counted in steps by a key.
@@ -201,7 +201,7 @@ fn share_out<T: Send, R: Send>(
     work: impl Fn(usize, &mut [T]) -> R + Sync,
 ) -> Vec<R> {
     let mut results: Vec<Option<R>> = items.chunks(share).map(|_| None).collect();
-    let helpers = threads.min(results.len()) - 1;
+    let threads = threads.min(results.len());
     let queue = Mutex::new(items.chunks_mut(share).zip(&mut results).enumerate());
     let take_next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work_off = || {
@@ -209,13 +209,6 @@ fn share_out<T: Send, R: Send>(
             *result = Some(work(number * share, run));
         }
     };
-
-    thread::scope(|scope| {
-        for _ in 0..helpers {
-            // If the system has no more threads, the others do the work.
-            let _ = thread::Builder::new().spawn_scoped(scope, work_off);
-        }
-        work_off();
-    });
+    on_threads(threads, work_off);
     results.into_iter().flatten().collect()
 }

@@ -6,10 +6,11 @@ use minoline_protocol::types::Aim;
 
 use crate::coach::aim_of;
 use crate::game::Game;
+use crate::helper_threads::CORES;
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
 use crate::session::job::{Fetch, HintWork, Job, LongWork, ReviewWork};
-use crate::session::parts::{CORES, Parts};
+use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
 
 /// One of the coach's searches takes less memory than this.

@@ -5,10 +5,11 @@ use minoline_protocol::commands::{NewGame, Overrides, Solve};
 use minoline_protocol::types::{self, Cell};
 
 use crate::game::{Field, Game, InvalidBoard};
+use crate::helper_threads::CORES;
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
 use crate::session::job::LongWork;
-use crate::session::parts::{CORES, Parts};
+use crate::session::parts::Parts;
 use crate::session::refusal::{Refusal, within};
 use crate::solver::{self, Pattern, Problem, Start, Wanted};
 

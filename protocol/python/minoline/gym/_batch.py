@@ -45,6 +45,7 @@ class Batch:
         started = self._start_engine()
         self.keys: list[str] = started["keys"]
         self.action_count: int = started["action_count"]
+        self._texts_of_actions = _texts_of_numbers(self.action_count)
         self.observation_space: spaces.Dict = plan.observer.space(
             started["state"], started["previews"], self.action_count
         )
@@ -77,14 +78,15 @@ class Batch:
             self.close()
             self._start_engine()
 
-        step = self._exchange({"restart": indices}, episodes)
+        step = self._exchange(f'"restart":{encode(indices)}', episodes)
         self._needs_reset[indices] = False
         return step
 
-    def step(self, actions: list[int], next_episodes: list[Json]) -> Step:
+    def step(self, actions: NDArray[np.integer[Any]] | list[int], next_episodes: list[Json]) -> Step:
         """Act, once the engine has been told how some games start their next episodes."""
         self.check_is_ready()
-        return self._exchange({"actions": actions}, next_episodes)
+        listed = self._texts_of_actions.take(actions).tobytes().decode()
+        return self._exchange(f'"actions":[{listed[:-1]}]', next_episodes)
 
     def check_is_ready(self) -> None:
         if self._is_mid_step:
@@ -92,13 +94,14 @@ class Batch:
         if self._needs_reset.any():
             raise ResetNeeded("call `reset` first")
 
-    def _exchange(self, fields: Json, episodes: list[Json]) -> Step:
+    def _exchange(self, field: str, episodes: list[Json]) -> Step:
+        """`field` is a name and its value, as JSON."""
         *earlier, last = _in_parts(episodes)
         self._is_mid_step = True
         try:
             for part in earlier:
-                self._engine.request({"type": "step_batch", "episodes": part})
-            reply = self._engine.request({"type": "step_batch", "episodes": last, **fields})
+                self._engine._request_encoded(f'{{"type":"step_batch","episodes":{part}}}')
+            reply = self._engine._request_encoded(f'{{"type":"step_batch","episodes":{last},{field}}}')
         except EngineError as error:
             # A command that was refused has changed no game.
             self._is_mid_step = error.code in ("disconnected", "fault")
@@ -154,9 +157,16 @@ class Batch:
             self.reset(episodes)
 
 
-def _in_parts(episodes: list[Json]) -> list[list[Json]]:
-    """Split episodes so that each part fits a line. There is always a part."""
-    if len(episodes) < 2 or len(encode(episodes)) <= _MOST_BYTES_OF_EPISODES:
-        return [episodes]
+def _texts_of_numbers(count: int) -> NDArray[np.bytes_]:
+    """Return each number below `count` with a comma, all equally long. Numpy joins those far faster than `json` can."""
+    digits = len(str(count - 1))
+    return np.array([f"{number:{digits}},".encode() for number in range(count)])
+
+
+def _in_parts(episodes: list[Json]) -> list[str]:
+    """Encode episodes as lists that each fit a line. There is always a list."""
+    encoded = encode(episodes)
+    if len(episodes) < 2 or len(encoded) <= _MOST_BYTES_OF_EPISODES:
+        return [encoded]
     middle = len(episodes) // 2
     return _in_parts(episodes[:middle]) + _in_parts(episodes[middle:])

@@ -117,7 +117,7 @@ class Afterstates(Controls):
         self.arrays = ["moves", *of_afterstates, *self._gains]
         self.fields = {"max_moves": max_moves}
         # Features do not see above the field, so an agent could not tell that a move there loses.
-        self.overrides = {"ceiling": True, "gravity": False}
+        self.overrides = {"ceiling": True, "gravity": False, "auto_lock": False}
 
     def spaces(self, action_count: int, board_shape: tuple[int, int]) -> Spaces:
         added: Spaces = {"action_mask": spaces.MultiBinary(action_count)}

@@ -120,7 +120,7 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
             info.update(_final_info(*step.final, step.restarted & (step.terminated | step.truncated)))
         return step.observation, step.reward, step.terminated, step.truncated, info
 
-    def _checked(self, actions: NDArray[np.int64]) -> list[int]:
+    def _checked(self, actions: NDArray[np.int64]) -> NDArray[np.intp]:
         actions = np.asarray(actions)
         are_whole_numbers = actions.dtype.kind in "iu"
         if actions.shape != (self.num_envs,) or not are_whole_numbers:
@@ -130,8 +130,7 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
         actions = np.where(self._has_ended, 0, actions)
         if actions.min() < 0 or actions.max() >= self._batch.action_count:
             raise ValueError(f"an action is not in {self.single_action_space}")
-        numbers: list[int] = actions.tolist()
-        return numbers
+        return actions.astype(np.intp, copy=False)
 
     def _follow(self, step: Step) -> None:
         for index in np.flatnonzero(step.restarted).tolist():
