@@ -97,7 +97,7 @@ pub fn solo_first_line(asked: &NewGame, game: &Game, player: &str) -> Request {
     // The first release would refuse the field, even with the length that it plays.
     line.length =
         description.mode.length.filter(|&length| Some(length) != first_release::length_of(&description.mode.name));
-    line.seed = Some(description.seed);
+    line.seed = Some(game.seed());
     line.level = Some(description.start_level);
     line.player = Some(player.into());
     line.handling = handling_command(game.handling(), fields);
@@ -122,7 +122,7 @@ pub fn match_first_line(terms: &NewMatch, round: &Round, player: &str, opponent:
     line.setup = terms.setup.clone();
     line.overrides = terms.overrides.clone();
     line.rules = Some(description.rules.name.to_string());
-    line.seed = Some(description.seed);
+    line.seed = Some(round.games()[0].seed());
     line.level = Some(description.start_level);
     line.player = Some(player.into());
     line.opponent = Some(opponent.into());

@@ -7,14 +7,13 @@ use super::rules::{Goal, Mode, Rules};
 use super::setup::Setup;
 use super::time::{MILLISECOND, Ticks};
 
-/// All that is fixed when a game starts. An override is a changed field of `rules` or `mode`.
+/// All that is fixed when a game starts, but for its seed. An override is a changed field of `rules` or `mode`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Description {
     pub rules: Rules,
     pub mode: Mode,
     pub title: Option<String>,
     pub note: Option<String>,
-    pub seed: u64,
     pub start_level: u64,
     /// The game ends when this many pieces have locked.
     pub piece_limit: Option<u64>,
@@ -32,14 +31,13 @@ pub struct Description {
 
 impl Description {
     /// Describes a game that starts at once, on an empty board and at the lowest level.
-    pub fn new(rules: Rules, mode: Mode, seed: u64) -> Self {
+    pub fn new(rules: Rules, mode: Mode) -> Self {
         let start_level = *rules.start_levels.start();
         Self {
             rules,
             mode,
             title: None,
             note: None,
-            seed,
             start_level,
             piece_limit: None,
             ghost: None,
@@ -57,7 +55,7 @@ impl Description {
         self.setup.board = Board::empty(size.width);
     }
 
-    /// Whether two games of a match are played alike, whatever their seeds and countdowns.
+    /// Whether two games of a match are played alike, whatever their countdowns.
     pub fn has_same_terms(&self, other: &Self) -> bool {
         self.rules == other.rules
             && self.mode == other.mode
@@ -73,7 +71,7 @@ impl Description {
         let plain = |rules| Self {
             start_level: self.start_level,
             piece_limit: self.piece_limit,
-            ..Self::new(rules, Mode::versus(), self.seed)
+            ..Self::new(rules, Mode::versus())
         };
         !Rules::built_in().into_iter().any(|rules| self.has_same_terms(&plain(rules)))
     }

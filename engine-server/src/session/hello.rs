@@ -20,7 +20,7 @@ pub fn hello(socket: Option<String>) -> Hello {
     let modes = modes::all();
     for rules in Rules::built_in() {
         hello.rules.push(rules.name.to_string());
-        hello.rule_details.push(rule_details(&Description::new(rules, modes[0].bare(), 0)));
+        hello.rule_details.push(rule_details(&Description::new(rules, modes[0].bare())));
     }
     for mode in modes {
         hello.modes.push(mode.name.to_string());
@@ -62,7 +62,7 @@ fn mode_details(mode: &ModeFile, rule_sets: &[String]) -> ModeDetails {
     asked.mode = Some(mode.name.into());
     for rules in rule_sets {
         asked.rules = Some(rules.clone());
-        match convert::solo_description(&asked, 0) {
+        match convert::solo_description(&asked) {
             Ok(description) => details.timed = description.mode.is_timed(),
             Err(_) => details.not_with_rules.push(rules.clone()),
         }

@@ -112,7 +112,7 @@ mod tests {
 
     #[test]
     fn a_game_that_counts_past_the_largest_exact_number_can_be_saved_and_loaded() {
-        let game = Game::new(Description::new(Rules::modern(), Mode::practice(), 1), Handling::default());
+        let game = Game::new(Description::new(Rules::modern(), Mode::practice()), 1, Handling::default());
         let mut forged = checksum::unseal(&write(&game, "player")).unwrap();
         forged["game"]["position"]["tally"]["keys"] = MAX_EXACT.into();
 

@@ -9,8 +9,8 @@ use super::tests::with_every_option;
 use crate::game::{Description, Game, Goal, Handling, Mode, Refill, Round, Rules, Size, Step};
 
 fn save_after(handling: Handling, steps: &[Step]) -> Value {
-    let description = Description::new(Rules::modern(), Mode::built_in().remove(0), 1);
-    let mut round = Round::new(vec![Game::new(description, handling)]);
+    let description = Description::new(Rules::modern(), Mode::built_in().remove(0));
+    let mut round = Round::new(vec![Game::new(description, 1, handling)]);
     for step in steps {
         round.apply(0, step);
     }
@@ -49,7 +49,7 @@ fn a_forged_extension_is_refused_by_its_name() {
 }
 
 pub fn save_of_described_game() -> Value {
-    let mut description = Description::new(Rules::modern(), Mode::practice(), 1);
+    let mut description = Description::new(Rules::modern(), Mode::practice());
     description.resize(Size { width: 6, height: 12 });
     description.title = Some("Cheese".into());
     description.mode.goal = Goal::Garbage(20);
@@ -57,7 +57,7 @@ pub fn save_of_described_game() -> Value {
     description.mode.rising_garbage_ms = Some(900);
     description.mode.take_back_faults = true;
 
-    let mut round = Round::new(vec![Game::new(description, Handling::default())]);
+    let mut round = Round::new(vec![Game::new(description, 1, Handling::default())]);
     for action in [Action::HardDrop, Action::Left, Action::Right, Action::HardDrop, Action::Left] {
         round.apply(0, &Step::Tap(action));
     }

@@ -14,8 +14,8 @@ use crate::game::{
 };
 
 /// On a narrow field with a well, even moves at random clear lines and attack.
-fn narrow_match(rules: Rules, seed: u64) -> Description {
-    let mut description = Description::new(rules, Mode::versus(), seed);
+fn narrow_match(rules: Rules) -> Description {
+    let mut description = Description::new(rules, Mode::versus());
     description.rules.randomizer = Randomizer::Bag;
     description.resize(Size { width: 4, height: 20 });
     let well = (0..6).map(|_| "GG..".parse().unwrap()).collect();
@@ -33,8 +33,8 @@ fn with_every_option(mut description: Description) -> Description {
     description
 }
 
-fn start(description: Description) -> Round {
-    let game = Game::new(description, Handling::default());
+fn start(description: Description, seed: u64) -> Round {
+    let game = Game::new(description, seed, Handling::default());
     Round::new(vec![game.clone(), game])
 }
 
@@ -50,7 +50,7 @@ fn load(save: &Value) -> Result<Round, String> {
 
 /// The first player has locked a piece, and so has a split attack and waits for the next piece.
 fn save_with_every_option() -> Value {
-    let mut round = start(with_every_option(narrow_match(Rules::modern(), 1)));
+    let mut round = start(with_every_option(narrow_match(Rules::modern())), 1);
     let placement =
         round.games()[0].placements().into_iter().find(|placement| placement.piece.orientation == Orientation::East);
     round.apply(0, &Step::Place(placement.unwrap()));
@@ -113,7 +113,7 @@ fn a_forged_match_is_refused_with_the_cause() {
         assert!(found.contains(cause), "{pointer}: {found}");
     }
 
-    let solo = start(Description::new(Rules::modern(), Mode::practice(), 1));
+    let solo = start(Description::new(Rules::modern(), Mode::practice()), 1);
     assert!(load(&self::save(&solo)).unwrap_err().contains("its `mode`"));
 }
 
@@ -130,8 +130,8 @@ proptest! {
         before in turns(20),
         after in turns(12),
     ) {
-        let plain = Description { countdown_ms, ..narrow_match(rules, seed) };
-        let mut original = start(if has_options { with_every_option(plain) } else { plain });
+        let plain = Description { countdown_ms, ..narrow_match(rules) };
+        let mut original = start(if has_options { with_every_option(plain) } else { plain }, seed);
         for turn in &before {
             let mut next = original.clone();
             play_turn(&mut next, turn);

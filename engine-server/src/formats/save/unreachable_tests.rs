@@ -98,7 +98,7 @@ fn a_reason_has_the_limits_of_a_forfeit() {
 #[test]
 fn a_game_whose_handling_changed_while_a_soft_drop_was_paused_loads() {
     let slow = Handling { soft_drop_factor: 1, ..Handling::default() };
-    let game = Game::new(Description::new(Rules::modern(), Mode::versus(), 1), slow);
+    let game = Game::new(Description::new(Rules::modern(), Mode::versus()), 1, slow);
     let mut round = Round::new(vec![game]);
     round.advance(600);
     round.apply(0, &Step::Press(Action::SoftDrop));

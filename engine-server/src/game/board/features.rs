@@ -24,6 +24,7 @@ pub struct Features {
 
 /// The features of a field, column by column. A piece changes only a few columns, so its features are quick to find.
 pub struct Survey {
+    field: Field,
     columns: Columns,
     features: Features,
     insides: [Inside; COLUMNS_AND_WALLS],
@@ -34,7 +35,7 @@ pub struct Survey {
     hole_rows_to_right: [u32; COLUMNS_AND_WALLS],
 }
 
-/// Bit y of a column is set if its cell in row y is filled. Index 0 is the left wall.
+/// Bit y of a column is set if its cell in row y is filled. Index 0 is the left wall, and the right one takes all spare columns.
 #[derive(Clone, Copy)]
 struct Columns {
     cells: [u32; COLUMNS_AND_WALLS],
@@ -56,6 +57,7 @@ impl Survey {
         let columns = Columns::of(field, size);
         let width = size.width as usize;
         let mut survey = Self {
+            field: *field,
             columns,
             features: Features::default(),
             insides: Default::default(),
@@ -82,24 +84,29 @@ impl Survey {
         survey
     }
 
-    /// `after` is the surveyed field once `piece` has locked in it, and bit y of `cleared` is set if that removed row y.
-    pub fn features(&self, piece: Piece, after: &Field, cleared: u64) -> Features {
-        let mut features =
-            if cleared == 0 { self.with_piece(piece) } else { Self::new(after, self.columns.size).features };
-        features.landing_half_rows = (piece.bottom() + piece.top()) as u32;
-        if cleared != 0 {
-            let own_cells = piece.cells().into_iter().filter(|[_, y]| cleared & (1 << y) != 0).count();
-            features.eroded_cells = cleared.count_ones() * own_cells as u32;
-        }
-        features
-    }
-
-    fn with_piece(&self, piece: Piece) -> Features {
+    /// Returns the features of the surveyed field once `piece` has locked in it.
+    pub fn features(&self, piece: Piece) -> Features {
         let mut after = self.columns;
         for [dx, dy] in piece.offsets() {
             let cell = (1_u64 << (piece.y + dy)) as u32;
             after.cells[(piece.x + dx + 1) as usize] |= cell & after.all_rows();
         }
+
+        // The columns do not show whether a row above the field is full.
+        let may_clear = piece.top() >= after.size.height || after.has_full_row();
+        let features = if may_clear { self.afresh(piece) } else { self.changed_by(piece, &after) };
+        Features { landing_half_rows: (piece.bottom() + piece.top()) as u32, ..features }
+    }
+
+    fn afresh(&self, piece: Piece) -> Features {
+        let mut field = self.field;
+        let cleared = field.lock(piece);
+        let own_cells = piece.cells().into_iter().filter(|[_, y]| cleared & (1 << y) != 0).count();
+        let eroded_cells = cleared.count_ones() * own_cells as u32;
+        Features { eroded_cells, ..Self::new(&field, self.columns.size).features }
+    }
+
+    fn changed_by(&self, piece: Piece, after: &Columns) -> Features {
         let first = piece.left() as usize + 1;
         let end = first + piece.shape().width as usize;
 
@@ -145,12 +152,17 @@ impl Columns {
             }
         }
         columns.cells[0] = columns.all_rows();
-        columns.cells[size.width as usize + 1] = columns.all_rows();
+        let right_wall = columns.all_rows();
+        columns.cells[size.width as usize + 1..].fill(right_wall);
         columns
     }
 
     fn all_rows(&self) -> u32 {
         (1 << self.size.height) - 1
+    }
+
+    fn has_full_row(&self) -> bool {
+        self.cells.iter().fold(u32::MAX, |full, column| full & column) != 0
     }
 
     fn row_transitions(&self, index: usize) -> u32 {

@@ -170,7 +170,7 @@ impl Game {
         let mut old = old.clone();
         old.make_endless(frame);
 
-        let mut seed = self.description.seed;
+        let mut seed = self.seed;
         for kind in (0..PIECES_IN_A_SEED).filter_map(|_| old.take(frame)) {
             seed = seed.wrapping_mul(Kind::ALL.len() as u64).wrapping_add(kind as u64);
         }

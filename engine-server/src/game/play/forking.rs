@@ -22,7 +22,7 @@ const MAX_LEAD: u64 = MAX_QUEUE as u64 / 2;
 impl Game {
     /// Deals all that the player has not seen from another seed.
     pub fn reseed(&mut self, seed: u64) {
-        Arc::make_mut(&mut self.description).seed = seed;
+        self.seed = seed;
         self.position.queue.reseed(seed, frame_at(self.now));
         self.position.garbage.reseed(seed);
         // An undo would bring back the pieces of the old seed.

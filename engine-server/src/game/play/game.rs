@@ -24,6 +24,7 @@ const EVENTS_OF_A_PIECE: usize = 4;
 #[derive(Clone, Debug)]
 pub struct Game {
     pub(super) description: Arc<Description>,
+    pub(super) seed: u64,
     pub(super) position: Position,
     /// In a mode with undo, these are the positions before the recent pieces. The piece in play comes last.
     pub(super) history: VecDeque<Arc<Position>>,
@@ -56,9 +57,12 @@ const _: () = {
 };
 
 impl Game {
-    pub fn new(description: Description, handling: Handling) -> Self {
+    /// Games that differ only in their seeds can share one description.
+    pub fn new(description: impl Into<Arc<Description>>, seed: u64, handling: Handling) -> Self {
+        let description = description.into();
         let mut game = Self {
-            position: Position::at_start(&description),
+            seed,
+            position: Position::at_start(&description, seed),
             history: VecDeque::new(),
             detours: Detours::default(),
             phase: Phase::Countdown { left: description.countdown_ms * MILLISECOND },
@@ -75,7 +79,7 @@ impl Game {
             no_drop_until: None,
             handling,
             events: Vec::new(),
-            description: Arc::new(description),
+            description,
         };
         // A countdown of no length ends here, and the first piece appears.
         game.pass_time(0, game.until_deadline());
@@ -97,6 +101,10 @@ impl Game {
 
     pub fn description(&self) -> &Description {
         &self.description
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     pub fn board(&self) -> &Board {

@@ -15,6 +15,7 @@ use crate::game::timing::{Handling, HeldKeys, InitialKeys, Timers};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parts {
     pub description: Description,
+    pub seed: u64,
     pub position: Position,
     pub history: Vec<Position>,
     pub detours: Detours,
@@ -36,6 +37,7 @@ impl Game {
     pub fn to_parts(&self) -> Parts {
         Parts {
             description: Description::clone(&self.description),
+            seed: self.seed,
             position: self.position.clone(),
             history: self.history.iter().map(|position| Position::clone(position)).collect(),
             detours: self.detours.clone(),
@@ -58,6 +60,7 @@ impl Game {
     pub fn from_parts(parts: Parts) -> Self {
         Self {
             description: Arc::new(parts.description),
+            seed: parts.seed,
             position: parts.position,
             history: parts.history.into_iter().map(Arc::new).collect(),
             detours: parts.detours,

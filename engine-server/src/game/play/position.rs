@@ -24,19 +24,19 @@ pub struct Position {
 }
 
 impl Position {
-    pub(super) fn at_start(description: &Description) -> Self {
-        let Description { rules, mode, seed, setup, .. } = description;
+    pub(super) fn at_start(description: &Description, seed: u64) -> Self {
+        let Description { rules, mode, setup, .. } = description;
         let queue = if mode.finite_queue {
-            Queue::finite(rules.randomizer, *seed, rules.previews, &setup.queue)
+            Queue::finite(rules.randomizer, seed, rules.previews, &setup.queue)
         } else {
-            Queue::new(rules.randomizer, *seed, rules.previews, &setup.queue)
+            Queue::new(rules.randomizer, seed, rules.previews, &setup.queue)
         };
         let mut position = Self {
             board: setup.board.clone(),
             queue,
             hold: setup.hold,
             tally: Tally { streak: setup.streak, ..Tally::default() },
-            garbage: Garbage::new(*seed),
+            garbage: Garbage::new(seed),
             garbage_left: description.garbage_to_clear(),
             outline: setup.outline.clone(),
         };

@@ -1,6 +1,8 @@
 //! The options for attacks: delay, cap, messiness, clears that hold nothing back, and the multiplier.
 
-use super::script::{QUAD, check_round, describe, expect, picture, play, play_seat, rows, start_described};
+use super::script::{
+    QUAD, check_round, describe, expect, picture, play, play_seat, rows, start_described, start_seeded,
+};
 use crate::game::{Game, Multiplier, Round, Rules};
 
 /// The first player has a well for two quads, and the second an empty board.
@@ -60,10 +62,9 @@ fn the_cap_splits_attacks_and_changes_no_hole() {
 fn messiness_is_the_chance_that_the_hole_moves() {
     let count_moves = |messiness, seed| {
         let mut description = describe("modern", "", "I");
-        description.seed = seed;
         description.setup.pending = 11;
         description.rules.garbage.messiness = messiness;
-        let holes = holes(play(&mut start_described([description]), "drop"));
+        let holes = holes(play(&mut start_seeded([description], seed), "drop"));
         holes.windows(2).filter(|pair| pair[0] != pair[1]).count()
     };
     let moves_in_1000 = |messiness| (0..100).map(|seed| count_moves(messiness, seed)).sum::<usize>();

@@ -12,10 +12,10 @@ struct Practice(Round);
 
 impl Practice {
     fn with_queue(letters: &str) -> Self {
-        let mut description = Description::new(Rules::modern(), Mode::practice(), 1);
+        let mut description = Description::new(Rules::modern(), Mode::practice());
         description.relaxed = true;
         description.setup.queue = letters.chars().filter_map(Kind::from_letter).collect();
-        Self(Round::new(vec![Game::new(description, Handling::default())]))
+        Self(Round::new(vec![Game::new(description, 1, Handling::default())]))
     }
 
     fn take(&mut self, steps: &[Step]) -> &mut Self {

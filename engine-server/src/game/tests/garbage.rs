@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::script::{QUAD, check_round, describe, expect, picture, play, rows, start_described};
+use super::script::{QUAD, check_round, describe, expect, picture, play, rows, start_described, start_seeded};
 use crate::game::{Description, Game, Goal, Refill, Round, Step};
 
 fn cheese(spec: &str, board: &str, queue: &str, total: u64) -> Description {
@@ -64,10 +64,9 @@ fn no_hole_is_in_the_column_of_the_last_and_every_column_has_some() {
         let mut columns = HashSet::new();
         for seed in 0..20 {
             let mut description = cheese(&format!("modern practice {width}x20"), "", "", 100);
-            description.seed = seed;
             description.mode.rising_garbage_ms = Some(100);
 
-            let holes = holes(play(&mut start_described([description]), "500"));
+            let holes = holes(play(&mut start_seeded([description], seed), "500"));
             assert_eq!(holes.len(), 9 + 5);
             assert!(holes.windows(2).all(|pair| pair[0] != pair[1]), "{holes:?}");
             columns.extend(holes);

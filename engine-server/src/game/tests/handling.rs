@@ -10,7 +10,7 @@ use crate::game::{Description, Event, Game, Handling, HandlingOptions, Round, St
 fn start_with(description: Description, change: impl FnOnce(&mut HandlingOptions)) -> Round {
     let mut handling = Handling { das_ms: 100, arr_ms: 0, soft_drop_factor: 0, ..Handling::default() };
     change(&mut handling.options);
-    Round::new(vec![Game::new(description, handling)])
+    Round::new(vec![Game::new(description, 1, handling)])
 }
 
 fn start_initial(description: Description, setting: Initial) -> Round {

@@ -23,7 +23,7 @@ pub fn describe(spec: &str, board: &str, queue: &str) -> Description {
     let mut modes = Mode::built_in();
     modes.push(Mode::versus());
 
-    let mut description = Description::new(rules, modes[0].clone(), 1);
+    let mut description = Description::new(rules, modes[0].clone());
     for word in &words[1..] {
         match word.parse() {
             Ok(level) => description.start_level = level,
@@ -63,7 +63,11 @@ pub fn rows(row: &str, count: usize) -> String {
 
 /// Starts a round with one game for each description.
 pub fn start_described(descriptions: impl IntoIterator<Item = Description>) -> Round {
-    let games = descriptions.into_iter().map(|description| Game::new(description, Handling::default()));
+    start_seeded(descriptions, 1)
+}
+
+pub fn start_seeded(descriptions: impl IntoIterator<Item = Description>, seed: u64) -> Round {
+    let games = descriptions.into_iter().map(|description| Game::new(description, seed, Handling::default()));
     Round::new(games.collect())
 }
 

@@ -75,7 +75,33 @@ impl Sheet {
 pub struct Observations {
     packers: Vec<(Observed, Packer)>,
     /// This is kept from game to game only to save allocating it.
-    afterstates: Vec<(Forecast, Features)>,
+    afterstates: Afterstates,
+}
+
+/// Each list has an entry for each placement of one seat, or none if no array needs it.
+#[derive(Default)]
+struct Afterstates {
+    forecasts: Vec<Forecast>,
+    features: Vec<Features>,
+}
+
+impl Afterstates {
+    fn foresee(&mut self, terms: &Terms, view: &View) {
+        let View { game, playable, .. } = *view;
+        self.forecasts.clear();
+        self.features.clear();
+        if playable.is_empty() {
+            return;
+        }
+
+        if terms.observed.iter().copied().any(is_of_forecast) {
+            self.forecasts.extend(playable.iter().map(|&placement| game.forecast(placement)));
+        }
+        if terms.observed.iter().copied().any(is_feature) {
+            let survey = Survey::new(game.board().field(), game.description().rules.size);
+            self.features.extend(playable.iter().map(|placement| survey.features(placement.piece)));
+        }
+    }
 }
 
 /// One seat, with the placements that its actions can play.
@@ -97,10 +123,7 @@ impl Observations {
         if self.packers.is_empty() {
             *self = Self::new(terms);
         }
-        self.afterstates.clear();
-        if !view.playable.is_empty() && terms.observed.iter().copied().any(is_of_afterstate) {
-            self.foresee(view);
-        }
+        self.afterstates.foresee(terms, view);
 
         for (name, packer) in &mut self.packers {
             if is_of_afterstate(*name) {
@@ -108,14 +131,6 @@ impl Observations {
             } else {
                 add_game(packer, *name, terms, view);
             }
-        }
-    }
-
-    fn foresee(&mut self, view: &View) {
-        let survey = Survey::new(view.game.board().field(), view.game.description().rules.size);
-        for &placement in view.playable {
-            let forecast = view.game.forecast(placement);
-            self.afterstates.push((forecast, survey.features(placement.piece, &forecast.field, forecast.cleared)));
         }
     }
 
@@ -163,11 +178,18 @@ pub fn most_bytes(terms: &Terms) -> usize {
 }
 
 fn is_of_afterstate(name: Observed) -> bool {
+    is_of_forecast(name) || is_feature(name)
+}
+
+fn is_of_forecast(name: Observed) -> bool {
+    matches!(name, Observed::MoveBoard | Observed::MoveLines | Observed::MovePoints | Observed::MoveAttack)
+}
+
+fn is_feature(name: Observed) -> bool {
     use Observed::*;
-    let is_outcome =
-        matches!(name, MoveBoard | MoveLines | MovePoints | MoveAttack | MoveLandingHeight | MoveErodedCells);
-    let is_of_stack = matches!(name, MoveRowTransitions | MoveColumnTransitions | MoveHoles | MoveWells);
-    is_outcome || is_of_stack || matches!(name, MoveHoleDepth | MoveRowsWithHoles)
+    let is_of_piece = matches!(name, MoveLandingHeight | MoveErodedCells);
+    let is_of_holes = matches!(name, MoveHoles | MoveHoleDepth | MoveRowsWithHoles);
+    is_of_piece || is_of_holes || matches!(name, MoveRowTransitions | MoveColumnTransitions | MoveWells)
 }
 
 fn add_game(packer: &mut Packer, name: Observed, terms: &Terms, view: &View) {
@@ -201,9 +223,9 @@ fn add_game(packer: &mut Packer, name: Observed, terms: &Terms, view: &View) {
     }
 }
 
-fn add_afterstates(packer: &mut Packer, name: Observed, frame: Frame, afterstates: &[(Forecast, Features)]) {
-    let forecasts = afterstates.iter().map(|(forecast, _)| forecast);
-    let features = afterstates.iter().map(|(_, features)| features);
+fn add_afterstates(packer: &mut Packer, name: Observed, frame: Frame, afterstates: &Afterstates) {
+    let forecasts = afterstates.forecasts.iter();
+    let features = afterstates.features.iter();
     match name {
         Observed::MoveBoard => {
             for forecast in forecasts {

@@ -15,7 +15,7 @@ use crate::session::convert;
 use crate::session::output::{MoveDetails, describe_placements, game_state};
 use crate::session::refusal::Refusal;
 
-/// What a game takes in memory, with its description and its placements.
+/// What a game takes in memory, with its placements, and with a description if it has one of its own.
 pub const GAME_BYTES: usize = 4 << 10;
 
 pub struct Slot {
@@ -70,7 +70,7 @@ impl Slot {
     }
 
     fn following_seed(&self, terms: &Terms) -> u64 {
-        (self.round().games()[0].description().seed + terms.count as u64) & MAX_EXACT
+        (self.round().games()[0].seed() + terms.count as u64) & MAX_EXACT
     }
 
     pub fn check_episode(&self, terms: &Terms, asked: commands::Episode) -> Result<NextEpisode, Refusal> {

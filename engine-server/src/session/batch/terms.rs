@@ -1,5 +1,7 @@
 //! What all games of a batch have in common.
 
+use std::sync::Arc;
+
 use minoline_protocol::codec::{BATCH_COUNTS, BATCH_MOVES, MAX_CLOCK_MS};
 use minoline_protocol::commands::{Autoreset, Control, NewBatch, NewGame, NewMatch, Observed, Reward, Setup};
 use minoline_protocol::types::{Clock, MAX_EXACT};
@@ -21,8 +23,8 @@ const MOST_NODES_IN_A_STEP: u64 = 10_000_000;
 pub struct Terms {
     pub count: usize,
     pub options: NewGame,
-    /// The description of each game, but for its seed.
-    pub description: Description,
+    /// The games share this, which keeps them small enough for the processor's caches.
+    pub description: Arc<Description>,
     handling: Handling,
     /// The names of the players, one for each game of a round.
     pub players: Vec<String>,
@@ -69,7 +71,7 @@ impl Terms {
         }
         let terms = Self {
             count: count as usize,
-            description: game.description().clone(),
+            description: game.shared_description(),
             handling: convert::handling(Handling::default(), &options.handling)?,
             options,
             players,
@@ -114,11 +116,11 @@ impl Terms {
     }
 
     pub fn start_round(&self, seed: u64) -> Round {
-        self.round_of(Description { seed, ..self.description.clone() })
+        self.round_of(self.description.clone(), seed)
     }
 
-    fn round_of(&self, description: Description) -> Round {
-        Round::new(vec![Game::new(description, self.handling); self.players.len()])
+    fn round_of(&self, description: Arc<Description>, seed: u64) -> Round {
+        Round::new(vec![Game::new(description, seed, self.handling); self.players.len()])
     }
 
     /// Returns a round with a setup of its own, and the options that describe it.
@@ -129,7 +131,7 @@ impl Terms {
             true => convert::match_round(&match_of(&options)?, seed)?,
             false => convert::solo_round(&options, seed)?,
         };
-        Ok((self.round_of(round.games()[0].description().clone()), options))
+        Ok((self.round_of(round.games()[0].shared_description(), seed), options))
     }
 }
 

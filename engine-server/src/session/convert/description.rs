@@ -20,14 +20,15 @@ pub fn solo_round(asked: &NewGame, seed: u64) -> Result<Round, Refusal> {
     if asked.lesson.is_some() {
         return Err(Refusal::NotAllowed("a replay must hold its whole game, and cannot name a `lesson`"));
     }
-    let description = solo_description(asked, seed)?;
+    let seed = fields::seed(seed)?;
+    let description = solo_description(asked)?;
     let handling = fields::handling(Handling::default(), &asked.handling)?;
-    Ok(Round::new(vec![Game::new(description, handling)]))
+    Ok(Round::new(vec![Game::new(description, seed, handling)]))
 }
 
-pub fn solo_description(asked: &NewGame, seed: u64) -> Result<Description, Refusal> {
+pub fn solo_description(asked: &NewGame) -> Result<Description, Refusal> {
     let file = mode_file(asked.mode.as_deref())?;
-    describe(asked, mode_with_goal(file, asked)?, &file.options, seed)
+    describe(asked, mode_with_goal(file, asked)?, &file.options)
 }
 
 /// Fails as `new_game` would, short of searching for pieces that build an outline.
@@ -52,9 +53,10 @@ pub fn match_round(asked: &NewMatch, seed: u64) -> Result<Round, Refusal> {
         within("first_to", wins, 1..=MAX_EXACT)?;
     }
 
-    let description = describe(&options_of_each_game(asked), Mode::versus(), &NewGame::default(), seed)?;
+    let seed = fields::seed(seed)?;
+    let description = describe(&options_of_each_game(asked), Mode::versus(), &NewGame::default())?;
     description.check_for_match()?;
-    let game = Game::new(description, Handling::default());
+    let game = Game::new(description, seed, Handling::default());
 
     // A match must not end while it waits for its second player, whichever piece its seed deals first.
     let has_room = |kind| Falling::spawn(kind, game.board().field(), &game.physics()).is_some();
@@ -78,7 +80,7 @@ pub fn options_of_each_game(asked: &NewMatch) -> NewGame {
 }
 
 /// What is `asked` is laid over the options `of_mode`.
-fn describe(asked: &NewGame, mode: Mode, of_mode: &NewGame, seed: u64) -> Result<Description, Refusal> {
+fn describe(asked: &NewGame, mode: Mode, of_mode: &NewGame) -> Result<Description, Refusal> {
     // The parser checks this too, but a command from the same process has not been parsed.
     if let Some(version) = asked.version
         && !REPLAY_VERSIONS.contains(&version)
@@ -87,7 +89,7 @@ fn describe(asked: &NewGame, mode: Mode, of_mode: &NewGame, seed: u64) -> Result
     }
 
     let rules = fields::rules(asked.rules.as_deref())?;
-    let mut description = Description::new(rules, mode, fields::seed(seed)?);
+    let mut description = Description::new(rules, mode);
     if let Some(level) = asked.level {
         description.start_level = within("level", level, description.rules.start_levels.clone())?;
     }

@@ -13,7 +13,7 @@ impl Mode {
         for file in modes::all() {
             let mut asked = NewGame::default();
             asked.mode = Some(file.name.into());
-            all.push(solo_description(&asked, 0).unwrap().mode);
+            all.push(solo_description(&asked).unwrap().mode);
         }
         all
     }

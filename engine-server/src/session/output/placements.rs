@@ -31,8 +31,7 @@ pub fn describe_placements(game: &Game, placements: &[Placement], details: MoveD
         let survey = Survey::new(game.board().field(), game.description().rules.size);
         for (listed, &placement) in moves.iter_mut().zip(placements) {
             let forecast = game.forecast(placement);
-            listed.features =
-                Some(features_message(survey.features(placement.piece, &forecast.field, forecast.cleared)));
+            listed.features = Some(features_message(survey.features(placement.piece)));
             listed.points = Some(forecast.points);
             listed.attack = Some(forecast.attack);
         }

@@ -9,6 +9,7 @@ use crate::game::{Description, Game, Goal, Look, Outcome, Piece, TimeCosts};
 pub fn game_state(game: &Game) -> State {
     let mut state = State::default();
     show_description(&mut state, game.description());
+    state.seed = Some(game.seed());
     show_status(&mut state, game);
     show_pieces(&mut state, game);
     show_progress(&mut state, game);
@@ -26,7 +27,6 @@ fn show_description(state: &mut State, description: &Description) {
     state.rules = description.rules.name.to_string();
     state.mode = description.mode.name.to_string();
     state.length = description.mode.length;
-    state.seed = Some(description.seed);
     state.title = description.title.clone();
     state.note = description.note.clone();
     state.width = description.rules.size.width as u64;

@@ -22,6 +22,7 @@ FEATURES = (
 )
 """The features of an afterstate, in their order."""
 
+_MOST_MOVES = 256
 # Five wells as deep as the field make the largest feature.
 _LARGEST_FEATURE = 1050
 # No count of a game comes near this.
@@ -111,7 +112,9 @@ class Afterstates(Controls):
         super().__init__()
         self._are_boards = afterstates == "boards"
         self._gains = ["move_lines", "move_points", "move_attack"] if gains else []
-        self._max_moves = operator.index(max_moves)
+        if not 1 <= operator.index(max_moves) <= _MOST_MOVES:
+            raise ValueError(f"max_moves is {max_moves}; expected 1 to {_MOST_MOVES}")
+        self._masks_by_count = np.tri(max_moves + 1, max_moves, -1, bool)
 
         of_afterstates = ["move_board"] if self._are_boards else [f"move_{name}" for name in FEATURES]
         self.arrays = ["moves", *of_afterstates, *self._gains]
@@ -130,7 +133,7 @@ class Afterstates(Controls):
         return added
 
     def observe(self, arrays: Arrays) -> Arrays:
-        is_move = np.arange(self._max_moves, dtype=np.uint16) < arrays["moves"][:, np.newaxis]
+        is_move = self._masks_by_count.take(arrays["moves"], axis=0)
         observation = {"action_mask": is_move.view(np.int8)}
         if self._are_boards:
             observation["afterstates"] = _padded(arrays["move_board"], is_move)
@@ -148,7 +151,10 @@ class Afterstates(Controls):
 
 
 def _side_by_side(columns: list[NDArray[Any]]) -> NDArray[np.float32]:
-    return np.stack(columns, axis=1).astype(np.float32)
+    table = np.empty((len(columns[0]), len(columns)), np.float32)
+    for index, column in enumerate(columns):
+        table[:, index] = column
+    return table
 
 
 def _padded(moves: NDArray[Any], is_move: NDArray[np.bool_]) -> NDArray[Any]:

@@ -60,6 +60,7 @@ pub fn to_parts(saved: stored::Game, description: Description) -> Result<Parts, 
         initial_keys: InitialKeys::default(),
         no_drop_until: None,
         description,
+        seed: saved.options.seed,
         position,
         history,
         detours: Detours::default(),
@@ -91,7 +92,7 @@ pub fn description(saved: &stored::Game) -> Result<Description, SaveError> {
         start_level: options.start_level,
         piece_limit: options.piece_limit,
         ghost: options.ghost,
-        ..Description::new(rules, mode, options.seed)
+        ..Description::new(rules, mode)
     })
 }
 

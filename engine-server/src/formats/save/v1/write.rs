@@ -8,7 +8,7 @@ use crate::game::{Description, Falling, Outcome, Piece, Tally};
 
 pub fn from_parts(parts: &Parts) -> stored::Game {
     stored::Game {
-        options: options(&parts.description),
+        options: options(&parts.description, parts.seed),
         position: position(&parts.position),
         phase: phase(parts.phase.clone()),
         handling: stored::Handling {
@@ -37,11 +37,11 @@ pub fn from_parts(parts: &Parts) -> stored::Game {
 }
 
 /// The setup and the countdown have already had their effect, and the queue holds the previews and the randomizer.
-fn options(description: &Description) -> stored::Options {
+fn options(description: &Description, seed: u64) -> stored::Options {
     stored::Options {
         rules: description.rules.name.clone(),
         mode: description.mode.name.clone(),
-        seed: description.seed,
+        seed,
         start_level: description.start_level,
         hold: description.rules.hold,
         half_turns: description.rules.half_turns,
