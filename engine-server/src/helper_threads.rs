@@ -16,19 +16,20 @@ thread_local! {
 }
 
 /// Calls `work` on up to `threads` at once, of which this is one, and waits for them all.
-pub fn on_threads(threads: usize, work: impl Fn() + Sync) {
+/// It is told the number of its thread, which is 0 for this one and below `CORES`.
+pub fn on_threads(threads: usize, work: impl Fn(usize) + Sync) {
     let threads = threads.min(*CORES);
     if threads <= 1 {
-        return work();
+        return work(0);
     }
 
     HELPERS.with(|helpers| {
-        let Some(helpers) = helpers else { return work() };
+        let Some(helpers) = helpers else { return work(0) };
         helpers.in_place_scope(|scope| {
             for _ in 1..threads {
-                scope.spawn(|_| work());
+                scope.spawn(|_| work(1 + helpers.current_thread_index().unwrap_or(0)));
             }
-            work();
+            work(0);
         });
     });
 }

@@ -39,6 +39,14 @@ impl Problem {
         Self { terms: Terms::of_person(game, aim), situation }
     }
 
+    /// If the aim rewards big clears, returns the same position for a player who only keeps the stack clean.
+    pub fn for_tidying(&self) -> Option<Self> {
+        let terms = Terms { aim: Aim::Lines, ..self.terms.clone() };
+        let mut situation = self.situation.clone();
+        situation.position.lines_left = None;
+        matches!(self.terms.aim, Aim::Versus | Aim::Points).then_some(Self { terms, situation })
+    }
+
     pub fn field(&self) -> &Field {
         self.situation.position.stack.field()
     }
@@ -49,8 +57,8 @@ impl Problem {
         lines.into_iter().find(|line| is_possible(&line.moves[0]))
     }
 
-    pub fn best_line(&self, look: Look) -> Option<Line> {
-        self.search(look).lines(1).pop()
+    pub fn best_move(&self, look: Look) -> Option<Placement> {
+        Some(self.search(look).lines(1).pop()?.moves[0])
     }
 
     fn search(&self, look: Look) -> Search {

@@ -49,7 +49,7 @@ pub fn review(
     let verdicts = vec![OnceLock::new(); turns.len()];
     let next = AtomicUsize::new(0);
 
-    let work = || {
+    let work = |_| {
         while !stop.load(Ordering::Relaxed) {
             let index = next.fetch_add(1, Ordering::Relaxed);
             if index >= judged {

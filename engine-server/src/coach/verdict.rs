@@ -16,6 +16,10 @@ pub const BLUNDER: f32 = 2.0;
 /// A loss counts by this share if its reason is a matter of style.
 const WEIGHT_OF_STYLE: f32 = 0.4;
 
+/// The bot mends a stack better than a person does, and so forgives a mess too easily. So where a game is played for
+/// attack or points, what a move would cost in a race counts too, by this share.
+const WEIGHT_OF_A_MESS: f32 = 0.6;
+
 /// Near the end of a game all values fall steeply, and any move would look like a blunder beside the best.
 /// So what lies more than this many mistakes below an ordinary position counts by a small share.
 const TROUBLE: f32 = -4.0;
@@ -35,35 +39,57 @@ pub struct Flaw {
     pub better: Vec<Placement>,
 }
 
-/// A first move, as each of the two searches goes on from it.
+/// A first move, as the near search goes on from it.
 struct Outlook {
     near: Line,
-    far: Line,
+    /// This is its standing with a player who only keeps the stack clean. It is 0 if the aim has no such check.
+    tidiness: f32,
+}
+
+impl Outlook {
+    fn of(first: Placement, problem: &Problem, tidying: Option<&Problem>) -> Self {
+        let tidiness = tidying.map_or(0.0, |tidying| standing(&tidying.line_from(first, Look::NEAR), &tidying.terms));
+        Self { near: problem.line_from(first, Look::NEAR), tidiness }
+    }
+
+    fn first_move(&self) -> Placement {
+        self.near.moves[0]
+    }
+
+    fn mess_beside(&self, rival: &Self) -> f32 {
+        WEIGHT_OF_A_MESS * (rival.tidiness - self.tidiness).max(0.0)
+    }
 }
 
 /// The problem must allow the move.
 pub fn judge(problem: &Problem, played: Placement) -> Verdict {
-    let differs = |line: &Line| line.moves[0].hold != played.hold || !line.moves[0].locks_like(&played);
+    let tidying = problem.for_tidying();
+    let outlook_of = |first| Outlook::of(first, problem, tidying.as_ref());
+    let differs = |first: &Placement| first.hold != played.hold || !first.locks_like(&played);
     let gain = |from: &Line, to: &Line| standing(to, &problem.terms) - standing(from, &problem.terms);
 
     // Most moves are fine, and one quick look shows that.
-    let Some(near_best) = problem.best_line(Look::NEAR).filter(differs) else { return Verdict::default() };
-    let near = problem.line_from(played, Look::NEAR);
-    let first_impression = gain(&near, &near_best);
+    let Some(near_best) = problem.best_move(Look::NEAR).filter(differs) else { return Verdict::default() };
+    let own = outlook_of(played);
+    let mut rivals = vec![outlook_of(near_best)];
+    let tidiest = tidying.as_ref().and_then(|tidying| tidying.best_move(Look::NEAR));
+    rivals.extend(tidiest.filter(differs).filter(|&first| first != near_best).map(outlook_of));
+    let near_loss = |rival: &Outlook| gain(&own.near, &rival.near) + own.mess_beside(rival);
+    let first_impression = rivals.iter().map(near_loss).fold(0.0, f32::max);
     if first_impression <= ACCEPTABLE_LOSS {
-        return Verdict { loss: first_impression.max(0.0), flaw: None };
+        return Verdict { loss: first_impression, flaw: None };
     }
 
-    let played = Outlook { near, far: problem.line_from(played, Look::FAR) };
-    let mut rivals = vec![near_best.moves[0]];
-    rivals.extend(problem.best_line(Look::FAR).filter(differs).map(|line| line.moves[0]));
-    rivals.dedup();
+    let is_new = |first: &Placement| rivals.iter().all(|rival| rival.first_move() != *first);
+    let far_best = problem.best_move(Look::FAR).filter(differs).filter(is_new);
+    rivals.extend(far_best.map(outlook_of));
+    let own_far = problem.line_from(played, Look::FAR);
 
     let mut verdict = Verdict::default();
     for rival in rivals {
-        let rival = Outlook { near: problem.line_from(rival, Look::NEAR), far: problem.line_from(rival, Look::FAR) };
-        let reason = explain(problem, &played.near, &rival.near);
-        let mut loss = gain(&played.near, &rival.near).min(gain(&played.far, &rival.far));
+        let far_gain = gain(&own_far, &problem.line_from(rival.first_move(), Look::FAR));
+        let mut loss = gain(&own.near, &rival.near).min(far_gain) + own.mess_beside(&rival);
+        let reason = explain(problem, &own.near, &rival.near);
         if reason.is_matter_of_style {
             loss *= WEIGHT_OF_STYLE;
         }
@@ -84,11 +110,11 @@ fn standing(line: &Line, terms: &Terms) -> f32 {
 /// Returns the least that a mistake costs, in the values of the aim. One needless hole costs a little more.
 fn cost_of_a_mistake(terms: &Terms) -> f32 {
     match terms.aim {
-        Aim::Versus if terms.has_bonuses => 1.5,
-        Aim::Points if terms.has_bonuses => 3.0,
+        Aim::Versus if terms.has_bonuses => 2.25,
+        Aim::Points if terms.has_bonuses => 3.5,
         Aim::Versus | Aim::Points => 1.0,
-        Aim::Lines => 1.5,
-        Aim::Dig => 1.5,
+        Aim::Lines => 2.0,
+        Aim::Dig => 0.8,
         Aim::Combo => 6.0,
     }
 }

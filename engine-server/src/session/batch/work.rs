@@ -200,15 +200,18 @@ fn share_out<T: Send, R: Send>(
     threads: usize,
     work: impl Fn(usize, &mut [T]) -> R + Sync,
 ) -> Vec<R> {
-    let mut results: Vec<Option<R>> = items.chunks(share).map(|_| None).collect();
-    let threads = threads.min(results.len());
-    let queue = Mutex::new(items.chunks_mut(share).zip(&mut results).enumerate());
-    let take_next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work_off = || {
-        while let Some((number, (run, result))) = take_next() {
-            *result = Some(work(number * share, run));
+    let shares: Vec<_> = items.chunks_mut(share).map(|run| Mutex::new((run, None))).collect();
+    let threads = threads.min(shares.len());
+    on_threads(threads, |thread| {
+        // A thread starts at the same place in every step, so that its games are still in its core's cache.
+        let start = thread % threads * shares.len() / threads;
+        for number in (start..shares.len()).chain(0..start) {
+            if let Ok(mut taken) = shares[number].try_lock()
+                && let (run, result @ None) = &mut *taken
+            {
+                *result = Some(work(number * share, run));
+            }
         }
-    };
-    on_threads(threads, work_off);
-    results.into_iter().flatten().collect()
+    });
+    shares.into_iter().filter_map(|taken| taken.into_inner().unwrap_or_else(PoisonError::into_inner).1).collect()
 }
