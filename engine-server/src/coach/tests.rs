@@ -46,7 +46,7 @@ fn a_mistake_gets_the_reason_that_a_person_would_give() {
         ("new_hole", Aim::Lines, "IOLJTS", "xxxx...... L......... L......... LL........"),
         ("missed_perfect_clear", Aim::Attack, "OSZSZL", "xx........ xx........ LLLJJJII.. LLLJJJII.."),
         ("missed_spin", Aim::Attack, "TOLJSZ", "........x. LL.....xxx L...JJJOOI LL.JJJJOOI"),
-        ("spoiled_slot", Aim::Attack, "OLTJSZ", "..xx...... LLxx...... L...JJJOOI LL.JJJJOOI"),
+        ("spoiled_slot", Aim::Attack, "OLTJSZ", "...xx..... LL.xx..... L...JJJOOI LL.JJJJOOI"),
         ("covered_hole", Aim::Dig, "OTLJIS", "..xx...... ..xx...... GGGGGGG.GG GG.GGGGGGG GGGGG.GGGG"),
     ];
     for (reason, aim, queue, picture) in cases {

@@ -5,7 +5,7 @@
 
 use super::problem::{Look, Problem};
 use super::reasons::{Reason, explain};
-use crate::bot::{Aim, Line, Terms};
+use crate::bot::{Aim, LOSS, Line, Terms};
 use crate::game::Placement;
 
 /// Losses are scaled so that these mean the same under every aim.
@@ -66,7 +66,7 @@ pub fn judge(problem: &Problem, played: Placement) -> Verdict {
     let tidying = problem.for_tidying();
     let outlook_of = |first| Outlook::of(first, problem, tidying.as_ref());
     let differs = |first: &Placement| first.hold != played.hold || !first.locks_like(&played);
-    let gain = |from: &Line, to: &Line| standing(to, &problem.terms) - standing(from, &problem.terms);
+    let gain = |from: &Line, to: &Line| gain(from, to, &problem.terms);
 
     // Most moves are fine, and one quick look shows that.
     let Some(near_best) = problem.best_move(Look::NEAR).filter(differs) else { return Verdict::default() };
@@ -99,6 +99,12 @@ pub fn judge(problem: &Problem, played: Placement) -> Verdict {
         }
     }
     verdict
+}
+
+/// However bad the position is, losing a game that could go on is a mistake.
+fn gain(from: &Line, to: &Line, terms: &Terms) -> f32 {
+    let gain = standing(to, terms) - standing(from, terms);
+    if from.value <= LOSS && to.value > LOSS { gain.max(MISTAKE) } else { gain }
 }
 
 /// Returns the value of a line, counted in mistakes.

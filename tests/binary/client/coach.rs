@@ -21,7 +21,7 @@ fn the_results_lead_to_every_screen_of_the_coach_and_back() {
     pty.keys("s").see("PROGRESS 1 of 1").see("tester: endless, modern, unofficial").see("1 attempt,");
     pty.keys(ESCAPE).see("GAME OVER").keys("d").see("None is due today");
     pty.keys(ESCAPE).see("GAME OVER").keys("l").see("REPLAYS").see("endless, modern tester");
-    pty.keys("c").see("PLAYED").see("BETTER").see("Blunder").see("new drill");
+    pty.keys("c").see("PLAYED").see("BETTER").see("empty cells").see("new drill");
     pty.keys(ESCAPE).see("REPLAYS").keys(ESCAPE).see("GAME OVER");
 
     pty.keys("v").see("take over").keys("c").see("PLAYED").keys(ESCAPE).see("take over");
@@ -41,7 +41,7 @@ fn a_review_goes_from_mistake_to_mistake_and_a_retry_comes_back() {
     pty.keys(DOWN).see("Piece 10 of 40").keys(LEFT).see("Piece 9 of 40 ");
     pty.keys("\x1b[F").see("Piece 40 of 40").keys(RIGHT).see("Piece 9 of 40 ");
 
-    pty.keys("t").see("PIECES 8").keys("b").see("(best for points)");
+    pty.keys("t").see("b best").keys("b").see("(best for points)");
     pty.keys("p").choose("Back to the review").see("Piece 9 of 40 ").see("PLAYED");
     pty.resize(40, 23).see_no("PLAYED").see("BETTER").see("Blunder");
     pty.resize(80, 24).keys("a").see("for lines");
@@ -65,7 +65,7 @@ fn a_drill_is_played_with_the_games_keys_and_judged() {
     let wrong = list(&paths["moves"]).iter().find(|found| found["cells"] == worst["cells"]).unwrap();
     let right = engine.call(json!({"type": "hint", "aim": drill["aim"]}))["best"]["moves"][0].take();
 
-    pty.keys(&key::for_path(&wrong["path"])).see("NOT YET").see("PLAYED").see("comes back on another day");
+    pty.keys(&key::for_path(&wrong["path"])).see("NOT YET").see("PLAYED").see("This drill comes back");
     pty.keys("t").see("Drill 1 of 2").keys(&key::for_path(&right["path"])).see("GOOD MOVE");
     pty.keys(ENTER).see("Drill 2 of 2").keys("p").choose("Leave the drills").see("REVIEW");
     assert_eq!(engine.call(command("drills"))["due"], 1);

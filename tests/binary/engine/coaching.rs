@@ -101,6 +101,18 @@ fn a_piece_that_was_taken_back_is_not_judged() {
 }
 
 #[test]
+fn a_needless_top_out_is_a_mistake() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    engine.call(json!({"type": "new_game", "seed": 1, "record": true}));
+    engine.call(top_out());
+    engine.call(json!({"type": "open_replay", "replay": engine.state()["replay"]}));
+
+    let reviewed = engine.call(command("review"));
+    assert!(list(&reviewed["mistakes"]).iter().any(|mistake| mistake["reason"] == "top_out"), "{reviewed}");
+}
+
+#[test]
 fn a_review_runs_in_the_background_and_needs_a_replay() {
     let home = Home::new();
     let mut engine = home.engine();
@@ -117,7 +129,7 @@ fn a_review_runs_in_the_background_and_needs_a_replay() {
 /// Dates every line of the file of drills back, as if its days had passed.
 fn let_a_day_pass(home: &Home) {
     let mut lines = String::new();
-    for line in home.read("drills.jsonl").trim_start_matches('\u{feff}').trim_end().lines() {
+    for line in home.read("drills.jsonl").trim_start_matches('\u{feff}').lines().filter(|line| !line.is_empty()) {
         let mut entry: Value = serde_json::from_str(line).unwrap();
         let (year, rest) = string(&entry["day"]).split_once('-').unwrap();
         entry["day"] = json!(format!("{}-{rest}", year.parse::<u32>().unwrap() - 4));

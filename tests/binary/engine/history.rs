@@ -31,7 +31,7 @@ fn a_game_that_ends_or_is_given_up_leaves_one_line_that_outlives_its_replay() {
     engine.call(top_out());
 
     let before = games(&home);
-    assert_eq!(before.iter().map(|game| string(&game["outcome"])).collect::<Vec<_>>(), ["block_out", "forfeit"]);
+    assert_eq!(before.iter().map(|game| string(&game["outcome"])).collect::<Vec<_>>(), ["lock_out", "forfeit"]);
     for game in &before {
         engine.call(json!({"type": "delete_replay", "replay": game["replay"]}));
     }

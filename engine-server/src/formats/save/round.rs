@@ -37,7 +37,7 @@ pub fn read_round(save: &Value) -> Result<Vec<(Game, String)>, SaveError> {
 /// Each game has been checked by itself. A round also takes for granted that they run and end together.
 fn check_match(first: &Game, second: &Game) -> Result<(), SaveError> {
     let description = first.description();
-    require(description == second.description(), "options")?;
+    require(description == second.description() && first.seed() == second.seed(), "options")?;
     require(description.mode.attacks, "mode")?;
     description.check_for_match()?;
 
