@@ -44,6 +44,9 @@ class Connection(Generic[GameT]):
     def read(self, most_bytes: int = -1) -> Json:
         """Read the next message, and apply it to its game. By default it may have any length."""
         try:
+            # The end of a long line is found far faster once the line is in the buffer.
+            if isinstance(self._reader, BufferedReader):
+                self._reader.peek(1)
             message: Json = _decode(self._reader.readline(most_bytes).decode())[0]
         except (ConnectionError, ValueError) as error:
             raise _disconnected() from error

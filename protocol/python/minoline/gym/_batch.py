@@ -38,7 +38,7 @@ class Batch:
         self._plan = plan
         self._new_batch = {**plan.new_batch, "count": count, "autoreset": autoreset, "step_limit": step_limit}
         self.count = count
-        self._needs_reset = np.ones(count, bool)
+        self._never_reset = set(range(count))
         # This stays set after a step that an exception, such as Ctrl-C, has cut short.
         self._is_mid_step = False
 
@@ -79,7 +79,7 @@ class Batch:
             self._start_engine()
 
         step = self._exchange(f'"restart":{encode(indices)}', episodes)
-        self._needs_reset[indices] = False
+        self._never_reset.difference_update(indices)
         return step
 
     def step(self, actions: NDArray[np.integer[Any]] | list[int], next_episodes: list[Json]) -> Step:
@@ -91,7 +91,7 @@ class Batch:
     def check_is_ready(self) -> None:
         if self._is_mid_step:
             raise ResetNeeded("the last step was cut short; call `reset`")
-        if self._needs_reset.any():
+        if self._never_reset:
             raise ResetNeeded("call `reset` first")
 
     def _exchange(self, field: str, episodes: list[Json]) -> Step:
@@ -145,7 +145,7 @@ class Batch:
 
     def __getstate__(self) -> Json:
         state = {name: value for name, value in vars(self).items() if name not in ("_engine", "_close_engine")}
-        saved = np.flatnonzero(~self._needs_reset).tolist() if not self._is_mid_step else []
+        saved = [] if self._is_mid_step else [index for index in range(self.count) if index not in self._never_reset]
         saves = [peeked["save"] for peeked in self.peek(saved, save=True)] if saved else []
         return {**state, "episodes": [{"index": index, "save": save} for index, save in zip(saved, saves, strict=True)]}
 

@@ -68,7 +68,7 @@ class Observer:
 
 def _with_falling(boards: NDArray[np.uint8], places: NDArray[Any]) -> NDArray[np.uint8]:
     """Draw each piece in play on its board. Its places count from 1, and 0 is none."""
-    before_each_board = np.arange(-1, boards.size - 1, boards[0].size)
-    cells = places + before_each_board[:, np.newaxis]
-    boards.reshape(-1)[cells[places > 0]] = _FALLING
+    before_its_board = np.arange(-1, boards.size - 1, boards[0].size).repeat(places.shape[1])
+    places = places.reshape(-1)
+    boards.reshape(-1)[(before_its_board + places)[places > 0]] = _FALLING
     return boards

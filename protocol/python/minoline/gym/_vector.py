@@ -127,13 +127,15 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
             raise ValueError(f"the actions are not {self.num_envs} whole numbers")
 
         # A game that ended on the last step starts afresh, and its action may be anything.
-        actions = np.where(self._has_ended, 0, actions)
-        if actions.min() < 0 or actions.max() >= self._batch.action_count:
+        actions = actions.astype(np.intp)
+        actions[self._has_ended] = 0
+        # Seen as unsigned, a negative number is too large as well.
+        if actions.view(np.uintp).max() >= self._batch.action_count:
             raise ValueError(f"an action is not in {self.single_action_space}")
-        return actions.astype(np.intp, copy=False)
+        return actions
 
     def _follow(self, step: Step) -> None:
-        for index in np.flatnonzero(step.restarted).tolist():
+        for index in step.restarted.nonzero()[0].tolist():
             self._next_seeds[index] = draw_game_seed(self._generators[index])
             self._untold.add(index)
         self._masks = step.info.get("action_mask", self._masks)
