@@ -31,6 +31,14 @@ pub struct Line {
     /// The first move comes first.
     pub moves: Vec<Placement>,
     pub value: f32,
+    /// Whether the game ends however it is played on. A living position can have as low a value.
+    pub is_lost: bool,
+}
+
+impl Line {
+    pub fn lost(moves: Vec<Placement>) -> Self {
+        Self { moves, value: LOSS, is_lost: true }
+    }
 }
 
 pub struct Search {
@@ -219,12 +227,7 @@ impl Search {
             self.add_lines(&mut lines, count, tips.into());
         }
 
-        if !self.has_way_on() {
-            for line in &mut lines {
-                line.value = LOSS;
-            }
-        }
-        lines
+        if self.has_way_on() { lines } else { lines.into_iter().map(|line| Line::lost(line.moves)).collect() }
     }
 
     /// Whether a line has been found that lasts for as far as the search looks.
@@ -242,7 +245,7 @@ impl Search {
             if lines.iter().all(|line| line.moves.first().copied() != first_move) {
                 let mut moves: Vec<_> = self.moves_back(depth, tip).collect();
                 moves.reverse();
-                lines.push(Line { moves, value: tip.value });
+                lines.push(Line { moves, value: tip.value, is_lost: false });
             }
         }
     }
@@ -255,7 +258,7 @@ impl Search {
         let Some(start) = start.filter(|start| field.fits(start.piece)) else { return Vec::new() };
 
         let placements = find_placements(field, start, physics);
-        placements.into_iter().map(|placement| Line { moves: vec![placement], value: LOSS }).collect()
+        placements.into_iter().map(|placement| Line::lost(vec![placement])).collect()
     }
 
     /// Returns the moves of a line, from the last to the first.

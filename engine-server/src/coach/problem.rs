@@ -3,7 +3,7 @@
 use minoline_protocol::types;
 
 use super::aim::aim_to_bot;
-use crate::bot::{Aim, LOSS, Line, MAX_DEPTH, Search, Situation, Terms, Weights};
+use crate::bot::{Aim, Line, MAX_DEPTH, Search, Situation, Terms, Weights};
 use crate::game::{Field, Game, Placement};
 
 /// How far a search looks, and how many positions it judges.
@@ -72,7 +72,7 @@ impl Problem {
         let (terms, situation) = (self.terms.clone(), self.situation.clone());
         let mut search = Search::of_move(terms, &Weights::default(), situation, look.depth, first);
         search.work_until(look.nodes);
-        search.lines(1).pop().unwrap_or(Line { moves: vec![first], value: LOSS })
+        search.lines(1).pop().unwrap_or_else(|| Line::lost(vec![first]))
     }
 
     /// Whether the move's piece is at hand, and rests on the stack. A search may start only from such a move.

@@ -5,7 +5,7 @@ use minoline_protocol::types::{Kind, Spin};
 
 use super::effects::Effect;
 use super::problem::Problem;
-use crate::bot::{Aim, LOSS, Line, Position, Stack};
+use crate::bot::{Aim, Line, Position, Stack};
 use crate::game::Field;
 
 /// A stack is high if it comes this near to the top of the field.
@@ -37,7 +37,7 @@ impl Reason {
 pub fn explain(problem: &Problem, played: &Line, better: &Line) -> Reason {
     let comparison = Comparison {
         problem,
-        is_lost: played.value <= LOSS,
+        is_lost: played.is_lost && !better.is_lost,
         played: Effect::of_line(*problem.field(), &played.moves),
         better: Effect::of_line(*problem.field(), &better.moves),
     };

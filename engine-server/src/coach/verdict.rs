@@ -3,9 +3,10 @@
 //! A move is held against a player only as far as two searches agree. The near one looks no further than a person
 //! does, so nobody is blamed for missing a deep plan. The far one clears a move whose point comes later.
 
+use super::effects::Effect;
 use super::problem::{Look, Problem};
 use super::reasons::{Reason, explain};
-use crate::bot::{Aim, LOSS, Line, Terms};
+use crate::bot::{Aim, Line, Terms};
 use crate::game::Placement;
 
 /// Losses are scaled so that these mean the same under every aim.
@@ -25,11 +26,16 @@ const WEIGHT_OF_A_MESS: f32 = 0.6;
 const TROUBLE: f32 = -4.0;
 const WEIGHT_IN_TROUBLE: f32 = 0.25;
 
+/// In trouble the networks are poor judges, so there each empty cell that a move covers needlessly costs at least this.
+const LOSS_OF_A_COVERED_CELL: f32 = 0.3;
+
 #[derive(Clone, Debug, Default)]
 pub struct Verdict {
     pub loss: f32,
     /// This is there if the loss is more than acceptable.
     pub flaw: Option<Flaw>,
+    /// Whether the position is so bad that even the better move leaves trouble.
+    pub is_in_trouble: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -44,25 +50,41 @@ struct Outlook {
     near: Line,
     /// This is its standing with a player who only keeps the stack clean. It is 0 if the aim has no such check.
     tidiness: f32,
+    is_in_trouble: bool,
+    /// These empty cells are covered after the move, and after its whole line.
+    holes: [u32; 2],
 }
 
 impl Outlook {
     fn of(first: Placement, problem: &Problem, tidying: Option<&Problem>) -> Self {
+        let near = problem.line_from(first, Look::NEAR);
         let tidiness = tidying.map_or(0.0, |tidying| standing(&tidying.line_from(first, Look::NEAR), &tidying.terms));
-        Self { near: problem.line_from(first, Look::NEAR), tidiness }
+        let is_in_trouble = standing(&near, &problem.terms).min(tidiness) < TROUBLE;
+
+        let effects = Effect::of_line(*problem.field(), &near.moves);
+        let holes = [&effects[0], &effects[effects.len() - 1]].map(|effect| effect.after.holes());
+        Self { near, tidiness, is_in_trouble, holes }
     }
 
     fn first_move(&self) -> Placement {
         self.near.moves[0]
     }
 
-    fn mess_beside(&self, rival: &Self) -> f32 {
-        WEIGHT_OF_A_MESS * (rival.tidiness - self.tidiness).max(0.0)
+    /// Returns the loss of this move, if by its aim the `rival` gains `gain` over it.
+    fn loss_beside(&self, rival: &Self, gain: f32, aim: Aim) -> f32 {
+        let loss = gain + WEIGHT_OF_A_MESS * (rival.tidiness - self.tidiness).max(0.0);
+        // Whoever digs or keeps a combo going covers cells on purpose.
+        if !self.is_in_trouble || rival.near.is_lost || matches!(aim, Aim::Dig | Aim::Combo) {
+            return loss;
+        }
+        let [at_once, later] = [0, 1].map(|moment| self.holes[moment].saturating_sub(rival.holes[moment]));
+        loss.max(BLUNDER.min(LOSS_OF_A_COVERED_CELL * at_once.min(later) as f32))
     }
 }
 
 /// The problem must allow the move.
 pub fn judge(problem: &Problem, played: Placement) -> Verdict {
+    let aim = problem.terms.aim;
     let tidying = problem.for_tidying();
     let outlook_of = |first| Outlook::of(first, problem, tidying.as_ref());
     let differs = |first: &Placement| first.hold != played.hold || !first.locks_like(&played);
@@ -74,10 +96,10 @@ pub fn judge(problem: &Problem, played: Placement) -> Verdict {
     let mut rivals = vec![outlook_of(near_best)];
     let tidiest = tidying.as_ref().and_then(|tidying| tidying.best_move(Look::NEAR));
     rivals.extend(tidiest.filter(differs).filter(|&first| first != near_best).map(outlook_of));
-    let near_loss = |rival: &Outlook| gain(&own.near, &rival.near) + own.mess_beside(rival);
+    let near_loss = |rival: &Outlook| own.loss_beside(rival, gain(&own.near, &rival.near), aim);
     let first_impression = rivals.iter().map(near_loss).fold(0.0, f32::max);
     if first_impression <= ACCEPTABLE_LOSS {
-        return Verdict { loss: first_impression, flaw: None };
+        return Verdict { loss: first_impression, ..Verdict::default() };
     }
 
     let is_new = |first: &Placement| rivals.iter().all(|rival| rival.first_move() != *first);
@@ -88,14 +110,15 @@ pub fn judge(problem: &Problem, played: Placement) -> Verdict {
     let mut verdict = Verdict::default();
     for rival in rivals {
         let far_gain = gain(&own_far, &problem.line_from(rival.first_move(), Look::FAR));
-        let mut loss = gain(&own.near, &rival.near).min(far_gain) + own.mess_beside(&rival);
+        let mut loss = own.loss_beside(&rival, gain(&own.near, &rival.near).min(far_gain), aim);
         let reason = explain(problem, &own.near, &rival.near);
         if reason.is_matter_of_style {
             loss *= WEIGHT_OF_STYLE;
         }
         if loss > verdict.loss {
             let flaw = Flaw { reason, better: rival.near.moves };
-            verdict = Verdict { loss, flaw: (loss > ACCEPTABLE_LOSS).then_some(flaw) };
+            let flaw = (loss > ACCEPTABLE_LOSS).then_some(flaw);
+            verdict = Verdict { loss, flaw, is_in_trouble: rival.is_in_trouble };
         }
     }
     verdict
@@ -104,7 +127,7 @@ pub fn judge(problem: &Problem, played: Placement) -> Verdict {
 /// However bad the position is, losing a game that could go on is a mistake.
 fn gain(from: &Line, to: &Line, terms: &Terms) -> f32 {
     let gain = standing(to, terms) - standing(from, terms);
-    if from.value <= LOSS && to.value > LOSS { gain.max(MISTAKE) } else { gain }
+    if from.is_lost && !to.is_lost { gain.max(MISTAKE) } else { gain }
 }
 
 /// Returns the value of a line, counted in mistakes.

@@ -113,7 +113,7 @@ impl<'a> Player<'a> {
         let mut seat = Seat::new(game, Terms::of_person(game_in(&self.engine, game), aim), weights);
         // These networks judge people's games, so they must know the stacks that blunders leave.
         if matches!(aim, Aim::Points | Aim::Lines) {
-            seat.blunders = games::pick(&mut self.random, &[0.0, 0.01, 0.04, 0.12]);
+            seat.blunders = games::pick(&mut self.random, &[0.0, 0.01, 0.04, 0.12, 0.3]);
         }
         Ok(vec![seat])
     }

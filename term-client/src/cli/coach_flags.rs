@@ -17,7 +17,7 @@ pub struct ReviewFlags {
     /// Judge by attack, points, lines, dig or combo [default: what the game's mode is played for]
     #[arg(long, value_parser = aim)]
     pub aim: Option<Aim>,
-    /// In a match, review this player's game [default: yours, or else the first]
+    /// In a match, review the game of this player, or of seat 1 or 2 [default: yours, or else the first]
     #[arg(long, value_name = "NAME")]
     pub player: Option<String>,
     #[command(flatten)]

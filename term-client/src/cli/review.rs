@@ -45,7 +45,8 @@ pub fn run(flags: ReviewFlags) -> Result<()> {
     let mut command = Review::default();
     command.aim = flags.aim;
     command.background = true;
-    client.call_on(game_of(&client, replay, flags.player.as_deref())?, command)?;
+    let game = game_of(&client, replay, flags.player.as_deref())?;
+    client.call_on(game, command)?;
     let mut reviewed = await_result(&mut client, "judged", "pieces", |message| match message {
         Message::Reviewed(reviewed) => Some(reviewed),
         _ => None,
@@ -55,15 +56,16 @@ pub fn run(flags: ReviewFlags) -> Result<()> {
         reviewed.job = None;
         say(&json!(Envelope::reply(Message::Reviewed(reviewed), None)).to_string())
     } else {
-        say(&as_text(&reviewed))
+        say(&as_text(&reviewed, client.state(game).map_or("", |state| &state.player)))
     }
 }
 
-/// Returns the game of `player` in an open replay, or else its first.
+/// Returns the game of `player`, which is a name or a seat's number, in an open replay, or else its first.
 fn game_of(client: &Client, replay: GameId, player: Option<&str>) -> Result<GameId> {
     let Some(player) = player else { return Ok(replay) };
     let games = with_opponent(client.mirror(), replay);
-    match games.iter().find(|(_, state)| state.player == player) {
+    let by_number = || games.get(["1", "2"].iter().position(|&number| number == player)?);
+    match games.iter().find(|(_, state)| state.player == player).or_else(by_number) {
         Some(&(game, _)) => Ok(game),
         None => {
             let names: Vec<&str> = games.iter().map(|(_, state)| state.player.as_str()).collect();
@@ -72,10 +74,10 @@ fn game_of(client: &Client, replay: GameId, player: Option<&str>) -> Result<Game
     }
 }
 
-fn as_text(reviewed: &Reviewed) -> String {
+fn as_text(reviewed: &Reviewed, player: &str) -> String {
     let mistakes = counted(reviewed.mistakes.len() as u64, "mistake");
     let pieces = counted(reviewed.losses.len() as u64, "piece");
-    let mut lines = vec![format!("{mistakes} in {pieces}, played for {}.", reviewed.aim.name())];
+    let mut lines = vec![format!("{player}: {mistakes} in {pieces}, played for {}.", reviewed.aim.name())];
     for mistake in &reviewed.mistakes {
         let kind = if mistake.blunder { "blunder" } else { "mistake" };
         lines.push(format!("Piece {:<5} {kind} {:5.2}  {}", mistake.piece, mistake.loss, mistake.text));

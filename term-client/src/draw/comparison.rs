@@ -12,6 +12,7 @@ use super::panels::{self, Panel, Side};
 use super::scene::Scene;
 use super::well::Well;
 use crate::sight::with_outline;
+use crate::terminal::abilities::Depth;
 use crate::terminal::canvas::{Canvas, Rect};
 use crate::terminal::style::Style;
 
@@ -65,14 +66,22 @@ impl Comparison {
         let better = with_piece_at(with_outline(before, mistake.better.outline.clone()), mistake.better.moves.first());
         let better_well = self.second.unwrap_or(self.first);
         self.draw_well(canvas, better_well, &better, theme);
-        put_heading(canvas, better_well, " BETTER ", theme.good);
-
         if self.second.is_some() {
             self.draw_well(canvas, self.first, &with_piece_at(before.clone(), Some(&mistake.played)), theme);
+            self.mark_move(canvas, self.first, Some(&mistake.played), theme);
+            self.mark_cells(canvas, self.first, &mistake.cells, '!', theme.bad);
             put_heading(canvas, self.first, " PLAYED ", theme.bad);
-            self.mark_cells(canvas, &mistake.cells, '!', theme);
         } else {
-            self.mark_cells(canvas, &mistake.played.cells, 'x', theme);
+            self.mark_cells(canvas, self.first, &mistake.played.cells, 'x', theme.bad);
+        }
+        self.mark_move(canvas, better_well, mistake.better.moves.first(), theme);
+        put_heading(canvas, better_well, " BETTER ", theme.good);
+    }
+
+    /// Without colours a piece that rests looks just like the stack, so there it gets its letter.
+    fn mark_move(&self, canvas: &mut Canvas, well: Rect, placement: Option<&Placement>, theme: &Theme) {
+        if let Some(placement) = placement.filter(|_| theme.depth == Depth::None) {
+            self.mark_cells(canvas, well, &placement.cells, placement.location.r#type.letter(), Style::BOLD);
         }
     }
 
@@ -82,12 +91,12 @@ impl Comparison {
         Well::new(scene, area).draw(canvas);
     }
 
-    fn mark_cells(&self, canvas: &mut Canvas, cells: &[[i8; 2]], letter: char, theme: &Theme) {
-        let field = FieldArea::in_well(self.first, self.grid);
+    fn mark_cells(&self, canvas: &mut Canvas, well: Rect, cells: &[[i8; 2]], letter: char, style: Style) {
+        let field = FieldArea::in_well(well, self.grid);
         for &[x, y] in cells {
             let place = Place { x: x.into(), y: y.into() };
             if (0..self.grid.columns).contains(&place.x) && (0..self.grid.shown_rows()).contains(&place.y) {
-                field.mark(canvas, place, letter, theme.bad.reversed());
+                field.mark(canvas, place, letter, style.reversed());
             }
         }
     }

@@ -11,8 +11,8 @@ use super::intake::{Known, take_in_all_but};
 use super::reader::Reader;
 use super::scoring::Scoring;
 use crate::budget::{Budget, Need};
-use crate::formats::dates;
 use crate::formats::history::Record;
+use crate::formats::{dates, modes};
 use crate::game::Outcome;
 use crate::session::{GameFilter, Refusal};
 use crate::store::Store;
@@ -72,6 +72,8 @@ struct Kind {
     /// This has the names and the totals so far.
     summary: Summary,
     scoring: Scoring,
+    /// Whether a piece with a fault does not lock, and so is not among a game's pieces.
+    takes_back_faults: bool,
     attempts: Vec<Attempt>,
 }
 
@@ -104,7 +106,9 @@ impl Kind {
         summary.unofficial = record.unofficial;
         summary.measure = scoring.name().into();
         summary.wins = matches!(scoring, Scoring::Match).then_some(0);
-        Self { summary, scoring, attempts: Vec::new() }
+        let overrides = modes::find(&record.mode).and_then(|file| file.options.overrides.as_ref());
+        let takes_back_faults = overrides.is_some_and(|overrides| overrides.take_back_faults == Some(true));
+        Self { summary, scoring, takes_back_faults, attempts: Vec::new() }
     }
 
     fn add(&mut self, record: &Record, number: u32) {
@@ -123,7 +127,7 @@ impl Kind {
     }
 
     fn sum_up(self, points: usize) -> Summary {
-        let Self { mut summary, scoring, attempts } = self;
+        let Self { mut summary, scoring, takes_back_faults, attempts } = self;
         let results: Vec<Option<u64>> = attempts.iter().map(|attempt| attempt.result).collect();
         let averages_of = |count| results.windows(count).map(|run| scoring.average(run));
 
@@ -140,13 +144,13 @@ impl Kind {
         let points = points.min(attempts.len());
         let start_of = |point: usize| point * attempts.len() / points;
         for point in 0..points {
-            summary.points.push(chart_point(&attempts[start_of(point)..start_of(point + 1)]));
+            summary.points.push(chart_point(&attempts[start_of(point)..start_of(point + 1)], takes_back_faults));
         }
         summary
     }
 }
 
-fn chart_point(attempts: &[Attempt]) -> ChartPoint {
+fn chart_point(attempts: &[Attempt], takes_back_faults: bool) -> ChartPoint {
     let mut result = Ratio::default();
     let mut pace = Ratio::default();
     let mut finesse = Ratio::default();
@@ -156,7 +160,8 @@ fn chart_point(attempts: &[Attempt]) -> ChartPoint {
         }
         pace.add(attempt.pieces, attempt.time_ms);
         if let Some(faults) = attempt.finesse_faults {
-            finesse.add(attempt.pieces.saturating_sub(faults), attempt.pieces);
+            let dealt = if takes_back_faults { attempt.pieces.saturating_add(faults) } else { attempt.pieces };
+            finesse.add(dealt.saturating_sub(faults), dealt);
         }
     }
 

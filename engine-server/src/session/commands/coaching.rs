@@ -55,7 +55,7 @@ pub fn review(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &Review
 
 fn aim(asked: Option<Aim>, game: &Game) -> Result<Aim, Refusal> {
     let aim = asked.or(aim_of(game.description()));
-    aim.ok_or(Refusal::NotAllowed("the coach does not play for the goal of a puzzle; name an `aim` instead"))
+    aim.ok_or(Refusal::NotAllowed("the coach does not play for the goal of a puzzle; name an `aim` instead, as with `minoline review --aim attack`"))
 }
 
 pub fn drills(parts: &mut Parts, reply_to: &ReplyTo, asked: &Drills) -> Result<(), Refusal> {

@@ -26,12 +26,9 @@ enum Next {
     Back,
 }
 
-/// On a shared engine, the drills of others are not the player's.
 pub fn fetch_drills(app: &mut App) -> Result<Drills> {
     let mut command = commands::Drills::default();
-    if app.remote.is_given() {
-        command.player = Some(app.ui.settings().name.clone());
-    }
+    command.player = Some(app.ui.settings().name.clone());
     app.call(command)
 }
 

@@ -10,7 +10,7 @@ use crate::draw::colors::Theme;
 use crate::draw::page::{Line, Page, Span, hints};
 use crate::draw::text::{counted, fit, mode_with_length};
 use crate::sight::name_of_move;
-use crate::terminal::canvas::Rect;
+use crate::terminal::canvas::{Rect, width};
 use crate::terminal::style::Style;
 
 /// All but the graph takes this many rows.
@@ -50,7 +50,13 @@ fn add_sum(page: &mut Page, reviewed: &Reviewed, state: &State, columns: i32) {
     let theme = page.theme;
     let game = state.title.clone().unwrap_or_else(|| mode_with_length(&state.mode, state.length));
     page.text("REVIEW", theme.accent);
-    page.text(&fit(&format!("{}, {game}, for {}", state.player, reviewed.aim.name()), columns), theme.muted);
+    let aim = format!(", for {}", reviewed.aim.name());
+    let whose = format!("{}, {game}", state.player);
+    page.text(&format!("{}{aim}", fit(&whose, columns - width(&aim))), theme.muted);
+    if reviewed.losses.is_empty() {
+        page.text("No piece to review", theme.muted);
+        return;
+    }
 
     let blunders = reviewed.mistakes.iter().filter(|mistake| mistake.blunder).count() as u64;
     let others = reviewed.mistakes.len() as u64 - blunders;
@@ -126,7 +132,9 @@ pub fn add_mistake(page: &mut Page, mistake: &Mistake, columns: i32) {
     page.paragraph(&mistake.text, columns, Style::BOLD);
     page.set_height(page.height().min(most));
     if let Some(better) = mistake.better.moves.first() {
-        page.text(&fit(&format!("Better: {}", name_of_move(better)), columns), page.theme.good);
+        let name = name_of_move(better);
+        let advice = format!("Better: {name}");
+        page.text(if width(&advice) <= columns { &advice } else { &name }, page.theme.good);
     }
 }
 

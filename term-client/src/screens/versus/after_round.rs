@@ -12,11 +12,11 @@ use super::summary::draw_summary;
 use crate::app::{App, Event};
 use crate::config::keys::{Control, Keymap};
 use crate::draw::game::GameView;
-use crate::draw::page::Hint;
+use crate::draw::page::{self, Hint};
 use crate::draw::text::key_label;
 use crate::error::Result;
 use crate::screens::coach;
-use crate::screens::game_over::{Next, Offer};
+use crate::screens::game_over::{COACH_KEYS, Next, Offer};
 use crate::screens::leave::Leave;
 use crate::screens::on_purpose::is_against_a_person;
 use crate::screens::practice::use_tool;
@@ -153,6 +153,10 @@ impl AfterRound {
         let mut hints = self.offer(standing).hints();
         if self.shows_summary {
             hints.insert(1, Hint { key: "Tab".into(), meaning: "boards" });
+            if self.offer(standing).has_coach {
+                let before_last = hints.len() - 1;
+                hints.splice(before_last..before_last, page::hints(COACH_KEYS));
+            }
         } else if self.moves_on_at.is_some()
             && standing.has_round_to_come()
             && let Some(key) = keymap(app, standing).keys(Control::Pause).find(|&key| key != Key::Esc)
