@@ -17,9 +17,9 @@ from minoline.gym import FEATURES, AfterstatesEnv, AfterstatesVectorEnv
 
 Floats = NDArray[np.floating[Any]]
 
-CANDIDATES = 200
-ELITE = 20
-TRIAL_PIECES = 300
+CANDIDATES = 40
+ELITE = 10
+TRIAL_PIECES = 100
 EXAM_GAMES = 16
 # A good agent would never lose, so an exam ends after 2,000 lines or so.
 EXAM_PIECES = 5000

@@ -12,6 +12,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
 from . import gym  # noqa: F401
 from ._wire import Json
+from .gym._reset import checked_options
 from .gym._single import row_of
 
 __all__ = ["Sb3VecEnv"]
@@ -26,7 +27,7 @@ class Sb3VecEnv(VecEnv):
         super().__init__(num_envs, self.envs.single_observation_space, self.envs.single_action_space)
 
     def reset(self) -> Json:
-        setups = [options.get("setup") for options in self._options]
+        setups = [checked_options(options, "setup").get("setup") for options in self._options]
         observation, info = self.envs.reset(seed=self._seeds, options={"setup": setups})
         self._reset_seeds()
         self._reset_options()
@@ -70,6 +71,8 @@ class Sb3VecEnv(VecEnv):
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
         """Call a method that answers for each game, such as the `action_masks` that MaskablePPO asks for."""
+        if method_name in ("reset", "step", "close"):
+            raise ValueError(f"the games share one environment, so call `{method_name}` on this one")
         of_each_game = getattr(self.envs, method_name)(*args, **kwargs)
         return [None if of_each_game is None else of_each_game[index] for index in self._get_indices(indices)]
 

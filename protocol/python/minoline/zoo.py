@@ -28,6 +28,8 @@ class MatchEnv(ParallelEnv):  # type: ignore[misc]
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         self.render_mode = checked_mode(render_mode)
         self._batch = Batch(plan_matches(bot_level=None, **options), 1)
+        # Under the control "keys", these are the names of the actions.
+        self.actions = ["nothing", *self._batch.keys] if self._batch.keys else []
         self.possible_agents = list(_AGENTS)
         self.agents: list[str] = []
         self.observation_spaces = dict.fromkeys(_AGENTS, self._batch.observation_space)

@@ -51,3 +51,25 @@ def test_the_bot_beats_an_agent_that_stacks_in_the_middle():
         assert (reward, info["won"], info["lost"]) == (-10, False, True)
         assert observation["opponent_board"].any()
         assert np.ndim(env.render()) == 3
+
+
+def test_an_agent_cannot_stall_by_illegal_actions():
+    with VersusEnv(bot_level=1) as env:
+        env.reset(seed=1)
+        steps, terminated = 0, False
+        while not terminated:
+            _, _, terminated, _, info = env.step(0)
+            steps += 1
+            assert info["illegal"]
+            assert info["pieces"] == steps
+        assert info["lost"]
+
+
+def test_equal_play_is_a_draw():
+    with closing(zoo.parallel_env(control="drops", win_reward=1)) as env:
+        for seed in range(10):
+            env.reset(seed=seed)
+            while env.agents:
+                _, rewards, _, _, infos = env.step(dict.fromkeys(env.agents, 4))
+            assert rewards == {"player_0": 0, "player_1": 0}
+            assert not any(info["won"] or info["lost"] for info in infos.values())

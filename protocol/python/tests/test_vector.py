@@ -1,14 +1,16 @@
 """Tests that the vector environments do what Gymnasium's `SyncVectorEnv` does with single ones."""
 
+import copy
 from contextlib import closing
 
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.error import ResetNeeded
+from gymnasium.error import ClosedEnvironmentError, ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
+from minoline import EngineError
 from minoline.gym import AfterstatesVectorEnv, KeysVectorEnv
 
 KINDS = [
@@ -105,3 +107,22 @@ def test_a_large_batch_plays_the_same_on_any_number_of_threads():
             return [envs.step(np.arange(9000) % 5) for _ in range(4)][-1]
 
     assert_same(last_step(1), last_step(2))
+
+
+def test_a_reset_that_is_refused_changes_nothing():
+    no_room = {"board": {str(y): "GGGGGGGGG." for y in range(23)}}
+    with closing(KeysVectorEnv(2)) as disturbed, closing(KeysVectorEnv(2)) as calm:
+        disturbed.reset(seed=1)
+        calm.reset(seed=1)
+        with pytest.raises(EngineError, match="over as it starts"):
+            disturbed.reset(seed=9, options={"setup": no_room})
+        assert_same(disturbed.reset(), calm.reset())
+
+
+def test_a_closed_environment_can_be_copied_but_not_played():
+    envs = KeysVectorEnv(2, max_episode_steps=-1)
+    envs.reset()
+    envs.close()
+    for closed in (envs, copy.deepcopy(envs)):
+        with pytest.raises(ClosedEnvironmentError):
+            closed.reset()

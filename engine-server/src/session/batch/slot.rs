@@ -76,6 +76,9 @@ impl Slot {
     pub fn check_episode(&self, terms: &Terms, asked: commands::Episode) -> Result<NextEpisode, Refusal> {
         let seed = convert::seed(asked.seed.unwrap_or(self.following_seed(terms)))?;
         let episode = if let Some(save) = &asked.save {
+            if asked.seed.is_some() || asked.setup.is_some() {
+                return Err(Refusal::BadBatch("an episode from a `save` takes no `seed` and no `setup`".into()));
+            }
             let (round, counts) = read_episode(save)?;
             let (own, saved) = (&terms.description, round.games()[0].description());
             let is_alike = |game: &Game| game.description().rules == own.rules && saved.mode == own.mode;
@@ -85,6 +88,9 @@ impl Slot {
             Episode::new(round, counts, Origin::Save)
         } else if let Some(setup) = asked.setup {
             let (round, options) = terms.start_round_with(seed, setup)?;
+            if round.is_over() {
+                return Err(Refusal::BadSetup("with this `setup` the game is over as it starts".into()));
+            }
             Episode::new(round, EpisodeCounts::default(), Origin::OwnOptions(Box::new(options)))
         } else {
             return Ok(NextEpisode::Seed(seed));
@@ -152,15 +158,6 @@ impl Episode {
         let opponent = self.round.games().get(1 - seat);
         self.is_stuck(seat, terms) || opponent.is_some_and(|game| game.outcome() == Some(Outcome::Won))
     }
-
-    fn earned(&self, seat: usize, terms: &Terms) -> u64 {
-        let Some(tally) = self.round.games().get(seat).map(Game::tally) else { return 0 };
-        match terms.reward {
-            Reward::Score => tally.score,
-            Reward::Attack => tally.attack,
-            _ => tally.lines,
-        }
-    }
 }
 
 /// Stepping.
@@ -196,19 +193,22 @@ impl Slot {
     }
 
     fn act(&mut self, terms: &Terms, actions: &[u64]) -> [Results; 2] {
-        let earned_before = [0, 1].map(|seat| self.episode.earned(seat, terms));
+        let earned_before = [0, 1].map(|seat| self.round().games().get(seat).map_or(0, |game| earned(game, terms)));
         let pieces_before = self.round().pieces();
-        // Both seats choose before either moves, and they take turns at moving first.
+
+        // Both seats choose before either moves.
         let mut steps = [0, 1].map(|seat| self.choose(terms, seat, actions));
-        let order = if self.episode.counts.steps.is_multiple_of(2) { [0, 1] } else { [1, 0] };
         let is_illegal = [0, 1].map(|seat| seat < actions.len() && steps[seat].is_none() && !terms.controls.are_keys());
-        for seat in order {
-            if let Some(step) = steps[seat].take() {
-                self.take_step(seat, step);
-            }
+        for (seat, step) in steps.iter_mut().enumerate() {
             let in_a_row = &mut self.episode.counts.illegal_in_a_row[seat];
             *in_a_row = if is_illegal[seat] { in_a_row.saturating_add(1) } else { 0 };
+            // Garbage enters only at a lock, so in a match a seat that placed nothing could never lose.
+            if is_illegal[seat] && terms.is_versus() {
+                *step = self.playable[seat].first().copied().map(Step::Place);
+            }
         }
+
+        let overtaken = self.take_steps(steps);
         self.episode.round.advance(terms.step_ms);
         self.episode.counts.steps += 1;
         if self.round().pieces() != pieces_before {
@@ -216,14 +216,42 @@ impl Slot {
         }
         self.find_playable(terms);
 
-        let episode = &self.episode;
-        [0, 1].map(|seat| Results {
-            reward: episode.earned(seat, terms).saturating_sub(earned_before[seat]),
-            illegal: is_illegal[seat],
-            won: episode.has_lost(1 - seat, terms) && !episode.has_lost(seat, terms),
-            lost: episode.has_lost(seat, terms),
-            ..Results::default()
-        })
+        let mut results = [Results::default(); 2];
+        let mut has_lost = [0, 1].map(|seat| self.episode.has_lost(seat, terms));
+        for (seat, mut game) in self.round().games().iter().enumerate() {
+            if let Some((_, alone)) = overtaken.as_ref().filter(|(late_seat, _)| *late_seat == seat) {
+                game = &alone.games()[0];
+                has_lost[seat] |= game.outcome().is_some_and(|outcome| outcome.for_opponent() == Outcome::Won);
+            }
+            results[seat].reward = earned(game, terms).saturating_sub(earned_before[seat]);
+            results[seat].illegal = is_illegal[seat];
+        }
+        for (seat, results) in results.iter_mut().enumerate() {
+            results.won = has_lost[1 - seat] && !has_lost[seat];
+            results.lost = has_lost[seat] && !has_lost[1 - seat];
+        }
+        results
+    }
+
+    /// The seats take turns at moving first. If the first move ends a match, the other must still count, so it is
+    /// made in a copy of its game. That is returned with its seat.
+    fn take_steps(&mut self, mut steps: [Option<Step>; 2]) -> Option<(usize, Round)> {
+        let is_match = self.round().games().len() > 1;
+        let first = usize::from(is_match && !self.episode.counts.steps.is_multiple_of(2));
+        let second = 1 - first;
+        let copy = steps[second].as_ref().map(|_| Box::new(self.round().games()[second].clone()));
+        if let Some(step) = steps[first].take() {
+            self.take_step(first, step);
+        }
+
+        let (step, copy) = steps[second].take().zip(copy)?;
+        if !self.round().is_over() {
+            self.take_step(second, step);
+            return None;
+        }
+        let mut alone = Round::resume(vec![*copy]);
+        alone.apply(0, &step);
+        Some((second, alone))
     }
 
     fn choose(&self, terms: &Terms, seat: usize, actions: &[u64]) -> Option<Step> {
@@ -238,9 +266,6 @@ impl Slot {
 
     fn take_step(&mut self, seat: usize, step: Step) {
         let round = &mut self.episode.round;
-        if round.is_over() {
-            return;
-        }
         round.apply(seat, &step);
         if let Some(recording) = &mut self.recording {
             recording.record(round, step);
@@ -255,6 +280,14 @@ impl Slot {
             *playable = game.placements();
             terms.controls.keep_playable(playable);
         }
+    }
+}
+
+fn earned(game: &Game, terms: &Terms) -> u64 {
+    match terms.reward {
+        Reward::Score => game.tally().score,
+        Reward::Attack => game.tally().attack,
+        _ => game.tally().lines,
     }
 }
 

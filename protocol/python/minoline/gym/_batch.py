@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.error import ResetNeeded
+from gymnasium.error import ClosedEnvironmentError, ResetNeeded
 from numpy.typing import NDArray
 
 from .._engine import Engine
@@ -41,6 +41,7 @@ class Batch:
         self._never_reset = set(range(count))
         # This stays set after a step that an exception, such as Ctrl-C, has cut short.
         self._is_mid_step = False
+        self._is_closed = False
 
         started = self._start_engine()
         self.keys: list[str] = started["keys"]
@@ -67,15 +68,17 @@ class Batch:
         return started
 
     def close(self) -> None:
+        self._is_closed = True
         self._close_engine()
 
     def reset(self, episodes: list[Json]) -> Step:
         """Start these episodes. Each has the `index` of its game."""
+        self._check_is_open()
         indices = [episode["index"] for episode in episodes]
         if self._is_mid_step:
             if len(indices) < self.count:
                 raise ResetNeeded("the last step was cut short; call `reset` for all games")
-            self.close()
+            self._close_engine()
             self._start_engine()
 
         step = self._exchange(f'"restart":{encode(indices)}', episodes)
@@ -88,11 +91,16 @@ class Batch:
         listed = self._texts_of_actions.take(actions).tobytes().decode()
         return self._exchange(f'"actions":[{listed[:-1]}]', next_episodes)
 
+    def _check_is_open(self) -> None:
+        if self._is_closed:
+            raise ClosedEnvironmentError("the environment has been closed")
+
     def check_is_ready(self) -> None:
+        self._check_is_open()
         if self._is_mid_step:
             raise ResetNeeded("the last step was cut short; call `reset`")
         if self._never_reset:
-            raise ResetNeeded("call `reset` first")
+            raise ResetNeeded(f"call `reset` first; game {min(self._never_reset)} has had none")
 
     def _exchange(self, field: str, episodes: list[Json]) -> Step:
         """`field` is a name and its value, as JSON."""
@@ -141,11 +149,18 @@ class Batch:
     def moves(self, indices: Sequence[int]) -> list[dict[int, Json]]:
         """Return the legal actions of each of these games, each with the engine's move."""
         listings = self.peek(indices, placements=True, results=self._plan.has_results)
-        return [dict(zip(listing["actions"], listing["moves"], strict=True)) for listing in listings]
+        return [
+            {} if index in self._never_reset else dict(zip(listing["actions"], listing["moves"], strict=True))
+            for index, listing in zip(indices, listings, strict=True)
+        ]
 
     def __getstate__(self) -> Json:
         state = {name: value for name, value in vars(self).items() if name not in ("_engine", "_close_engine")}
-        saved = [] if self._is_mid_step else [index for index in range(self.count) if index not in self._never_reset]
+        saved = (
+            []
+            if self._is_mid_step or self._is_closed
+            else [index for index in range(self.count) if index not in self._never_reset]
+        )
         saves = [peeked["save"] for peeked in self.peek(saved, save=True)] if saved else []
         return {**state, "episodes": [{"index": index, "save": save} for index, save in zip(saved, saves, strict=True)]}
 
@@ -153,6 +168,8 @@ class Batch:
         episodes = state.pop("episodes")
         vars(self).update(state)
         self._start_engine()
+        if self._is_closed:
+            self.close()
         if episodes:
             self.reset(episodes)
 

@@ -45,7 +45,7 @@ def plan_matches(
     """Without a bot, both seats take actions."""
     controls = take_controls(control, options)
     if controls.name != "keys":
-        controls.overrides = {"gravity": False, **controls.overrides}
+        controls.overrides = {"gravity": False, "auto_lock": False, **controls.overrides}
     # The overrides hold for the bot too, which should play with its hold.
     controls.overrides.pop("hold", None)
     options.setdefault("reward", "attack")

@@ -3,6 +3,7 @@
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,9 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         autoreset = self.autoreset_mode.name.lower()
-        self._batch = Batch(self._plan(options), num_envs, autoreset=autoreset, step_limit=max_episode_steps)
+        # To Gymnasium, -1 means no limit.
+        step_limit = None if max_episode_steps == -1 else max_episode_steps
+        self._batch = Batch(self._plan(options), num_envs, autoreset=autoreset, step_limit=step_limit)
 
         self.num_envs = num_envs
         self.single_action_space = spaces.Discrete(self._batch.action_count)
@@ -72,22 +75,24 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
     ) -> tuple[Arrays, Json]:
         options = checked_options(options, "reset_mask", "setup")
         mask = np.ones(self.num_envs, bool) if options.get("reset_mask") is None else options["reset_mask"]
-        # All is looked at first, so that a list of the wrong length changes nothing.
+        # All is looked at first, and kept only at the end, so that a reset which is refused changes nothing.
         mask = np.array(self._one_for_each("reset_mask", mask), bool)
         seeds = self._one_for_each("seed", self._seed_of_each_game(seed))
         setup = options.get("setup")
         setups = self._one_for_each("setup", setup if isinstance(setup, Sequence) else [setup] * self.num_envs)
 
-        if seeds[0] is not None:
-            super().reset(seed=operator.index(seeds[0]))
+        generators, next_seeds = list(self._generators), list(self._next_seeds)
         episodes = []
         for index in np.flatnonzero(mask).tolist():
             if seeds[index] is not None:
-                self._generators[index] = _new_generator(operator.index(seeds[index]))
-                self._next_seeds[index] = draw_game_seed(self._generators[index])
-            episodes.append({"index": index, "seed": self._next_seeds[index], "setup": setups[index]})
+                generators[index] = _new_generator(operator.index(seeds[index]))
+                next_seeds[index] = draw_game_seed(generators[index])
+            episodes.append({"index": index, "seed": next_seeds[index], "setup": setups[index]})
 
         step = self._batch.reset(episodes)
+        self._generators, self._next_seeds = generators, next_seeds
+        if seeds[0] is not None:
+            super().reset(seed=operator.index(seeds[0]))
         self._has_ended &= ~mask
         self._follow(step)
         return step.observation, _with_masks(_rows_of(step.info, mask), mask)
@@ -204,7 +209,7 @@ class KeysVectorEnv(_VectorEnv):
     def _plan(self, options: Json) -> Plan:
         return plan_games("keys", **options)
 
-    @property
+    @cached_property
     def actions(self) -> list[str]:
         """The names of the actions, by their numbers."""
         return ["nothing", *self._batch.keys]
