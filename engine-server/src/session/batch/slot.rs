@@ -221,7 +221,7 @@ impl Slot {
         for (seat, mut game) in self.round().games().iter().enumerate() {
             if let Some((_, alone)) = overtaken.as_ref().filter(|(late_seat, _)| *late_seat == seat) {
                 game = &alone.games()[0];
-                has_lost[seat] |= game.outcome().is_some_and(|outcome| outcome.for_opponent() == Outcome::Won);
+                has_lost[seat] |= game.outcome().is_some_and(|outcome| outcome != Outcome::PieceLimit);
             }
             results[seat].reward = earned(game, terms).saturating_sub(earned_before[seat]);
             results[seat].illegal = is_illegal[seat];
