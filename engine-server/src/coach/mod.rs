@@ -3,8 +3,8 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `aim`, `problem` | What a game is played for, and what its player sees when a move is due. |
-//! | `effects`, `reasons` | What a move does to the stack, and which of that a person should be told. |
+//! | `aim`, `effects` | What a game is played for, and what a move does to the stack. |
+//! | `problem`, `reasons` | What a player sees when a move is due, and what a person should be told of a move. |
 //! | `verdict` | How much worse than the best a move is. |
 //! | `review` | The verdicts on a whole game. |
 //! | `drill` | A mistake as a game of one piece, and its mirror image. |

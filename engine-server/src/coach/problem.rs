@@ -3,6 +3,7 @@
 use minoline_protocol::types;
 
 use super::aim::aim_to_bot;
+use super::effects::Effect;
 use crate::bot::{Aim, Line, MAX_DEPTH, Search, Situation, Terms, Weights};
 use crate::game::{Field, Game, Placement};
 
@@ -59,6 +60,12 @@ impl Problem {
 
     pub fn best_move(&self, look: Look) -> Option<Placement> {
         Some(self.search(look).lines(1).pop()?.moves[0])
+    }
+
+    /// Of several such moves, returns the best.
+    pub fn move_with_fewest_holes(&self) -> Option<Placement> {
+        let first_moves = self.search(Look::NEAR).lines(usize::MAX).into_iter().map(|line| line.moves[0]);
+        first_moves.min_by_key(|&first| Effect::new(*self.field(), first).after.holes())
     }
 
     fn search(&self, look: Look) -> Search {

@@ -47,7 +47,8 @@ fn a_mistake_gets_the_reason_that_a_person_would_give() {
         ("missed_perfect_clear", Aim::Attack, "OSZSZL", "xx........ xx........ LLLJJJII.. LLLJJJII.."),
         ("missed_spin", Aim::Attack, "TOLJSZ", "........x. LL.....xxx L...JJJOOI LL.JJJJOOI"),
         ("spoiled_slot", Aim::Attack, "OLTJSZ", "...xx..... LL.xx..... L...JJJOOI LL.JJJJOOI"),
-        ("covered_hole", Aim::Dig, "OTLJIS", "..xx...... ..xx...... GGGGGGG.GG GG.GGGGGGG GGGGG.GGGG"),
+        ("missed_clear", Aim::Dig, "OTLJIS", "..xx...... ..xx...... GGGGGGG.GG GG.GGGGGGG GGGGG.GGGG"),
+        ("covered_hole", Aim::Dig, "OTLJIS", "..xx...... ..xx...... ..GG...... GG.GGGGGGG GGGGG.GGGG"),
     ];
     for (reason, aim, queue, picture) in cases {
         assert_eq!(mistake(aim, queue, picture), Some(reason), "{picture}");
@@ -67,6 +68,14 @@ fn a_reasonable_move_is_no_mistake_whatever_the_bot_would_do() {
         for (queue, picture) in flat_openings {
             assert_eq!(mistake(aim, queue, picture), None, "{aim:?} {picture}");
         }
+    }
+}
+
+#[test]
+fn on_a_ruined_stack_a_roof_is_still_a_mistake_and_no_top_out() {
+    let roofed = format!("...xxxx... {}", ["G.GG..GG.G", ".G.G..G.GG"].repeat(5).join(" "));
+    for aim in [Aim::Attack, Aim::Points, Aim::Lines] {
+        assert_eq!(mistake(aim, "IOLJTS", &roofed), Some("new_hole"), "{aim:?}");
     }
 }
 

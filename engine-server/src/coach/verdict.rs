@@ -34,8 +34,6 @@ pub struct Verdict {
     pub loss: f32,
     /// This is there if the loss is more than acceptable.
     pub flaw: Option<Flaw>,
-    /// Whether the position is so bad that even the better move leaves trouble.
-    pub is_in_trouble: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +48,7 @@ struct Outlook {
     near: Line,
     /// This is its standing with a player who only keeps the stack clean. It is 0 if the aim has no such check.
     tidiness: f32,
+    /// Whether its stack is a mess, with no spin to excuse that.
     is_in_trouble: bool,
     /// These empty cells are covered after the move, and after its whole line.
     holes: [u32; 2],
@@ -59,9 +58,10 @@ impl Outlook {
     fn of(first: Placement, problem: &Problem, tidying: Option<&Problem>) -> Self {
         let near = problem.line_from(first, Look::NEAR);
         let tidiness = tidying.map_or(0.0, |tidying| standing(&tidying.line_from(first, Look::NEAR), &tidying.terms));
-        let is_in_trouble = standing(&near, &problem.terms).min(tidiness) < TROUBLE;
 
         let effects = Effect::of_line(*problem.field(), &near.moves);
+        let has_plan = effects.iter().any(Effect::is_spin_clear);
+        let is_in_trouble = standing(&near, &problem.terms).min(tidiness) < TROUBLE && !has_plan;
         let holes = [&effects[0], &effects[effects.len() - 1]].map(|effect| effect.after.holes());
         Self { near, tidiness, is_in_trouble, holes }
     }
@@ -91,20 +91,30 @@ pub fn judge(problem: &Problem, played: Placement) -> Verdict {
     let gain = |from: &Line, to: &Line| gain(from, to, &problem.terms);
 
     // Most moves are fine, and one quick look shows that.
-    let Some(near_best) = problem.best_move(Look::NEAR).filter(differs) else { return Verdict::default() };
     let own = outlook_of(played);
-    let mut rivals = vec![outlook_of(near_best)];
-    let tidiest = tidying.as_ref().and_then(|tidying| tidying.best_move(Look::NEAR));
-    rivals.extend(tidiest.filter(differs).filter(|&first| first != near_best).map(outlook_of));
+    let near_best = problem.best_move(Look::NEAR).filter(differs);
+    if near_best.is_none() && !own.is_in_trouble {
+        return Verdict::default();
+    }
+
+    let mut rivals: Vec<Outlook> = Vec::new();
+    let add_rival = |rivals: &mut Vec<Outlook>, first: Option<Placement>| {
+        let is_new = |first: &Placement| rivals.iter().all(|rival| rival.first_move() != *first);
+        let outlook = first.filter(differs).filter(is_new).map(outlook_of);
+        rivals.extend(outlook);
+    };
+    add_rival(&mut rivals, near_best);
+    add_rival(&mut rivals, tidying.as_ref().and_then(|tidying| tidying.best_move(Look::NEAR)));
+    if own.is_in_trouble {
+        add_rival(&mut rivals, problem.move_with_fewest_holes());
+    }
     let near_loss = |rival: &Outlook| own.loss_beside(rival, gain(&own.near, &rival.near), aim);
     let first_impression = rivals.iter().map(near_loss).fold(0.0, f32::max);
     if first_impression <= ACCEPTABLE_LOSS {
-        return Verdict { loss: first_impression, ..Verdict::default() };
+        return Verdict { loss: first_impression, flaw: None };
     }
 
-    let is_new = |first: &Placement| rivals.iter().all(|rival| rival.first_move() != *first);
-    let far_best = problem.best_move(Look::FAR).filter(differs).filter(is_new);
-    rivals.extend(far_best.map(outlook_of));
+    add_rival(&mut rivals, problem.best_move(Look::FAR));
     let own_far = problem.line_from(played, Look::FAR);
 
     let mut verdict = Verdict::default();
@@ -117,8 +127,7 @@ pub fn judge(problem: &Problem, played: Placement) -> Verdict {
         }
         if loss > verdict.loss {
             let flaw = Flaw { reason, better: rival.near.moves };
-            let flaw = (loss > ACCEPTABLE_LOSS).then_some(flaw);
-            verdict = Verdict { loss, flaw, is_in_trouble: rival.is_in_trouble };
+            verdict = Verdict { loss, flaw: (loss > ACCEPTABLE_LOSS).then_some(flaw) };
         }
     }
     verdict

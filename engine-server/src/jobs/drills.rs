@@ -48,24 +48,18 @@ pub fn add_drills(journal: &Journal, work: &ReviewWork, player: &str, mistakes: 
 fn task_for(work: &ReviewWork, player: &str, mistake: &Mistake) -> Option<Task> {
     let (game, played) = turn_of(work, mistake)?;
     let options = drill_options(&game);
-    if !is_clear_mistake(&start(&options).ok()?, work.aim, played) {
+    if !is_mistake(&start(&options).ok()?, work.aim, played) {
         return None;
     }
 
     let mirrored = start(&mirrored_options(options.clone())).ok()?;
-    let mirrors =
-        mirrored_placement(&mirrored, played).is_some_and(|played| is_clear_mistake(&mirrored, work.aim, played));
+    let mirrors = mirrored_placement(&mirrored, played).is_some_and(|played| is_mistake(&mirrored, work.aim, played));
     Some(Task { player: player.into(), aim: work.aim, options: Box::new(options), mirrors })
 }
 
-/// In deep trouble too many moves are about as good as the best, and a drill would teach nothing.
-fn is_clear_mistake(game: &Game, aim: Aim, played: Placement) -> bool {
+fn is_mistake(game: &Game, aim: Aim, played: Placement) -> bool {
     let problem = Problem::of(game, aim);
-    if !problem.allows(played) {
-        return false;
-    }
-    let verdict = judge(&problem, played);
-    verdict.loss >= MISTAKE && !verdict.is_in_trouble
+    problem.allows(played) && judge(&problem, played).loss >= MISTAKE
 }
 
 fn start(options: &NewGame) -> Result<Game, Refusal> {
