@@ -10,7 +10,7 @@ const PIECES: i64 = 200;
 /// These lie far enough apart for the bot to mend each.
 const BLUNDERS: [i64; 3] = [15, 45, 75];
 /// The better move is tried against the played one in this many futures, each of this many pieces.
-const FUTURES: u64 = 2;
+const FUTURES: u64 = 4;
 const PIECES_AFTER: i64 = 25;
 
 /// A kind of game, and how the bots play it.
@@ -102,8 +102,8 @@ fn play_on_from_both(engine: &mut Peer, kind: &Kind, weak_bot: &mut Bot, strong_
             let mut gain = 0.0;
             for future in 0..FUTURES {
                 let fork = json!({"type": "fork", "game": reviewed["game"], "seed": future});
-                gain += kind.gain.1(&play_on(engine, &fork, &mistake["better"]["moves"][0], strong_bot));
-                gain -= kind.gain.1(&play_on(engine, &fork, &mistake["played"], strong_bot));
+                gain += kind.gain.1(&play_on(engine, kind, &fork, &mistake["better"]["moves"][0], strong_bot));
+                gain -= kind.gain.1(&play_on(engine, kind, &fork, &mistake["played"], strong_bot));
             }
             gains.push(gain / FUTURES as f64);
         }
@@ -114,12 +114,16 @@ fn play_on_from_both(engine: &mut Peer, kind: &Kind, weak_bot: &mut Bot, strong_
 }
 
 /// Returns the state of a copy in which `first` and then the bot's moves were played.
-fn play_on(engine: &mut Peer, fork: &Value, first: &Value, bot: &mut Bot) -> Value {
+fn play_on(engine: &mut Peer, kind: &Kind, fork: &Value, first: &Value, bot: &mut Bot) -> Value {
     let copy = engine.call(fork.clone())["game"].as_u64().unwrap();
     engine.call(json!({"type": "place", "game": copy, "move": first}));
     for _ in 0..PIECES_AFTER {
-        let state = engine.state_of(copy);
-        let next = if state["status"] == "playing" { bot.suggest(state) } else { Value::Null };
+        if engine.state_of(copy)["status"] != "playing" {
+            break;
+        }
+        // The bot saves its lines up for attacks, so a race is played on by a player who takes them as they come.
+        let next =
+            if kind.name == "sprint" { dellacheries_move(engine, copy) } else { bot.suggest(engine.state_of(copy)) };
         if next.is_null() {
             break;
         }
@@ -128,4 +132,21 @@ fn play_on(engine: &mut Peer, fork: &Value, first: &Value, bot: &mut Bot) -> Val
     let state = engine.state_of(copy).clone();
     engine.call(json!({"type": "close", "game": copy}));
     state
+}
+
+fn dellacheries_move(engine: &mut Peer, game: u64) -> Value {
+    let weights = [
+        ("landing_height", -1.0),
+        ("eroded_cells", 1.0),
+        ("row_transitions", -1.0),
+        ("column_transitions", -1.0),
+        ("holes", -4.0),
+        ("wells", -1.0),
+    ];
+    let value_of = |found: &Value| -> f64 {
+        weights.iter().map(|(name, weight)| weight * found["features"][name].as_f64().unwrap()).sum()
+    };
+    let placements = engine.call(json!({"type": "placements", "game": game, "features": true}));
+    let best = list(&placements["moves"]).iter().max_by(|one, other| value_of(one).total_cmp(&value_of(other)));
+    best.cloned().unwrap_or_default()
 }

@@ -19,7 +19,7 @@ use crate::game::{Falling, Placement, find_placements};
 /// Beyond the first move, only this many of a position's moves are remembered.
 const MOVES_KEPT: usize = 16;
 
-/// The search rests when it holds this many positions, which take about 60 MB.
+/// The search rests when it holds this many positions, which take some tens of megabytes.
 const MAX_POSITIONS: usize = 100_000;
 
 /// Pieces beyond this many are not searched, since a line through them would have to be too narrow.
