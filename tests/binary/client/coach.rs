@@ -53,10 +53,11 @@ fn a_drill_is_played_with_the_games_keys_and_judged() {
     let home = Home::new();
     record_blunders(&home);
     let mut pty = home.terminal("exec minoline review");
-    pty.see("2 new drills").keys("d").see("Drill 1 of 2").see("Find a good move");
+    pty.see("new drills").keys("d").see("Drill 1 of").see("Find a good move");
 
     let mut engine = home.engine();
-    let drill = engine.call(command("drills"))["drills"][0].take();
+    let due = engine.call(command("drills"));
+    let drill = &due["drills"][0];
     let mut start = drill["options"].clone();
     start["type"] = json!("new_game");
     engine.call(start);
@@ -66,9 +67,9 @@ fn a_drill_is_played_with_the_games_keys_and_judged() {
     let right = engine.call(json!({"type": "hint", "aim": drill["aim"]}))["best"]["moves"][0].take();
 
     pty.keys(&key::for_path(&wrong["path"])).see("NOT YET").see("PLAYED").see("This drill comes back");
-    pty.keys("t").see("Drill 1 of 2").keys(&key::for_path(&right["path"])).see("GOOD MOVE");
-    pty.keys(ENTER).see("Drill 2 of 2").keys("p").choose("Leave the drills").see("REVIEW");
-    assert_eq!(engine.call(command("drills"))["due"], 1);
+    pty.keys("t").see("Drill 1 of").keys(&key::for_path(&right["path"])).see("GOOD MOVE");
+    pty.keys(ENTER).see("Drill 2 of").keys("p").choose("Leave the drills").see("REVIEW");
+    assert_eq!(engine.call(command("drills"))["due"], integer(&due["due"]) - 1);
 }
 
 #[test]

@@ -152,7 +152,10 @@ fn answer(engine: &mut Peer, drill: &Value, is_right: bool) -> Value {
 fn a_drill_comes_back_on_later_days_until_it_is_solved() {
     let home = Home::new();
     let mut engine = home.engine();
-    open_game_with_blunders(&home, &mut engine, "endless", &[9]);
+    // The game ends with its blunder, so that mending the stack adds no other drill.
+    engine.call(json!({"type": "new_game", "seed": 3, "record": true}));
+    let replay = play_with_blunders(&mut engine, &mut Bot::new(&home, 9), 9, &[9]);
+    engine.call(json!({"type": "open_replay", "replay": replay}));
     let with_drills = json!({"type": "review", "drills": true});
     assert_eq!(engine.call(with_drills.clone())["drills"], 1);
     assert_eq!(engine.call(with_drills)["drills"], 0);
