@@ -42,6 +42,8 @@ pub struct Connection {
     channel: Channel,
     /// The reason in the engine's `bye`.
     farewell: Option<String>,
+    /// These came before a line that was nonsense, and wait for the next call of `receive`.
+    unreturned: Vec<Incoming>,
 }
 
 impl fmt::Debug for Connection {
@@ -55,7 +57,7 @@ impl Connection {
     /// the connection is dropped. Its stderr is not shown, but the last line of it is quoted if it ends.
     pub fn spawn(command: Command) -> Result<Self, ClientError> {
         let channel = Channel::spawn(command, GRACE, FIRST_LINE_LIMIT).map_err(ClientError::Spawn)?;
-        Ok(Self { channel, farewell: None })
+        Ok(Self::on(channel))
     }
 
     /// Connects to the engine that listens on a Unix socket.
@@ -63,7 +65,11 @@ impl Connection {
         let socket = socket.as_ref();
         let connected = UnixStream::connect(socket).and_then(|stream| Channel::on_socket(stream, FIRST_LINE_LIMIT));
         let channel = connected.map_err(|source| ClientError::connect(socket, source))?;
-        Ok(Self { channel, farewell: None })
+        Ok(Self::on(channel))
+    }
+
+    fn on(channel: Channel) -> Self {
+        Self { channel, farewell: None, unreturned: Vec::new() }
     }
 
     /// Sends a request. What the engine cannot take at once is written by [`receive`](Self::receive).
@@ -72,12 +78,13 @@ impl Connection {
     }
 
     /// Writes what waits, reads once, and returns the messages that are complete, which may be none.
+    /// After [`ClientError::Nonsense`], the next call returns the messages around that line.
     pub fn receive(&mut self) -> Result<Vec<Incoming>, ClientError> {
         self.channel.exchange();
-        let mut messages = Vec::new();
         while let Some(incoming) = self.next_message()? {
-            messages.push(incoming);
+            self.unreturned.push(incoming);
         }
+        let messages = std::mem::take(&mut self.unreturned);
         if messages.is_empty() && self.channel.has_ended() {
             return Err(self.why_it_ended());
         }
@@ -154,5 +161,24 @@ impl Connection {
     /// While requests wait to be written, the descriptor that becomes writable when more of them can be.
     pub fn blocked_writer(&self) -> Option<BorrowedFd<'_>> {
         self.channel.blocked_writer()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn a_line_of_nonsense_takes_no_message_with_it() {
+        let (own_end, mut engine) = UnixStream::pair().unwrap();
+        let mut connection = Connection::on(Channel::on_socket(own_end, FIRST_LINE_LIMIT).unwrap());
+        let [before, after] = [r#"{"type":"ok","id":1}"#, r#"{"type":"ok","id":2}"#];
+        engine.write_all(format!("{before}\nWelcome!\n{after}\n").as_bytes()).unwrap();
+
+        assert!(matches!(connection.receive(), Err(ClientError::Nonsense(line)) if line == "Welcome!"));
+        let lines: Vec<String> = connection.receive().unwrap().into_iter().map(|incoming| incoming.line).collect();
+        assert_eq!(lines, [before, after]);
     }
 }
