@@ -13,7 +13,7 @@ use crate::session::output::MoveDetails;
 use crate::session::refusal::{Refusal, within};
 
 /// What a command is checked against.
-pub struct Situation<'a> {
+pub struct Circumstances<'a> {
     pub game: &'a Game,
     pub clock: Clock,
     /// The time from which the command would advance the clock.
@@ -37,18 +37,18 @@ pub struct GameCommand {
 }
 
 impl GameCommand {
-    pub fn new(command: Command, situation: &Situation) -> Result<Self, Refusal> {
-        let game = situation.game;
+    pub fn new(command: Command, circumstances: &Circumstances) -> Result<Self, Refusal> {
+        let game = circumstances.game;
         let mut converted = Self::default();
         match command {
             Command::Advance(advance) => {
-                converted.until_ms = Some(situation.time_after("ms", advance.ms)?);
+                converted.until_ms = Some(circumstances.time_after("ms", advance.ms)?);
                 // Time may pass in a game that is over; it only changes nothing.
                 return Ok(converted);
             }
             Command::Input(input) => {
                 if let Some(ms) = input.advance_ms {
-                    converted.until_ms = Some(situation.time_after("advance_ms", ms)?);
+                    converted.until_ms = Some(circumstances.time_after("advance_ms", ms)?);
                 }
                 converted.are_repeats = input.repeat;
                 converted.taps = taps(game, input)?.into();
@@ -74,7 +74,7 @@ impl GameCommand {
             Command::Edit(asked) => return Self::change_of_position(game, edit::edit(game, asked)),
             Command::Retry(asked) => return Self::change_of_position(game, edit::retry(game, &asked)),
             Command::Redo(_) => return Self::change_of_position(game, edit::redo(game)),
-            Command::Pause(_) if situation.is_shared => {
+            Command::Pause(_) if circumstances.is_shared => {
                 return Err(Refusal::NotAllowed("a match between two connections cannot be paused"));
             }
             Command::Pause(_) => converted.step = Some(Step::Pause),
@@ -123,7 +123,7 @@ impl GameCommand {
     }
 }
 
-impl Situation<'_> {
+impl Circumstances<'_> {
     fn time_after(&self, field: &'static str, ms: u64) -> Result<u64, Refusal> {
         within(field, ms, 0..=MAX_CLOCK_MS - self.clock_ms)?;
         if self.clock != Clock::Manual {

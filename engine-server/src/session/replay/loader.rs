@@ -9,7 +9,7 @@ use super::timeline::Timeline;
 use crate::budget::{Budget, Charge, Need};
 use crate::formats::replay::game_in_replay;
 use crate::game::{Handling, Step};
-use crate::session::convert::{self, GameCommand, Situation};
+use crate::session::convert::{self, Circumstances, GameCommand};
 use crate::session::refusal::Refusal;
 
 const PIECE_BYTES: usize = 64 << 10;
@@ -142,8 +142,8 @@ impl LoadedReplay {
             self.is_verified = claim.outcome.is_some();
             return convert::verify(game, claim);
         }
-        let situation = Situation { game, clock: Clock::Manual, clock_ms: round.clock_ms(), is_shared: false };
-        let command = GameCommand::new(request.command, &situation)?;
+        let circumstances = Circumstances { game, clock: Clock::Manual, clock_ms: round.clock_ms(), is_shared: false };
+        let command = GameCommand::new(request.command, &circumstances)?;
         self.timeline.extend(seat, command)?;
         self.is_verified = false;
         Ok(())

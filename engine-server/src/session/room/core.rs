@@ -17,7 +17,7 @@ use crate::formats::replay;
 use crate::game::{Game, Handling, Round, Step};
 use crate::open_files::{OpenFiles, TooManyFiles};
 use crate::session::bot_seat::{BOT_SEAT, Plan, Question, Wish};
-use crate::session::convert::{GameCommand, Situation};
+use crate::session::convert::{Circumstances, GameCommand};
 use crate::session::ids::RoomId;
 use crate::session::job::{Persist, Persisted};
 use crate::session::output::Feed;
@@ -164,14 +164,16 @@ impl Room {
             return Err(Refusal::Waiting);
         }
         let has_bot = self.role.bot().is_some();
-        let situation = Situation {
+        let circumstances = Circumstances {
             game: self.game(seat),
             clock: self.clock.kind(),
             clock_ms: self.clock.time_of_seat_ms(&self.round, seat),
             is_shared: self.seats.is_shared() && !has_bot,
         };
-        let command = GameCommand::new(command, &situation)?;
-        if has_bot && command.until_ms.is_some_and(|until_ms| until_ms > situation.clock_ms + MAX_ADVANCE_WITH_BOT_MS) {
+        let command = GameCommand::new(command, &circumstances)?;
+        if has_bot
+            && command.until_ms.is_some_and(|until_ms| until_ms > circumstances.clock_ms + MAX_ADVANCE_WITH_BOT_MS)
+        {
             return Err(Refusal::TooLongForBot);
         }
         Ok(command)
