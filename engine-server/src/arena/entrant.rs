@@ -41,7 +41,7 @@ pub enum Program {
 impl Program {
     /// Reads one side of `minoline arena`: `builtin`, `builtin:LEVEL` or a shell command.
     /// Returns it with its own pace in milliseconds, if it has one.
-    pub(super) fn from_argument(argument: &str, executable: &Path) -> Result<(Self, Option<u64>), BotError> {
+    pub fn from_argument(argument: &str, executable: &Path) -> Result<(Self, Option<u64>), BotError> {
         let builtin = |level| Self::Builtin { executable: executable.into(), level };
         match argument.split_once(':') {
             None if argument == BUILTIN => Ok((builtin(MAX_LEVEL), None)),

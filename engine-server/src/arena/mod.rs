@@ -38,7 +38,7 @@ mod workers;
 
 pub use crate::bot::{Level, MAX_LEVEL};
 pub use contest::{Contest, Run};
-pub use entrant::{DEFAULT_TIMEOUT_MS, Entrant};
+pub use entrant::{DEFAULT_TIMEOUT_MS, Entrant, Program};
 pub use error::{ArenaError, BotError};
 pub use hosted_bot::HostedBot;
 pub use merging::report_on_folders;

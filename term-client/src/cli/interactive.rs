@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use minoline_engine::arena::Program;
 use minoline_protocol::REVISION;
 use minoline_protocol::client::Client;
 use minoline_protocol::messages::Hello;
@@ -113,7 +114,15 @@ pub fn versus(flags: VersusFlags) -> Result<()> {
     if asks_for_friend { versus_friend(remote, &flags) } else { versus_bot(remote, flags) }
 }
 
-fn versus_bot(remote: Remote, flags: VersusFlags) -> Result<()> {
+fn versus_bot(remote: Remote, mut flags: VersusFlags) -> Result<()> {
+    // The arena's names for the built-in bot mean the same here.
+    if let Some(bot) = &flags.bot
+        && let (Program::Builtin { level, .. }, _) = Program::from_argument(bot, Path::new(""))?
+    {
+        flags.bot = None;
+        flags.level.get_or_insert(level);
+    }
+
     let mut app = open_checked_app(remote, |client, _| check_rules_for_match(client.hello(), &flags.rules))?;
     let level = flags.level.unwrap_or(app.ui.settings().game.bot_level);
     let terms = terms_from_flags(&app, &flags);

@@ -34,6 +34,13 @@ fn the_bot_plays_every_rule_set_that_a_match_can_have() {
 }
 
 #[test]
+fn the_arenas_name_for_the_built_in_bot_works_here_too() {
+    let home = Home::new();
+    home.terminal("exec minoline versus --bot builtin:3").see("tester Bot 3");
+    home.terminal("minoline versus --bot builtin:11; read -r _").see("expected 1 to 10");
+}
+
+#[test]
 fn an_outside_bot_plays_another_rule_set_only_if_it_can_be_told_of_it() {
     let home = Home::new();
     home.write("config.toml", "[game]\ncountdown = false\n");
