@@ -20,15 +20,8 @@ impl Sight {
     }
 }
 
-/// Returns a state to draw, which shows `outline` in its well.
-pub fn with_outline(state: &State, outline: Board) -> State {
-    let mut shown = state.clone();
-    shown.goal.get_or_insert_default().outline = Some(outline);
-    shown
-}
-
-/// Does the same for the cells of one move.
-pub fn with_outline_of_move(state: &State, placement: &Placement) -> Option<State> {
+/// Returns the cells of one move, on a board as wide as that of `state`.
+pub fn outline_of_move(state: &State, placement: &Placement) -> Option<Board> {
     let empty_row: Row = ".".repeat(usize::from(u8::try_from(state.width).ok()?)).parse().ok()?;
     let mut rows = Vec::new();
     for [x, y] in placement.cells {
@@ -36,7 +29,7 @@ pub fn with_outline_of_move(state: &State, placement: &Placement) -> Option<Stat
         rows.resize(rows.len().max(y + 1), empty_row);
         rows[y].set_cell(x as usize, Cell::Piece(placement.location.r#type));
     }
-    Some(with_outline(state, rows.into_iter().collect()))
+    Some(rows.into_iter().collect())
 }
 
 /// Returns a name such as `T`, or `Hold for T`.

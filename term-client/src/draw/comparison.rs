@@ -1,7 +1,7 @@
 //! A move beside a better one, each in a well of its own, with room for a page on their right.
 
 use minoline_protocol::messages::{Mistake, Placement};
-use minoline_protocol::types::State;
+use minoline_protocol::types::{Board, State};
 
 use super::colors::Theme;
 use super::effects::Effects;
@@ -11,7 +11,6 @@ use super::layout::{STATUS_ROWS, largest};
 use super::panels::{self, Panel, Side};
 use super::scene::Scene;
 use super::well::Well;
-use crate::sight::with_outline;
 use crate::terminal::abilities::Depth;
 use crate::terminal::canvas::{Canvas, Rect};
 use crate::terminal::style::Style;
@@ -52,7 +51,8 @@ impl Comparison {
     /// Draws a moment at which nothing is wrong: the game, and its queue where the second well would be.
     pub fn draw_game(&self, canvas: &mut Canvas, state: &State, theme: &Theme) {
         let theme = &theme.for_game(state);
-        let scene = Scene { state, effects: &Effects::default(), theme, shows_ghost: true, grid: self.grid };
+        let scene =
+            Scene { state, advice: None, effects: &Effects::default(), theme, shows_ghost: true, grid: self.grid };
         Well::new(scene, self.first).draw(canvas);
         if self.second.is_some() {
             let beside = Rect { y: self.page.y, height: self.page.height, ..self.first };
@@ -63,11 +63,11 @@ impl Comparison {
 
     /// `before` is the game as the piece appeared. With room for one well, that has crosses where the piece went.
     pub fn draw_mistake(&self, canvas: &mut Canvas, before: &State, mistake: &Mistake, theme: &Theme) {
-        let better = with_piece_at(with_outline(before, mistake.better.outline.clone()), mistake.better.moves.first());
+        let better = with_piece_at(before, mistake.better.moves.first());
         let better_well = self.second.unwrap_or(self.first);
-        self.draw_well(canvas, better_well, &better, theme);
+        self.draw_well(canvas, better_well, &better, Some(&mistake.better.outline), theme);
         if self.second.is_some() {
-            self.draw_well(canvas, self.first, &with_piece_at(before.clone(), Some(&mistake.played)), theme);
+            self.draw_well(canvas, self.first, &with_piece_at(before, Some(&mistake.played)), None, theme);
             self.mark_move(canvas, self.first, Some(&mistake.played), theme);
             self.mark_cells(canvas, self.first, &mistake.cells, '!', theme.bad);
             put_heading(canvas, self.first, " PLAYED ", theme.bad);
@@ -85,9 +85,9 @@ impl Comparison {
         }
     }
 
-    fn draw_well(&self, canvas: &mut Canvas, area: Rect, state: &State, theme: &Theme) {
+    fn draw_well(&self, canvas: &mut Canvas, area: Rect, state: &State, advice: Option<&Board>, theme: &Theme) {
         let theme = &theme.for_game(state);
-        let scene = Scene { state, effects: &Effects::default(), theme, shows_ghost: false, grid: self.grid };
+        let scene = Scene { state, advice, effects: &Effects::default(), theme, shows_ghost: false, grid: self.grid };
         Well::new(scene, area).draw(canvas);
     }
 
@@ -102,7 +102,8 @@ impl Comparison {
     }
 }
 
-fn with_piece_at(mut state: State, placement: Option<&Placement>) -> State {
+fn with_piece_at(before: &State, placement: Option<&Placement>) -> State {
+    let mut state = before.clone();
     state.target = None;
     if let (Some(piece), Some(placement)) = (&mut state.piece, placement) {
         piece.r#type = placement.location.r#type;

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use minoline_protocol::client::Mirror;
 use minoline_protocol::messages::{Event, Message};
-use minoline_protocol::types::{GameId, State, Status};
+use minoline_protocol::types::{Board, GameId, State, Status};
 
 use super::caption;
 use super::colors::Theme;
@@ -33,6 +33,8 @@ pub struct GameView {
     /// This is of the first game, and goes with anything that happens besides a move of its piece.
     still_frame: Option<StillFrame>,
     field_area: Option<FieldArea>,
+    /// `draw` outlines these cells in the first game's well.
+    pub advice: Option<Board>,
 }
 
 impl GameView {
@@ -95,9 +97,11 @@ impl GameView {
             if !display.finesse || index > 0 {
                 effects.forget_fault();
             }
-            let scene = Scene { state, effects, theme, shows_ghost: display.ghost, grid: layout.grid };
+            let advice = self.advice.as_ref().filter(|_| index == 0);
+            let scene = Scene { state, advice, effects, theme, shows_ghost: display.ghost, grid: layout.grid };
             let squares = draw_game(canvas, &layout, index, scene);
             if index == 0
+                && advice.is_none()
                 && effects.is_still()
                 && state.status == Status::Playing
                 && !has_caption_in_well(&layout, state)
@@ -140,7 +144,7 @@ impl GameView {
         let theme = &theme.for_game(state);
         let effects = self.effects.entry(game).or_default();
         effects.prepare_frame(state, display.effects, Instant::now());
-        let scene = Scene { state, effects, theme, shows_ghost: display.ghost, grid: layout.grid };
+        let scene = Scene { state, advice: None, effects, theme, shows_ghost: display.ghost, grid: layout.grid };
         Well::new(scene, well).draw(canvas);
         Rect { x: well.right(), width: columns, ..in_play }
     }
@@ -204,7 +208,7 @@ pub fn draw_field(canvas: &mut Canvas, x: i32, y: i32, state: &State, theme: &Th
     let grid = Grid::of(state);
     let area = Rect { x, y, width: grid.well_width(), height: grid.well_height() };
     let theme = &theme.for_game(state);
-    let scene = Scene { state, effects: &Effects::default(), theme, shows_ghost: display.ghost, grid };
+    let scene = Scene { state, advice: None, effects: &Effects::default(), theme, shows_ghost: display.ghost, grid };
     Well::new(scene, area).draw(canvas);
     area
 }

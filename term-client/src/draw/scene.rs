@@ -1,6 +1,6 @@
 //! All that the picture of one game depends on.
 
-use minoline_protocol::types::{State, Status};
+use minoline_protocol::types::{Board, State, Status};
 
 use super::colors::Theme;
 use super::effects::Effects;
@@ -9,6 +9,8 @@ use super::grid::Grid;
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub state: &'a State,
+    /// These cells are outlined as the engine's advice, in place of those of a goal.
+    pub advice: Option<&'a Board>,
     pub effects: &'a Effects,
     pub theme: &'a Theme,
     pub shows_ghost: bool,

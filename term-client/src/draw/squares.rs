@@ -1,9 +1,10 @@
 //! What each cell of a field shows, before any effect.
 
-use minoline_protocol::types::{Board, Cell, Cells, State};
+use minoline_protocol::types::{Board, Cell, Cells};
 
 use super::colors::block_of;
 use super::grid::Grid;
+use super::scene::Scene;
 use super::tiles::{Fill, Light, Square};
 use crate::config::Block;
 
@@ -20,9 +21,11 @@ impl Squares {
         Self { grid, row_after_row }
     }
 
-    pub fn of(state: &State, grid: Grid, shows_ghost: bool) -> Self {
+    pub fn of(scene: Scene) -> Self {
+        let Scene { state, advice, grid, shows_ghost, .. } = scene;
         let mut squares = Self::empty(grid);
-        if let Some(outline) = state.goal.as_ref().and_then(|goal| goal.outline.as_ref()) {
+        let of_goal = state.goal.as_ref().and_then(|goal| goal.outline.as_ref());
+        if let Some(outline) = advice.or(of_goal) {
             squares.set_board(outline, Fill::Outline);
         }
         squares.set_board(&state.board, Fill::Locked);

@@ -44,8 +44,14 @@ impl StillFrame {
     /// Draws the cells that have changed, on a canvas that holds the last frame.
     pub fn amend(&mut self, canvas: &mut Canvas) {
         let effects = &Default::default();
-        let scene =
-            Scene { state: &self.state, effects, theme: &self.theme, shows_ghost: self.shows_ghost, grid: self.grid };
+        let scene = Scene {
+            state: &self.state,
+            advice: None,
+            effects,
+            theme: &self.theme,
+            shows_ghost: self.shows_ghost,
+            grid: self.grid,
+        };
         self.squares = Well::new(scene, self.well).draw_changes(canvas, &self.squares);
     }
 }

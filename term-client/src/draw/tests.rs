@@ -62,7 +62,7 @@ fn picture(canvas: &Canvas) -> Vec<(char, Style)> {
 fn well_with(effects: &Effects, state: &State, grid: Grid, theme: &Theme) -> Canvas {
     let mut canvas = Canvas::blank(grid.well_width(), grid.well_height());
     let area = canvas.area();
-    Well::new(Scene { state, effects, theme, shows_ghost: true, grid }, area).draw(&mut canvas);
+    Well::new(Scene { state, advice: None, effects, theme, shows_ghost: true, grid }, area).draw(&mut canvas);
     canvas
 }
 

@@ -74,12 +74,12 @@ impl<'a> Well<'a> {
     }
 
     fn squares(&self) -> Squares {
-        let Scene { state, effects, theme, shows_ghost, grid } = self.scene;
+        let Scene { effects, theme, grid, .. } = self.scene;
         if self.scene.hides_pieces() {
             return Squares::empty(grid);
         }
 
-        let mut squares = Squares::of(state, grid, shows_ghost);
+        let mut squares = Squares::of(self.scene);
         add_lights(&mut squares, effects, theme);
         if theme.has_shades() {
             self.dim_resting_piece(&mut squares);

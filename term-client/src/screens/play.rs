@@ -334,11 +334,8 @@ impl PlayScreen {
         }
 
         app.show(|canvas, theme, config, mirror| {
-            let outlined = mirror.state(self.game).and_then(|state| self.help.with_outline(state));
-            let games = match &outlined {
-                Some(state) => vec![(self.game, state)],
-                None => with_opponent(mirror, self.game),
-            };
+            self.view.advice = mirror.state(self.game).and_then(|state| self.help.outline(state));
+            let games = with_opponent(mirror, self.game);
             let area = self.view.draw(canvas, &games, theme, &config.settings().display);
             if self.available.contains(&Control::Tool(Tool::Edit)) {
                 put_hints_beside(canvas, theme, area, &tool_hints(&self.keymap, &self.available, has_unicode));

@@ -13,7 +13,7 @@ use crate::draw::game::{GameView, with_opponent};
 use crate::draw::page::{Page, hints, put_caption, put_hints};
 use crate::draw::text::fit;
 use crate::error::Result;
-use crate::sight::{name_of_move, with_outline_of_move};
+use crate::sight::{name_of_move, outline_of_move};
 use crate::spectator::{Answer, GameKey, ListedGame, Spectator, WatchedGame};
 use crate::terminal::Input;
 use crate::terminal::canvas::Canvas;
@@ -148,11 +148,8 @@ impl WatchScreen {
         shows_hints: bool,
     ) {
         let best_move = watched.hint.and_then(|answer| answer.as_ref().ok()?.best.moves.first());
-        let outlined = best_move.and_then(|placement| with_outline_of_move(watched.state, placement));
-        let mut games = with_opponent(watched.mirror, watched.game);
-        if let (Some(state), Some(first)) = (&outlined, games.first_mut()) {
-            first.1 = state;
-        }
+        self.view.advice = best_move.and_then(|placement| outline_of_move(watched.state, placement));
+        let games = with_opponent(watched.mirror, watched.game);
         let area = self.view.draw(canvas, &games, theme, &config.settings().display);
 
         if let Some(cause) = watched.why_gone {

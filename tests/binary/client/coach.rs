@@ -76,7 +76,7 @@ fn a_drill_is_played_with_the_games_keys_and_judged() {
 fn only_practice_has_a_key_for_the_best_move() {
     let home = Home::new();
     let mut pty = home.play("--position 'LLLJJJ____' --queue IOSZTL");
-    pty.keys("b").see("I: → x3, Space (best for attack)").see("I I I I");
+    pty.keys("b").see("I: → x3, Space (best for attack)").see("I I I I").see_no("TO BUILD");
     pty.keys("bb").see_no("best for").quit();
 
     home.play("--mode sprint").keys("b").see("Only practice with no goal has hints");

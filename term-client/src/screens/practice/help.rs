@@ -9,7 +9,7 @@ use crate::app::App;
 use crate::config::keys::{Control, Keymap, Tool};
 use crate::draw::text::key_label;
 use crate::error::Result;
-use crate::sight::{Sight, name_of_move, with_outline, with_outline_of_move};
+use crate::sight::{Sight, name_of_move, outline_of_move};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Subject {
@@ -138,14 +138,14 @@ impl Help {
 
 /// Showing.
 impl Help {
-    /// Returns the state with the moves that were found as its outline, if there are any to show.
-    pub fn with_outline(&self, state: &State) -> Option<State> {
+    /// Returns the cells of the moves that were found, if there are any to show.
+    pub fn outline(&self, state: &State) -> Option<Board> {
         let (_, search) = self.search.as_ref().filter(|(sight, _)| *sight == Sight::of(state))?;
         let (moves, outline) = search.line()?;
         match self.showing {
             Showing::Nothing | Showing::Verdict => None,
-            Showing::NextPiece => with_outline_of_move(state, moves.first()?),
-            Showing::AllPieces => Some(with_outline(state, outline.clone())),
+            Showing::NextPiece => outline_of_move(state, moves.first()?),
+            Showing::AllPieces => Some(outline.clone()),
         }
     }
 
