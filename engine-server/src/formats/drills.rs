@@ -9,6 +9,8 @@ use minoline_protocol::types::Aim;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
+use super::journal_lines::{LineReader, Versioned};
+
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +58,14 @@ impl Entry {
     }
 }
 
+impl Versioned for Entry {
+    const VERSION: u64 = VERSION;
+
+    fn version(&self) -> u64 {
+        self.version
+    }
+}
+
 /// A drill, with what has become of it.
 pub struct Drill {
     pub name: String,
@@ -85,13 +95,16 @@ impl Drill {
     }
 }
 
-/// Returns the drills, the oldest first. A line that is torn, or from a newer Minoline, is passed over.
-pub fn read_drills(text: &str) -> Vec<Drill> {
+/// Returns the drills, the oldest first.
+pub fn read_drills(text: &str, line_reader: &mut LineReader) -> Vec<Drill> {
     let mut drills: Vec<Drill> = Vec::new();
     let mut indices = HashMap::new();
-    for line in text.trim_start_matches('\u{feff}').lines() {
-        let Ok(Entry { version: VERSION, drill: name, day, what }) = serde_json::from_str(line) else { continue };
-        let Ok(day) = day.parse() else { continue };
+    for line in text.lines() {
+        let Some(Entry { drill: name, day, what, .. }) = line_reader.read(line.as_bytes()) else { continue };
+        let Ok(day) = day.parse() else {
+            line_reader.note_damage();
+            continue;
+        };
         match (what, indices.get(&name)) {
             (What::Added(task), None) => {
                 indices.insert(name.clone(), drills.len());

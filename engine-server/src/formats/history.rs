@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::journal_lines::Versioned;
 use super::modes;
 use super::scores::Entry;
 use crate::game::{Game, Measure, Outcome};
@@ -117,36 +118,10 @@ impl Record<'_> {
     }
 }
 
-/// What one line of the file holds.
-#[allow(clippy::large_enum_variant, reason = "nearly every line is a game, and none is kept")]
-pub enum Line<'a> {
-    Game(Record<'a>),
-    Blank,
-    /// A newer Minoline wrote it.
-    Newer,
-    Damaged,
-}
+impl Versioned for Record<'_> {
+    const VERSION: u64 = VERSION;
 
-pub fn read_line(bytes: &[u8]) -> Line<'_> {
-    /// All that every version of the format has.
-    #[derive(Deserialize)]
-    struct AnyVersion {
-        version: u64,
-    }
-
-    let Ok(text) = str::from_utf8(bytes) else { return Line::Damaged };
-    // An editor may have added a byte-order mark.
-    let json = text.trim_start_matches('\u{feff}').trim_ascii();
-    if json.is_empty() {
-        return Line::Blank;
-    }
-    if let Ok(record) = serde_json::from_str::<Record>(json)
-        && record.version == VERSION
-    {
-        return Line::Game(record);
-    }
-    match serde_json::from_str(json) {
-        Ok(AnyVersion { version }) if version > VERSION => Line::Newer,
-        _ => Line::Damaged,
+    fn version(&self) -> u64 {
+        self.version
     }
 }

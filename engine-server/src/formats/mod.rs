@@ -7,6 +7,7 @@ pub mod first_release;
 pub mod fumen;
 pub mod game_file;
 pub mod history;
+pub mod journal_lines;
 pub mod modes;
 pub mod position;
 pub mod progress;

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::journal_lines::{LineReader, Versioned};
+
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -21,13 +23,19 @@ impl Solved {
     }
 }
 
+impl Versioned for Solved {
+    const VERSION: u64 = VERSION;
+
+    fn version(&self) -> u64 {
+        self.version
+    }
+}
+
 /// Counts how often each lesson was solved, by `player` or else by anyone.
-/// A line that is torn, or from a newer Minoline, is passed over.
-pub fn count_solved(text: &str, player: Option<&str>) -> HashMap<String, u64> {
+pub fn count_solved(text: &str, player: Option<&str>, line_reader: &mut LineReader) -> HashMap<String, u64> {
     let mut counts = HashMap::new();
-    for line in text.trim_start_matches('\u{feff}').lines() {
-        if let Ok(solved) = serde_json::from_str::<Solved>(line)
-            && solved.version == VERSION
+    for line in text.lines() {
+        if let Some(solved) = line_reader.read::<Solved>(line.as_bytes())
             && player.is_none_or(|player| player == solved.player)
         {
             *counts.entry(solved.lesson).or_default() += 1;

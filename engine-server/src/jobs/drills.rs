@@ -9,6 +9,7 @@ use minoline_protocol::types::Aim;
 use super::coaching::{mistake_message, turn_of};
 use crate::coach::{MISTAKE, Problem, drill_options, judge, mirrored_options, mirrored_placement};
 use crate::formats::drills::{Drill, Entry, Task, read_drills};
+use crate::formats::journal_lines::LineReader;
 use crate::game::{Game, Placement};
 use crate::session::{Refusal, ReviewWork, matching_placement, solo_round};
 use crate::store::{Journal, StoreError};
@@ -24,7 +25,7 @@ const MIRRORED: &str = "-mirrored";
 
 /// Returns how many drills are new. The `mistakes` come worst first.
 pub fn add_drills(journal: &Journal, work: &ReviewWork, player: &str, mistakes: &[Mistake]) -> Result<u64, StoreError> {
-    let known = read_drills(&journal.read()?);
+    let known = read_drills(&journal.read()?, &mut LineReader::default());
     let mut pieces: Vec<u64> = Vec::new();
     let mut added = 0;
     for mistake in mistakes.iter().take(CANDIDATES) {
@@ -69,7 +70,8 @@ fn start(options: &NewGame) -> Result<Game, Refusal> {
 pub fn list_drills(journal: &Journal, player: Option<&str>) -> Result<Message, Refusal> {
     let today = today();
     let mut reply = Drills::default();
-    for drill in read_drills(&journal.read()?) {
+    let mut line_reader = LineReader::default();
+    for drill in read_drills(&journal.read()?, &mut line_reader) {
         if player.is_some_and(|player| player != drill.task.player) {
             continue;
         }
@@ -77,13 +79,16 @@ pub fn list_drills(journal: &Journal, player: Option<&str>) -> Result<Message, R
             reply.solved += 1;
         } else if !drill.is_due(today) {
             reply.waiting += 1;
-        } else if start(&drill.task.options).is_ok() {
+        } else if start(&drill.task.options).is_err() {
+            line_reader.note_damage();
+        } else {
             reply.due += 1;
             if reply.drills.len() < MAX_LISTED {
                 reply.drills.push(listed(&drill));
             }
         }
     }
+    reply.warning = line_reader.warning(journal.path());
     Ok(Message::Drills(reply))
 }
 
@@ -103,7 +108,8 @@ fn options_of(drill: &Drill, is_mirrored: bool) -> NewGame {
 
 pub fn answer(journal: &Journal, asked: &Answer) -> Result<Message, Refusal> {
     let name = asked.drill.strip_suffix(MIRRORED).unwrap_or(&asked.drill);
-    let found = read_drills(&journal.read()?).into_iter().find(|drill| drill.name == name);
+    let known = read_drills(&journal.read()?, &mut LineReader::default());
+    let found = known.into_iter().find(|drill| drill.name == name);
     let mut drill = found.ok_or_else(|| Refusal::NoDrill(quoted(&asked.drill)))?;
 
     let game = start(&options_of(&drill, name != asked.drill))?;

@@ -3,6 +3,7 @@
 use minoline_protocol::commands::NewGame;
 use minoline_protocol::messages::{Description, Lessons, Message};
 
+use crate::formats::journal_lines::LineReader;
 use crate::formats::progress;
 use crate::lessons::{all_lessons, deal_buildable, read_outline, with_lesson};
 use crate::session::{Refusal, check_options};
@@ -14,10 +15,12 @@ pub fn list_lessons(journal: &Journal, player: Option<&str>) -> Result<Message, 
     reply.lessons = all_lessons()?;
     match journal.read() {
         Ok(text) => {
-            let counts = progress::count_solved(&text, player);
+            let mut line_reader = LineReader::default();
+            let counts = progress::count_solved(&text, player, &mut line_reader);
             for lesson in &mut reply.lessons {
                 lesson.solved = counts.get(&lesson.name).copied().unwrap_or(0);
             }
+            reply.warning = line_reader.warning(journal.path());
         }
         Err(error) => reply.warning = Some(error.to_string()),
     }

@@ -79,6 +79,9 @@ message_structs! {
         pub waiting: u64,
         /// How many have been solved for good.
         pub solved: u64,
+        /// Why a drill may be missing.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub warning: Option<String>,
     }
 
     /// A position in which the player once made a mistake.

@@ -8,7 +8,7 @@ message_structs! {
     pub struct Lessons {
         /// All of them, in the order in which to take them.
         pub lessons: Vec<Lesson>,
-        /// Why the progress is missing.
+        /// Why the progress, or some of it, is missing.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub warning: Option<String>,
     }

@@ -184,6 +184,27 @@ fn a_drill_comes_back_on_later_days_until_it_is_solved() {
 }
 
 #[test]
+fn lines_of_drills_that_cannot_be_read_are_told_of() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    let added = |day: &str, rules: &str| {
+        let task = json!({"version": 1, "type": "added", "drill": rules, "day": day, "player": "ann", "aim": "lines",
+            "options": {"rules": rules, "seed": 1}, "mirrors": false});
+        format!("{task}\n")
+    };
+    let sound = added("2020-01-01", "modern");
+    home.write("drills.jsonl", &sound);
+    assert_eq!(engine.call(command("drills")).get("warning"), None);
+
+    let damaged = [added("someday", "jetris"), added("2020-01-01", "nothing"), "{\"version\":1,\"dri\n".into()];
+    home.write("drills.jsonl", damaged.concat() + "{\"version\":2}\n" + &sound);
+    let drills = engine.call(command("drills"));
+    assert_eq!(drills["due"], 1);
+    assert_has(string(&drills["warning"]), "damaged lines are left out (3 in");
+    assert_has(string(&drills["warning"]), "newer Minoline are left out (1 in");
+}
+
+#[test]
 fn a_hint_costs_the_rank_only_if_the_games_own_connection_asked() {
     let home = Home::new();
     let _daemon = home.serve();

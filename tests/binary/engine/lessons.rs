@@ -173,6 +173,9 @@ fn progress_outlasts_the_engine_and_a_torn_line_and_knows_the_player() {
         assert_eq!(engine.call(json!({"type": "lessons", "player": player}))["lessons"][0]["solved"], times);
     }
     assert!(home.read("progress.jsonl").starts_with("{\"version\":9,"));
+    let listed = engine.call(command("lessons"));
+    assert_has(string(&listed["warning"]), "damaged lines are left out (1 in");
+    assert_has(string(&listed["warning"]), "newer Minoline are left out (1 in");
 }
 
 #[test]

@@ -109,7 +109,7 @@ fn verdict_page<'a>(theme: &'a Theme, before: &State, verdict: &Verdict, columns
 }
 
 fn show_standing(app: &mut App) -> Result<()> {
-    let Drills { due, waiting, solved, .. } = fetch_drills(app)?;
+    let Drills { due, waiting, solved, warning, .. } = fetch_drills(app)?;
     loop {
         app.show(|canvas, theme, _, _| {
             let mut page = Page::titled(theme, "DRILLS");
@@ -120,6 +120,9 @@ fn show_standing(app: &mut App) -> Result<()> {
             }
             page.text(&format!("{waiting} to come back, {solved} solved"), Style::PLAIN).blank();
             page.paragraph("When you review a game, its worst mistakes become drills.", MENU_WIDTH, theme.muted);
+            if let Some(warning) = &warning {
+                page.blank().paragraph(warning, MENU_WIDTH, theme.bad);
+            }
             page.draw(canvas, &hints(&[("?", "keys"), ("Esc", "back")]));
         })?;
         if let Some(Choice::Enter | Choice::Back) = next_choice(app, &[("Enter Esc", "Back")])? {
