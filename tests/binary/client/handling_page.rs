@@ -124,7 +124,7 @@ fn a_narrow_terminal_shows_the_side_that_has_the_keys() {
 #[test]
 fn a_paused_match_and_its_spectator_notice_nothing() {
     let home = Home::new();
-    home.write("config.toml", "[game]\ncountdown = false\n");
+    home.write("config.toml", "[game]\ncountdown_ms = 0\n");
     let mut pty = home.terminal("exec minoline versus --level 10");
     pty.see("NEXT").keys("p").see("Resume");
     let mut watcher = home.watch_player();

@@ -225,7 +225,7 @@ fn the_queue_field_opens_with_the_present_queue() {
     pty.keys("e").see("8 G").keys(ENTER).see("TIOSZJ_").keys(ENTER).see_no("Queue");
 
     // A queue that was left as it is keeps the pieces that are out of view.
-    pty.keys(ESCAPE).see("Space drop").keys(SPACE);
+    pty.keys(ESCAPE).see("Space drop").keys(SPACE).see("KPP 1.00");
     pty.keys("e").see("8 G").keys(ENTER).see("IOSZJL_").keys(RIGHT).keys("t").see("IOSZJLT_");
 }
 

@@ -118,8 +118,9 @@ fn resume_from(home: &Home, replay: &[Value]) -> Pty {
     pty
 }
 
-/// Resumes a game in which dropping the first piece clears the only row.
-fn resume_before_a_clear(home: &Home, rules: &str) -> Pty {
+/// Resumes a game in which dropping the first piece clears the only row. No countdown swallows the first keys.
+fn resume_before_a_clear(home: &Home, rules: &str, display: &str) -> Pty {
+    home.write("config.toml", format!("[game]\ncountdown_ms = 0\n[display]\n{display}"));
     let mut header = replay_header("endless");
     header["rules"] = json!(rules);
     header["setup"] = json!({"board": {"0": "GGG....GGG"}, "queue": "I"});
@@ -131,7 +132,7 @@ fn resume_before_a_clear(home: &Home, rules: &str) -> Pty {
 #[test]
 fn a_clear_is_named() {
     let home = Home::new();
-    resume_before_a_clear(&home, "modern").keys(SPACE).see("SINGLE").see("PERFECT CLEAR");
+    resume_before_a_clear(&home, "modern", "").keys(SPACE).see("SINGLE").see("PERFECT CLEAR");
 }
 
 #[test]
@@ -139,13 +140,12 @@ fn the_bell_rings_unless_it_is_silenced() {
     let home = Home::new();
     let down_to_the_floor = "m".repeat(19);
     {
-        let mut pty = resume_before_a_clear(&home, "gerbtris");
+        let mut pty = resume_before_a_clear(&home, "gerbtris", "");
         pty.keys(&down_to_the_floor).see("SINGLE").until(|pty| pty.output().contains(&BELL));
         pty.see_large("10");
     }
 
-    home.write("config.toml", "[display]\nbell = false");
-    let mut pty = resume_before_a_clear(&home, "gerbtris");
+    let mut pty = resume_before_a_clear(&home, "gerbtris", "bell = false");
     pty.keys(&down_to_the_floor).see("SINGLE").keys("p").see("Resume");
     assert!(!pty.output().contains(&BELL));
 }

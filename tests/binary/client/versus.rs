@@ -11,7 +11,7 @@ fn opponent_has_locked_a_piece(pty: &Pty) -> bool {
 #[test]
 fn a_player_meets_the_bot_with_no_set_up_and_can_pause_and_play_again() {
     let home = Home::new();
-    home.write("config.toml", "spectators = false\n[game]\ncountdown = false\n");
+    home.write("config.toml", "spectators = false\n[game]\ncountdown_ms = 0\n");
     let mut pty = home.terminal("exec minoline versus --level 8");
     pty.see("tester Bot 8").until(opponent_has_locked_a_piece);
 
