@@ -97,6 +97,11 @@ impl Peers {
         self.all.get(&id).is_some_and(|peer| peer.link == Link::Socket)
     }
 
+    /// Whether the engine is the peer's own, and has no other peer and no game of it to keep on time.
+    pub fn is_alone(&self, id: PeerId) -> bool {
+        self.all.len() == 1 && self.all.get(&id).is_some_and(|peer| peer.link == Link::Private && peer.rooms.is_empty())
+    }
+
     pub fn current_game(&self, id: PeerId) -> Option<GameId> {
         self.all.get(&id)?.current_game
     }

@@ -34,9 +34,11 @@ impl Game {
         let physics = self.physics();
         let mut placements = find_placements(self.field(), in_play, &physics);
 
-        if let Some(incoming) = self.piece_after_hold() {
+        // A hold that brings the same kind of piece is listed only for the places that it opens up.
+        if let Some(incoming) = self.piece_after_hold()
+            && incoming != in_play
+        {
             let mut after_hold = find_placements(self.field(), incoming, &physics);
-            // A hold that brings the same kind of piece is listed only for the places that it opens up.
             if incoming.piece.kind == in_play.piece.kind {
                 after_hold.retain(|new| !placements.iter().any(|old| old.locks_like(new)));
             }

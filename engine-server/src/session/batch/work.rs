@@ -20,6 +20,8 @@ const COST_OF_PLACING: usize = 8;
 const COST_OF_A_BOT_OR_A_FILE: usize = 128;
 /// Work that costs no more than this is quicker than handing it to a thread.
 const QUICK_WORK: usize = 64;
+/// This takes a few milliseconds, of which the way to a thread and back would be a good part.
+const BRIEF_WORK: usize = 8192;
 /// A thread takes games that cost at least this much at a time.
 const COST_OF_A_SHARE: usize = 128;
 /// With several shares each, threads end together even if one of them starts late.
@@ -54,15 +56,16 @@ pub struct Worked {
 }
 
 impl Work {
-    /// Whether it is short enough for the event loop, and stores nothing.
-    pub fn is_quick(&self) -> bool {
+    /// Whether it is short enough for the event loop, and stores nothing. The loop has more time if nobody else needs it.
+    pub fn suits_the_loop(&self, is_alone: bool) -> bool {
         let terms = &self.batch.terms;
-        let is_small = terms.count * cost_of_a_game(terms) <= QUICK_WORK;
+        let limit = if is_alone { BRIEF_WORK } else { QUICK_WORK };
+        let is_small = !has_a_bot_or_a_file(terms) && terms.count * cost_of_a_game(terms) <= limit;
         match &self.order {
             Order::Fill(_) => is_small,
             Order::Step(asked) => {
                 let only_seeds = asked.episodes.iter().all(|episode| episode.save.is_none() && episode.setup.is_none());
-                is_small && only_seeds && asked.episodes.len() + asked.restart.len() <= QUICK_WORK
+                is_small && only_seeds && asked.episodes.len() + asked.restart.len() <= limit
             }
             Order::Peek(asked) => !asked.save,
         }
@@ -81,8 +84,12 @@ impl Work {
     }
 }
 
+fn has_a_bot_or_a_file(terms: &Terms) -> bool {
+    terms.bot.is_some() || terms.options.record
+}
+
 fn cost_of_a_game(terms: &Terms) -> usize {
-    if terms.bot.is_some() || terms.options.record {
+    if has_a_bot_or_a_file(terms) {
         return COST_OF_A_BOT_OR_A_FILE;
     }
     terms.players.len() * if terms.controls.are_keys() { 1 } else { COST_OF_PLACING }

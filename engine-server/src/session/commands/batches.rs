@@ -30,7 +30,7 @@ pub fn order(parts: &mut Parts, reply_to: &ReplyTo, order: Order) -> Result<(), 
 }
 
 fn start_work(parts: &mut Parts, reply_to: &ReplyTo, work: Work) {
-    if work.is_quick() {
+    if work.suits_the_loop(parts.peers.is_alone(reply_to.peer)) {
         let worked = work.run(Storage { persist: &|_| Persisted::default(), open_files: &parts.open_files });
         finish_work(parts, reply_to, worked);
     } else {

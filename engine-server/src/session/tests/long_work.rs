@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::lines::SNAPSHOT;
 use super::rig::{Rig, types};
+use crate::session::Link;
 
 const NEW_GAME: &str = r#"{"type":"new_game","seed":1}"#;
 const LIST: &str = r#"{"type":"list"}"#;
@@ -157,4 +158,35 @@ fn a_replay_with_a_huge_list_of_actions_plays_to_its_end() {
     let state = &rig.send(0, SNAPSHOT)["state"];
     assert_eq!(state["stats"]["keys"], 4001);
     assert_eq!(state["playback"]["playing"], false);
+}
+
+#[test]
+fn a_batch_takes_the_loop_only_briefly_and_only_if_nobody_else_can_need_it() {
+    let is_done_on_loop = |rig: &mut Rig, mut new_batch: serde_json::Value| {
+        new_batch["type"] = json!("new_batch");
+        rig.is_disk_slow = true;
+        rig.send_without_waiting(0, new_batch.to_string());
+        let has_no_job = rig.jobs_waiting() == 0;
+        rig.finish_all_jobs();
+        assert_eq!(types(&rig.read_replies(0)), ["batch"]);
+        has_no_job
+    };
+    let usual = json!({"count": 1024});
+
+    let mut rig = Rig::new();
+    rig.leave_one_peer(Link::Socket);
+    assert!(!is_done_on_loop(&mut rig, usual.clone()));
+
+    rig.leave_one_peer(Link::Private);
+    assert!(is_done_on_loop(&mut rig, usual.clone()));
+    let against_bot = json!({"control": "drops", "bot": {"level": 1}});
+    for slow in [json!({"count": 10_000}), json!({"options": {"record": true}}), against_bot] {
+        assert!(!is_done_on_loop(&mut rig, slow.clone()), "{slow}");
+    }
+    rig.send(0, NEW_GAME);
+    assert!(!is_done_on_loop(&mut rig, usual.clone()));
+
+    rig.leave_one_peer(Link::Private);
+    rig.reconnect(1);
+    assert!(!is_done_on_loop(&mut rig, usual));
 }

@@ -67,7 +67,7 @@ impl Rig {
             data_dir,
         };
         for who in 0..PEERS {
-            let client = rig.connect();
+            let client = rig.connect(Link::Socket);
             rig.clients.push(client);
             rig.poll();
             assert_eq!(rig.read(who)[0]["type"], "hello");
@@ -79,8 +79,8 @@ impl Rig {
         self.runner = JobRunner::on_disk(disk, self.data_dir.path(), self.budget.clone());
     }
 
-    fn connect(&mut self) -> Client {
-        Client { peer: self.session.handle_connect(Link::Socket), unread: Vec::new(), games: HashMap::new() }
+    fn connect(&mut self, link: Link) -> Client {
+        Client { peer: self.session.handle_connect(link), unread: Vec::new(), games: HashMap::new() }
     }
 
     pub fn peer(&self, who: usize) -> PeerId {
@@ -144,9 +144,19 @@ impl Rig {
 
     pub fn reconnect(&mut self, who: usize) {
         self.session.handle_disconnect(self.now, self.peer(who));
-        self.clients[who] = self.connect();
+        self.clients[who] = self.connect(Link::Socket);
         self.poll();
         self.read(who);
+    }
+
+    /// Drops every peer, and connects the first one again.
+    pub fn leave_one_peer(&mut self, link: Link) {
+        for who in 0..PEERS {
+            self.session.handle_disconnect(self.now, self.peer(who));
+        }
+        self.clients[0] = self.connect(link);
+        self.poll();
+        self.read(0);
     }
 
     pub fn shut_down(&mut self) {
