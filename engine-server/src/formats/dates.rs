@@ -10,7 +10,6 @@ pub fn write(time: DateTime<Utc>) -> String {
     time.with_timezone(&Local).to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
-/// A date that cannot be read comes before all others.
-pub fn read(date: &str) -> DateTime<Utc> {
-    DateTime::parse_from_rfc3339(date).map_or(DateTime::UNIX_EPOCH, |time| time.to_utc())
+pub fn read(date: &str) -> Option<DateTime<Utc>> {
+    DateTime::parse_from_rfc3339(date).ok().map(|time| time.to_utc())
 }

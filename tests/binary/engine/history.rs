@@ -85,6 +85,33 @@ fn a_summary_has_the_best_the_averages_and_the_charts() {
 }
 
 #[test]
+fn a_game_whose_date_cannot_be_read_counts_as_the_oldest_with_a_warning() {
+    let home = Home::new();
+    let undated = sprint_line(40_000, "goal").replace("2026-01-02T03:04:05Z", "3/1/2026");
+    home.write("history.jsonl", sprint_line(50_000, "goal") + &undated);
+
+    let stats = home.run_json("minoline stats --json").remove(0);
+    assert_has(string(&stats["warning"]), "their date is not like 2026-01-31T18:00:00Z (1 in ");
+    let summary = &stats["summaries"][0];
+    assert_eq!([&summary["attempts"], &summary["best"], &summary["last"]], [2, 40_000, 50_000]);
+    assert_eq!(summary["points"][0]["date"], "");
+}
+
+#[test]
+fn too_many_summaries_hide_no_other_warning() {
+    let home = Home::new();
+    let mut lines = String::from("torn\n");
+    for player in 0..201 {
+        lines.push_str(&sprint_line(1000, "goal").replace("ann", &format!("p{player}")));
+    }
+    home.write("history.jsonl", lines);
+
+    let stats = home.run_json("minoline stats --json").remove(0);
+    assert_has(string(&stats["warning"]), "damaged lines");
+    assert_has(string(&stats["warning"]), "only 200 of 201 summaries");
+}
+
+#[test]
 fn an_export_has_every_game_of_a_long_history_and_keeps_a_name_as_text() {
     let home = Home::new();
     home.write("history.jsonl", sprint_line(1000, "goal").repeat(2500));

@@ -19,6 +19,7 @@ use crate::store::Store;
 
 /// Names cost nothing to make up, so the reply has a limit.
 const MAX_SUMMARIES: usize = 200;
+const DATE_FORM: &str = "2026-01-31T18:00:00Z";
 
 pub fn sum_up(store: &Store, budget: &Budget, filter: &GameFilter, points: usize) -> Result<Message, Refusal> {
     let mut reader = Reader::open(&store.history, 0)?;
@@ -34,10 +35,20 @@ pub fn sum_up(store: &Store, budget: &Budget, filter: &GameFilter, points: usize
         kinds = read_kinds(&mut reader, filter, &mut Known::default())?;
     }
 
-    let mut reply = Statistics::default();
-    reply.warning = reader.warning(intake.err());
+    let mut warnings = Vec::new();
+    warnings.extend(reader.warning(intake.err()));
+    let undated = kinds.iter().flat_map(|kind| &kind.attempts).filter(|attempt| attempt.date.is_none()).count();
+    if undated > 0 {
+        let path = store.history.path().display();
+        warnings.push(format!("games count as the oldest if their date is not like {DATE_FORM} ({undated} in {path})"));
+    }
     if kinds.len() > MAX_SUMMARIES {
-        reply.warning = Some(format!("only {MAX_SUMMARIES} of {} summaries are listed; name a player", kinds.len()));
+        warnings.push(format!("only {MAX_SUMMARIES} of {} summaries are listed; name a player", kinds.len()));
+    }
+
+    let mut reply = Statistics::default();
+    if !warnings.is_empty() {
+        reply.warning = Some(warnings.join("; "));
     }
     reply.summaries = kinds.into_iter().take(MAX_SUMMARIES).map(|kind| kind.sum_up(points)).collect();
     Ok(Message::Stats(reply))
@@ -78,7 +89,8 @@ struct Kind {
 }
 
 struct Attempt {
-    date: DateTime<Utc>,
+    /// There is none if it cannot be read, and the attempt then comes before all others.
+    date: Option<DateTime<Utc>>,
     /// Its place in the history.
     number: u32,
     result: Option<u64>,
@@ -89,7 +101,7 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn order(&self) -> (DateTime<Utc>, u32) {
+    fn order(&self) -> (Option<DateTime<Utc>>, u32) {
         (self.date, self.number)
     }
 }
@@ -175,7 +187,7 @@ fn chart_point(attempts: &[Attempt], takes_back_faults: bool) -> ChartPoint {
 }
 
 fn date_of_last(attempts: &[Attempt]) -> String {
-    attempts.last().map(|attempt| dates::write(attempt.date)).unwrap_or_default()
+    attempts.last().and_then(|attempt| attempt.date).map(dates::write).unwrap_or_default()
 }
 
 /// One sum over another.
