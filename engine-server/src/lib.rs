@@ -42,6 +42,7 @@ mod transport;
 // The tuner is for those who work on the bot.
 #[doc(hidden)]
 pub mod tuner;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 

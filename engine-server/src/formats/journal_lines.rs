@@ -4,6 +4,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::warnings::join_warnings;
+
 pub trait Versioned {
     /// This is the version that this release reads and writes.
     const VERSION: u64;
@@ -66,6 +68,6 @@ impl LineReader {
         if self.newer > 0 {
             warnings.push(format!("lines from a newer Minoline are left out ({} in {path}); upgrade", self.newer));
         }
-        if warnings.is_empty() { None } else { Some(warnings.join("; ")) }
+        join_warnings(&warnings)
     }
 }

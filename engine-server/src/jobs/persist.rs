@@ -15,6 +15,7 @@ use crate::formats::scores::{Entry, ScoreList};
 use crate::open_files::TooManyFiles;
 use crate::session::{Learner, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, Stage};
 use crate::store::{Journal, ReplayFile, ReplayFolder, ScoreStore, Store, StoreError};
+use crate::warnings::join_warnings;
 
 pub fn persist(work: Persist, store: &Store) -> Persisted {
     let Store { replays, scores, progress, history, .. } = store;
@@ -180,7 +181,7 @@ impl Persisting<'_> {
             Err(error) => warnings.push(format!("the score was not saved: {error}")),
         }
 
-        self.result.shown.score_warning = if warnings.is_empty() { None } else { Some(warnings.join("; ")) };
+        self.result.shown.score_warning = join_warnings(&warnings);
         added.is_ok()
     }
 }

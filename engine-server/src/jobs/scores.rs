@@ -5,6 +5,7 @@ use minoline_protocol::messages::{Message, Score, Scores};
 use crate::formats::scores::{Entry, ScoreList};
 use crate::game::Rules;
 use crate::store::{ReplayFolder, ScoreStore};
+use crate::warnings::join_warnings;
 
 /// A score file that cannot be read gives empty lists and a warning.
 pub fn list_scores(scores: &ScoreStore, replays: &ReplayFolder, lists: &[ScoreList]) -> Message {
@@ -13,7 +14,7 @@ pub fn list_scores(scores: &ScoreStore, replays: &ReplayFolder, lists: &[ScoreLi
     let rule_sets = Rules::built_in();
 
     let mut reply = Scores::default();
-    reply.warning = if warnings.is_empty() { None } else { Some(warnings.join("; ")) };
+    reply.warning = join_warnings(&warnings);
     for list in lists {
         let lists_start_level = rule_sets.iter().any(|rules| rules.name == list.rules && rules.lists_start_level());
         for (index, entry) in all.iter().filter(|entry| entry.is_in(list)).enumerate() {

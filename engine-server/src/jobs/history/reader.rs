@@ -3,6 +3,7 @@
 use crate::formats::history::Record;
 use crate::formats::journal_lines::LineReader;
 use crate::store::{Journal, JournalLines, StoreError};
+use crate::warnings::join_warnings;
 
 pub struct Reader<'a> {
     journal: &'a Journal,
@@ -38,6 +39,6 @@ impl<'a> Reader<'a> {
             warnings.push(format!("older games may be missing: {error}"));
         }
         warnings.extend(self.line_reader.warning(self.journal.path()));
-        if warnings.is_empty() { None } else { Some(warnings.join("; ")) }
+        join_warnings(&warnings)
     }
 }

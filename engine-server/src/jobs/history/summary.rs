@@ -16,6 +16,7 @@ use crate::formats::{dates, modes};
 use crate::game::Outcome;
 use crate::session::{GameFilter, Refusal};
 use crate::store::Store;
+use crate::warnings::join_warnings;
 
 /// Names cost nothing to make up, so the reply has a limit.
 const MAX_SUMMARIES: usize = 200;
@@ -47,9 +48,7 @@ pub fn sum_up(store: &Store, budget: &Budget, filter: &GameFilter, points: usize
     }
 
     let mut reply = Statistics::default();
-    if !warnings.is_empty() {
-        reply.warning = Some(warnings.join("; "));
-    }
+    reply.warning = join_warnings(&warnings);
     reply.summaries = kinds.into_iter().take(MAX_SUMMARIES).map(|kind| kind.sum_up(points)).collect();
     Ok(Message::Stats(reply))
 }

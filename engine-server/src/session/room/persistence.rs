@@ -16,6 +16,7 @@ use crate::open_files::{FileSlot, OpenFiles, TooManyFiles};
 use crate::session::job::{Entrant, Learner, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, Shown, Stage};
 use crate::session::replay::Recorder;
 use crate::store::ReplayFile;
+use crate::warnings::join_warnings;
 
 /// The default stores nothing.
 #[derive(Default)]
@@ -120,8 +121,7 @@ impl Persistence {
         state.rank = self.shown.rank;
         state.replay = self.shown.replay_name.clone();
 
-        let warnings = self.warnings();
-        state.warning = if warnings.is_empty() { None } else { Some(warnings.join("; ")) };
+        state.warning = join_warnings(&self.warnings());
     }
 
     fn warnings(&self) -> Vec<String> {
