@@ -98,8 +98,6 @@ impl Engine {
     }
 
     fn call_with<C: Call>(&mut self, game: Option<GameId>, command: C) -> Result<C::Reply, Refusal> {
-        // No thread can prune in the background here, so that is left for the call after a game's end.
-        self.jobs.prune_if_due();
         self.run_timers();
         self.take_in_jobs();
         self.commands_sent += 1;
@@ -218,6 +216,5 @@ impl Drop for Engine {
     fn drop(&mut self) {
         self.session.handle_disconnect(self.started.elapsed(), self.peer);
         self.poll_session();
-        self.jobs.prune_if_due();
     }
 }

@@ -44,7 +44,7 @@ mod transport;
 pub mod tuner;
 mod warnings;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 #[doc(hidden)]
 pub use bot_program::{BotOptions, Player as BotPlayer};
@@ -67,8 +67,6 @@ enum Cause {
     #[error(transparent)]
     Bot(bot_program::BotError),
     #[error(transparent)]
-    NoReplays(store::NoReplays),
-    #[error(transparent)]
     ReplayText(store::ReplayTextError),
     #[error(transparent)]
     GameText(store::GameTextError),
@@ -88,22 +86,10 @@ pub fn perft(queue: &str) -> Result<u64, Error> {
     Ok(game::perft(&queue))
 }
 
-/// Runs the built-in bot, which speaks the Tetris Bot Protocol on stdio. Its search follows about
-/// `width` lines of play through `depth` pieces.
-pub fn bot(width: usize, depth: usize) -> Result<(), Error> {
-    bot_with(&BotOptions::like_beam(width, depth))
-}
-
 /// Runs the built-in bot as `minoline bot` does.
 #[doc(hidden)]
-pub fn bot_with(options: &BotOptions) -> Result<(), Error> {
+pub fn run_bot(options: &BotOptions) -> Result<(), Error> {
     bot_program::serve(options).map_err(|error| Error(Cause::Bot(error)))
-}
-
-/// Returns the newest replay in `replay_dir` in which a piece was played.
-#[doc(hidden)]
-pub fn newest_replay(replay_dir: &Path) -> Result<PathBuf, Error> {
-    store::newest_replay(replay_dir).map_err(|error| Error(Cause::NoReplays(error)))
 }
 
 /// Reads a replay file as the text that `open_replay` takes.

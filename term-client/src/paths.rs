@@ -35,11 +35,6 @@ pub fn data_dir() -> Result<PathBuf> {
     }
 }
 
-/// Returns the folder in which this user's engines keep replays.
-pub fn replay_dir() -> Result<PathBuf> {
-    Ok(data_dir()?.join("replays"))
-}
-
 /// Returns the socket at which `serve` listens unless it is told otherwise.
 pub fn daemon_socket() -> Result<PathBuf> {
     Ok(runtime_dir()?.join("serve.sock"))

@@ -3,15 +3,13 @@
 
 pub mod dates;
 pub mod drills;
-pub mod first_release;
 pub mod fumen;
 pub mod game_file;
-pub mod history;
-pub mod journal_lines;
+pub mod legacy;
 pub mod modes;
 pub mod position;
-pub mod progress;
+pub mod record;
 pub mod replay;
 pub mod replay_label;
 pub mod save;
-pub mod scores;
+pub mod scoring;

@@ -20,8 +20,8 @@ pub struct Label {
 
 impl Label {
     /// Returns None unless `first_line` starts a round.
-    pub fn new(first_line: Command, mut results: Vec<ReplayResult>) -> Option<Self> {
-        let mut label = match first_line {
+    pub fn new(first_line: &Command, mut results: Vec<ReplayResult>) -> Option<Self> {
+        let mut label = match first_line.clone() {
             Command::NewGame(game) => {
                 let mode = game.mode.unwrap_or_else(|| modes::all()[0].name.into());
                 let usual_length =

@@ -7,12 +7,13 @@ use minoline_protocol::text::quoted;
 use minoline_protocol::types::Aim;
 
 use super::coaching::{mistake_message, turn_of};
+use super::intake::open_database;
 use crate::coach::{MISTAKE, Problem, drill_options, judge, mirrored_options, mirrored_placement};
-use crate::formats::drills::{Drill, Entry, Task, read_drills};
-use crate::formats::journal_lines::LineReader;
+use crate::formats::drills::{Drill, Task};
 use crate::game::{Game, Placement};
 use crate::session::{Refusal, ReviewWork, matching_placement, solo_round};
-use crate::store::{Journal, StoreError};
+use crate::store::{Access, Store, StoreError, learning};
+use crate::warnings::join_warnings;
 
 const DRILLS_OF_A_GAME: usize = 3;
 /// Mistakes that are this few pieces apart come from much the same position, which makes one drill.
@@ -24,10 +25,9 @@ const MAX_LISTED: usize = 100;
 const MIRRORED: &str = "-mirrored";
 
 /// Returns how many drills are new. The `mistakes` come worst first.
-pub fn add_drills(journal: &Journal, work: &ReviewWork, player: &str, mistakes: &[Mistake]) -> Result<u64, StoreError> {
-    let known = read_drills(&journal.read()?, &mut LineReader::default());
+pub fn add_drills(store: &Store, work: &ReviewWork, player: &str, mistakes: &[Mistake]) -> Result<u64, StoreError> {
     let mut pieces: Vec<u64> = Vec::new();
-    let mut added = 0;
+    let mut drills = Vec::new();
     for mistake in mistakes.iter().take(CANDIDATES) {
         let stands_apart = pieces.iter().all(|piece| piece.abs_diff(mistake.piece) > PIECES_BETWEEN_DRILLS);
         if pieces.len() < DRILLS_OF_A_GAME
@@ -35,14 +35,16 @@ pub fn add_drills(journal: &Journal, work: &ReviewWork, player: &str, mistakes: 
             && let Some(task) = task_for(work, player, mistake)
         {
             pieces.push(mistake.piece);
-            let entry = Entry::added(task, today());
-            if known.iter().all(|drill| drill.name != entry.drill()) {
-                journal.append(&[entry])?;
-                added += 1;
-            }
+            drills.push(Drill::new(task, today()));
         }
     }
-    Ok(added)
+    open_database(store, Access::Write)?.write(|tables| {
+        let mut added = 0;
+        for drill in &drills {
+            added += u64::from(learning::add_drill(tables, drill)?);
+        }
+        Ok(added)
+    })
 }
 
 /// A drill has no gravity and knows no bag, so the move is judged again there. Returns None if it then passes.
@@ -67,20 +69,15 @@ fn start(options: &NewGame) -> Result<Game, Refusal> {
     Ok(solo_round(options, options.seed.unwrap_or(0))?.games()[0].clone())
 }
 
-pub fn list_drills(journal: &Journal, player: Option<&str>) -> Result<Message, Refusal> {
+pub fn list_drills(store: &Store, player: Option<&str>) -> Result<Message, Refusal> {
     let today = today();
     let mut reply = Drills::default();
-    let mut line_reader = LineReader::default();
-    for drill in read_drills(&journal.read()?, &mut line_reader) {
-        if player.is_some_and(|player| player != drill.task.player) {
-            continue;
-        }
+    let mut database = open_database(store, Access::Read)?;
+    for drill in database.read(|tables| learning::drills_of(tables, player))? {
         if drill.is_solved {
             reply.solved += 1;
         } else if !drill.is_due(today) {
             reply.waiting += 1;
-        } else if start(&drill.task.options).is_err() {
-            line_reader.note_damage();
         } else {
             reply.due += 1;
             if reply.drills.len() < MAX_LISTED {
@@ -88,7 +85,7 @@ pub fn list_drills(journal: &Journal, player: Option<&str>) -> Result<Message, R
             }
         }
     }
-    reply.warning = line_reader.warning(journal.path());
+    reply.warning = join_warnings(&database.take_notices());
     Ok(Message::Drills(reply))
 }
 
@@ -106,11 +103,11 @@ fn options_of(drill: &Drill, is_mirrored: bool) -> NewGame {
     if is_mirrored { mirrored_options(options) } else { options }
 }
 
-pub fn answer(journal: &Journal, asked: &Answer) -> Result<Message, Refusal> {
+pub fn answer(store: &Store, asked: &Answer) -> Result<Message, Refusal> {
     let name = asked.drill.strip_suffix(MIRRORED).unwrap_or(&asked.drill);
-    let known = read_drills(&journal.read()?, &mut LineReader::default());
-    let found = known.into_iter().find(|drill| drill.name == name);
-    let mut drill = found.ok_or_else(|| Refusal::NoDrill(quoted(&asked.drill)))?;
+    let mut database = open_database(store, Access::Write)?;
+    let found = database.read(|tables| learning::drill_called(tables, name))?;
+    let drill = found.ok_or_else(|| Refusal::NoDrill(quoted(&asked.drill)))?;
 
     let game = start(&options_of(&drill, name != asked.drill))?;
     let played = matching_placement(&game.placements(), &asked.r#move)?;
@@ -124,12 +121,7 @@ pub fn answer(journal: &Journal, asked: &Answer) -> Result<Message, Refusal> {
     verdict.correct = judged.flaw.is_none();
     verdict.mistake = judged.flaw.map(|flaw| Box::new(mistake_message(&problem, played, judged.loss, flaw)));
 
-    let today = today();
-    if drill.is_due(today) {
-        journal.append(&[Entry::answered(&drill, verdict.correct, today)])?;
-        drill.note_answer(verdict.correct, today);
-    }
-    verdict.solved = drill.is_solved;
+    verdict.solved = database.write(|tables| learning::note_answer(tables, name, verdict.correct, today()))?;
     Ok(Message::Verdict(verdict))
 }
 

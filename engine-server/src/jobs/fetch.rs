@@ -1,50 +1,54 @@
 //! Gets what a command asks for from the store, and does the long conversions of replays and saves.
 
-use minoline_protocol::commands::NewGame;
-use minoline_protocol::messages::{Done, Message, Pages, Saved, Unfinished, UnfinishedEntry};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use minoline_protocol::messages::{Done, Message, Pages, Saved};
 
 use super::catalog::{list_games, read_game};
 use super::drills::{answer, list_drills};
-use super::history::{list_history, sum_up, take_in};
+use super::history::{list_history, sum_up};
 use super::lessons::{list_lessons, outline_description, spell_out};
-use super::replay_list::list_replays;
+use super::replays::{continue_replay, delete_replay, keep_replay, list_replays, list_unfinished, load_stored};
 use super::scores::list_scores;
 use crate::budget::Budget;
-use crate::formats::first_release;
 use crate::formats::{fumen, position, save};
-use crate::session::{Continued, Fetch, Fetched, Loader, Refusal, games_message};
-use crate::store::{ReplayFolder, Store};
+use crate::session::{Fetch, Fetched, Refusal, games_message};
+use crate::store::Store;
 
-pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget) -> Result<Fetched, Refusal> {
-    let Store { replays, scores, games, progress, drills, .. } = store;
+/// `stop` is set once nobody waits for the result.
+pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget, stop: &AtomicBool) -> Result<Fetched, Refusal> {
+    if stop.load(Ordering::Relaxed) {
+        return Err(Refusal::Stopped);
+    }
     match wanted {
-        Fetch::Scores(lists) => Ok(Fetched::Reply(list_scores(scores, replays, &lists))),
-        Fetch::Unfinished => Ok(Fetched::Reply(list_unfinished(replays))),
+        Fetch::Scores(lists) => Ok(Fetched::Reply(list_scores(store, &lists))),
+        Fetch::Unfinished => Ok(Fetched::Reply(list_unfinished(store))),
         Fetch::Stats { filter, points } => Ok(Fetched::Reply(sum_up(store, budget, &filter, points)?)),
         Fetch::History { filter, cursor, page_size } => {
-            Ok(Fetched::Reply(list_history(store, budget, &filter, cursor, page_size)?))
+            Ok(Fetched::Reply(list_history(store, &filter, cursor, page_size)?))
         }
-        Fetch::Replays { offset, page_size } => Ok(Fetched::Reply(list_replays(store, offset, page_size)?)),
+        Fetch::Replays { source, offset, page_size } => {
+            Ok(Fetched::Reply(list_replays(store, source, offset, page_size)?))
+        }
         Fetch::KeepReplay { name, is_kept } => {
-            replays.set_kept(&name, is_kept)?;
+            keep_replay(store, &name, is_kept)?;
             Ok(Fetched::Reply(Message::Ok(Done::default())))
         }
         Fetch::DeleteReplay(name) => {
-            // The replay may be all that tells of its game.
-            replays.delete(&name, || take_in(store, budget))?;
+            delete_replay(store, &name)?;
             Ok(Fetched::Reply(Message::Ok(Done::default())))
         }
-        Fetch::Catalog => Ok(Fetched::Reply(list_games(games))),
+        Fetch::Catalog => Ok(Fetched::Reply(list_games(&store.game_files))),
         Fetch::ReadGame { text, _charge } => Ok(Fetched::Reply(read_game(&text)?)),
-        Fetch::Lessons { player } => Ok(Fetched::Reply(list_lessons(progress, player.as_deref())?)),
-        Fetch::Drills { player } => Ok(Fetched::Reply(list_drills(drills, player.as_deref())?)),
-        Fetch::Answer(asked) => Ok(Fetched::Reply(answer(drills, &asked)?)),
+        Fetch::Lessons { player } => Ok(Fetched::Reply(list_lessons(store, player.as_deref())?)),
+        Fetch::Drills { player } => Ok(Fetched::Reply(list_drills(store, player.as_deref())?)),
+        Fetch::Answer(asked) => Ok(Fetched::Reply(answer(store, &asked)?)),
         Fetch::Outline { text, page, _charge } => Ok(Fetched::Reply(outline_description(&text, page)?)),
         Fetch::SpellOut { asked, seed } => Ok(Fetched::SpeltOut { options: Box::new(spell_out(&asked, seed)?), asked }),
         Fetch::List(games, _charge) => Ok(Fetched::Reply(games_message(&games))),
-        Fetch::Continue(name) => Ok(Fetched::Continued(Box::new(continue_replay(replays, &name, budget)?))),
+        Fetch::Continue(name) => Ok(Fetched::Continued(Box::new(continue_replay(store, &name, budget)?))),
         Fetch::StoredReplay(name) => {
-            let replay = Loader::load(&replays.read(&name)?, budget)?;
+            let (replay, name) = load_stored(store, name, budget)?;
             Ok(Fetched::Replay(Box::new(replay), Some(name)))
         }
         Fetch::Fumen { text, _charge } => {
@@ -71,53 +75,4 @@ pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget) -> Result<Fetched, R
             }
         }
     }
-}
-
-fn list_unfinished(replays: &ReplayFolder) -> Message {
-    let mut reply = Unfinished::default();
-    let mut failures = Vec::new();
-    for game in replays.unfinished(&mut failures) {
-        reply.replays.extend(listed_unfinished(game.name, game.first_line));
-    }
-    reply.warning = failures.first().map(|error| format!("an unfinished game may be missing: {error}"));
-    Message::Unfinished(reply)
-}
-
-/// An engine writes all these fields. A file that lacks one was written by hand, and is not offered.
-fn listed_unfinished(name: String, first_line: NewGame) -> Option<UnfinishedEntry> {
-    let mut entry = UnfinishedEntry::default();
-    entry.replay = name;
-    entry.player = first_line.player?;
-    entry.rules = first_line.rules?;
-    entry.mode = first_line.mode?;
-    if first_line.goal.is_none() {
-        entry.length = first_line.length.or(first_release::length_of(&entry.mode));
-    }
-    entry.title = first_line.title;
-    entry.clock = first_line.recorded_clock?;
-    Some(entry)
-}
-
-fn continue_replay(replays: &ReplayFolder, name: &str, budget: &Budget) -> Result<Continued, Refusal> {
-    let (mut file, contents) = replays.reopen(name)?;
-    let mut replay = Loader::load(&contents, budget)?;
-    let first_line = match replay.new_game {
-        Some(first_line) if !replay.is_verified => first_line,
-        _ => return Err(Refusal::NotAllowed("that game is finished; `open_replay` shows it")),
-    };
-
-    // What is recorded from here on must start on a line of its own.
-    if replay.torn_line.is_some() {
-        file.cut_torn_line(&contents)?;
-    } else if !contents.ends_with(b"\n") {
-        file.append(&mut b"\n".to_vec())?;
-    }
-
-    Ok(Continued {
-        file,
-        first_line,
-        player: replay.players.swap_remove(0),
-        round: replay.timeline.last_round().clone(),
-        has_lost_its_rank: replay.timeline.has_lost_its_rank(),
-    })
 }

@@ -3,27 +3,25 @@
 use minoline_protocol::commands::NewGame;
 use minoline_protocol::messages::{Description, Lessons, Message};
 
-use crate::formats::journal_lines::LineReader;
-use crate::formats::progress;
+use super::intake::open_database;
 use crate::lessons::{all_lessons, deal_buildable, read_outline, with_lesson};
 use crate::session::{Refusal, check_options};
-use crate::store::Journal;
+use crate::store::{Access, Store, learning};
+use crate::warnings::join_warnings;
 
 /// If the progress cannot be read, the lessons come without it, and with a warning.
-pub fn list_lessons(journal: &Journal, player: Option<&str>) -> Result<Message, Refusal> {
+pub fn list_lessons(store: &Store, player: Option<&str>) -> Result<Message, Refusal> {
+    let read = open_database(store, Access::Read).and_then(|mut database| {
+        Ok((database.read(|tables| learning::count_solved_lessons(tables, player))?, database.take_notices()))
+    });
+    let (counts, warnings) = read.unwrap_or_else(|error| (Default::default(), vec![error.to_string()]));
+
     let mut reply = Lessons::default();
     reply.lessons = all_lessons()?;
-    match journal.read() {
-        Ok(text) => {
-            let mut line_reader = LineReader::default();
-            let counts = progress::count_solved(&text, player, &mut line_reader);
-            for lesson in &mut reply.lessons {
-                lesson.solved = counts.get(&lesson.name).copied().unwrap_or(0);
-            }
-            reply.warning = line_reader.warning(journal.path());
-        }
-        Err(error) => reply.warning = Some(error.to_string()),
+    for lesson in &mut reply.lessons {
+        lesson.solved = counts.get(&lesson.name).copied().unwrap_or(0);
     }
+    reply.warning = join_warnings(&warnings);
     Ok(Message::Lessons(reply))
 }
 

@@ -49,7 +49,7 @@ pub fn run_long(
             let mut reviewed = review(work, &job.stop, &report).ok_or(Refusal::Stopped)?;
             reviewed.job = id_to_show;
             if let Some(player) = &work.drills_for {
-                match add_drills(&store.drills, work, player, &reviewed.mistakes) {
+                match add_drills(store, work, player, &reviewed.mistakes) {
                     Ok(added) => reviewed.drills = added,
                     Err(error) => reviewed.warning = Some(format!("the drills were not kept: {error}")),
                 }

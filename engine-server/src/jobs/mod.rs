@@ -5,11 +5,12 @@ mod coaching;
 mod drills;
 mod fetch;
 mod history;
+mod intake;
 mod lessons;
 mod long;
 mod persist;
 mod pool;
-mod replay_list;
+mod replays;
 mod runner;
 mod scores;
 #[cfg(test)]

@@ -1,26 +1,47 @@
 //! Stores what a room has to store. A failure becomes a warning, and the game goes on.
 //!
-//! A game that ends stores its steps, then its score, and then the claim that finishes its replay.
-//! Wherever that stops, a score names only a replay that leads to it, and a game that lacks its
-//! score is unfinished, and is ranked when it is continued. The line of history comes last, once the game
-//! cannot end a second time. If that is lost, the replay still has it.
+//! A game that ends stores its steps, then its ending as one transaction, and then the claim that finishes its
+//! replay. Wherever that stops, a record names only a replay that leads to it, and a game that lacks its record is
+//! unfinished, and gets one when it is continued.
+
+use std::time::SystemTime;
 
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
 use minoline_protocol::types::Best;
 
-use crate::formats::dates;
-use crate::formats::history::Record;
-use crate::formats::progress::Solved;
-use crate::formats::scores::{Entry, ScoreList};
+use super::intake::{milliseconds, open_database};
+use super::scores::ranked_combo;
+use crate::formats::record::{Learner, Record, ScoreList};
+use crate::formats::{dates, legacy};
 use crate::open_files::TooManyFiles;
-use crate::session::{Learner, Persist, Persisted, RankedGame, ReplayTarget, ReplayWrite, Stage};
-use crate::store::{Journal, ReplayFile, ReplayFolder, ScoreStore, Store, StoreError};
+use crate::session::{Conclusion, Persist, Persisted, ReplayTarget, ReplayWrite, Stage};
+use crate::store::shelf::{self, Pruning, Shelved};
+use crate::store::{
+    Access, Query, ReplayFile, ReplayFolder, Store, StoreError, Tables, games, learning, scores, time_in_name,
+};
 use crate::warnings::join_warnings;
 
-pub fn persist(work: Persist, store: &Store) -> Persisted {
-    let Store { replays, scores, progress, history, .. } = store;
+/// All that the database gets of a round that has ended.
+#[derive(Clone)]
+pub struct Ending {
+    records: Vec<Record>,
+    replay: Option<Shelved>,
+    solved: Option<Learner>,
+}
+
+/// What came of storing an ending.
+#[derive(Default)]
+pub struct Ended {
+    rank: Option<u64>,
+    pruning: Pruning,
+}
+
+/// Stores an ending, or notes it to be stored along with others.
+pub type EndRound<'a> = &'a dyn Fn(&Ending) -> Result<Ended, StoreError>;
+
+pub fn persist(work: Persist, store: &Store, end_round: EndRound) -> Persisted {
     let result = Persisted { replay: work.replay, shown: work.shown };
-    let mut job = Persisting { replays, scores, lacks_file_slot: work.lacks_file_slot, result };
+    let mut job = Persisting { store, lacks_file_slot: work.lacks_file_slot, result };
     if let Some((player, list)) = &work.best_of {
         job.look_up_best(player, list);
     }
@@ -33,27 +54,59 @@ pub fn persist(work: Persist, store: &Store) -> Persisted {
         Stage::Abandoned => {
             job.write_replay_for_good();
         }
-        Stage::Over { ranked, solved, claim, records } => {
-            let is_left_unfinished = job.conclude(ranked, claim);
-            // A match cannot be continued, whatever its replay lacks.
-            if !is_left_unfinished || records.iter().any(|record| record.opponent.is_some()) {
-                job.add_to_history(history, records);
-            }
-            if let Some(Learner { lesson, player }) = solved
-                && let Err(error) = progress.append(&[Solved::new(lesson, player, dates::now())])
-            {
-                job.result.shown.score_warning = Some(format!("your progress was not saved: {error}"));
-            }
-        }
+        Stage::Over(conclusion) => job.conclude(*conclusion, end_round),
     }
     // Dropping the replay here closes its file and frees its lock.
     job.result.replay = None;
     job.result
 }
 
+/// Stores `endings` in one transaction, and returns what came of the last.
+pub fn store_endings(store: &Store, endings: &[Ending]) -> Result<Ended, StoreError> {
+    let ended = open_database(store, Access::Write)?.write(|tables| {
+        let mut ended = Ended::default();
+        for ending in endings {
+            ended = ending.add_to(tables)?;
+        }
+        Ok(ended)
+    })?;
+
+    if let Pruning::Removed(names) = &ended.pruning {
+        for name in names {
+            // A file that stays is back on the shelf after the next look at the folder.
+            let _ = store.replays.delete(name);
+        }
+    }
+    Ok(ended)
+}
+
+impl Ending {
+    fn add_to(&self, tables: &Tables) -> Query<Ended> {
+        let mut ended = Ended::default();
+        if let Some(replay) = &self.replay {
+            shelf::put(tables, replay)?;
+        }
+
+        let mut is_stored_already = false;
+        for record in &self.records {
+            match games::add(tables, record)? {
+                Some(id) => scores::enter(tables, id, record)?,
+                None => is_stored_already = true,
+            }
+            ended.rank = scores::rank_of(tables, record)?;
+        }
+        if let Some(learner) = self.solved.as_ref().filter(|_| !is_stored_already) {
+            learning::add_solved_lesson(tables, learner, &dates::now())?;
+        }
+        if let Some(replay) = &self.replay {
+            ended.pruning = shelf::prune(tables, replay.source)?;
+        }
+        Ok(ended)
+    }
+}
+
 struct Persisting<'a> {
-    replays: &'a ReplayFolder,
-    scores: &'a ScoreStore,
+    store: &'a Store,
     lacks_file_slot: bool,
     result: Persisted,
 }
@@ -65,14 +118,19 @@ impl Persisting<'_> {
         let Some(write) = &mut self.result.replay else { return false };
         let shown = &mut self.result.shown;
 
-        let stored_bytes = match &write.target {
-            ReplayTarget::New(_) => 0,
-            ReplayTarget::Open(file) => file.size(),
-        };
         // A longer replay could not be read again.
-        if stored_bytes + write.lines.len() > MAX_REPLAY_BYTES {
+        let is_too_long = match &write.target {
+            ReplayTarget::New(_) => write.lines.len() > MAX_REPLAY_BYTES,
+            ReplayTarget::Open(file) => file.is_full || file.size() + write.lines.len() > MAX_REPLAY_BYTES,
+        };
+        if is_too_long {
             shown.replay_warning = Some("the replay has outgrown its limit and ends here".into());
-            self.result.replay = None;
+            write.lines = Vec::new();
+            match &mut write.target {
+                ReplayTarget::New(_) => self.result.replay = None,
+                // The file stays open, because its lock says that the round goes on.
+                ReplayTarget::Open(file) => file.is_full = true,
+            }
             return false;
         }
 
@@ -81,7 +139,7 @@ impl Persisting<'_> {
             return false;
         }
 
-        let written = write_lines(self.replays, write);
+        let written = write_lines(&self.store.replays, write);
         if let ReplayTarget::Open(file) = &write.target {
             shown.replay_name = Some(file.name());
         }
@@ -103,104 +161,92 @@ impl Persisting<'_> {
             ReplayTarget::New(_) => None,
         }
     }
-
-    /// A game that has been ranked without its replay would rank again if that replay were continued.
-    fn set_replay_aside(&mut self) {
-        if let Some(file) = self.open_file()
-            && let Ok(path) = self.replays.set_aside(file)
-        {
-            let shown = &mut self.result.shown;
-            shown.replay_name = None;
-            if let Some(warning) = &mut shown.replay_warning {
-                warning.push_str(&format!("; its start is kept as {}", path.display()));
-            }
-        }
-    }
 }
 
-/// The score and the history.
+/// The database.
 impl Persisting<'_> {
     fn look_up_best(&mut self, player: &str, list: &ScoreList) {
-        match self.scores.best_of(player, list) {
-            Ok(entry) => self.result.shown.best = entry.map(as_best),
-            Err(error) => self.result.shown.score_warning = Some(error.to_string()),
+        let best = open_database(self.store, Access::Read)
+            .and_then(|mut database| database.read(|tables| scores::best_of(tables, player, list)));
+        match best {
+            Ok(record) => self.result.shown.best = record.map(as_best),
+            Err(error) => self.result.shown.record_warning = Some(error.to_string()),
         }
     }
 
-    /// Returns whether a failure has left a replay that is unfinished.
-    fn conclude(&mut self, ranked: Option<Box<RankedGame>>, claim: Vec<u8>) -> bool {
+    fn conclude(&mut self, conclusion: Conclusion, end_round: EndRound) {
         let has_every_step = self.write_replay_for_good();
-
-        if let Some(ranked) = ranked {
-            let lacks_steps = !has_every_step && self.result.replay.is_some();
-            let replay_name = if lacks_steps { None } else { self.result.shown.replay_name.clone() };
-            if !self.rank(*ranked, replay_name) {
-                return self.open_file().is_some();
-            }
-            if lacks_steps && self.result.shown.rank.is_some() {
-                self.set_replay_aside();
-                return self.result.shown.replay_name.is_some();
-            }
-        }
-
-        let Some(write) = &mut self.result.replay else { return false };
-        write.lines.extend(claim);
-        !self.write_replay_for_good() && self.open_file().is_some()
-    }
-
-    fn add_to_history(&mut self, history: &Journal, mut records: Vec<Record>) {
-        if records.is_empty() {
-            return;
-        }
-        let shown = &mut self.result.shown;
-        for record in &mut records {
-            record.date = dates::now().into();
-            record.replay = shown.replay_name.clone();
-        }
-        if let Err(error) = history.append(&records) {
-            shown.score_warning.get_or_insert(format!("the game was not added to the history: {error}"));
-        }
-    }
-
-    /// Returns false if the store failed.
-    fn rank(&mut self, ranked: RankedGame, replay_name: Option<String>) -> bool {
+        let ending = self.ending(&conclusion, has_every_step);
         let mut warnings = Vec::new();
-        // The score is going to outlast a power cut, so the steps that lead to it should too.
-        if let Some(file) = self.open_file()
-            && let Err(error) = file.sync()
+
+        // A score is going to outlast a power cut, so the steps that lead to it should too.
+        if ending.records.iter().any(|record| record.list().is_some())
+            && let Some(Err(error)) = self.open_file().map(ReplayFile::sync)
         {
             warnings.push(format!("the replay may not be saved: {error}"));
         }
 
-        let date = dates::now();
-        let mut entry = Entry::new(&ranked.game, ranked.entrant.player, date, replay_name);
-        entry.chosen_seed = ranked.entrant.chose_seed;
-        let added = self.scores.add(entry, ranked.measure, &mut warnings);
-        match &added {
-            Ok(rank) => self.result.shown.rank = *rank,
-            Err(error) => warnings.push(format!("the score was not saved: {error}")),
+        let mut is_finished = true;
+        match end_round(&ending).or_else(|_| end_round(&ending)) {
+            Ok(ended) => {
+                self.result.shown.rank = ended.rank;
+                warnings.extend(ended.pruning.notice());
+            }
+            Err(error) => {
+                // The database that takes the place of a damaged one finds the game by its finished replay.
+                is_finished = !conclusion.can_be_continued || matches!(error, StoreError::Damaged { .. });
+                warnings.push(format!("the result was not saved: {error}"));
+            }
+        }
+        self.result.shown.record_warning = join_warnings(&warnings);
+
+        if is_finished && let Some(write) = &mut self.result.replay {
+            write.lines.extend(conclusion.claim);
+            self.write_replay_for_good();
+        }
+    }
+
+    fn ending(&self, conclusion: &Conclusion, has_every_step: bool) -> Ending {
+        let mut records = conclusion.records.clone();
+        for record in &mut records {
+            record.date = dates::now();
+            record.replay = self.open_file().filter(|_| has_every_step).map(ReplayFile::name);
         }
 
-        self.result.shown.score_warning = join_warnings(&warnings);
-        added.is_ok()
+        let now_ms = milliseconds(SystemTime::now());
+        let replay = self.open_file().zip(conclusion.provenance.as_ref()).map(|(file, provenance)| {
+            let name = file.name();
+            Shelved {
+                round: provenance.round.clone(),
+                source: provenance.source(),
+                made_at: time_in_name(legacy::replay::round_id(&name)).map_or(now_ms / 1000, |time| time.timestamp()),
+                played_at: now_ms,
+                bytes: (file.size() + conclusion.claim.len()) as u64,
+                is_finished: true,
+                is_kept: conclusion.is_kept || time_in_name(&name).is_none(),
+                name,
+            }
+        });
+        Ending { records, replay, solved: conclusion.solved.clone() }
     }
 }
 
 fn write_lines(replays: &ReplayFolder, write: &mut ReplayWrite) -> Result<(), StoreError> {
-    if let ReplayTarget::New(naming) = &write.target {
-        write.target = ReplayTarget::Open(replays.create(naming)?);
+    match &mut write.target {
+        ReplayTarget::Open(file) => replays.append(file, &mut write.lines),
+        ReplayTarget::New(naming) => {
+            write.target = ReplayTarget::Open(replays.create(naming, &write.lines)?);
+            write.lines.clear();
+            Ok(())
+        }
     }
-    if let ReplayTarget::Open(file) = &mut write.target {
-        replays.append(file, &mut write.lines)?;
-    }
-    Ok(())
 }
 
-fn as_best(entry: Entry) -> Best {
+fn as_best(record: Record) -> Best {
     let mut best = Best::default();
-    best.score = entry.score;
-    best.time_ms = entry.time_ms;
-    best.max_combo = entry.max_combo;
-    best.splits_ms = entry.splits_ms;
+    best.score = record.score;
+    best.time_ms = record.time_ms;
+    best.max_combo = ranked_combo(&record);
+    best.splits_ms = record.splits_ms;
     best
 }

@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::Duration;
 
 use minoline_protocol::types::PeerId;
 
@@ -17,18 +16,16 @@ use super::pool::Pool;
 use super::runner::JobRunner;
 use crate::session::{Fetch, FinishedJob, Job, MAX_LONG_JOBS, Persist, ReplayTarget, ReplayWrite, Stage};
 
-/// The three shared queues and a stuck replay leave one of these free for the locks of other games.
+/// The two shared queues and a stuck replay leave two of these free for the locks of other games.
 const STORING_THREADS: usize = 5;
-/// There is one each for `scores`, `unfinished`, `catalog`, the history, `replays`, pruning, saves and lists.
-const LISTING_THREADS: usize = 8;
+/// There is one each for `scores`, `unfinished`, `catalog`, the history, `replays`, saves and lists.
+const LISTING_THREADS: usize = 7;
 /// Loading takes a core and much memory. The second thread goes on while one file is stuck.
 const LOADING_THREADS: usize = 2;
 /// A bot's search takes a core and a few megabytes.
 const THINKING_THREADS: usize = 4;
 /// Each batch that is being stepped may take every core.
 const STEPPING_THREADS: usize = 4;
-/// How long a stopping engine waits for pruning, which the next engine can do as well.
-const PRUNING_GRACE: Duration = Duration::from_millis(250);
 
 /// Jobs are numbered in the order in which they were handed out.
 type JobNumber = u64;
@@ -36,26 +33,23 @@ type JobNumber = u64;
 /// Jobs that can be held up by the same thing share a queue.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Queue {
-    /// These wait for the lock on the score file.
-    Ranking,
-    /// These read the score file as a game starts, and never wait for its lock.
+    /// These write to the database, which takes one writer at a time.
+    Endings,
+    /// These read the database as a game starts, and so do not wait behind the endings.
     PersonalBests,
-    /// These write a whole replay at once, as a match does. Thousands can come together.
-    WholeReplays,
     Scores,
     Unfinished,
     Catalog,
-    /// These read the history, and add what it lacks.
+    /// These read the history.
     History,
     /// These list, keep and delete replays.
     ReplayList,
     /// These search for pieces that build an outline.
     Dealing,
-    /// These read the file of drills, and judge answers.
+    /// These read the drills, and judge answers.
     Drills,
-    Pruning,
-    /// These load the stored replay of this name.
-    Replay(String),
+    /// These load the stored replay of this name, or else the newest.
+    Replay(Option<String>),
     /// These load replays that peers send.
     Uploads,
     /// These write and read saves.
@@ -68,6 +62,8 @@ enum Queue {
     Thinking(PeerId),
     /// These work on the batch of this connection.
     Batch(PeerId),
+    /// These give up the recorded episodes of batches that have ended.
+    EndsOfBatches,
     /// This job may take any time, and has a thread to itself.
     Long(JobNumber),
     /// This job needs nothing that another does.
@@ -90,8 +86,8 @@ pub struct Workers {
     closing: BTreeMap<JobNumber, String>,
     /// The jobs that wait for some of those.
     deferred: Vec<(JobNumber, Job)>,
-    /// Whether a pruning waits for its turn. It covers every game that ends before it starts.
-    is_pruning_queued: Arc<AtomicBool>,
+    /// The peers that wait for a fetch which only reads, each with the flag that stops it.
+    fetching: BTreeMap<PeerId, Arc<AtomicBool>>,
 }
 
 impl Workers {
@@ -112,7 +108,7 @@ impl Workers {
             jobs_started: 0,
             closing: BTreeMap::new(),
             deferred: Vec::new(),
-            is_pruning_queued: Arc::default(),
+            fetching: BTreeMap::new(),
         }
     }
 
@@ -121,7 +117,24 @@ impl Workers {
         if let Some(name) = replay_closed_by(&job) {
             self.closing.insert(self.jobs_started, name);
         }
+        if let Job::Fetch(reply_to, wanted) = &job
+            && !wanted.changes_the_store()
+        {
+            self.fetching.insert(reply_to.peer, Arc::default());
+        }
         self.start_or_defer(self.jobs_started, job);
+    }
+
+    /// Whether the peer waits for a job that is of no use once it has gone.
+    pub fn is_fetching_for(&self, peer: PeerId) -> bool {
+        self.fetching.contains_key(&peer)
+    }
+
+    /// That job is then passed over, or gives up if it is a search, so that nobody waits behind it.
+    pub fn stop_fetching_for(&self, peer: PeerId) {
+        if let Some(stop) = self.fetching.get(&peer) {
+            stop.store(true, Ordering::Relaxed);
+        }
     }
 
     pub fn take_finished(&mut self) -> Option<FinishedJob> {
@@ -131,7 +144,9 @@ impl Workers {
                 self.start_or_defer(number, job);
             }
         }
-        self.start_pruning_if_due();
+        if let FinishedJob::Fetched(reply_to, _) = &finished {
+            self.fetching.remove(&reply_to.peer);
+        }
         Some(finished)
     }
 
@@ -145,6 +160,7 @@ impl Workers {
         let runner = self.runner.clone();
         let results = self.results.clone();
         let wake_loop = self.wake_loop.clone();
+        let stop = if let Job::Fetch(reply_to, _) = &job { self.fetching.get(&reply_to.peer).cloned() } else { None };
         let is_urgent = match &job {
             Job::Persist(_, work) => work.is_urgent,
             // A command must not wait for the bots of all the connection's other matches.
@@ -157,19 +173,21 @@ impl Workers {
                 let _ = results.send((number, finished));
                 wake_loop();
             };
-            send(runner.run(job, &|progress| send(FinishedJob::Progressed(progress))));
+            send(runner.run_unless_stopped(job, &stop.unwrap_or_default(), &|progress| {
+                send(FinishedJob::Progressed(progress))
+            }));
         });
     }
 
     fn pool_of(&self, queue: &Queue) -> &Pool<Queue> {
         match queue {
-            Queue::Ranking | Queue::PersonalBests | Queue::WholeReplays | Queue::Alone(_) => &self.storing,
+            Queue::Endings | Queue::PersonalBests | Queue::Alone(_) => &self.storing,
             Queue::Replay(_) | Queue::Uploads | Queue::Positions | Queue::Dealing | Queue::Drills => &self.loading,
             Queue::Scores | Queue::Unfinished | Queue::Catalog | Queue::History | Queue::ReplayList => &self.listing,
-            Queue::Pruning | Queue::Saves | Queue::Lists => &self.listing,
+            Queue::Saves | Queue::Lists => &self.listing,
             Queue::Long(_) => &self.searching,
             Queue::Thinking(_) => &self.thinking,
-            Queue::Batch(_) => &self.stepping,
+            Queue::Batch(_) | Queue::EndsOfBatches => &self.stepping,
         }
     }
 
@@ -177,46 +195,21 @@ impl Workers {
     fn must_wait(&self, number: JobNumber, queue: &Queue) -> bool {
         let mut earlier = self.closing.range(..number);
         match queue {
-            Queue::Unfinished | Queue::ReplayList => earlier.next().is_some(),
-            Queue::Replay(wanted) => earlier.any(|(_, name)| name == wanted),
+            Queue::Unfinished | Queue::ReplayList | Queue::Replay(None) => earlier.next().is_some(),
+            Queue::Replay(Some(wanted)) => earlier.any(|(_, name)| name == wanted),
             _ => false,
         }
-    }
-
-    fn start_pruning_if_due(&self) {
-        if !self.runner.is_pruning_due() || self.is_pruning_queued.swap(true, Ordering::SeqCst) {
-            return;
-        }
-        let runner = self.runner.clone();
-        let is_queued = self.is_pruning_queued.clone();
-        self.listing.add(Queue::Pruning, move || {
-            is_queued.store(false, Ordering::SeqCst);
-            runner.prune_if_due();
-        });
-    }
-}
-
-impl Drop for Workers {
-    fn drop(&mut self) {
-        // An engine that has stored nothing need not start a thread to find that out.
-        if self.jobs_started == 0 {
-            return;
-        }
-        // This stands behind all pruning in its queue, and ends the wait by closing the channel.
-        let (done, pruned) = channel::<()>();
-        self.listing.add(Queue::Pruning, move || drop(done));
-        let _ = pruned.recv_timeout(PRUNING_GRACE);
     }
 }
 
 fn queue_of(number: JobNumber, job: &Job) -> Queue {
     match job {
-        Job::Persist(_, work) if matches!(work.stage, Stage::Over { ranked: Some(_), .. }) => Queue::Ranking,
+        Job::Persist(_, work) if matches!(work.stage, Stage::Over(_)) => Queue::Endings,
         Job::Persist(_, work) if work.best_of.is_some() => Queue::PersonalBests,
-        Job::Persist(_, work) if writes_whole_replay(work) => Queue::WholeReplays,
         Job::Persist(..) => Queue::Alone(number),
         Job::Long(_) => Queue::Long(number),
         Job::Batch(reply_to, ..) => Queue::Batch(reply_to.peer),
+        Job::EndBatch(..) => Queue::EndsOfBatches,
         Job::Think(think) => Queue::Thinking(think.opponent),
         Job::Fetch(_, Fetch::Scores(_)) => Queue::Scores,
         Job::Fetch(_, Fetch::Unfinished) => Queue::Unfinished,
@@ -224,7 +217,8 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Fetch(_, Fetch::Replays { .. } | Fetch::KeepReplay { .. } | Fetch::DeleteReplay(_)) => Queue::ReplayList,
         Job::Fetch(_, Fetch::Catalog | Fetch::Lessons { .. }) => Queue::Catalog,
         Job::Fetch(_, Fetch::ReadGame { .. }) => Queue::Positions,
-        Job::Fetch(_, Fetch::Continue(name) | Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),
+        Job::Fetch(_, Fetch::Continue(name)) => Queue::Replay(Some(name.clone())),
+        Job::Fetch(_, Fetch::StoredReplay(name)) => Queue::Replay(name.clone()),
         Job::Fetch(_, Fetch::SentReplay { .. }) => Queue::Uploads,
         Job::Fetch(_, Fetch::Fumen { .. } | Fetch::Position { .. } | Fetch::Outline { .. }) => Queue::Positions,
         Job::Fetch(_, Fetch::Drills { .. } | Fetch::Answer(_)) => Queue::Drills,
@@ -232,11 +226,6 @@ fn queue_of(number: JobNumber, job: &Job) -> Queue {
         Job::Fetch(_, Fetch::Save { .. } | Fetch::Load { .. }) => Queue::Saves,
         Job::Fetch(_, Fetch::List(..)) => Queue::Lists,
     }
-}
-
-fn writes_whole_replay(work: &Persist) -> bool {
-    let creates_file = matches!(work.replay, Some(ReplayWrite { target: ReplayTarget::New(_), .. }));
-    creates_file && !matches!(work.stage, Stage::Running)
 }
 
 /// Returns the name of the replay, if the job is the last write of a game that stays unfinished.

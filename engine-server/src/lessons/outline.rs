@@ -35,7 +35,6 @@ pub fn read_outline(text: &str, page: Option<u64>) -> Result<NewGame, Refusal> {
     options.title = Some("Your outline".into());
     options.note = position.comment;
     options.mode = Some("practice".into());
-    options.relaxed = true;
     options.buildable = true;
     options.goal = Some(goal);
     options.setup = Some(setup);

@@ -12,6 +12,7 @@ use minoline_protocol::types::PeerId;
 use super::bot_seat::{Plan, Wish};
 use super::convert::GameCommand;
 use super::ids::{ReplyTo, RoomId};
+use super::job::LongJob;
 use crate::budget::Charge;
 
 /// One thing for a room to do.
@@ -38,6 +39,10 @@ pub enum Task {
     WriteOut,
     /// Remove the room, and tell those who are still in it.
     Remove,
+    /// Take the rank from this peer's games, because it has asked for help with them.
+    Unrank(PeerId),
+    /// Go on towards that help, now that the tasks before this one are done.
+    Help(Box<Help>),
     /// Answer `ok`, now that the tasks before this one are done.
     Acknowledge(ReplyTo),
 }
@@ -61,6 +66,13 @@ pub struct Play {
     pub seat: usize,
     pub command: GameCommand,
     pub _charge: Option<Charge>,
+}
+
+/// A hint or a solve that may start only once it has cost these rooms their rank.
+pub struct Help {
+    pub job: LongJob,
+    pub peer: PeerId,
+    pub rooms: Vec<RoomId>,
 }
 
 /// What came of the bot's thinking.

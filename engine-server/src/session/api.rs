@@ -112,7 +112,7 @@ impl Session {
             self.departing.insert(peer);
             return;
         }
-        commands::end_batch(&mut self.parts, peer);
+        commands::end_batch(&mut self.parts, peer, None);
         let rooms = self.parts.peers.remove(peer);
         self.do_slice(Chore::Disconnect { peer, rooms });
     }
@@ -266,6 +266,9 @@ impl Session {
     }
 
     fn close_all_rooms(&mut self) {
+        for peer in self.parts.peers.ids() {
+            commands::end_batch(&mut self.parts, peer, None);
+        }
         for room in self.parts.rooms.iter() {
             self.parts.agenda.add(room.id(), Task::Tick);
             self.parts.agenda.add(room.id(), Task::Close);
@@ -281,7 +284,7 @@ impl Session {
         if self.parts.jobs.has_writes() {
             return;
         }
-        // A job that was out when the shutdown began may have opened another room.
+        // A job that was out when the shutdown began may have opened another room, or brought a batch back.
         self.close_all_rooms();
         if !self.parts.jobs.has_writes() {
             self.say_goodbye();
@@ -313,6 +316,12 @@ fn run_task(parts: &mut Parts, room: RoomId, task: Task, is_serving: bool) {
         Task::Remove if is_serving => commands::remove_and_announce(parts, room),
         // The `bye` that follows stands for a `closed` of every game.
         Task::Remove => drop(commands::remove(parts, room)),
+        Task::Unrank(peer) => {
+            if let Some(room) = parts.rooms.get_mut(room) {
+                room.unrank_games_of(peer);
+            }
+        }
+        Task::Help(help) => commands::go_on_to_help(parts, *help),
         Task::Acknowledge(reply_to) => commands::acknowledge(&mut parts.peers, &reply_to),
     }
 }

@@ -29,7 +29,6 @@ pub struct Listing {
     pub next_room: RoomId,
     /// Rooms that open later are left out, or else the list might never end.
     pub last_room: RoomId,
-    pub any_width: bool,
     pub charge: Charge,
 }
 

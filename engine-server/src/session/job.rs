@@ -1,30 +1,29 @@
 //! The slow work that the session hands out, and the results that it takes back. This is plain
 //! data; the `jobs` module does the work.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use minoline_protocol::commands::{Answer, NewGame};
 use minoline_protocol::messages::{Message, Progress};
-use minoline_protocol::types::{Aim, Best, Clock, GameId, JobId, PeerId};
+use minoline_protocol::types::{Aim, Best, Clock, GameId, JobId, PeerId, Source};
 use serde_json::Value;
 
 use super::agenda::{Play, Thought};
-use super::batch::{Work, Worked};
+use super::batch::{Batch, Work, Worked};
 use super::bot_seat::{Question, Wish};
 use super::ids::{ReplyTo, RoomId};
 use super::output::ListedGame;
 use super::refusal::Refusal;
 use super::replay::{LoadedReplay, Loader, Timeline};
 use crate::budget::Charge;
-use crate::formats::history::Record;
-use crate::formats::replay::Naming;
-use crate::formats::scores::ScoreList;
-use crate::game::{Game, Measure, Round};
+use crate::formats::record::{Learner, Provenance, Record, ScoreList};
+use crate::game::{Game, Round};
 use crate::open_files::OpenFiles;
 use crate::solver::{Problem, Wanted};
-use crate::store::ReplayFile;
+use crate::store::games::GameFilter;
+use crate::store::{Naming, ReplayFile};
 
 pub enum Job {
     /// The room is held until this is done.
@@ -33,6 +32,8 @@ pub enum Job {
     Fetch(ReplyTo, Fetch),
     /// The same, and its result is fetched too. A batch that is recorded keeps files open.
     Batch(ReplyTo, Box<Work>, OpenFiles),
+    /// Give up the recorded episodes of a batch. A `close_batch` is answered when that is done.
+    EndBatch(Option<ReplyTo>, Box<Batch>, OpenFiles),
     /// This may take any time, and can be stopped.
     Long(LongJob),
     /// The room goes on meanwhile, unless its clock is manual.
@@ -42,6 +43,7 @@ pub enum Job {
 pub enum FinishedJob {
     Persisted(RoomId, Box<Persisted>),
     Fetched(ReplyTo, Result<Fetched, Refusal>),
+    BatchEnded(Option<ReplyTo>),
     /// A long job in the background has finished a part of its work, and goes on.
     Progressed(Progress),
     /// A long job has its result, or has stopped.
@@ -125,29 +127,22 @@ pub enum Stage {
     Running,
     /// The round is left unfinished.
     Abandoned,
-    /// The round is over. `claim` holds the last lines of its replay, and `records` its lines of history.
-    Over { ranked: Option<Box<RankedGame>>, solved: Option<Learner>, claim: Vec<u8>, records: Vec<Record<'static>> },
+    Over(Box<Conclusion>),
 }
 
-/// A finished game that may enter a score list.
-pub struct RankedGame {
-    pub game: Game,
-    pub entrant: Entrant,
-    pub measure: Measure,
-}
-
-/// The player of a game that may enter a score list.
-#[derive(Clone)]
-pub struct Entrant {
-    pub player: String,
-    pub chose_seed: bool,
-}
-
-/// The player of a lesson.
-#[derive(Clone)]
-pub struct Learner {
-    pub lesson: String,
-    pub player: String,
+/// What is stored of a round that is over.
+pub struct Conclusion {
+    /// There is none if the round was not recorded.
+    pub provenance: Option<Provenance>,
+    /// The job adds their dates and their replay.
+    pub records: Vec<Record>,
+    pub solved: Option<Learner>,
+    /// The last lines of its replay.
+    pub claim: Vec<u8>,
+    /// Whether its replay is to be kept for good.
+    pub is_kept: bool,
+    /// Whether `continue` would take it up if its replay stayed unfinished.
+    pub can_be_continued: bool,
 }
 
 /// The result of [`Persist`].
@@ -166,7 +161,7 @@ pub struct Shown {
     pub rank: Option<u64>,
     pub replay_name: Option<String>,
     pub replay_warning: Option<String>,
-    pub score_warning: Option<String>,
+    pub record_warning: Option<String>,
 }
 
 /// What a command needs before it can be answered.
@@ -184,7 +179,8 @@ pub enum Fetch {
         page_size: usize,
     },
     Replays {
-        offset: usize,
+        source: Option<Source>,
+        offset: u64,
         page_size: usize,
     },
     KeepReplay {
@@ -224,8 +220,8 @@ pub enum Fetch {
     List(Vec<ListedGame>, Charge),
     /// Take over the stored replay of this name, to play on from its end.
     Continue(String),
-    /// Load the stored replay of this name.
-    StoredReplay(String),
+    /// Load the stored replay of this name, or else the newest.
+    StoredReplay(Option<String>),
     /// Load the next part of a replay that a peer is sending.
     SentReplay {
         loader: Box<Loader>,
@@ -258,17 +254,10 @@ pub enum Fetch {
     },
 }
 
-/// Which games of the history are wanted. What is None may be anything.
-pub struct GameFilter {
-    pub rules: Option<String>,
-    pub mode: Option<String>,
-    pub player: Option<String>,
-}
-
-impl GameFilter {
-    pub fn admits(&self, record: &Record) -> bool {
-        let fits = |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
-        fits(&self.rules, &record.rules) && fits(&self.mode, &record.mode) && fits(&self.player, &record.player)
+impl Fetch {
+    /// Such a fetch is done even if its peer has gone.
+    pub fn changes_the_store(&self) -> bool {
+        matches!(self, Self::KeepReplay { .. } | Self::DeleteReplay(_) | Self::Answer(_))
     }
 }
 
@@ -298,21 +287,28 @@ pub struct Continued {
     pub first_line: NewGame,
     pub player: String,
     pub round: Round,
-    pub has_lost_its_rank: bool,
+    pub provenance: Provenance,
+    pub learner: Option<Learner>,
 }
 
 /// The jobs that wait to be handed out.
 #[derive(Default)]
 pub struct JobQueue {
     waiting: VecDeque<Job>,
-    /// This counts the `Persist` jobs that wait and those that have been handed out.
+    /// This counts the jobs that store a room or end a batch, whether they wait or have been handed out.
     unfinished_writes: usize,
+    /// The peers whose recorded batches are out with a job, and still have to be ended.
+    recording_batches: BTreeSet<PeerId>,
 }
 
 impl JobQueue {
     pub fn add(&mut self, job: Job) {
-        if matches!(job, Job::Persist(..)) {
-            self.unfinished_writes += 1;
+        match &job {
+            Job::Persist(..) | Job::EndBatch(..) => self.unfinished_writes += 1,
+            Job::Batch(reply_to, work, _) if work.batch.is_recorded() => {
+                self.recording_batches.insert(reply_to.peer);
+            }
+            _ => {}
         }
         self.waiting.push_back(job);
     }
@@ -322,13 +318,17 @@ impl JobQueue {
     }
 
     pub fn note_finished(&mut self, job: &FinishedJob) {
-        if matches!(job, FinishedJob::Persisted(..)) {
-            self.unfinished_writes -= 1;
+        match job {
+            FinishedJob::Persisted(..) | FinishedJob::BatchEnded(_) => self.unfinished_writes -= 1,
+            FinishedJob::Fetched(reply_to, _) => {
+                self.recording_batches.remove(&reply_to.peer);
+            }
+            _ => {}
         }
     }
 
     /// Only this keeps an engine from ending. Nothing is lost with a job that reads.
     pub fn has_writes(&self) -> bool {
-        self.unfinished_writes > 0
+        self.unfinished_writes > 0 || !self.recording_batches.is_empty()
     }
 }

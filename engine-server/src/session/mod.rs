@@ -27,14 +27,13 @@ mod timers;
 pub use agenda::Thought;
 pub use api::{Session, Settings};
 pub use batch::Storage;
-pub use commands::may_rank;
 pub use convert::{check_options, matching_placement, parse_queue, solo_round};
 pub use job::{
-    Continued, Fetch, Fetched, FinishedJob, GameFilter, HintWork, Job, Learner, LongJob, LongWork, Persist, Persisted,
-    RankedGame, ReplayTarget, ReplayWrite, ReviewWork, Stage, Think,
+    Conclusion, Continued, Fetch, Fetched, FinishedJob, HintWork, Job, LongJob, LongWork, Persist, Persisted,
+    ReplayTarget, ReplayWrite, ReviewWork, Stage, Think,
 };
 pub use long_jobs::MAX_LONG_JOBS;
 pub use output::{LARGE_MESSAGE_BYTES, OUTPUT_LIMIT, Output, games_message, placement_message, rough_size};
 pub use peers::Link;
 pub use refusal::Refusal;
-pub use replay::{Loader, RecordedTurn};
+pub use replay::{LoadedReplay, Loader, RecordedTurn};

@@ -8,7 +8,7 @@ use minoline_protocol::types::MAX_EXACT;
 use super::agenda::Agenda;
 use super::backlog::Backlog;
 use super::ids::ReplyTo;
-use super::job::{Job, JobQueue, LongWork};
+use super::job::{JobQueue, LongJob, LongWork};
 use super::long_jobs::LongJobs;
 use super::output::{LARGE_MESSAGE_BYTES, rough_size};
 use super::peers::Peers;
@@ -47,18 +47,17 @@ impl Parts {
         Ok(())
     }
 
-    /// Starts work that needs this many bytes, unless memory is short or the peer has too many jobs.
-    pub fn start_long_job(
+    /// Returns the job for work that needs this many bytes, unless memory is short or the peer has too many jobs.
+    /// The caller must hand it out.
+    pub fn accept_long_job(
         &mut self,
         reply_to: &ReplyTo,
         in_background: bool,
         work: LongWork,
         bytes: usize,
-    ) -> Result<(), Refusal> {
+    ) -> Result<LongJob, Refusal> {
         let charge = self.budget.reserve(Need::Extra, bytes)?;
-        let job = self.long_jobs.start(&mut self.peers, reply_to, in_background, work, charge)?;
-        self.jobs.add(Job::Long(job));
-        Ok(())
+        self.long_jobs.start(&mut self.peers, reply_to, in_background, work, charge)
     }
 }
 

@@ -16,6 +16,7 @@ use crate::budget::{Budget, Charge};
 const BYTES_FOR_EACH_ROOM: usize = 1 << 10;
 /// A peer with more rooms than this is taken to be a script.
 const ROOMS_OF_A_PERSON: usize = 8;
+const HELPED_SEEDS_KEPT: usize = 256;
 
 /// How a peer is connected.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,6 +46,8 @@ struct Peer {
     batch: Option<Box<Batch>>,
     /// The room that shows the first game of its batch.
     showcase: Option<RoomId>,
+    /// The original seeds of the games with which it has last had help.
+    helped_seeds: VecDeque<u64>,
     charge: Charge,
 }
 
@@ -73,6 +76,7 @@ impl Peers {
             open_replay: None,
             batch: None,
             showcase: None,
+            helped_seeds: VecDeque::new(),
             charge: budget.empty_charge(),
         };
         self.all.insert(id, peer);
@@ -169,6 +173,22 @@ impl Peers {
         if let Some(peer) = self.all.get_mut(&id) {
             peer.showcase = room;
         }
+    }
+
+    pub fn rooms(&self, id: PeerId) -> impl Iterator<Item = RoomId> {
+        self.all.get(&id).into_iter().flat_map(|peer| peer.rooms.iter().copied())
+    }
+
+    pub fn note_help(&mut self, id: PeerId, seed: u64) {
+        if let Some(peer) = self.all.get_mut(&id) {
+            peer.helped_seeds.retain(|&other| other != seed);
+            peer.helped_seeds.push_front(seed);
+            peer.helped_seeds.truncate(HELPED_SEEDS_KEPT);
+        }
+    }
+
+    pub fn has_had_help_with(&self, id: PeerId, seed: u64) -> bool {
+        self.all.get(&id).is_some_and(|peer| peer.helped_seeds.contains(&seed))
     }
 
     pub fn follow_list(&mut self, id: PeerId) {

@@ -74,12 +74,16 @@ pub enum Refusal {
     WrongClock,
     #[error("{0}; `placements` lists the moves there are")]
     Unreachable(String),
+    #[error("nothing moves in a countdown, and {0} ms of it are left; let that time pass first")]
+    InCountdown(u64),
+    #[error("no piece is in play; let time pass until the next one appears")]
+    NoPiece,
     #[error(
         "a match keeps its unseen pieces hidden until it is over, so only a connection that plays both seats can save or fork it"
     )]
     Hidden,
-    #[error("a match of `version` 1 cannot be saved or forked until it is over; leave out `version`")]
-    HiddenInVersion1,
+    #[error("that match is being played, and its replay would tell the pieces to come; open it when the round is over")]
+    HiddenReplay,
     #[error("this connection has no batch; send `new_batch` first")]
     NoBatch,
     #[error("{0}")]
@@ -143,8 +147,8 @@ impl Refusal {
             Self::Waiting => "waiting",
             Self::NoSuchAction { .. } => "unsupported_action",
             Self::WrongClock => "wrong_clock",
-            Self::Unreachable(_) => "unreachable",
-            Self::Hidden | Self::HiddenInVersion1 => "hidden",
+            Self::Unreachable(_) | Self::InCountdown(_) | Self::NoPiece => "unreachable",
+            Self::Hidden | Self::HiddenReplay => "hidden",
             Self::NoDrill(_) => "no_drill",
             Self::NoBatch => "no_batch",
             Self::BadBatch(_) => "bad_batch",
@@ -153,9 +157,8 @@ impl Refusal {
             Self::Mismatch(_) => "mismatch",
             Self::TooLongForBot | Self::TooManyGames(_) | Self::OverBudget(_) | Self::TooManyFiles(_) => "limit",
             Self::Fault => "fault",
-            Self::Store(StoreError::NoReplay(_)) => "no_replay",
+            Self::Store(StoreError::NoReplay(_) | StoreError::NoReplays) => "no_replay",
             Self::Store(StoreError::InUse(_)) => "in_use",
-            Self::Store(StoreError::NotAllowed(_)) => "not_allowed",
             Self::Store(_) | Self::NoRandomness(_) => "system",
         }
     }

@@ -47,6 +47,20 @@ impl Disk {
         allowed.and_then(|()| operation()).map_err(|source| StoreError::Io { action, path: path.into(), source })
     }
 
+    /// Stands before an operation that SQLite does itself, so that a test can reach that too.
+    pub(super) fn announce(&self, action: &'static str, path: &Path) -> Result<(), StoreError> {
+        self.attempt(action, path, || Ok(()))
+    }
+
+    /// Returns None if there is nothing at `path`.
+    pub(super) fn find(&self, path: &Path) -> Result<Option<Metadata>, StoreError> {
+        match self.attempt("find", path, || fs::metadata(path)) {
+            Ok(found) => Ok(Some(found)),
+            Err(error) if error.is(ErrorKind::NotFound) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
     pub(super) fn create_folder(&self, dir: &Path) -> Result<(), StoreError> {
         self.attempt("create", dir, || DirBuilder::new().recursive(true).mode(FOLDER_MODE).create(dir))
     }
@@ -57,10 +71,6 @@ impl Disk {
             Err(error) if error.is(ErrorKind::NotFound) => Ok(Vec::new()),
             listed => listed,
         }
-    }
-
-    pub(super) fn rename(&self, from: &Path, to: &Path) -> Result<(), StoreError> {
-        self.attempt("rename", from, || fs::rename(from, to))
     }
 
     pub(super) fn remove(&self, path: &Path) -> Result<(), StoreError> {
@@ -77,16 +87,6 @@ impl Disk {
 
     pub(super) fn open_or_create_to_append(&self, path: &Path) -> Result<DiskFile, StoreError> {
         self.open("open", path, File::options().read(true).append(true).create(true))
-    }
-
-    /// Fails if the file exists.
-    pub(super) fn create_new(&self, path: &Path) -> Result<DiskFile, StoreError> {
-        self.open("create", path, File::options().read(true).append(true).create_new(true))
-    }
-
-    /// Empties the file if it exists.
-    pub(super) fn create(&self, path: &Path) -> Result<DiskFile, StoreError> {
-        self.open("create", path, File::options().write(true).create(true).truncate(true))
     }
 
     fn open(&self, action: &'static str, path: &Path, options: &mut OpenOptions) -> Result<DiskFile, StoreError> {
@@ -127,11 +127,14 @@ impl DiskFile {
 
     /// Whether its path still leads to this file, which someone may have removed, moved or replaced.
     pub fn is_in_place(&self) -> Result<bool, StoreError> {
-        match self.disk.attempt("find", &self.path, || fs::metadata(&self.path)) {
-            Ok(found) => Ok(found.dev() == self.when_opened.dev() && found.ino() == self.when_opened.ino()),
-            Err(error) if error.is(ErrorKind::NotFound) => Ok(false),
-            Err(error) => Err(error),
-        }
+        let found = self.disk.find(&self.path)?;
+        Ok(found.is_some_and(|found| found.dev() == self.when_opened.dev() && found.ino() == self.when_opened.ino()))
+    }
+
+    pub fn rename(&mut self, to: PathBuf) -> Result<(), StoreError> {
+        self.disk.attempt("rename", &self.path, || fs::rename(&self.path, &to))?;
+        self.path = to;
+        Ok(())
     }
 
     /// Reads the file from its start, up to `limit` bytes.

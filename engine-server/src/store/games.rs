@@ -1,63 +1,186 @@
-//! The user's game files, in the folder `games` or anywhere else. The engine only reads them.
+//! The table of records, with a row for each player of a game that has ended.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use minoline_protocol::types::Source;
+use rusqlite::{OptionalExtension, Row, named_params, params};
+use serde_json::json;
 
-use minoline_protocol::codec::MAX_GAME_FILE_BYTES;
+use super::database::{Query, Tables, all_rows, from_json, named};
+use crate::formats::dates;
+use crate::formats::record::{Record, Standing};
+use crate::game::Outcome;
 
-use super::disk::Disk;
-use super::error::StoreError;
-use crate::formats::game_file::{self, GameFileError};
+/// These are what [`read_record`] takes.
+pub(super) const COLUMNS: &str = "id, round, seat, owner, opponent, source, standing, date, rules, mode, length, title, \
+    outcome, score, lines, pieces, time_ms, level, start_level, keys, finesse_faults, attack, max_combo, splits_ms, replay";
 
-/// One byte more than a game file may have is enough to refuse it.
-const MOST_BYTES_READ: u64 = MAX_GAME_FILE_BYTES as u64 + 1;
+/// With the source as the first parameter, this admits that one, or without it all but training.
+pub(super) const HAS_SOURCE: &str = "(source = ?1 OR (?1 IS NULL AND source <> 'training'))";
+/// The other parameters are those of a [`GameFilter`], in its order.
+const IS_ADMITTED: &str = "(?2 IS NULL OR rules = ?2) AND (?3 IS NULL OR mode = ?3) AND (?4 IS NULL OR owner = ?4)";
 
-#[derive(Clone)]
-pub struct GameFolder {
-    disk: Disk,
-    dir: PathBuf,
+/// Which games are wanted. What is None may be anything, except that training must be asked for.
+pub struct GameFilter {
+    pub source: Option<Source>,
+    pub rules: Option<String>,
+    pub mode: Option<String>,
+    pub player: Option<String>,
 }
 
-impl GameFolder {
-    pub fn new(disk: Disk, dir: PathBuf) -> Self {
-        Self { disk, dir }
-    }
-
-    /// Returns the game files in the order of their names. Hidden files, such as an editor's, are left out.
-    pub fn list(&self) -> Result<Vec<PathBuf>, StoreError> {
-        let mut paths = self.disk.list(&self.dir)?;
-        paths.retain(|path| is_game_file(path));
-        paths.sort_by_cached_key(|path| (path.to_string_lossy().to_lowercase(), path.clone()));
-        Ok(paths)
-    }
-
-    pub fn read(&self, path: &Path) -> Result<Vec<u8>, StoreError> {
-        self.disk.open_to_read(path)?.read_up_to(MOST_BYTES_READ)
-    }
+/// What progress needs of a game.
+pub struct Attempt {
+    pub id: u64,
+    /// When it ended, in seconds since 1970, if that is known.
+    pub ended_at: Option<i64>,
+    pub result: Option<u64>,
+    pub was_won: bool,
+    pub pieces: u64,
+    pub time_ms: u64,
+    /// There is no count for a score alone, or for a game that was played without keys.
+    pub finesse_faults: Option<u64>,
 }
 
-fn is_game_file(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    name.ends_with(".toml") && !name.starts_with('.')
+/// Games can be compared with each other if they agree in this. Its texts are borrowed, as there may be very many.
+#[derive(Hash)]
+pub struct Kind<'a> {
+    pub owner: &'a str,
+    pub rules: &'a str,
+    pub mode: &'a str,
+    pub length: Option<u64>,
+    pub title: Option<&'a str>,
+    pub is_counted_apart: bool,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum GameTextError {
-    #[error("cannot read {}: {source}", path.display())]
-    Read { path: PathBuf, source: io::Error },
-    #[error("{}:{}: {}", path.display(), mistake.line, mistake.cause)]
-    NoText { path: PathBuf, mistake: GameFileError },
+/// Returns the game's id, or None if it has a record already. That happens when an engine is killed just after it
+/// stored a game, which can then be continued and end once more.
+pub fn add(tables: &Tables, record: &Record) -> Query<Option<u64>> {
+    let mut insert = tables.prepare_cached(
+        "INSERT INTO games (
+            round, seat, owner, opponent, source, standing, date, ended_at, rules, mode, length, title, outcome, result,
+            score, lines, pieces, time_ms, level, start_level, keys, finesse_faults, attack, max_combo, splits_ms, replay
+        ) VALUES (
+            :round, :seat, :owner, :opponent, :source, :standing, :date, :ended_at, :rules, :mode, :length, :title,
+            :outcome, :result, :score, :lines, :pieces, :time_ms, :level, :start_level, :keys, :finesse_faults, :attack,
+            :max_combo, :splits_ms, :replay
+        ) ON CONFLICT DO NOTHING",
+    )?;
+    let added = insert.execute(named_params! {
+        ":round": record.round,
+        ":seat": record.seat,
+        ":owner": record.owner,
+        ":opponent": record.opponent,
+        ":source": record.source.name(),
+        ":standing": record.standing.name(),
+        ":date": record.date,
+        ":ended_at": dates::read(&record.date).map(|time| time.timestamp()),
+        ":rules": record.rules,
+        ":mode": record.mode,
+        ":length": record.length,
+        ":title": record.title,
+        ":outcome": record.outcome,
+        ":result": record.result().map(|result| result.min(i64::MAX as u64)),
+        ":score": record.score,
+        ":lines": record.lines,
+        ":pieces": record.pieces,
+        ":time_ms": record.time_ms,
+        ":level": record.level,
+        ":start_level": record.start_level,
+        ":keys": record.keys,
+        ":finesse_faults": record.finesse_faults,
+        ":attack": record.attack,
+        ":max_combo": record.max_combo,
+        ":splits_ms": json!(record.splits_ms).to_string(),
+        ":replay": record.replay,
+    })?;
+    Ok((added > 0).then(|| tables.last_insert_rowid() as u64))
 }
 
-/// Reads a game file that the user has named, as the text that `read_game` takes. It may well be a pipe.
-pub fn read_game_text(path: &Path) -> Result<String, GameTextError> {
-    let mut contents = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut contents));
-    read.map_err(|source| GameTextError::Read { path: path.into(), source })?;
+/// Returns the id and the record in a row of [`COLUMNS`].
+pub(super) fn read_record(row: &Row) -> Query<(u64, Record)> {
+    let record = Record {
+        round: row.get(1)?,
+        seat: row.get(2)?,
+        owner: row.get(3)?,
+        opponent: row.get(4)?,
+        source: named(row, 5, Source::ALL, Source::name)?,
+        standing: named(row, 6, Standing::ALL, Standing::name)?,
+        date: row.get(7)?,
+        rules: row.get(8)?,
+        mode: row.get(9)?,
+        length: row.get(10)?,
+        title: row.get(11)?,
+        outcome: row.get(12)?,
+        score: row.get(13)?,
+        lines: row.get(14)?,
+        pieces: row.get(15)?,
+        time_ms: row.get(16)?,
+        level: row.get(17)?,
+        start_level: row.get(18)?,
+        keys: row.get(19)?,
+        finesse_faults: row.get(20)?,
+        attack: row.get(21)?,
+        max_combo: row.get(22)?,
+        splits_ms: from_json(row, 23)?,
+        replay: row.get(24)?,
+    };
+    Ok((row.get(0)?, record))
+}
 
-    match game_file::text(&contents) {
-        Ok(text) => Ok(text.into()),
-        Err(mistake) => Err(GameTextError::NoText { path: path.into(), mistake }),
+pub fn has_round(tables: &Tables, round: &str) -> Query<bool> {
+    tables.prepare_cached("SELECT * FROM games WHERE round = ?")?.exists([round])
+}
+
+/// Returns the round of a game with the same player and figures as `record`. This looks at every row.
+pub fn round_like(tables: &Tables, record: &Record) -> Query<Option<Option<String>>> {
+    let sql = "SELECT round FROM games WHERE (owner, mode, score, lines, pieces, time_ms) = (?, ?, ?, ?, ?, ?)";
+    let Record { owner, mode, score, lines, pieces, time_ms, .. } = record;
+    tables.query_row(sql, params![owner, mode, score, lines, pieces, time_ms], |row| row.get(0)).optional()
+}
+
+/// Returns up to `count` games with their ids, from the id `first` on.
+pub fn page(tables: &Tables, filter: &GameFilter, first: u64, count: usize) -> Query<Vec<(u64, Record)>> {
+    let sql =
+        format!("SELECT {COLUMNS} FROM games WHERE {HAS_SOURCE} AND {IS_ADMITTED} AND id >= ?5 ORDER BY id LIMIT ?6");
+    let GameFilter { source, rules, mode, player } = filter;
+    let first = first.min(i64::MAX as u64);
+    all_rows(tables, &sql, params![source.map(Source::name), rules, mode, player, first, count], read_record)
+}
+
+pub fn count(tables: &Tables, source: Option<Source>) -> Query<usize> {
+    tables.query_row(&format!("SELECT count(*) FROM games WHERE {HAS_SOURCE}"), [source.map(Source::name)], |row| {
+        row.get(0)
+    })
+}
+
+/// Shows `visit` each game that `filter` admits.
+pub fn visit_attempts(tables: &Tables, filter: &GameFilter, mut visit: impl FnMut(&Kind, Attempt)) -> Query<()> {
+    let mut select = tables.prepare(&format!(
+        "SELECT owner, rules, mode, length, title, standing, id, ended_at, result, outcome IS ?5, pieces, time_ms,
+            iif(keys IS 0, NULL, finesse_faults)
+        FROM games WHERE {HAS_SOURCE} AND {IS_ADMITTED}"
+    ))?;
+    let GameFilter { source, rules, mode, player } = filter;
+    let mut rows = select.query(params![source.map(Source::name), rules, mode, player, Outcome::Won.name()])?;
+    while let Some(row) = rows.next()? {
+        let kind = Kind {
+            owner: row.get_ref(0)?.as_str()?,
+            rules: row.get_ref(1)?.as_str()?,
+            mode: row.get_ref(2)?.as_str()?,
+            length: row.get(3)?,
+            title: row.get_ref(4)?.as_str_or_null()?,
+            is_counted_apart: named(row, 5, Standing::ALL, Standing::name)?.is_counted_apart(),
+        };
+        visit(
+            &kind,
+            Attempt {
+                id: row.get(6)?,
+                ended_at: row.get(7)?,
+                result: row.get(8)?,
+                was_won: row.get(9)?,
+                pieces: row.get(10)?,
+                time_ms: row.get(11)?,
+                finesse_faults: row.get(12)?,
+            },
+        );
     }
+    Ok(())
 }

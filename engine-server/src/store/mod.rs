@@ -1,57 +1,63 @@
 //! The data folder, which several engines may share. Everything here can block, so the event loop never calls it.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `database` | The SQLite file: opening it, its migrations, and transactions. |
+//! | `games`, `scores`, `shelf`, `learning` | Its tables: the records, the score lists, the replays, and drills and lessons. |
+//! | `replays`, `replay_file` | The files of the replays. |
+//! | `game_files`, `replay_text` | The files that users write or name. |
+//! | `disk` | Every operation on a file, where tests make it fail or wait. |
 
+mod database;
 mod disk;
 mod error;
-mod games;
-mod journal;
-mod names;
-mod newest;
-mod pruning;
-mod ranking;
+mod game_files;
+pub mod games;
+pub mod learning;
 mod replay_file;
 mod replay_text;
 mod replays;
-mod scores;
-mod shelf;
+pub mod scores;
+pub mod shelf;
 
-use std::path::Path;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
+pub use database::{Access, Database, DatabaseFile, Query, Tables, add_notice};
 pub use disk::Disk;
 pub use error::StoreError;
-pub use games::{GameFolder, GameTextError, read_game_text};
-pub use journal::{Journal, JournalLines};
-pub use names::without_kept_prefix;
-pub use newest::{NoReplays, newest_replay};
-pub use pruning::Pruner;
-pub use replay_file::ReplayFile;
+pub use game_files::{GameFolder, GameTextError, read_game_text};
+pub use replay_file::{Glance, ReplayFile};
 pub use replay_text::{ReplayTextError, read_replay};
-pub use replays::ReplayFolder;
-pub use scores::ScoreStore;
-pub use shelf::Shelved;
+pub use replays::{Folder, Naming, ReplayFolder, time_in_name};
 
 /// The parts of one data folder.
 #[derive(Clone)]
 pub struct Store {
+    pub database: DatabaseFile,
     pub replays: ReplayFolder,
-    pub scores: ScoreStore,
-    pub games: GameFolder,
-    /// The lessons that have been solved.
-    pub progress: Journal,
-    /// The mistakes that come back as puzzles.
-    pub drills: Journal,
-    /// The games that have ended.
-    pub history: Journal,
+    pub game_files: GameFolder,
+    disk: Disk,
+    dir: PathBuf,
 }
 
 impl Store {
     pub fn new(disk: Disk, data_dir: &Path) -> Self {
         Self {
+            database: DatabaseFile::new(disk.clone(), data_dir),
             replays: ReplayFolder::new(disk.clone(), data_dir.join("replays")),
-            scores: ScoreStore::new(disk.clone(), data_dir),
-            games: GameFolder::new(disk.clone(), data_dir.join("games")),
-            drills: Journal::new(disk.clone(), data_dir, "drills.jsonl"),
-            progress: Journal::new(disk.clone(), data_dir, "progress.jsonl"),
-            history: Journal::new(disk, data_dir, "history.jsonl"),
+            game_files: GameFolder::new(disk.clone(), data_dir.join("games")),
+            disk,
+            dir: data_dir.into(),
+        }
+    }
+
+    /// Returns the contents of a file in the data folder, or None if there is no such file.
+    pub fn read_file(&self, name: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        match self.disk.open_to_read(&self.dir.join(name)) {
+            Ok(file) => Ok(Some(file.read_up_to(u64::MAX)?)),
+            Err(error) if error.is(ErrorKind::NotFound) => Ok(None),
+            Err(error) => Err(error),
         }
     }
 }

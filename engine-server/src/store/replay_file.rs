@@ -1,15 +1,15 @@
 //! One replay on disk.
 
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
 
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
-use minoline_protocol::commands::{Command, NewGame};
-use minoline_protocol::messages::ReplayResult;
+use minoline_protocol::commands::Command;
 
 use super::disk::DiskFile;
 use super::error::StoreError;
-use crate::formats::replay::{self, Ending, LONGEST_FIRST_LINE, LONGEST_LAST_LINE};
+use crate::formats::replay::{self, LONGEST_FIRST_LINE, LONGEST_LAST_LINE};
+use crate::formats::replay_label::Label;
 
 /// One byte past the limit is enough to have a replay refused as too long.
 pub const MOST_BYTES_READ: u64 = MAX_REPLAY_BYTES as u64 + 1;
@@ -23,6 +23,8 @@ pub struct ReplayFile {
     // The box keeps the jobs small, which carry this back and forth.
     file: Box<DiskFile>,
     size: usize,
+    /// Whether it has reached the limit of a replay, and takes no more lines.
+    pub is_full: bool,
 }
 
 impl ReplayFile {
@@ -36,7 +38,7 @@ impl ReplayFile {
             }
             std::thread::sleep(LOCK_RETRY_INTERVAL);
         }
-        Ok(Self { file: Box::new(file), size: 0 })
+        Ok(Self { file: Box::new(file), size: 0, is_full: false })
     }
 
     /// Takes a stored replay over, and returns it with what it holds.
@@ -53,6 +55,10 @@ impl ReplayFile {
 
     pub(super) fn path(&self) -> &Path {
         self.file.path()
+    }
+
+    pub(super) fn rename(&mut self, to: PathBuf) -> Result<(), StoreError> {
+        self.file.rename(to)
     }
 
     pub fn size(&self) -> usize {
@@ -82,11 +88,13 @@ impl ReplayFile {
 
     /// Cuts off the half of a line that `contents` ends with.
     pub fn cut_torn_line(&mut self, contents: &[u8]) -> Result<(), StoreError> {
-        self.size = match contents.iter().rposition(|&byte| byte == b'\n') {
-            Some(last_newline) => last_newline + 1,
-            None => 0,
-        };
-        self.file.truncate(self.size as u64)
+        let last_newline = contents.iter().rposition(|&byte| byte == b'\n');
+        self.cut_to(last_newline.map_or(0, |index| index + 1))
+    }
+
+    pub(super) fn cut_to(&mut self, size: usize) -> Result<(), StoreError> {
+        self.size = size;
+        self.file.truncate(size as u64)
     }
 }
 
@@ -102,28 +110,35 @@ pub fn name_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-pub fn read_first_line(file: &DiskFile) -> Result<Option<Command>, StoreError> {
-    Ok(replay::read_first_line(&file.read_part(0, LONGEST_FIRST_LINE)?))
+/// What a replay tells without being played.
+pub struct Glance {
+    /// There is none if the file does not start as a replay does.
+    pub start: Option<(Command, Label)>,
+    pub bytes: u64,
+    pub modified: SystemTime,
+    pub is_in_play: bool,
 }
 
-/// Returns None unless the replay is of a game for one player.
-pub fn read_solo_first_line(file: &DiskFile) -> Result<Option<NewGame>, StoreError> {
-    match read_first_line(file)? {
-        Some(Command::NewGame(first_line)) => Ok(Some(first_line)),
-        _ => Ok(None),
+impl Glance {
+    /// Reads only the two ends of the file.
+    pub(super) fn at(file: &DiskFile) -> Result<Self, StoreError> {
+        // A match claims two results.
+        const END_BYTES: usize = 2 * LONGEST_LAST_LINE;
+        let bytes = file.size_when_opened();
+        let results = replay::read_results(&file.read_part(bytes.saturating_sub(END_BYTES as u64), END_BYTES)?);
+        let first_line = replay::read_first_line(&file.read_part(0, LONGEST_FIRST_LINE)?);
+        let label = first_line.as_ref().and_then(|first_line| Label::new(first_line, results));
+        let start = first_line.zip(label);
+        Ok(Self { start, bytes, modified: file.modified_when_opened(), is_in_play: file.is_locked()? })
     }
-}
 
-/// A match claims two results, and an unfinished replay none.
-pub fn read_results(file: &DiskFile) -> Result<Vec<ReplayResult>, StoreError> {
-    Ok(replay::read_results(&read_end(file, 2 * LONGEST_LAST_LINE)?))
-}
+    /// Whether its last lines claim a result.
+    pub fn is_finished(&self) -> bool {
+        self.start.as_ref().is_some_and(|(_, label)| !label.results.is_empty())
+    }
 
-/// Returns None if the replay is unfinished.
-pub fn read_ending(file: &DiskFile) -> Result<Option<Ending>, StoreError> {
-    Ok(replay::read_ending(&read_end(file, LONGEST_LAST_LINE)?))
-}
-
-fn read_end(file: &DiskFile, length: usize) -> Result<Vec<u8>, StoreError> {
-    file.read_part(file.size_when_opened().saturating_sub(length as u64), length)
+    /// The first line of a match has its seed, so nobody may read it until the round is over.
+    pub fn is_live_match(&self) -> bool {
+        self.is_in_play && !self.is_finished() && matches!(self.start, Some((Command::NewMatch(_), _)))
+    }
 }

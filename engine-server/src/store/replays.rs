@@ -1,84 +1,129 @@
-//! `replays/`, which holds one file for each recorded game.
+//! `replays/`, which holds one file for each recorded round, and `replays/training/` for the episodes of batches.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use minoline_protocol::commands::NewGame;
+use chrono::{DateTime, NaiveDateTime, Utc};
 use minoline_protocol::text::quoted;
+use minoline_protocol::types::Source;
 
 use super::disk::{Disk, DiskFile};
 use super::error::StoreError;
-use super::names::{DatedNames, KEPT_PREFIX, create_unused, numbered};
-use super::replay_file::{MOST_BYTES_READ, ReplayFile, name_of, read_ending, read_solo_first_line};
-use crate::formats::replay::Naming;
+use super::replay_file::{Glance, MOST_BYTES_READ, ReplayFile, name_of};
+use crate::game::Description;
 
 const EXTENSION: &str = "jsonl";
-/// A file with this extension is not among the stored replays.
-const INCOMPLETE_EXTENSION: &str = "incomplete";
+/// A new file has this extension until its first lines are written, so that a kill leaves no replay without them.
+const DRAFT_EXTENSION: &str = "draft";
+/// A draft of this age is one that a kill has left.
+const DRAFT_LIFE: Duration = Duration::from_secs(600);
+/// The form of the time in a file's name. It is in UTC, so that names sort by age.
+const TIMESTAMP_FORMAT: &str = "%Y%m%d-%H%M%S";
+/// A name ends with this much of its round's id, so that it is not given again even once its file has gone.
+const ID_DIGITS_IN_A_NAME: usize = 8;
+
+/// A training run can leave millions of replays, so they lie apart, where nothing else has to look at them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Folder {
+    Games,
+    Training,
+}
+
+impl Folder {
+    pub fn of(source: Option<Source>) -> Self {
+        if source == Some(Source::Training) { Self::Training } else { Self::Games }
+    }
+
+    /// Returns the source by which a list asks for all that is in the folder.
+    pub fn source(self) -> Option<Source> {
+        (self == Self::Training).then_some(Source::Training)
+    }
+}
+
+/// Where a new replay goes, and what its name says besides the time.
+pub struct Naming {
+    folder: Folder,
+    label: String,
+}
+
+impl Naming {
+    pub fn new(description: &Description, round: &str, source: Source) -> Self {
+        let label = format!("{}-{}-{round:.ID_DIGITS_IN_A_NAME$}", description.rules.name, description.mode.name);
+        Self { folder: Folder::of(Some(source)), label }
+    }
+}
+
+/// Returns the time that a name starts with, as every name does that an engine gives.
+pub fn time_in_name(name: &str) -> Option<DateTime<Utc>> {
+    let (time, rest) = NaiveDateTime::parse_and_remainder(name, TIMESTAMP_FORMAT).ok()?;
+    rest.starts_with('-').then(|| time.and_utc())
+}
 
 #[derive(Clone)]
 pub struct ReplayFolder {
     disk: Disk,
     dir: PathBuf,
-    names: Arc<DatedNames>,
-}
-
-/// A game for one player that has not ended, and that nobody is playing.
-pub struct UnfinishedGame {
-    pub name: String,
-    pub first_line: NewGame,
-    last_played: SystemTime,
 }
 
 /// Writing.
 impl ReplayFolder {
     pub fn new(disk: Disk, dir: PathBuf) -> Self {
-        Self { disk, dir, names: Arc::default() }
+        Self { disk, dir }
     }
 
-    /// Creates a replay that is named after the present time.
-    pub fn create(&self, naming: &Naming) -> Result<ReplayFile, StoreError> {
-        let prefix = if naming.is_kept { KEPT_PREFIX } else { "" };
-        self.create_locked(|_| format!("{prefix}{}", self.names.next(&naming.label)))
+    /// Creates a replay that holds `lines`, and is named after the present time.
+    pub fn create(&self, naming: &Naming, lines: &[u8]) -> Result<ReplayFile, StoreError> {
+        let name = format!("{}-{}", Utc::now().format(TIMESTAMP_FORMAT), naming.label);
+        self.create_in(&self.dir_of(naming.folder), &name, lines)
     }
 
     /// Adds `lines` to a replay, and removes from them what was written. A replay whose file has gone
     /// is written again from its start. It keeps its name, unless another file has taken that.
     pub fn append(&self, replay: &mut ReplayFile, lines: &mut Vec<u8>) -> Result<(), StoreError> {
         if !replay.is_in_place()? {
-            let mut all_lines = replay.contents()?;
-            *replay = self.create_locked(|attempt| numbered(&replay.name(), attempt))?;
-            all_lines.append(lines);
-            *lines = all_lines;
+            let dir = replay.path().parent().unwrap_or(&self.dir);
+            *replay = self.create_in(dir, &replay.name(), &replay.contents()?)?;
         }
         replay.append(lines)
     }
 
-    /// Takes a replay over for writing, and returns it with what it holds.
+    /// Takes a game's replay over for writing, and returns it with what it holds.
     pub fn reopen(&self, name: &str) -> Result<(ReplayFile, Vec<u8>), StoreError> {
-        ReplayFile::take_over(self.open_named(name, Disk::open_to_append)?)
+        ReplayFile::take_over(self.open_named(name, &[Folder::Games], Disk::open_to_append)?)
     }
 
-    /// Renames a replay that lacks its end, so that its game cannot be continued. Returns its new path.
-    pub fn set_aside(&self, replay: &ReplayFile) -> Result<PathBuf, StoreError> {
-        if !replay.is_in_place()? {
-            return Err(StoreError::NoReplay(quoted(&replay.name())));
+    /// Removes a replay, unless its game is being played.
+    pub fn delete(&self, name: &str) -> Result<(), StoreError> {
+        let file = self.open_to_read(name)?;
+        if file.is_locked()? {
+            return Err(StoreError::InUse(file.path().into()));
         }
-        let aside = replay.path().with_extension(INCOMPLETE_EXTENSION);
-        self.disk.rename(replay.path(), &aside)?;
-        Ok(aside)
+        self.disk.remove(file.path())
     }
 
-    fn create_locked(&self, name_for: impl Fn(u64) -> String) -> Result<ReplayFile, StoreError> {
-        let file = create_unused(&self.disk, &self.dir, |attempt| format!("{}.{EXTENSION}", name_for(attempt)))?;
-        let path = file.path().to_owned();
-        ReplayFile::lock(file).inspect_err(|_| self.discard(&path))
+    fn create_in(&self, dir: &Path, name: &str, lines: &[u8]) -> Result<ReplayFile, StoreError> {
+        self.disk.create_folder(dir)?;
+        let mut path = dir.join(format!("{name}.{EXTENSION}"));
+        let mut number = 1;
+        while self.disk.find(&path)?.is_some() {
+            number += 1;
+            path = dir.join(format!("{name}-{number}.{EXTENSION}"));
+        }
+
+        let draft = path.with_extension(DRAFT_EXTENSION);
+        let write = || {
+            let mut replay = ReplayFile::lock(self.disk.open_or_create_to_append(&draft)?)?;
+            replay.cut_to(0)?;
+            replay.append(&mut lines.to_vec())?;
+            replay.rename(path)?;
+            Ok(replay)
+        };
+        write().inspect_err(|_| self.discard(&draft))
     }
 
     /// Removes a file that nothing refers to. It does no harm if that fails.
-    pub(super) fn discard(&self, path: &Path) {
+    fn discard(&self, path: &Path) {
         let _ = self.disk.remove(path);
     }
 }
@@ -86,76 +131,49 @@ impl ReplayFolder {
 /// Reading.
 impl ReplayFolder {
     pub fn read(&self, name: &str) -> Result<Vec<u8>, StoreError> {
-        self.open_named(name, Disk::open_to_read)?.read_up_to(MOST_BYTES_READ)
+        self.open_to_read(name)?.read_up_to(MOST_BYTES_READ)
     }
 
-    /// Returns None unless the replay can be read, and is of a game for one player.
-    pub fn first_line(&self, name: &str) -> Option<NewGame> {
-        let file = self.open_named(name, Disk::open_to_read).ok()?;
-        read_solo_first_line(&file).ok()?
+    pub fn glance_at(&self, name: &str) -> Result<Glance, StoreError> {
+        Glance::at(&self.open_to_read(name)?)
     }
 
-    /// Returns the unfinished games, the last played first. A file that cannot be read hides no
-    /// other, and its error is added to `failures`.
-    pub fn unfinished(&self, failures: &mut Vec<StoreError>) -> Vec<UnfinishedGame> {
-        let paths = self.paths().unwrap_or_else(|error| {
-            failures.push(error);
-            Vec::new()
-        });
+    /// Returns the size of a replay and the time when it was last written, and reads none of it.
+    pub fn measure(&self, name: &str) -> Result<(u64, SystemTime), StoreError> {
+        let file = self.open_to_read(name)?;
+        Ok((file.size_when_opened(), file.modified_when_opened()))
+    }
 
-        let mut games = Vec::new();
-        for path in paths {
-            match self.read_if_unfinished(&path) {
-                Ok(game) => games.extend(game),
-                Err(error) => failures.push(error),
+    /// Returns the names of the replays in a folder. On the way it clears away the drafts that kills have left.
+    pub fn names_in(&self, folder: Folder) -> Result<Vec<String>, StoreError> {
+        let mut names = Vec::new();
+        for path in self.disk.list(&self.dir_of(folder))? {
+            match path.extension() {
+                Some(extension) if extension == EXTENSION => names.push(name_of(&path)),
+                Some(extension) if extension == DRAFT_EXTENSION && self.is_left_over(&path) => self.discard(&path),
+                _ => {}
             }
         }
-        games.sort_by(|a, b| (b.last_played, &b.name).cmp(&(a.last_played, &a.name)));
-        games
+        Ok(names)
     }
 
-    fn read_if_unfinished(&self, path: &Path) -> Result<Option<UnfinishedGame>, StoreError> {
-        let Some(file) = self.open_listed(path)? else { return Ok(None) };
-        if read_ending(&file)?.is_some() {
-            return Ok(None);
-        }
-        let Some(first_line) = read_solo_first_line(&file)? else { return Ok(None) };
-
-        // Whoever plays the game holds its lock.
-        if file.is_locked()? {
-            return Ok(None);
-        }
-        Ok(Some(UnfinishedGame { name: name_of(path), first_line, last_played: file.modified_when_opened() }))
+    fn is_left_over(&self, draft: &Path) -> bool {
+        let Ok(file) = self.disk.open_to_read(draft) else { return false };
+        file.modified_when_opened().elapsed().is_ok_and(|age| age > DRAFT_LIFE)
     }
 
-    pub(super) fn paths(&self) -> Result<Vec<PathBuf>, StoreError> {
-        let mut paths = self.disk.list(&self.dir)?;
-        paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
-        Ok(paths)
+    fn open_to_read(&self, name: &str) -> Result<DiskFile, StoreError> {
+        self.open_named(name, &[Folder::Games, Folder::Training], Disk::open_to_read)
     }
 
-    /// Opens one of [`Self::paths`]. Returns None if it has been removed since, or is no regular file.
-    pub(super) fn open_listed(&self, path: &Path) -> Result<Option<DiskFile>, StoreError> {
-        match self.disk.open_to_read(path) {
-            Ok(file) => Ok(Some(file)),
-            Err(StoreError::NotAFile(_)) => Ok(None),
-            Err(error) if error.is(ErrorKind::NotFound) => Ok(None),
-            Err(error) => Err(error),
-        }
-    }
-
-    /// Keeping a replay changes its name, and a score or a state may still have the old one. So both lead to it.
-    pub(super) fn open_named(
+    fn open_named(
         &self,
         name: &str,
+        folders: &[Folder],
         open: fn(&Disk, &Path) -> Result<DiskFile, StoreError>,
     ) -> Result<DiskFile, StoreError> {
-        let other_name = match name.strip_prefix(KEPT_PREFIX) {
-            Some(plain_name) => plain_name.to_owned(),
-            None => format!("{KEPT_PREFIX}{name}"),
-        };
-        for candidate in [name, &other_name] {
-            let Some(path) = self.path_of(candidate)? else { break };
+        for &folder in folders {
+            let Some(path) = self.path_of(name, folder)? else { continue };
             match open(&self.disk, &path) {
                 Err(error) if error.is(ErrorKind::NotFound) || error.is(ErrorKind::InvalidFilename) => {}
                 opened => return opened,
@@ -165,22 +183,23 @@ impl ReplayFolder {
     }
 
     /// The name is a peer's word. With no slash in it and the extension after it, it cannot lead out of the folder.
-    fn path_of(&self, name: &str) -> Result<Option<PathBuf>, StoreError> {
+    fn path_of(&self, name: &str, folder: Folder) -> Result<Option<PathBuf>, StoreError> {
         if name.is_empty() || name.contains(['/', '\0']) {
             return Ok(None);
         }
+        let dir = self.dir_of(folder);
         // A file name that is not UTF-8 is shown with this character, and only a search leads back to it.
         if name.contains(char::REPLACEMENT_CHARACTER) {
-            return Ok(self.paths()?.into_iter().find(|path| name_of(path) == name));
+            let is_it = |path: &PathBuf| name_of(path) == name && path.extension().is_some_and(|end| end == EXTENSION);
+            return Ok(self.disk.list(&dir)?.into_iter().find(is_it));
         }
-        Ok(Some(self.path_for(name)))
+        Ok(Some(dir.join(format!("{name}.{EXTENSION}"))))
     }
 
-    pub(super) fn path_for(&self, name: &str) -> PathBuf {
-        self.dir.join(format!("{name}.{EXTENSION}"))
-    }
-
-    pub(super) fn disk(&self) -> &Disk {
-        &self.disk
+    fn dir_of(&self, folder: Folder) -> PathBuf {
+        match folder {
+            Folder::Games => self.dir.clone(),
+            Folder::Training => self.dir.join("training"),
+        }
     }
 }

@@ -1,211 +1,233 @@
-//! `scores.json` and `scores.more.json`, which hold the best games of each list.
+//! The score lists: which records have a place in one, and in what order.
+//!
+//! A list is short however many games there are, so its members are marked, and ranking a game reads only those.
+//! Games on a chosen seed are counted apart from the others, so that they push none of those out.
 
-use std::collections::{BTreeSet, HashSet};
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
 
-use minoline_protocol::text::printable;
+use rusqlite::{OptionalExtension, params};
+use serde_json::json;
 
-use super::disk::{Disk, DiskFile};
-use super::error::StoreError;
-use super::names::{create_unused, numbered, timestamp};
-use super::ranking::{Entered, enter};
-use crate::formats::scores::{self, Entry, ScoreList, Unreadable};
-use crate::game::Measure;
+use super::database::{Query, Tables, all_rows};
+use super::games::{self, COLUMNS, read_record};
+use crate::formats::record::{Record, ScoreList, Standing};
+use crate::formats::scoring::Scoring;
 
-const FIRST_FILE: &str = "scores.json";
-/// The first release leaves this file alone. Because of its name, it keeps the replays that are named here too.
-const SECOND_FILE: &str = "scores.more.json";
+/// A list keeps this many of its best games, whoever played them.
+const BEST_KEPT: usize = 100;
+/// It also keeps this many of each player's own best.
+const KEPT_OF_EACH_PLAYER: usize = 10;
+/// Names cost nothing to make up, so a list of this length takes a new player only among its best games.
+const CROWDED_LENGTH: usize = 2000;
 
-/// The wait for the lock has a limit, because its holder may be a stopped process.
-const LOCK_PATIENCE: Duration = Duration::from_secs(2);
-const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(1);
-
-/// A damaged score file is set aside, and the work goes on. Each method that does so takes a list
-/// of warnings, to tell the user.
-#[derive(Clone)]
-pub struct ScoreStore {
-    disk: Disk,
-    dir: PathBuf,
-    /// When the last wait for the lock ran out, unless the lock has been free since.
-    gave_up_at: Arc<Mutex<Option<Instant>>>,
+/// Returns the games of a list with their ids, the best first. A tie goes to the older game.
+pub fn listed(tables: &Tables, list: &ScoreList) -> Query<Vec<(u64, Record)>> {
+    let order = if Scoring::of(&list.mode).is_lower_better() { "ASC" } else { "DESC" };
+    let sql = format!(
+        "SELECT {COLUMNS} FROM games WHERE is_listed AND rules = ? AND mode = ? AND length IS ?
+        ORDER BY result {order}, ended_at, id"
+    );
+    all_rows(tables, &sql, params![list.rules, list.mode, list.length], read_record)
 }
 
-enum Contents {
-    Scores(Vec<Entry>),
-    Damaged(serde_json::Error),
+/// Returns a player's best game on a seed that they did not choose.
+pub fn best_of(tables: &Tables, player: &str, list: &ScoreList) -> Query<Option<Record>> {
+    let mut records = listed(tables, list)?.into_iter().map(|(_, record)| record);
+    Ok(records.find(|record| record.owner == player && record.standing == Standing::Official))
 }
 
-impl ScoreStore {
-    pub fn new(disk: Disk, data_dir: &Path) -> Self {
-        Self { disk, dir: data_dir.into(), gave_up_at: Arc::default() }
+/// Returns the place of a stored game in its list, from 1, if it has one.
+pub fn rank_of(tables: &Tables, record: &Record) -> Query<Option<u64>> {
+    let Some(list) = record.list() else { return Ok(None) };
+    let index = listed(tables, &list)?.iter().position(|(_, other)| other.round == record.round);
+    Ok(index.map(|index| index as u64 + 1))
+}
+
+/// Gives the stored game `id` a place in its list if it earns one, and drops the games that then have none.
+pub fn enter(tables: &Tables, id: u64, record: &Record) -> Query<()> {
+    let Some(list) = record.list() else { return Ok(()) };
+    set_listed(tables, id, true)?;
+    for loser in without_a_place(&listed(tables, &list)?, id) {
+        set_listed(tables, loser, false)?;
     }
+    Ok(())
+}
 
-    /// Returns all that is stored beside any of `lists`. A file that cannot be read gives a warning.
-    pub fn entries_near(&self, lists: &[ScoreList], warnings: &mut Vec<String>) -> Vec<Entry> {
-        let paths: BTreeSet<PathBuf> = lists.iter().map(|list| self.path_of(list)).collect();
-        let mut entries = Vec::new();
-        for path in paths {
-            match self.all_in(&path, warnings) {
-                Ok(more) => entries.extend(more),
-                Err(error) => warnings.push(error.to_string()),
-            }
-        }
-        entries
-    }
+/// Lists a score of an earlier release. Its game gets a record if the history and the replays have given it none.
+pub fn restore(tables: &Tables, score: &Record) -> Query<()> {
+    let Some(id) = find_or_add(tables, score)? else { return Ok(()) };
+    let Record { standing, date, level, start_level, splits_ms, .. } = score;
+    tables.execute(
+        "UPDATE games SET is_listed = TRUE, standing = ?, date = ?, level = ?, start_level = coalesce(?, start_level),
+            splits_ms = ?
+        WHERE id = ?",
+        params![standing.name(), date, level, start_level, json!(splits_ms).to_string(), id],
+    )?;
+    Ok(())
+}
 
-    /// Returns the scores of every list. A file that cannot be read is left for `scores` to report.
-    pub fn readable_entries(&self) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        for name in [FIRST_FILE, SECOND_FILE] {
-            if let Ok(Contents::Scores(more)) = self.read(&self.dir.join(name)) {
-                entries.extend(more);
-            }
-        }
-        entries
-    }
-
-    fn path_of(&self, list: &ScoreList) -> PathBuf {
-        self.dir.join(if list.is_in_first_release() { FIRST_FILE } else { SECOND_FILE })
-    }
-
-    fn all_in(&self, path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Entry>, StoreError> {
-        // A write replaces the file whole, so reading takes no lock and works in a read-only folder.
-        if let Contents::Scores(scores) = self.read(path)? {
-            return Ok(scores);
-        }
-        let _lock = self.lock()?;
-        self.read_or_set_aside(path, warnings)
-    }
-
-    /// Returns a player's best game on a seed that they did not choose. The start of a game must not
-    /// wait for the lock, so a damaged file has no such game, and is left for the next ranking.
-    pub fn best_of(&self, player: &str, list: &ScoreList) -> Result<Option<Entry>, StoreError> {
-        let Contents::Scores(all) = self.read(&self.path_of(list))? else { return Ok(None) };
-        Ok(all.into_iter().find(|entry| entry.player == player && entry.is_in(list) && !entry.chosen_seed))
-    }
-
-    /// Enters a game in its list. Returns its rank, unless it is not good enough for the list.
-    pub fn add(&self, new: Entry, measure: Measure, warnings: &mut Vec<String>) -> Result<Option<u64>, StoreError> {
-        let own_list = new.list();
-        let path = self.path_of(&own_list);
-        let _lock = self.lock()?;
-        let all = self.read_or_set_aside(&path, warnings)?;
-        let (mut list, mut others): (Vec<_>, Vec<_>) = all.into_iter().partition(|old| old.is_in(&own_list));
-
-        match enter(&mut list, new, measure) {
-            Entered::No => Ok(None),
-            Entered::Before(index) => Ok(Some(index as u64 + 1)),
-            Entered::At(index) => {
-                others.append(&mut list);
-                self.replace(&path, others)?;
-                Ok(Some(index as u64 + 1))
-            }
+fn find_or_add(tables: &Tables, score: &Record) -> Query<Option<u64>> {
+    let Record { owner, mode, score: points, lines, pieces, time_ms, round, .. } = score;
+    // The second search finds a game that has no replay, or one whose name no longer starts with its date.
+    for is_its_round in ["round = ?7", "round IS ?7 OR round IS NULL OR round NOT GLOB '[0-9]*'"] {
+        let sql = format!(
+            "SELECT id FROM games WHERE (owner, mode, score, lines, pieces, time_ms) = (?1, ?2, ?3, ?4, ?5, ?6)
+            AND NOT is_listed AND ({is_its_round})"
+        );
+        let found =
+            tables.query_row(&sql, params![owner, mode, points, lines, pieces, time_ms, round], |row| row.get(0));
+        if let Some(id) = found.optional()? {
+            return Ok(Some(id));
         }
     }
-
-    /// Every string in every score file. They are not parsed, so even a damaged one protects its replays.
-    pub(super) fn every_string(&self) -> Result<HashSet<String>, StoreError> {
-        // The current files come first, so that the listing finds one that is set aside meanwhile.
-        let current = [FIRST_FILE, SECOND_FILE].map(|name| self.dir.join(name));
-        let mut texts = Vec::new();
-        for path in &current {
-            texts.push(self.read_bytes(path)?);
-        }
-        for path in self.disk.list(&self.dir)? {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if name.starts_with("scores.") && !current.contains(&path) && path != self.lock_path() {
-                texts.push(self.read_bytes(&path)?);
-            }
-        }
-
-        let mut strings = HashSet::new();
-        for bytes in texts.iter().flatten() {
-            strings.extend(String::from_utf8_lossy(bytes).split('"').map(String::from));
-        }
-        Ok(strings)
+    match games::add(tables, score)? {
+        // Another game has had the same name, and the replay is that one's.
+        None => games::add(tables, &Record { round: None, ..score.clone() }),
+        added => Ok(added),
     }
+}
 
-    /// The lock is on a file of its own, because a write replaces the score file.
-    fn lock_path(&self) -> PathBuf {
-        self.dir.join("scores.lock")
+fn set_listed(tables: &Tables, id: u64, is_listed: bool) -> Query<()> {
+    tables.prepare_cached("UPDATE games SET is_listed = ? WHERE id = ?")?.execute(params![is_listed, id])?;
+    Ok(())
+}
+
+/// Returns the ids of the games that `list` has no place for. It stands best first, and `new` has just joined it.
+fn without_a_place(list: &[(u64, Record)], new: u64) -> Vec<u64> {
+    if is_crowded_out(list, new) {
+        return vec![new];
     }
-
-    /// The lock lasts until the returned file is dropped.
-    fn lock(&self) -> Result<DiskFile, StoreError> {
-        self.disk.create_folder(&self.dir)?;
-        let file = self.disk.create(&self.lock_path())?;
-
-        // The games that queued behind a wait that ran out have had their wait too.
-        let has_just_given_up = self.gave_up_at().is_some_and(|time| time.elapsed() < LOCK_PATIENCE);
-        let give_up = Instant::now() + LOCK_PATIENCE;
-        while !file.try_lock()? {
-            if has_just_given_up {
-                return Err(StoreError::InUse(self.lock_path()));
-            }
-            if Instant::now() > give_up {
-                *self.gave_up_at() = Some(Instant::now());
-                return Err(StoreError::InUse(self.lock_path()));
-            }
-            std::thread::sleep(LOCK_RETRY_INTERVAL);
-        }
-        *self.gave_up_at() = None;
-        Ok(file)
-    }
-
-    fn gave_up_at(&self) -> MutexGuard<'_, Option<Instant>> {
-        self.gave_up_at.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Returns None if there is no such file.
-    fn read_bytes(&self, path: &Path) -> Result<Option<Vec<u8>>, StoreError> {
-        match self.disk.open_to_read(path) {
-            Ok(file) => Ok(Some(file.read_up_to(u64::MAX)?)),
-            Err(error) if error.is(ErrorKind::NotFound) => Ok(None),
-            Err(error) => Err(error),
+    let mut drawn_seeds = Places::default();
+    let mut chosen_seeds = Places::default();
+    let mut losers = Vec::new();
+    for (id, record) in list {
+        let places = if record.standing == Standing::ChosenSeed { &mut chosen_seeds } else { &mut drawn_seeds };
+        if !places.take(&record.owner) {
+            losers.push(*id);
         }
     }
+    losers
+}
 
-    fn read(&self, path: &Path) -> Result<Contents, StoreError> {
-        let Some(bytes) = self.read_bytes(path)? else { return Ok(Contents::Scores(Vec::new())) };
-        match scores::read(&bytes) {
-            Ok(scores) => Ok(Contents::Scores(scores)),
-            Err(Unreadable::Damaged(cause)) => Ok(Contents::Damaged(cause)),
-            Err(Unreadable::Newer(version)) => Err(StoreError::Newer { path: path.into(), version }),
+fn is_crowded_out(list: &[(u64, Record)], new: u64) -> bool {
+    let Some(index) = list.iter().position(|&(id, _)| id == new) else { return false };
+    let games_of_player = list.iter().filter(|(_, record)| record.owner == list[index].1.owner).count();
+    list.len() > CROWDED_LENGTH && games_of_player == 1 && index >= BEST_KEPT
+}
+
+/// Counts the games of a list, from the best down.
+#[derive(Default)]
+struct Places<'a> {
+    all: usize,
+    by_player: HashMap<&'a str, usize>,
+}
+
+impl<'a> Places<'a> {
+    /// Counts the next game, and returns whether the list has a place for it.
+    fn take(&mut self, player: &'a str) -> bool {
+        let of_player = self.by_player.entry(player).or_default();
+        *of_player += 1;
+        self.all += 1;
+        self.all <= BEST_KEPT || *of_player <= KEPT_OF_EACH_PLAYER
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use minoline_protocol::commands::NewGame;
+    use minoline_protocol::types::{Action, Clock};
+
+    use super::*;
+    use crate::formats::record::Provenance;
+    use crate::game::Step;
+    use crate::session::solo_round;
+    use crate::store::{Access, Database, DatabaseFile, Disk};
+
+    /// Holds the list of `modern` and `endless`, in memory.
+    struct List {
+        database: Database,
+        game: Record,
+        games_played: u64,
+    }
+
+    impl List {
+        fn new() -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            let file = DatabaseFile::new(Disk::real(), &folder.path().join("missing"));
+            let mut database = file.open(Access::Read).unwrap();
+            database.migrate(|_| Ok(())).unwrap();
+
+            let mut first_line = NewGame::default();
+            first_line.recorded_clock = Some(Clock::Realtime);
+            let mut round = solo_round(&first_line, 1).unwrap();
+            round.apply(0, &Step::Tap(Action::HardDrop));
+            let provenance = Provenance::new(&first_line.into(), round.games()[0].description(), "");
+            Self { database, game: provenance.records(&round, &[""], "").remove(0), games_played: 0 }
+        }
+
+        fn record(&mut self, player: &str, score: u64, standing: Standing) -> Record {
+            self.games_played += 1;
+            let round = Some(self.games_played.to_string());
+            Record { round, owner: player.into(), score, standing, ..self.game.clone() }
+        }
+
+        /// Returns the rank.
+        fn play(&mut self, player: &str, score: u64, standing: Standing) -> Option<usize> {
+            let record = self.record(player, score, standing);
+            let rank = self.database.write(|tables| {
+                enter(tables, games::add(tables, &record)?.unwrap(), &record)?;
+                rank_of(tables, &record)
+            });
+            rank.unwrap().map(|rank| rank as usize)
+        }
+
+        fn scores_of(&mut self, player: &str) -> Vec<u64> {
+            let all = self.database.read(|tables| listed(tables, &self.game.list().unwrap())).unwrap();
+            all.iter().filter(|(_, record)| record.owner == player).map(|(_, record)| record.score).collect()
         }
     }
 
-    /// The caller holds the lock.
-    fn read_or_set_aside(&self, path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Entry>, StoreError> {
-        let cause = match self.read(path)? {
-            Contents::Scores(scores) => return Ok(scores),
-            Contents::Damaged(cause) => printable(&cause.to_string(), 120),
-        };
-
-        let stem = format!("{}.damaged-{}", path.file_stem().unwrap_or_default().display(), timestamp());
-        let aside = create_unused(&self.disk, &self.dir, |attempt| format!("{}.json", numbered(&stem, attempt)))?;
-        if let Err(error) = self.disk.rename(path, aside.path()) {
-            // The file that reserved the name is empty, and does no harm if it stays.
-            let _ = self.disk.remove(aside.path());
-            return Err(error);
+    #[test]
+    fn each_player_keeps_their_own_best_games() {
+        let mut list = List::new();
+        for score in 1..=12 {
+            list.play("ann", score, Standing::Official);
         }
-        warnings.push(format!("the score file was damaged ({cause}); it is kept as {}", aside.path().display()));
-        Ok(Vec::new())
+        for score in 1000..1150 {
+            list.play("script", score, Standing::Official);
+        }
+        assert_eq!(list.scores_of("ann"), [12, 11, 10, 9, 8, 7, 6, 5, 4, 3]);
+        assert_eq!(list.scores_of("script").len(), BEST_KEPT);
+
+        assert_eq!(list.play("ann", 2, Standing::Official), None);
+        assert_eq!(list.play("ann", 12, Standing::Official), Some(BEST_KEPT + 2));
+        assert_eq!(list.play("bob", 1, Standing::Official), Some(BEST_KEPT + KEPT_OF_EACH_PLAYER + 1));
+        assert_eq!(list.play("bob", 9000, Standing::Unofficial), None);
     }
 
-    /// Writes a draft and renames it, so that a crash leaves either the old file or the new one.
-    fn replace(&self, path: &Path, all: Vec<Entry>) -> Result<(), StoreError> {
-        let mut bytes = scores::write(all).map_err(|cause| StoreError::Io {
-            action: "write",
-            path: path.into(),
-            source: cause.into(),
-        })?;
+    #[test]
+    fn chosen_seeds_push_out_no_other_game() {
+        let mut list = List::new();
+        for _ in 0..BEST_KEPT {
+            list.play("ann", 1, Standing::Official);
+        }
+        for score in 1000..1110 {
+            list.play("ann", score, Standing::ChosenSeed);
+        }
+        let scores = list.scores_of("ann");
+        assert_eq!(scores.iter().filter(|&&score| score == 1).count(), BEST_KEPT);
+        assert_eq!(scores.len(), 2 * BEST_KEPT);
+    }
 
-        let draft = self.disk.create(&self.dir.join(".scores.new"))?;
-        draft.write(&mut bytes)?;
-        draft.sync()?;
-        self.disk.rename(draft.path(), path)
+    #[test]
+    fn a_crowded_list_takes_a_new_player_only_among_the_best() {
+        let mut list = List::new();
+        for number in 0..CROWDED_LENGTH {
+            let record = list.record(&number.to_string(), 5, Standing::Official);
+            list.database.write(|tables| set_listed(tables, games::add(tables, &record)?.unwrap(), true)).unwrap();
+        }
+        assert_eq!(list.play("new", 4, Standing::Official), None);
+        assert_eq!(list.play("7", 4, Standing::Official), Some(CROWDED_LENGTH + 1));
+        assert_eq!(list.play("new", 6, Standing::Official), Some(1));
     }
 }

@@ -1,100 +1,180 @@
-//! The stored replays as their owner sees them: listing, keeping and deleting.
+//! The table of replays: which there are, which are kept, and which go when room is needed.
 
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use minoline_protocol::types::Source;
+use rusqlite::{OptionalExtension, Row, params};
+use rustc_hash::FxHashSet;
 
-use chrono::{DateTime, Utc};
+use super::database::{Query, Tables, all_rows};
+use super::games::HAS_SOURCE;
+use super::replays::Folder;
 
-use super::disk::Disk;
-use super::error::StoreError;
-use super::names::{KEPT_PREFIX, starts_with_timestamp, time_in_name, without_kept_prefix};
-use super::replay_file::{ReplayFile, name_of, read_first_line, read_results};
-use super::replays::ReplayFolder;
-use crate::formats::replay_label::Label;
+/// The replays that may be removed can take this much, for people's games and again for those of scripts.
+const MOST_SPARE_BYTES: u64 = 1 << 30;
+/// From here on each game's end says that replays are about to go. That leaves about two hours of fast play.
+const WARNING_BYTES: u64 = MOST_SPARE_BYTES / 100 * 99;
+/// Much is removed at once, so that it is seldom needed.
+const BYTES_LEFT_BY_PRUNING: u64 = MOST_SPARE_BYTES / 10 * 9;
 
-/// A file in the folder, which has not been read.
+/// A replay's row, as it is added.
+#[derive(Clone)]
 pub struct Shelved {
     pub name: String,
-    path: PathBuf,
+    pub round: String,
+    pub source: Source,
+    /// When its file was made, in seconds since 1970.
+    pub made_at: i64,
+    /// When its file was last written, in milliseconds since 1970.
+    pub played_at: i64,
+    pub bytes: u64,
+    pub is_finished: bool,
+    pub is_kept: bool,
 }
 
-impl Shelved {
-    /// Whether its name spares it from pruning.
-    pub fn is_kept(&self) -> bool {
-        !starts_with_timestamp(&self.name)
-    }
-
-    /// Whether the name is the user's choice, and not the one that an engine gave it.
-    pub fn is_renamed(&self) -> bool {
-        time_in_name(without_kept_prefix(&self.name)).is_none()
-    }
+/// What a list of replays takes from a row.
+pub struct Listed {
+    pub name: String,
+    pub made_at: i64,
+    pub is_kept: bool,
+    pub is_ranked: bool,
 }
 
-/// What a replay tells without being played.
-pub struct Glance {
-    /// There is none if the file does not start as a replay does.
-    pub label: Option<Label>,
-    pub is_in_play: bool,
+/// Replays compare by these fields in this order. A restart often leaves a game that ended before its first piece,
+/// and nobody wants to see that one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Recency {
+    pub was_played: bool,
+    pub played_at: i64,
+    pub name: String,
 }
 
-impl ReplayFolder {
-    pub fn shelved(&self) -> Result<Vec<Shelved>, StoreError> {
-        Ok(self.paths()?.into_iter().map(|path| Shelved { name: name_of(&path), path }).collect())
+#[derive(Default)]
+pub enum Pruning {
+    #[default]
+    NotDue,
+    Soon,
+    /// These are off the shelf, and their files are to be removed.
+    Removed(Vec<String>),
+}
+
+/// Adds a replay, or brings its row up to date. A replay that was kept stays kept, and one that was finished
+/// stays as it was: what is known of it from a look at its file may be older than its row.
+pub fn put(tables: &Tables, replay: &Shelved) -> Query<()> {
+    let mut upsert = tables.prepare_cached(
+        "INSERT INTO replays (name, round, source, made_at, played_at, bytes, is_finished, is_kept, is_present, is_ranked)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, TRUE, EXISTS (SELECT * FROM games WHERE round = ?2 AND +is_listed))
+        ON CONFLICT DO UPDATE SET
+            is_present = TRUE,
+            source = iif(is_finished, source, ?3),
+            played_at = iif(is_finished, played_at, ?5),
+            bytes = iif(is_finished, bytes, ?6),
+            is_kept = iif(is_finished, is_kept, is_kept OR ?8),
+            is_finished = is_finished OR ?7",
+    )?;
+    let Shelved { name, round, source, made_at, played_at, bytes, is_finished, is_kept } = replay;
+    upsert.execute(params![name, round, source.name(), made_at, played_at, bytes, is_finished, is_kept])?;
+    Ok(())
+}
+
+/// Notes that a replay's file is no more.
+pub fn take_off(tables: &Tables, name: &str) -> Query<()> {
+    tables.prepare_cached("UPDATE replays SET is_present = FALSE WHERE name = ?")?.execute([name])?;
+    Ok(())
+}
+
+pub fn set_kept(tables: &Tables, name: &str, is_kept: bool) -> Query<()> {
+    tables.execute("UPDATE replays SET is_kept = ? WHERE name = ?", params![is_kept, name])?;
+    Ok(())
+}
+
+pub fn names_in(tables: &Tables, folder: Folder) -> Query<FxHashSet<String>> {
+    let mut select = tables.prepare(&format!("SELECT name FROM replays WHERE is_present AND {HAS_SOURCE}"))?;
+    select.query_map([folder.source().map(Source::name)], |row| row.get(0))?.collect()
+}
+
+/// Returns the name that the replay once called `name` has now. `round` is its round if it has no row.
+pub fn present_name(tables: &Tables, name: &str, round: &str) -> Query<Option<String>> {
+    let sql = "SELECT name FROM replays
+        WHERE +is_present AND round = coalesce((SELECT round FROM replays WHERE name = ?1), ?2)
+        ORDER BY name <> ?1";
+    tables.query_row(sql, [name, round], |row| row.get(0)).optional()
+}
+
+pub fn count(tables: &Tables, source: Option<Source>) -> Query<u64> {
+    let sql = format!("SELECT count(*) FROM replays WHERE is_present AND {HAS_SOURCE}");
+    tables.query_row(&sql, [source.map(Source::name)], |row| row.get(0))
+}
+
+/// The newest come first.
+pub fn page(tables: &Tables, source: Option<Source>, offset: u64, count: usize) -> Query<Vec<Listed>> {
+    let sql = format!(
+        "SELECT name, made_at, is_kept, is_ranked FROM replays WHERE is_present AND {HAS_SOURCE}
+        ORDER BY made_at DESC, played_at DESC LIMIT ?2 OFFSET ?3"
+    );
+    let read = |row: &Row| {
+        Ok(Listed { name: row.get(0)?, made_at: row.get(1)?, is_kept: row.get(2)?, is_ranked: row.get(3)? })
+    };
+    all_rows(tables, &sql, params![source.map(Source::name), count, offset.min(i64::MAX as u64)], read)
+}
+
+/// Returns the names of the replays whose rounds have not ended, but for those of training.
+pub fn unfinished(tables: &Tables) -> Query<Vec<String>> {
+    let sql = "SELECT name FROM replays WHERE +is_present AND NOT is_finished AND source <> 'training'";
+    all_rows(tables, sql, [], |row| row.get(0))
+}
+
+/// Returns the finished replay that was played last.
+pub fn last_finished(tables: &Tables, folder: Folder) -> Query<Option<Recency>> {
+    // A false start has no record.
+    for (was_played, condition) in [(true, "round IN (SELECT round FROM games)"), (false, "TRUE")] {
+        let sql = format!(
+            "SELECT name, played_at FROM replays WHERE is_present AND is_finished AND {HAS_SOURCE} AND +({condition})
+            ORDER BY played_at DESC LIMIT 1"
+        );
+        let read = |row: &Row| Ok(Recency { was_played, played_at: row.get(1)?, name: row.get(0)? });
+        if let Some(found) = tables.query_row(&sql, [folder.source().map(Source::name)], read).optional()? {
+            return Ok(Some(found));
+        }
+    }
+    Ok(None)
+}
+
+/// Takes the oldest replays of `source` off the shelf if they need too much room. A game makes room only among
+/// those of its own source, and training and imports make none.
+pub fn prune(tables: &Tables, source: Source) -> Query<Pruning> {
+    let sql = "SELECT spare_bytes FROM disk_use WHERE source = ?";
+    let mut spare_bytes: u64 = tables.prepare_cached(sql)?.query_row([source.name()], |row| row.get(0))?;
+    if !matches!(source, Source::Played | Source::Scripted) || spare_bytes < WARNING_BYTES {
+        return Ok(Pruning::NotDue);
+    }
+    if spare_bytes < MOST_SPARE_BYTES {
+        return Ok(Pruning::Soon);
     }
 
-    /// The time in its name outlasts a copy of the folder, so the file is asked only if the name has none.
-    pub fn date_of(&self, replay: &Shelved) -> DateTime<Utc> {
-        if let Some(time) = time_in_name(without_kept_prefix(&replay.name)) {
-            return time;
+    let sql = "SELECT name, spare_bytes FROM replays WHERE source = ? AND spare_bytes > 0 ORDER BY played_at";
+    let oldest_first: Vec<(String, u64)> =
+        all_rows(tables, sql, [source.name()], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    let mut removed = Vec::new();
+    for (name, bytes) in oldest_first {
+        if spare_bytes <= BYTES_LEFT_BY_PRUNING {
+            break;
         }
-        let Ok(file) = self.disk().open_to_read(&replay.path) else { return DateTime::UNIX_EPOCH };
-        // A file can claim a time that no calendar has.
-        let seconds = file.modified_when_opened().duration_since(std::time::UNIX_EPOCH).unwrap_or_default().as_secs();
-        DateTime::from_timestamp(i64::from(u32::try_from(seconds).unwrap_or(0)), 0).unwrap_or_default()
+        take_off(tables, &name)?;
+        spare_bytes = spare_bytes.saturating_sub(bytes);
+        removed.push(name);
     }
+    Ok(Pruning::Removed(removed))
+}
 
-    pub fn glance_at(&self, replay: &Shelved) -> Result<Glance, StoreError> {
-        let file = self.disk().open_to_read(&replay.path)?;
-        let results = read_results(&file)?;
-        let label = read_first_line(&file)?.and_then(|first_line| Label::new(first_line, results));
-        // The lock is tried last. A finished replay that is free has therefore left its line of history.
-        Ok(Glance { label, is_in_play: file.is_locked()? })
-    }
-
-    /// Renames the replay of a finished game, so that every release spares it, or so that none does.
-    pub fn set_kept(&self, name: &str, is_kept: bool) -> Result<(), StoreError> {
-        let file = self.open_named(name, Disk::open_to_read)?;
-        let is_finished = !read_results(&file)?.is_empty();
-        let locked = ReplayFile::lock(file)?;
-        let replay = Shelved { name: locked.name(), path: locked.path().into() };
-
-        if replay.is_kept() == is_kept {
-            return Ok(());
+impl Pruning {
+    /// Returns what the player should be told.
+    pub fn notice(&self) -> Option<String> {
+        let limit = format!("{} GiB", MOST_SPARE_BYTES >> 30);
+        match self {
+            Self::NotDue => None,
+            Self::Soon => {
+                Some(format!("replays take nearly {limit}, and then the oldest go; keep those that you want"))
+            }
+            Self::Removed(names) => Some(format!("replays took {limit}, so the oldest were removed ({})", names.len())),
         }
-        if replay.is_renamed() {
-            return Err(StoreError::NotAllowed("you have named that replay yourself, so it stays until you delete it"));
-        }
-        if is_kept && !is_finished {
-            return Err(StoreError::NotAllowed("an unfinished game stays anyway; keep its replay once it is over"));
-        }
-        let prefix = if is_kept { KEPT_PREFIX } else { "" };
-        self.rename_unless_taken(&replay.path, &format!("{prefix}{}", without_kept_prefix(&replay.name)))
-    }
-
-    fn rename_unless_taken(&self, path: &Path, new_name: &str) -> Result<(), StoreError> {
-        let new_path = self.path_for(new_name);
-        match self.disk().open_to_read(&new_path) {
-            Err(error) if error.is(ErrorKind::NotFound) => self.disk().rename(path, &new_path),
-            Err(error) => Err(error),
-            Ok(_) => Err(StoreError::NotAllowed("another replay has the name that this one needs; delete one of them")),
-        }
-    }
-
-    /// Deletes a replay, unless its game is being played. Nothing is deleted if `before` fails.
-    pub fn delete(&self, name: &str, before: impl FnOnce() -> Result<(), StoreError>) -> Result<(), StoreError> {
-        let file = self.open_named(name, Disk::open_to_read)?;
-        before()?;
-        let locked = ReplayFile::lock(file)?;
-        self.disk().remove(locked.path())
     }
 }

@@ -251,7 +251,9 @@ impl Switchboard {
             self.connections.make_due(peer, Urgency::Player);
         } else if takes_commands && connection.inbox.has_ended() && connection.outbox.is_empty() {
             self.remove(peer, Ok(()));
-        } else if self.session.awaits_long_job(peer) && connection.has_lost_reader() {
+        } else if (self.session.awaits_long_job(peer) || self.workers.is_fetching_for(peer))
+            && connection.has_lost_reader()
+        {
             // Writing the reply would show this too, but only after all the work.
             self.remove(peer, Ok(()));
         }
@@ -264,6 +266,7 @@ impl Switchboard {
                 self.departed.insert(peer, inbox);
             }
         }
+        self.workers.stop_fetching_for(peer);
         self.session.handle_disconnect(self.now(), peer);
         self.poll_session();
 

@@ -11,7 +11,7 @@ use super::mirror::Mirror;
 use super::open_games::OpenGames;
 use crate::commands::{Call, Command, Request};
 use crate::messages::{Envelope, Hello, Message};
-use crate::types::{GameId, RequestId, State};
+use crate::types::{GameId, REVISION, RequestId, State};
 
 /// A program that never takes its messages must not run out of memory for that.
 const MESSAGES_KEPT: usize = 10_000;
@@ -47,9 +47,12 @@ impl Client {
         Self::new(Connection::connect(socket)?)
     }
 
-    /// Takes a new connection over, and waits for the engine's `hello`.
+    /// Takes a new connection over, and waits for the engine's `hello`. The engine must be as new as this crate.
     pub fn new(mut connection: Connection) -> Result<Self, ClientError> {
         let hello = connection.wait_for_hello()?;
+        if hello.revision < REVISION {
+            return Err(ClientError::OlderEngine);
+        }
         Ok(Self {
             connection,
             hello,

@@ -37,6 +37,9 @@ pub enum ClientError {
     /// The engine speaks this other version of the protocol.
     #[error("the engine speaks protocol version {0}, and this client version {VERSION}; upgrade the older one")]
     Version(u64),
+    /// The engine is of an earlier release than this client, and so lacks some of its commands.
+    #[error("that engine is an older Minoline; upgrade it, and restart it if it is a daemon")]
+    OlderEngine,
 }
 
 fn advice(error: &io::Error) -> &'static str {

@@ -3,6 +3,7 @@
 mod bot_messages;
 mod field_limits;
 mod json;
+mod legacy;
 pub mod lines;
 mod replay_limits;
 mod requests;

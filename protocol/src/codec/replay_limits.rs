@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 /// The format versions that a replay's first line can carry.
-pub const REPLAY_VERSIONS: RangeInclusive<u64> = 1..=3;
+pub const REPLAY_VERSIONS: RangeInclusive<u64> = 1..=4;
 
 /// The size of the longest replay that an engine reads: about fifteen hours of fast play.
 pub const MAX_REPLAY_BYTES: usize = 64 << 20;

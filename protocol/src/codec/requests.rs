@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::json::{Fields, Json};
+use super::legacy;
 use super::lines::{LineError, Lines, MAX_LINE};
 use super::replay_limits::REPLAY_VERSIONS;
 use super::strict::FieldError;
@@ -63,11 +64,13 @@ pub struct Requests {
     lines: Lines,
     /// Whether the last line was part of a pretty-printed command, which has had its one error.
     in_pretty_json: bool,
+    /// The `version` of the last command that started a game, which the lines after it have too.
+    version: Option<u64>,
 }
 
 impl Default for Requests {
     fn default() -> Self {
-        Self { lines: Lines::new(MAX_LINE), in_pretty_json: false }
+        Self { lines: Lines::new(MAX_LINE), in_pretty_json: false, version: None }
     }
 }
 
@@ -104,7 +107,7 @@ impl Requests {
             }
             let mut id = None;
             let request = match line.text {
-                Ok(text) => parse(text, &mut id),
+                Ok(text) => parse(text, &mut id, &mut self.version),
                 Err(error) => Err(error.into()),
             };
             self.in_pretty_json = matches!(request, Err(ParseError::Unfinished));
@@ -121,7 +124,7 @@ fn continues_pretty_json(text: &str) -> bool {
 }
 
 /// Reads one command. It sets `id` as soon as that is known, so that an error can carry it too.
-fn parse(text: &str, id: &mut Option<RequestId>) -> Result<Request, ParseError> {
+fn parse(text: &str, id: &mut Option<RequestId>, version: &mut Option<u64>) -> Result<Request, ParseError> {
     let json = serde_json::from_str(text).map_err(|error| json_error(text, &error))?;
     let Json::Object(mut fields) = json else { return Err(ParseError::NotACommand) };
     *id = match take_field(&mut fields, "id") {
@@ -134,7 +137,10 @@ fn parse(text: &str, id: &mut Option<RequestId>) -> Result<Request, ParseError> 
     let game = take_field(&mut fields, "game");
     let game = Option::<GameId>::deserialize(&game).map_err(|error| error.inside("game"))?;
     if name.starts_with("new_") {
-        check_replay_version(&fields)?;
+        *version = replay_version(&fields)?;
+    }
+    if version.is_some_and(|version| version <= legacy::LAST_WITH_STRICT_FINESSE) {
+        legacy::drop_strict_finesse(&mut fields);
     }
     match Command::from_fields(&name, &Json::Object(fields)) {
         Some(command) => Ok(Request::new(game, command?)),
@@ -144,14 +150,12 @@ fn parse(text: &str, id: &mut Option<RequestId>) -> Result<Request, ParseError> 
 
 /// A newer replay may have fields that are unknown here. Its version is the better thing to report,
 /// so that is checked before the fields are read.
-fn check_replay_version(fields: &Fields) -> Result<(), ParseError> {
-    if let Some((_, value)) = fields.iter().find(|(name, _)| name == "version")
-        && let Ok(version) = u64::deserialize(value)
-        && !REPLAY_VERSIONS.contains(&version)
-    {
-        return Err(ParseError::ReplayVersion(version));
+fn replay_version(fields: &Fields) -> Result<Option<u64>, ParseError> {
+    let field = fields.iter().find(|(name, _)| name == "version");
+    match field.and_then(|(_, value)| u64::deserialize(value).ok()) {
+        Some(version) if !REPLAY_VERSIONS.contains(&version) => Err(ParseError::ReplayVersion(version)),
+        version => Ok(version),
     }
-    Ok(())
 }
 
 /// Removes a field and returns its value. An absent field gives `null`.

@@ -27,8 +27,6 @@ all_optional! {
         pub drop_guard_ms: Option<u64>,
         /// A hard drop is blocked for this long after a hard drop. The default is 0.
         pub drop_gap_ms: Option<u64>,
-        /// Whether a soft-dropped piece is judged for finesse too. The default is false.
-        pub strict_finesse: Option<bool>,
     }
 }
 

@@ -1,6 +1,7 @@
 //! The commands on past games: their history, and their stored replays.
 
 use super::struct_macro::{all_optional, command_structs};
+use crate::types::Source;
 
 all_optional! {
     /// Sums up the history, for each player and kind of game.
@@ -11,6 +12,8 @@ all_optional! {
         pub mode: Option<String>,
         /// Only the games of this player.
         pub player: Option<String>,
+        /// Only the games of this source. The default is all but `training`.
+        pub source: Option<Source>,
         /// Give each summary at most this many points for charts. The default is 60.
         pub points: Option<u64>,
     }
@@ -23,6 +26,8 @@ all_optional! {
         pub mode: Option<String>,
         /// Only the games of this player.
         pub player: Option<String>,
+        /// Only the games of this source. The default is all but `training`.
+        pub source: Option<Source>,
         /// The `next` of the page before. The default is the start.
         pub cursor: u64,
         /// List at most this many games. The default is 100.
@@ -31,6 +36,8 @@ all_optional! {
 
     /// Lists a page of the stored replays, the newest first.
     pub struct Replays {
+        /// Only the games of this source. The default is all but `training`.
+        pub source: Option<Source>,
         /// Leave out this many of the newest.
         pub offset: u64,
         /// List at most this many replays. The default is 100.
@@ -39,7 +46,7 @@ all_optional! {
 }
 
 command_structs! {
-    /// Keeps the replay of a finished game for good, or lets it be pruned again.
+    /// Keeps a replay for good, or lets it be removed again when room is needed.
     pub struct KeepReplay {
         /// The name of a stored replay.
         pub replay: String,
@@ -48,7 +55,7 @@ command_structs! {
         pub keep: Option<bool>,
     }
 
-    /// Deletes a stored replay. The game's score and its line of history stay.
+    /// Deletes a stored replay. The game's score and its record stay.
     pub struct DeleteReplay {
         /// The name of a stored replay.
         pub replay: String,

@@ -26,8 +26,6 @@ all_optional! {
     pub struct List {
         /// Push `games_changed` once, when the list would next differ.
         pub notify: bool,
-        /// List the games on a narrower field too, whose rows have fewer than ten cells.
-        pub any_width: bool,
     }
 
     /// Follows a game, or both games of its match.
@@ -42,9 +40,7 @@ all_optional! {
         pub rules: Option<String>,
         /// Only those of this mode.
         pub mode: Option<String>,
-        /// Only those of this length. The default is each mode's `default_length`.
+        /// Only those of this length. The default is every length.
         pub length: Option<u64>,
-        /// Without `length`, list every length of each mode.
-        pub all_lengths: bool,
     }
 }

@@ -7,10 +7,12 @@ all_optional! {
     /// Lists recorded games that can be continued.
     pub struct Unfinished {}
 
-    /// Opens a replay to be shown. It takes either `replay`, or `text` and maybe `more`.
+    /// Opens a replay to be shown. It takes one of `replay`, `newest`, or `text` and maybe `more`.
     pub struct OpenReplay {
         /// The name of a replay that the engine has stored.
         pub replay: Option<String>,
+        /// Open the stored replay that was played last, of those in which a piece was played.
+        pub newest: bool,
         /// The text of a replay file, or the next part of it.
         pub text: Option<String>,
         /// More of the text follows in another `open_replay`.

@@ -45,10 +45,10 @@ all_optional! {
         pub piece_limit: Option<u64>,
         /// Wait this long before the first piece.
         pub countdown_ms: u64,
-        /// The level never rises. The game still ranks.
-        pub steady_level: bool,
-        /// Only in a game with `undo`: no piece locks by itself, and `undo` works after a loss.
-        pub relaxed: bool,
+        /// The level never rises. The default is the mode's, and a game that differs from that does not rank.
+        pub steady_level: Option<bool>,
+        /// Only in a game with `undo`: no piece locks by itself, and `undo` works after a loss. The default is the mode's.
+        pub relaxed: Option<bool>,
         /// Deal only pieces from which the goal's outline can be built, and mirror it if they need that.
         pub buildable: bool,
         /// The name of one of the `lessons`, which describes the game. Winning it counts as progress.
@@ -57,6 +57,10 @@ all_optional! {
         pub recorded_clock: Option<Clock>,
         /// In a replay, whether the player chose the seed.
         pub chosen_seed: bool,
+        /// In a replay, what tells its round from every other.
+        pub recorded_id: Option<String>,
+        /// In a replay, the lesson that was played.
+        pub recorded_lesson: Option<String>,
     }
 
     /// Copies a game, or a live match of which this connection plays both seats.
@@ -67,8 +71,9 @@ all_optional! {
         pub clock: Clock,
         /// Go on in `practice` mode.
         pub practice: bool,
-        /// Only if the copy has `undo`: no piece locks by itself, and `undo` works after a loss.
-        pub relaxed: bool,
+        /// Only if the copy has `undo`: no piece locks by itself, and `undo` works after a loss. The default is
+        /// true with `practice`. A copy of a relaxed game is always relaxed.
+        pub relaxed: Option<bool>,
     }
 
     /// Opens a match.
@@ -91,7 +96,7 @@ all_optional! {
         pub bot: Option<Bot>,
         /// How this player's keys act.
         pub handling: Handling,
-        /// Write a replay when the match is over.
+        /// Write a replay of each round.
         pub record: bool,
         /// With `record`, keep the replay of every round for good.
         pub keep: bool,
@@ -107,6 +112,14 @@ all_optional! {
         pub setup: Option<Setup>,
         /// Changes to the rule set, for both players.
         pub overrides: Option<Overrides>,
+        /// In a replay, the clock that the round was played on.
+        pub recorded_clock: Option<Clock>,
+        /// In a replay, whether a player chose the seed.
+        pub chosen_seed: bool,
+        /// In a replay, what tells its round from every other.
+        pub recorded_id: Option<String>,
+        /// In a replay, whether the second player joined the match, and so was no bot.
+        pub joined: bool,
     }
 
     /// The engine's own bot, as an opponent.

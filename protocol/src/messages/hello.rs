@@ -9,7 +9,7 @@ message_structs! {
     pub struct Hello {
         /// The version of the protocol.
         pub protocol: u64,
-        /// It rises with each release that adds to the protocol. The first release sends none, which means 0.
+        /// It rises with each release that changes the protocol.
         #[serde(default)]
         pub revision: u64,
         /// The engine's name and version.
@@ -22,7 +22,7 @@ message_structs! {
         pub rule_details: Vec<RuleDetails>,
         /// What a menu needs to know of each of `modes`.
         pub mode_details: Vec<ModeDetails>,
-        /// The levels at which the engine's own bot plays, the weakest first. The first release has no such bot.
+        /// The levels at which the engine's own bot plays, the weakest first.
         #[serde(default)]
         pub bot_levels: Vec<BotLevel>,
         /// Where this engine listens.

@@ -94,8 +94,12 @@ message_structs! {
         pub warning: Option<String>,
     }
 
-    /// A line of the history. One that was made of a score alone lacks what a score does not tell.
+    /// The record of one player's game. One that was made of a score alone lacks what a score does not tell.
     pub struct PastGame {
+        /// Its number, which no other game ever has.
+        pub id: u64,
+        /// Where it came from: `played`, `scripted`, `training` or `imported`.
+        pub source: String,
         /// When the game ended, in RFC 3339 form.
         pub date: String,
         /// The player's name.
@@ -150,6 +154,9 @@ message_structs! {
         pub replays: Vec<StoredReplay>,
         /// How many there are in all.
         pub total: u64,
+        /// Why a replay may be missing.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub warning: Option<String>,
     }
 
     /// What the start and the end of a stored replay say.

@@ -64,7 +64,7 @@ message_structs! {
     pub struct Scores {
         /// The list of each rule set and mode in turn, best first.
         pub scores: Vec<Score>,
-        /// What was wrong with the score file.
+        /// Why a score may be missing.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub warning: Option<String>,
     }

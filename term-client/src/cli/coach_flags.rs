@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use minoline_protocol::types::Aim;
+use minoline_protocol::types::{Aim, Source};
 
 use super::shared_flags::{RemoteFlags, lower_case};
 
@@ -25,8 +25,16 @@ pub struct ReviewFlags {
 }
 
 fn aim(name: &str) -> Result<Aim, String> {
-    let found = Aim::ALL.iter().copied().find(|aim| aim.name().eq_ignore_ascii_case(name));
-    let names: Vec<&str> = Aim::ALL.iter().map(|aim| aim.name()).collect();
+    one_of(Aim::ALL, Aim::name, name)
+}
+
+fn source(name: &str) -> Result<Source, String> {
+    one_of(Source::ALL, Source::name, name)
+}
+
+fn one_of<T: Copy>(all: &[T], name_of: fn(T) -> &'static str, name: &str) -> Result<T, String> {
+    let found = all.iter().copied().find(|&one| name_of(one).eq_ignore_ascii_case(name));
+    let names: Vec<&str> = all.iter().copied().map(name_of).collect();
     found.ok_or_else(|| format!("expected one of {}", names.join(", ")))
 }
 
@@ -50,6 +58,9 @@ pub struct StatsFlags {
     /// Only this player
     #[arg(long, value_name = "NAME")]
     pub player: Option<String>,
+    /// Only the games that were played, scripted, imported, or are of training [default: all but training]
+    #[arg(long, value_parser = source)]
+    pub source: Option<Source>,
     #[command(flatten)]
     pub remote: RemoteFlags,
 }

@@ -9,11 +9,11 @@ pub fn row(game: &PastGame) -> String {
     let optional_text = |value: &Option<String>| value.as_deref().map(text).unwrap_or_default();
     let optional_number = |value: Option<u64>| value.map(|number| number.to_string()).unwrap_or_default();
     let fields = [
-        engines_text(&game.date),
+        text(&game.date),
         text(&game.player),
         optional_text(&game.opponent),
         text(&game.rules),
-        engines_text(&game.mode),
+        text(&game.mode),
         optional_number(game.length),
         optional_text(&game.title),
         game.unofficial.to_string(),
@@ -26,19 +26,15 @@ pub fn row(game: &PastGame) -> String {
         optional_number(game.finesse_faults),
         optional_number(game.attack),
         optional_number(game.max_combo),
-        game.replay.as_deref().map(engines_text).unwrap_or_default(),
+        game.replay.as_deref().map(text).unwrap_or_default(),
     ];
     fields.join(",")
 }
 
-/// A spreadsheet would read `=1+1` as a formula, and `007` as a number. An apostrophe before it makes it text.
+/// A spreadsheet would run `=1+1` as a formula. An apostrophe before it makes it text.
 fn text(value: &str) -> String {
-    if value.starts_with(char::is_alphabetic) { quoted(value) } else { quoted(&format!("'{value}")) }
-}
-
-/// A date, a replay's name or a mode may start with a digit, and is then no formula.
-fn engines_text(value: &str) -> String {
-    if value.starts_with(|first: char| first.is_ascii_digit()) { quoted(value) } else { text(value) }
+    let is_formula = value.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { quoted(&format!("'{value}")) } else { quoted(value) }
 }
 
 /// Some spreadsheets split at a semicolon, a tab or a space too.
@@ -61,7 +57,9 @@ mod tests {
             ("+ann", "'+ann"),
             ("-ann", "'-ann"),
             ("@ann", "'@ann"),
-            ("007", "'007"),
+            ("007", "007"),
+            ("_ann", "_ann"),
+            ("", ""),
             (" =A1", "\"' =A1\""),
             ("a;=1", "\"a;=1\""),
             ("a,\"b\"", "\"a,\"\"b\"\"\""),

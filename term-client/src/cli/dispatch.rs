@@ -35,7 +35,7 @@ pub fn run() -> Result<()> {
         Command::Arena(flags) => arena::run(&flags),
         Command::Bot { level, goal, nodes, weights } => {
             let digs = goal.map(|goal| goal == BotGoal::Dig);
-            Ok(minoline_engine::bot_with(&BotOptions { level: Level::numbered(level), nodes, digs, weights })?)
+            Ok(minoline_engine::run_bot(&BotOptions { level: Level::numbered(level), nodes, digs, weights })?)
         }
         Command::Perft { queue } => perft::run(&queue),
         Command::Config => config::run(),

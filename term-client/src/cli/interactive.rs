@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use minoline_engine::arena::Program;
-use minoline_protocol::REVISION;
 use minoline_protocol::client::Client;
 use minoline_protocol::messages::Hello;
 use minoline_protocol::types::State;
@@ -169,10 +168,6 @@ pub fn open_checked_app(remote: Remote, check_flags: impl FnOnce(&mut Client, &S
     // The engine comes before the terminal, so that ssh can still ask for a password.
     let listen = if config.settings().spectators { Listen::WhereWatchLooks } else { Listen::No };
     let mut client = engine::open(&remote, listen)?;
-    // An engine refuses the options that it does not know, and every game is started with some.
-    if client.hello().revision < REVISION {
-        return Err(Error::OlderEngine);
-    }
     config.check_names(client.hello());
     check_flags(&mut client, config.settings())?;
     let fault = config.fault().map(ToString::to_string);

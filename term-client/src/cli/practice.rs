@@ -28,7 +28,6 @@ pub fn plan(flags: &PlayFlags, client: &mut Client, settings: &Settings) -> Resu
     }
     if flags.mode.is_some() && flags.mode != options.mode {
         options.mode = flags.mode.clone();
-        options.relaxed = false;
         plan.position = None;
     }
 

@@ -1,6 +1,6 @@
-//! `minoline replay`: hands a file to an engine, and shows or checks the game in it.
+//! `minoline replay`: has an engine open a replay, and shows or checks the game in it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use minoline_protocol::client::{Client, ClientError};
 use minoline_protocol::codec::lines::MAX_LINE;
@@ -16,7 +16,6 @@ use crate::draw::game::with_opponent;
 use crate::draw::text::time;
 use crate::engine::{self, Listen};
 use crate::error::{Error, Result};
-use crate::paths;
 use crate::screens::home;
 use crate::screens::solo::view_replay;
 
@@ -24,17 +23,16 @@ use crate::screens::solo::view_replay;
 const PART_BYTES: usize = MAX_LINE / 8;
 
 pub fn run(flags: ReplayFlags) -> Result<()> {
-    let path = named_or_newest(flags.file)?;
-    let text = minoline_engine::read_replay(&path)?;
+    let wanted = Wanted::of(flags.file)?;
     let remote = flags.remote.to_remote();
 
     if flags.verify {
         let mut client = engine::open(&remote, Listen::No)?;
-        let game = upload(&path, &text, |part| Ok(client.call(part)?))?;
+        let game = wanted.open(|command| Ok(client.call(command)?))?;
         print_result(&mut client, game)
     } else {
         let mut app = open_app(remote)?;
-        let game = upload(&path, &text, |part| app.call(part))?;
+        let game = wanted.open(|command| app.call(command))?;
         match view_replay(&mut app, game) {
             Err(Error::MainMenu) => home(&mut app),
             outcome => outcome,
@@ -42,21 +40,34 @@ pub fn run(flags: ReplayFlags) -> Result<()> {
     }
 }
 
-pub fn named_or_newest(file: Option<PathBuf>) -> Result<PathBuf> {
-    match file {
-        Some(path) => Ok(path),
-        None => Ok(minoline_engine::newest_replay(&paths::replay_dir()?)?),
-    }
+/// The replay that a command line asks for.
+pub enum Wanted {
+    /// The engine's newest.
+    Newest,
+    /// The text itself is sent, because the engine may be on another machine.
+    File { path: PathBuf, text: String },
 }
 
-/// Sends the text itself, because the engine may be on another machine. Returns the game that it opens.
-pub fn upload(path: &Path, text: &str, call: impl FnMut(OpenReplay) -> Result<Option<Snapshot>>) -> Result<GameId> {
-    match send_in_parts(text, call) {
-        Ok(reply) => Ok(opened_game(reply)?),
-        Err(Error::Client(ClientError::Refused(refusal))) => {
-            Err(Error::Replay { path: path.into(), cause: refusal.to_string() })
+impl Wanted {
+    pub fn of(file: Option<PathBuf>) -> Result<Self> {
+        let Some(path) = file else { return Ok(Self::Newest) };
+        Ok(Self::File { text: minoline_engine::read_replay(&path)?, path })
+    }
+
+    /// Returns the game that the engine opens.
+    pub fn open(self, mut call: impl FnMut(OpenReplay) -> Result<Option<Snapshot>>) -> Result<GameId> {
+        let Self::File { path, text } = self else {
+            let mut command = OpenReplay::default();
+            command.newest = true;
+            return Ok(opened_game(call(command)?)?);
+        };
+        match send_in_parts(&text, call) {
+            Ok(reply) => Ok(opened_game(reply)?),
+            Err(Error::Client(ClientError::Refused(refusal))) => {
+                Err(Error::Replay { path, cause: refusal.to_string() })
+            }
+            Err(error) => Err(error),
         }
-        Err(error) => Err(error),
     }
 }
 

@@ -1,8 +1,7 @@
-//! `minoline review`: hands a replay to an engine, and shows or prints the mistakes in it.
+//! `minoline review`: has an engine open a replay, and shows or prints the mistakes in it.
 
 use std::io::{self, IsTerminal};
 
-use minoline_protocol::REVISION;
 use minoline_protocol::client::Client;
 use minoline_protocol::commands::Review;
 use minoline_protocol::messages::{Envelope, Message, Reviewed};
@@ -14,7 +13,7 @@ use super::coach_flags::ReviewFlags;
 use super::interactive::open_app;
 use super::output::say;
 use super::progress_line::await_result;
-use super::replay::{named_or_newest, upload};
+use super::replay::Wanted;
 use crate::draw::game::with_opponent;
 use crate::draw::text::counted;
 use crate::engine::{self, Listen};
@@ -23,13 +22,12 @@ use crate::screens::coach::{Wishes, review};
 use crate::screens::home;
 
 pub fn run(flags: ReviewFlags) -> Result<()> {
-    let path = named_or_newest(flags.file)?;
-    let text = minoline_engine::read_replay(&path)?;
+    let wanted = Wanted::of(flags.file)?;
     let remote = flags.remote.to_remote();
 
     if !flags.json && io::stdout().is_terminal() {
         let mut app = open_app(remote)?;
-        let replay = upload(&path, &text, |part| app.call(part))?;
+        let replay = wanted.open(|command| app.call(command))?;
         let game = game_of(&app.client, replay, flags.player.as_deref())?;
         return match review(&mut app, game, Wishes { aim: flags.aim, is_seat_chosen: flags.player.is_some() }) {
             Err(Error::MainMenu) => home(&mut app),
@@ -38,10 +36,7 @@ pub fn run(flags: ReviewFlags) -> Result<()> {
     }
 
     let mut client = engine::open(&remote, Listen::No)?;
-    if client.hello().revision < REVISION {
-        return Err(Error::OlderEngine);
-    }
-    let replay = upload(&path, &text, |part| Ok(client.call(part)?))?;
+    let replay = wanted.open(|command| Ok(client.call(command)?))?;
     let mut command = Review::default();
     command.aim = flags.aim;
     command.background = true;

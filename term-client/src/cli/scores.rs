@@ -20,8 +20,6 @@ pub fn run(flags: ScoresFlags) -> Result<()> {
     query.rules = flags.rules;
     query.mode = flags.mode;
     query.length = flags.length;
-    // A script that knows of no lengths would take them all for one list.
-    query.all_lengths = !flags.json;
     let reply = client.call(query)?;
 
     if let Some(warning) = &reply.warning {
@@ -31,7 +29,7 @@ pub fn run(flags: ScoresFlags) -> Result<()> {
         let message = Envelope::reply(Message::Scores(reply), None);
         say(&json!(message).to_string())
     } else if reply.scores.is_empty() {
-        say("No scores yet.")
+        say(if reply.warning.is_some() { "No scores could be read." } else { "No scores yet." })
     } else {
         say(&as_tables(&reply.scores))
     }

@@ -1,6 +1,5 @@
 //! `minoline stats`: prints an engine's sums of the history, or the history itself.
 
-use minoline_protocol::REVISION;
 use minoline_protocol::client::Client;
 use minoline_protocol::codec::PAGE_SIZES;
 use minoline_protocol::commands::{History, Stats};
@@ -13,7 +12,7 @@ use super::output::{note, say};
 use crate::draw::chart::{Scale, sparkline};
 use crate::draw::summaries::{figures, name_of, name_of_measure, result, totals};
 use crate::engine::{self, Listen};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::terminal::abilities::Abilities;
 
 /// A chart fits a line of 80 columns with its label and its range.
@@ -21,9 +20,6 @@ const CHART_POINTS: u64 = 40;
 
 pub fn run(flags: &StatsFlags) -> Result<()> {
     let mut client = engine::open(&flags.remote.to_remote(), Listen::No)?;
-    if client.hello().revision < REVISION {
-        return Err(Error::OlderEngine);
-    }
     if flags.csv {
         return print_games(&mut client, flags, Some(csv::HEADER), csv::row);
     }
@@ -35,6 +31,7 @@ pub fn run(flags: &StatsFlags) -> Result<()> {
     query.rules = flags.rules.clone();
     query.mode = flags.mode.clone();
     query.player = flags.player.clone();
+    query.source = flags.source;
     query.points = (!flags.json).then_some(CHART_POINTS);
     let stats = client.call(query)?;
 
@@ -60,6 +57,7 @@ fn print_games(
     query.rules = flags.rules.clone();
     query.mode = flags.mode.clone();
     query.player = flags.player.clone();
+    query.source = flags.source;
     query.page_size = Some(*PAGE_SIZES.end());
 
     let mut lines = Vec::from_iter(header.map(String::from));

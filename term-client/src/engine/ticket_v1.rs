@@ -56,6 +56,14 @@ mod tests {
     }
 
     #[test]
+    fn a_ticket_of_the_second_release_is_read() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v2/home/tickets");
+        let path = std::fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();
+        let claim = read(std::fs::File::open(path).unwrap()).unwrap();
+        assert_eq!((claim.engine.as_str(), claim.game, claim.secret.len()), ("minoline connect", GameId(1), 32));
+    }
+
+    #[test]
     fn a_damaged_or_later_ticket_is_not_read() {
         let later = RELEASED.replace(r#""version":1"#, r#""version":2"#);
         assert_eq!(read(later.as_bytes()), None);

@@ -53,11 +53,6 @@ impl Plan {
         options.mode = Some(category.mode.clone());
         options.length = category.length;
         options.level = nearest_level(hello, rules, wanted_level.unwrap_or(0));
-        if let Some(mode) = mode_details(hello, &category.mode) {
-            // A race is run at one gravity, and a mode that never ranks is for taking one's time.
-            options.steady_level = mode.ranks_by.as_deref() == Some("time_ms");
-            options.relaxed = mode.ranks_by.is_none();
-        }
         Self::described(options)
     }
 

@@ -59,9 +59,7 @@ pub fn high_scores(app: &mut App, category: &Category) -> Result<()> {
 
 /// Returns where the player's latest score is listed, if they have one.
 pub fn category_of_latest_score(app: &mut App) -> Result<Option<Category>> {
-    let mut query = commands::Scores::default();
-    query.all_lengths = true;
-    let all_scores = app.call(query)?.scores;
+    let all_scores = app.call(commands::Scores::default())?.scores;
     let own_scores = all_scores.into_iter().filter(|score| score.player == app.ui.settings().name);
     // The engine's dates sort as text does.
     let latest = own_scores.max_by(|one, other| one.date.cmp(&other.date));

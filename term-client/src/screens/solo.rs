@@ -172,7 +172,6 @@ fn fork_for_practice(app: &mut App, replay: GameId) -> Result<GameId> {
     let mut fork = Fork::default();
     fork.clock = Clock::Realtime;
     fork.practice = true;
-    fork.relaxed = true;
     let game = app.call_on(replay, fork)?.game;
 
     // The pause lets go of the keys that the recorded player was holding.

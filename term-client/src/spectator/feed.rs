@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use minoline_protocol::client::{ClientError, Connection, Incoming, Mirror};
 use minoline_protocol::commands::{Command, EncodeFumen, Hint, List, Request, Unwatch, Watch};
-use minoline_protocol::messages::{GameEntry, Hello, Message};
+use minoline_protocol::messages::{GameEntry, Message};
 use minoline_protocol::types::{GameId, RequestId};
 
 use super::coaching::Coaching;
@@ -46,8 +46,6 @@ pub struct Feed {
     list: Option<Vec<GameEntry>>,
     list_asked_at: Instant,
     is_list_stale: bool,
-    /// The first release has only the usual field, and would refuse to be asked for others.
-    has_other_widths: bool,
 }
 
 impl Feed {
@@ -63,13 +61,7 @@ impl Feed {
             list: None,
             list_asked_at: Instant::now(),
             is_list_stale: false,
-            has_other_widths: false,
         }
-    }
-
-    pub fn greet(&mut self, hello: &Hello) {
-        self.has_other_widths = hello.revision > 0;
-        self.ask_for_list();
     }
 
     pub fn id(&self) -> FeedId {
@@ -95,8 +87,8 @@ impl Feed {
         for incoming in &messages {
             self.mirror.apply(&incoming.envelope.message);
             self.coaching.note_message(&incoming.envelope, &self.mirror);
-            if let Message::Hello(hello) = &incoming.envelope.message {
-                self.greet(hello);
+            if let Message::Hello(_) = &incoming.envelope.message {
+                self.ask_for_list();
             }
         }
         Ok(messages)
@@ -159,13 +151,12 @@ impl Feed {
         if self.is_list_stale { Some(self.list_asked_at + LIST_INTERVAL) } else { None }
     }
 
-    fn ask_for_list(&mut self) {
+    pub fn ask_for_list(&mut self) {
         self.is_list_stale = false;
         self.list_asked_at = Instant::now();
 
         let mut list = List::default();
         list.notify = true;
-        list.any_width = self.has_other_widths;
         self.send(None, list);
     }
 

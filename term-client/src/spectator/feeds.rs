@@ -26,9 +26,9 @@ impl Feeds {
         let mut feeds = Self::default();
         if remote.is_given() {
             let mut connection = engine::connect(remote, Listen::No)?;
-            let hello = connection.wait_for_hello()?;
+            connection.wait_for_hello()?;
             feeds.add(None, connection);
-            feeds.feeds[0].greet(&hello);
+            feeds.feeds[0].ask_for_list();
         } else {
             feeds.socket_watcher = Some(SocketWatcher::new(paths::runtime_dir()?));
         }

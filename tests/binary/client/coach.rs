@@ -111,5 +111,6 @@ fn the_list_keeps_and_deletes_replays() {
     pty.select("endless").see("as long as its high score").keys(SPACE).see("kept until you delete it");
     pty.select("broken").keys(BACKSPACE).see("again to delete it").keys(BACKSPACE).see("1 of 1.");
     assert!(!pty.has_written("broken\x1b"));
-    assert!(matches!(&home.list("replays")[..], [only] if only.starts_with("kept-")));
+    assert_eq!(home.list("replays").len(), 1);
+    assert_eq!(home.engine().call(command("replays"))["replays"][0]["kept"], true);
 }

@@ -53,7 +53,7 @@ fn every_option_reaches_the_engine_and_a_file_without_them_gets_the_defaults() {
     let expected = json!({
         "das_ms": 90, "arr_ms": 33, "das_cut_ms": 17, "direction_change": "cancel",
         "soft_drop_factor": 20, "soft_drop_carries": false, "initial_turn": "tap", "initial_hold": "held",
-        "drop_guard_ms": 100, "drop_gap_ms": 70, "strict_finesse": true,
+        "drop_guard_ms": 100, "drop_gap_ms": 70,
     });
     assert_eq!(recorded_start(&home)["handling"], expected);
 }

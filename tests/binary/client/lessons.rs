@@ -16,7 +16,7 @@ fn a_puzzle_is_failed_undone_shown_solved_and_remembered() {
     pty.choose("Lessons").see("0 of 40 solved").see("slide it").keys(ENTER).see("NEXT");
     pty.keys(" x ").see("Enter try again").keys("u").see("NEXT").keys(" ").see("Tab show the answer");
     tuck(pty.keys(TAB)).see("Enter now without help");
-    assert!(!home.path("progress.jsonl").exists());
+    assert_eq!(home.engine().call(command("lessons"))["lessons"][0]["solved"], 0);
 
     tuck(pty.keys(ENTER)).see("Enter next lesson").keys(ENTER).see("NEXT");
     assert_eq!(home.watch_player().state()["title"], "Under the ledge");

@@ -69,8 +69,11 @@ fn the_arena_does_not_offer_a_game_when_its_engine_dies() {
 fn a_player_is_told_that_an_engine_is_too_old() {
     let home = Home::new();
     let mut hello = home.engine().call(command("hello"));
-    hello.as_object_mut().unwrap().remove("revision");
+    hello["revision"] = json!(1);
     home.write("hello", format!("{hello}\n"));
 
     home.terminal("minoline play --engine 'cat hello; read -r _'; read -r _").see("an older Minoline; upgrade it");
+    for line in ["scores", "stats", "replay --verify", "review --json", "solve ____XXXXXX", "arena builtin builtin"] {
+        assert_has(&home.fail(&format!("minoline {line} --engine 'cat hello; read -r _'")), "an older Minoline");
+    }
 }

@@ -126,16 +126,11 @@ fn a_review_runs_in_the_background_and_needs_a_replay() {
     assert_eq!(pushed["mistakes"], engine.call(command("review"))["mistakes"]);
 }
 
-/// Dates every line of the file of drills back, as if its days had passed.
+/// Dates every drill back, as if its days had passed.
 fn let_a_day_pass(home: &Home) {
-    let mut lines = String::new();
-    for line in home.read("drills.jsonl").trim_start_matches('\u{feff}').lines().filter(|line| !line.is_empty()) {
-        let mut entry: Value = serde_json::from_str(line).unwrap();
-        let (year, rest) = string(&entry["day"]).split_once('-').unwrap();
-        entry["day"] = json!(format!("{}-{rest}", year.parse::<u32>().unwrap() - 4));
-        lines.push_str(&format!("{entry}\r\n"));
-    }
-    home.write("drills.jsonl", format!("\u{feff}{lines}\n"));
+    let sql =
+        "UPDATE drills SET added_on = date(added_on, '-1 day'), last_answered_on = date(last_answered_on, '-1 day')";
+    home.database().execute(sql, []).unwrap();
 }
 
 /// Starts a drill's game, and answers with the best move or the worst.
@@ -181,27 +176,6 @@ fn a_drill_comes_back_on_later_days_until_it_is_solved() {
 
     let worst = worst_placement(&mut engine);
     engine.refused(json!({"type": "answer", "drill": "nothing", "move": worst}), "no_drill");
-}
-
-#[test]
-fn lines_of_drills_that_cannot_be_read_are_told_of() {
-    let home = Home::new();
-    let mut engine = home.engine();
-    let added = |day: &str, rules: &str| {
-        let task = json!({"version": 1, "type": "added", "drill": rules, "day": day, "player": "ann", "aim": "lines",
-            "options": {"rules": rules, "seed": 1}, "mirrors": false});
-        format!("{task}\n")
-    };
-    let sound = added("2020-01-01", "modern");
-    home.write("drills.jsonl", &sound);
-    assert_eq!(engine.call(command("drills")).get("warning"), None);
-
-    let damaged = [added("someday", "jetris"), added("2020-01-01", "nothing"), "{\"version\":1,\"dri\n".into()];
-    home.write("drills.jsonl", damaged.concat() + "{\"version\":2}\n" + &sound);
-    let drills = engine.call(command("drills"));
-    assert_eq!(drills["due"], 1);
-    assert_has(string(&drills["warning"]), "damaged lines are left out (3 in");
-    assert_has(string(&drills["warning"]), "newer Minoline are left out (1 in");
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn an_engine_killed_after_any_piece_has_every_piece_and_the_game_ranks_once() {
 #[test]
 fn a_file_cut_anywhere_can_be_continued_and_still_ranks_once() {
     let home = Home::new();
-    let file = finished_game(&home).file;
+    let FinishedGame { file, last_state } = finished_game(&home);
     let text = home.read(&file);
     let mut engine = home.engine();
 
@@ -47,7 +47,7 @@ fn a_file_cut_anywhere_can_be_continued_and_still_ranks_once() {
     let longest = text.len() - "}\n".len();
     for length in (shortest..longest).step_by(37) {
         home.write(&file, &text[..length]);
-        if continue_unfinished(&mut engine)["status"] == "paused" {
+        if engine.call(json!({"type": "continue", "replay": last_state["replay"]}))["state"]["status"] == "paused" {
             engine.call(command("resume"));
             engine.call(top_out());
         }
@@ -56,7 +56,7 @@ fn a_file_cut_anywhere_can_be_continued_and_still_ranks_once() {
         let reopened = engine.call(json!({"type": "open_replay", "text": home.read(&file)}));
         assert_eq!(reopened["state"]["playback"]["verified"], true);
     }
-    assert_eq!(home.scores().len(), 1);
+    assert_eq!((home.scores().len(), home.games().len()), (1, 1));
 }
 
 #[test]

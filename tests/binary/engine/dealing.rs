@@ -53,10 +53,10 @@ fn a_save_from_before_the_first_piece_keeps_its_version() {
 }
 
 #[test]
-fn a_replay_has_version_2_only_if_it_needs_it() {
+fn a_replay_has_the_newest_version_unless_no_other_than_the_first_deals_its_pieces() {
     let home = Home::new();
     let mut engine = home.engine();
-    for (rules, asked, written) in [("classic", None, 2), ("classic", Some(1), 1), ("modern", Some(2), 1)] {
+    for (rules, asked, written) in [("classic", None, 4), ("classic", Some(1), 1), ("modern", Some(1), 4)] {
         engine.call(json!({"type": "new_game", "rules": rules, "seed": 5, "version": asked, "record": true}));
         place_pieces(&mut engine);
         engine.call(command("forfeit"));

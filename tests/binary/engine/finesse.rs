@@ -58,19 +58,19 @@ fn a_copy_for_practice_ends_the_drill_and_a_match_refuses_it() {
 }
 
 #[test]
-fn a_soft_drop_excuses_a_piece_unless_finesse_is_strict_and_the_replay_knows_which() {
+fn a_soft_drop_excuses_nothing_in_a_game_or_in_a_replay_of_any_version() {
     let home = Home::new();
     let mut engine = home.engine();
-    for (handling, faults) in [(json!({}), 0), (json!({"strict_finesse": true}), 1)] {
-        engine.call(json!({"type": "new_game", "record": true, "handling": handling}));
-        engine.call(inputs(&["left", "right", "soft_drop", "hard_drop"]));
-        engine.call(command("forfeit"));
-        assert_eq!(engine.state()["stats"]["finesse_faults"], faults);
+    let wasteful = inputs(&["left", "right", "soft_drop", "hard_drop"]);
+    engine.call(command("new_game"));
+    engine.call(wasteful.clone());
+    assert_eq!(engine.state()["stats"]["finesse_faults"], 1);
+    engine.refused(json!({"type": "set_handling", "strict_finesse": false}), "bad_command");
 
-        engine.call(json!({"type": "open_replay", "replay": engine.state()["replay"]}));
-        assert_eq!(engine.call(json!({"type": "playback", "pieces": 1}))["patch"]["pieces"], 1);
-        assert_eq!(engine.state()["stats"]["finesse_faults"], faults);
-    }
+    let first_line = json!({"type": "new_game", "version": 3, "seed": 1, "handling": {"strict_finesse": false}});
+    engine.call(json!({"type": "open_replay", "text": format!("{first_line}\n{wasteful}\n")}));
+    engine.call(json!({"type": "playback", "pieces": 1}));
+    assert_eq!(engine.state()["stats"]["finesse_faults"], 1);
 }
 
 #[test]

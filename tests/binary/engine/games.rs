@@ -73,13 +73,12 @@ fn a_real_time_game_falls_by_itself_and_a_pause_stops_its_clock() {
 }
 
 #[test]
-fn a_narrow_game_is_listed_only_for_those_who_can_read_it_and_its_link_reads_back() {
+fn a_narrow_game_is_listed_and_its_link_reads_back() {
     let home = Home::new();
     let mut engine = home.engine();
     engine.call(json!({"type": "new_game", "mode": "combo"}));
 
-    assert_eq!(engine.call(command("list"))["games"], json!([]));
-    assert_eq!(engine.call(json!({"type": "list", "any_width": true}))["games"][0]["mode"], "combo");
+    assert_eq!(engine.call(command("list"))["games"][0]["mode"], "combo");
 
     let link = engine.call(command("encode_fumen"))["link"].clone();
     let position = engine.call(json!({"type": "read_position", "text": link}));

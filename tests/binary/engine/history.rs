@@ -4,10 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn games(home: &Home) -> Vec<Value> {
-    home.run_json("minoline stats --json --games")
-}
-
 fn sprint_line(time_ms: u64, outcome: &str) -> String {
     let line = json!({
         "version": 1, "date": "2026-01-02T03:04:05Z", "player": "ann", "rules": "modern", "mode": "sprint", "length": 40,
@@ -17,7 +13,7 @@ fn sprint_line(time_ms: u64, outcome: &str) -> String {
 }
 
 #[test]
-fn a_game_that_ends_or_is_given_up_leaves_one_line_that_outlives_its_replay() {
+fn a_game_that_ends_or_is_given_up_leaves_one_record_that_outlives_its_replay() {
     let home = Home::new();
     let mut engine = home.engine();
     for ending in [top_out(), command("forfeit"), command("close")] {
@@ -30,31 +26,13 @@ fn a_game_that_ends_or_is_given_up_leaves_one_line_that_outlives_its_replay() {
     engine.call(command("new_game"));
     engine.call(top_out());
 
-    let before = games(&home);
+    let before = home.games();
     assert_eq!(before.iter().map(|game| string(&game["outcome"])).collect::<Vec<_>>(), ["lock_out", "forfeit"]);
     for game in &before {
         engine.call(json!({"type": "delete_replay", "replay": game["replay"]}));
     }
     assert_eq!(home.list("replays").len(), 2);
-    assert_eq!(games(&home), before);
-}
-
-#[test]
-fn a_releases_scores_and_replays_are_taken_in_once() {
-    let home = Home::new();
-    home.run(&format!("cp -R '{}'/tests/fixtures/v1/. .", env!("CARGO_MANIFEST_DIR")));
-    let scores = home.scores();
-    let lost_replay = string(&scores[0]["replay"]).to_owned();
-    std::fs::remove_file(home.path(&format!("replays/{lost_replay}.jsonl"))).unwrap();
-
-    let taken_in = games(&home);
-    assert_eq!(taken_in.len(), home.list("replays").len() + 1);
-    for score in &scores {
-        let is_same = |game: &&Value| game["replay"] == score["replay"] && game["score"] == score["score"];
-        assert_eq!(taken_in.iter().filter(is_same).count(), 1, "{score}");
-    }
-    assert_eq!(games(&home), taken_in);
-    assert_eq!(home.scores().len(), scores.len());
+    assert_eq!(home.games(), before);
 }
 
 #[test]
@@ -79,9 +57,8 @@ fn a_summary_has_the_best_the_averages_and_the_charts() {
     assert_eq!(home.run("minoline stats --player bob"), "No games yet.\n");
     assert_has(&home.fail("minoline stats --mode sprnt"), "sprnt");
 
-    // A torn last line must not take the next game with it.
     finished_game(&home);
-    assert_eq!(games(&home).len(), 7);
+    assert_eq!(home.games().len(), 7);
 }
 
 #[test]
@@ -148,14 +125,10 @@ fn a_kept_replay_is_still_its_scores_and_only_a_free_one_is_deleted() {
     let name = finished_game(&home).last_state["replay"].take();
     let mut engine = home.engine();
     engine.call(json!({"type": "keep_replay", "replay": name}));
-    assert_eq!(home.list("replays"), [format!("kept-{}.jsonl", string(&name))]);
     let listed = engine.call(command("replays"))["replays"][0].take();
-    assert_eq!([&listed["kept"], &listed["ranked"]], [true; 2]);
-    engine.call(json!({"type": "open_replay", "replay": home.scores()[0]["replay"]}));
-    assert_eq!(games(&home).len(), 1);
-
-    engine.call(json!({"type": "keep_replay", "replay": listed["replay"], "keep": false}));
-    assert_eq!(home.list("replays"), [format!("{}.jsonl", string(&name))]);
+    assert_eq!([&listed["replay"], &listed["kept"], &listed["ranked"]], [&name, &json!(true), &json!(true)]);
+    engine.call(json!({"type": "keep_replay", "replay": name, "keep": false}));
+    assert_eq!(engine.call(command("replays"))["replays"][0]["kept"], false);
 
     let in_play = engine.call(ranked_game(2))["state"]["replay"].take();
     engine.refused(json!({"type": "delete_replay", "replay": in_play}), "in_use");
@@ -164,5 +137,5 @@ fn a_kept_replay_is_still_its_scores_and_only_a_free_one_is_deleted() {
     }
     engine.call(json!({"type": "delete_replay", "replay": name}));
     assert_eq!(engine.call(command("replays"))["total"], 1);
-    assert_eq!((home.scores().len(), games(&home).len()), (1, 1));
+    assert_eq!((home.scores().len(), home.games().len()), (1, 1));
 }

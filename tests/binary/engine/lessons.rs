@@ -162,9 +162,8 @@ fn a_continued_drill_is_still_described_as_one() {
 }
 
 #[test]
-fn progress_outlasts_the_engine_and_a_torn_line_and_knows_the_player() {
+fn progress_outlasts_the_engine_and_knows_the_player() {
     let home = Home::new();
-    home.write("progress.jsonl", "{\"version\":9,\"lesson\":\"fin\"}\r\n{\"version\":1,\"les");
     solve_first_tuck(&mut home.engine(), "one");
 
     let mut engine = home.engine();
@@ -172,22 +171,36 @@ fn progress_outlasts_the_engine_and_a_torn_line_and_knows_the_player() {
     for (player, times) in [("one", 1), ("two", 0)] {
         assert_eq!(engine.call(json!({"type": "lessons", "player": player}))["lessons"][0]["solved"], times);
     }
-    assert!(home.read("progress.jsonl").starts_with("{\"version\":9,"));
-    let listed = engine.call(command("lessons"));
-    assert_has(string(&listed["warning"]), "damaged lines are left out (1 in");
-    assert_has(string(&listed["warning"]), "newer Minoline are left out (1 in");
+}
+
+#[test]
+fn a_lesson_that_was_put_aside_and_continued_counts_once_even_if_the_records_are_rebuilt() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    engine.call(json!({"type": "new_game", "lesson": "t-spin-double", "record": true}));
+    engine.call(command("close"));
+    continue_unfinished(&mut engine);
+    engine.call(command("resume"));
+    let location = json!({"type": "T", "orientation": "south", "x": 4, "y": 1});
+    engine.call(json!({"type": "place", "move": {"location": location, "spin": "full"}}));
+
+    for _ in 0..2 {
+        let lessons = engine.call(command("lessons"));
+        assert_eq!(list(&lessons["lessons"]).iter().map(|lesson| integer(&lesson["solved"])).sum::<i64>(), 1);
+        home.run("rm records.sqlite");
+    }
 }
 
 #[test]
 fn progress_that_cannot_be_kept_is_a_warning() {
     let home = Home::new();
-    home.write("progress.jsonl/in-the-way", "");
+    home.write("records.sqlite/in-the-way", "");
     let mut engine = home.engine();
 
     solve_first_tuck(&mut engine, "one");
 
-    assert_has(engine.state()["warning"].as_str().unwrap(), "progress.jsonl");
-    assert_has(engine.call(command("lessons"))["warning"].as_str().unwrap(), "progress.jsonl");
+    assert_has(engine.state()["warning"].as_str().unwrap(), "records.sqlite");
+    assert_has(engine.call(command("lessons"))["warning"].as_str().unwrap(), "records.sqlite");
 }
 
 #[test]

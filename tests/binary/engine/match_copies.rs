@@ -71,8 +71,6 @@ fn nobody_else_can_copy_a_live_match_or_its_copy() {
     owner.call(command("fork"));
     owner.call(command("new_match"));
     owner.refused(command("save"), "hidden");
-    owner.call(json!({"type": "new_match", "opponent": "two", "version": 1}));
-    assert_has(&owner.refused(command("save"), "hidden"), "leave out `version`");
 
     let mut other = home.connect();
     for game in 1..=4 {
@@ -89,7 +87,7 @@ fn a_finished_match_is_copied_one_game_at_a_time() {
     engine.call(command("forfeit"));
 
     let save = engine.call(command("save"))["save"].take();
-    assert_eq!(save["version"], 1);
+    assert_eq!(save["match"], Value::Null);
     for copying in [command("fork"), json!({"type": "load", "save": save})] {
         let state = engine.call(copying)["state"].take();
         assert_eq!(state["outcome"], "forfeit");

@@ -65,7 +65,7 @@ fn a_custom_match_says_so_and_is_joined_only_on_equal_terms() {
 
     let mut guest = home.connect();
     assert_eq!(guest.call(command("list"))["matches"], json!([]));
-    assert_eq!(guest.call(json!({"type": "list", "any_width": true}))["matches"][0]["custom"], true);
+    assert_eq!(guest.call(command("list"))["matches"][0]["custom"], true);
     let options = guest.call(json!({"type": "describe", "game": 1}))["options"].take();
     assert_eq!(options["overrides"]["garbage_cap"], 2);
 

@@ -114,48 +114,58 @@ fn a_length_that_the_mode_lacks_is_refused() {
 }
 
 #[test]
-fn only_what_the_first_release_lacks_is_stored_with_a_later_version() {
+fn a_race_keeps_its_level_for_a_script_too_and_does_not_rank_otherwise() {
     let home = Home::new();
     let mut engine = home.engine();
-    for (mut fields, replay_version, save_version) in [
-        (json!({"mode": "sprint", "length": 40}), 1, 1),
-        (json!({"mode": "sprint", "length": 20}), 3, 2),
-        (json!({"mode": "20g"}), 3, 2),
-        (json!({"rules": "classic", "level": 19}), 2, 1),
-        (json!({"rules": "classic", "level": 29}), 3, 2),
+    for (fields, level, ranks) in [
+        (json!({}), 1, true),
+        (json!({"steady_level": true}), 1, true),
+        (json!({"steady_level": false}), 3, false),
+        (json!({"version": 3}), 3, false),
     ] {
-        fields["record"] = json!(true);
-        engine.call(new_game(fields.clone()));
-        let replay = home.read(&format!("replays/{}.jsonl", string(&engine.state()["replay"])));
-        let first_line: Value = serde_json::from_str(replay.lines().next().unwrap()).unwrap();
-        assert_eq!(first_line["version"], replay_version, "{fields}");
-        assert!(replay_version == 3 || first_line["length"].is_null());
-        assert_eq!(engine.call(command("save"))["save"]["version"], save_version, "{fields}");
+        let mut sprint = ranked("sprint");
+        sprint["length"] = json!(20);
+        sprint.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        engine.call(sprint);
+        Bot::new(&home, 5).play_until(&mut engine, |state| state["status"] == "over");
+        let state = engine.state().clone();
+        assert_eq!((integer(&state["level"]), state["rank"].is_u64()), (level, ranks), "{fields}");
+
+        assert_has(&home.read(&replay_file(&state)), "\"version\":4,");
+        assert_has(&home.run("minoline replay --verify"), &format!("level {level},"));
     }
 }
 
 #[test]
-fn each_length_has_its_own_list_and_only_the_usual_one_is_in_the_first_file() {
+fn practice_is_relaxed_for_a_script_too_unless_it_asks_otherwise() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    for (mut fields, pieces) in [
+        (json!({}), 0),
+        (json!({"relaxed": false}), 1),
+        (json!({"version": 3}), 1),
+        (json!({"overrides": {"undo": false}}), 1),
+    ] {
+        fields["mode"] = json!("practice");
+        engine.call(new_game(fields.clone()));
+        engine.call(json!({"type": "input", "actions": vec!["soft_drop"; 20], "advance_ms": 5000}));
+        assert_eq!(engine.state()["pieces"], pieces, "{fields}");
+    }
+}
+
+#[test]
+fn each_length_has_its_own_list_and_all_are_given() {
     let home = Home::new();
     let mut engine = home.engine();
     finish_sprint(&home, &mut engine, 20);
     finish_sprint(&home, &mut engine, 40);
     assert_eq!((&engine.state()["rank"], &engine.state()["best"]), (&json!(1), &Value::Null));
 
-    assert_eq!(column(&scores(&mut engine, json!({})), "length"), json!([40]));
-    assert_eq!(column(&scores(&mut engine, json!({"mode": "sprint"})), "length"), json!([40]));
+    assert_eq!(column(&scores(&mut engine, json!({})), "rank"), json!([1, 1]));
+    assert_eq!(column(&scores(&mut engine, json!({"mode": "sprint"})), "length"), json!([20, 40]));
     assert_eq!(column(&scores(&mut engine, json!({"length": 20})), "length"), json!([20]));
-    assert_eq!(column(&scores(&mut engine, json!({"all_lengths": true})), "rank"), json!([1, 1]));
-    assert_eq!(column(&home.scores(), "length"), json!([40]));
+    assert_eq!(column(&home.scores(), "length"), json!([20, 40]));
     assert_has(&home.run("minoline scores"), "sprint 20, modern");
-
-    let first_file: Value = serde_json::from_str(&home.read("scores.json")).unwrap();
-    assert_eq!((&first_file["version"], list(&first_file["scores"]).len()), (&json!(1), 1));
-
-    // A damaged file takes none of the other's scores with it.
-    home.write("scores.more.json", "{");
-    assert_eq!(column(&scores(&mut engine, json!({"all_lengths": true})), "length"), json!([40]));
-    assert!(home.list("").iter().any(|name| name.starts_with("scores.more.damaged-")));
 }
 
 #[test]
@@ -197,7 +207,7 @@ fn a_combo_ends_when_it_breaks_and_ranks_by_its_length() {
 }
 
 #[test]
-fn classic_scores_show_the_starting_level_even_after_the_first_release_has_dropped_it() {
+fn classic_scores_show_the_starting_level() {
     let home = Home::new();
     let mut engine = home.engine();
     let mut start = ranked("endless");
@@ -209,9 +219,4 @@ fn classic_scores_show_the_starting_level_even_after_the_first_release_has_dropp
     }
     assert_eq!(column(&home.scores(), "start_level"), json!([29]));
     assert_has(&home.run("minoline scores"), "Start");
-
-    home.write("scores.json", home.read("scores.json").replace("start_level", "forgotten"));
-    assert_eq!(column(&home.scores(), "start_level"), json!([29]));
-    home.run("rm -r replays");
-    assert_eq!(column(&home.scores(), "start_level"), json!([null]));
 }

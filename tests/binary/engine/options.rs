@@ -15,7 +15,7 @@ fn assert_verifies(home: &Home, file: &str) {
 }
 
 fn start_relaxed(engine: &mut Peer) {
-    engine.call(json!({"type": "new_game", "mode": "practice", "relaxed": true, "record": true, "seed": 1}));
+    engine.call(json!({"type": "new_game", "mode": "practice", "record": true, "seed": 1}));
 }
 
 #[test]
@@ -40,23 +40,7 @@ fn options_that_are_turned_on_and_off_are_replayed() {
     engine.call(off);
     engine.call(top_out());
     let file = replay_file(engine.state());
-    assert_eq!(recorded_lines(&home, &file)[0]["version"], 3);
     assert_verifies(&home, &file);
-}
-
-#[test]
-fn a_replay_without_options_has_only_what_the_first_release_reads() {
-    let home = Home::new();
-    let mut engine = home.engine();
-    engine.call(json!({"type": "new_game", "record": true, "handling": {"initial_turn": "off", "drop_gap_ms": 0}}));
-    engine.call(command("pause"));
-    engine.call(json!({"type": "resume", "countdown_ms": 0}));
-    engine.call(command("forfeit"));
-
-    let lines = recorded_lines(&home, &replay_file(engine.state()));
-    assert_eq!(lines[0]["version"], 1);
-    assert_eq!(lines[0]["handling"], json!({"das_ms": 167, "arr_ms": 33, "soft_drop_factor": 20}));
-    assert_eq!(lines[2], command("resume"));
 }
 
 #[test]
@@ -73,7 +57,6 @@ fn each_player_of_a_match_keeps_their_options_through_a_rematch() {
     }
     engine.call(command("forfeit"));
     let file = replay_file(engine.state_of(1));
-    assert_eq!(recorded_lines(&home, &file)[0]["version"], 3);
     assert_verifies(&home, &file);
 }
 
@@ -123,17 +106,7 @@ fn only_practice_can_be_relaxed() {
 
     engine.call(command("new_game"));
     engine.refused(json!({"type": "fork", "relaxed": true}), "not_allowed");
-    engine.call(json!({"type": "fork", "practice": true, "relaxed": true}));
+    engine.call(json!({"type": "fork", "practice": true}));
     engine.call(json!({"type": "input", "game": 2, "actions": vec!["soft_drop"; 20], "advance_ms": 5000}));
     assert_eq!(engine.state_of(2)["pieces"], 0);
-}
-
-#[test]
-fn a_game_with_a_steady_level_ranks_in_the_usual_list() {
-    let home = Home::new();
-    let mut engine = home.engine();
-    engine.call(json!({"type": "new_game", "clock": "realtime", "record": true, "steady_level": true}));
-    engine.call(top_out());
-    assert_eq!(engine.state()["rank"], 1);
-    assert_eq!(home.scores()[0]["mode"], "endless");
 }

@@ -37,7 +37,7 @@ fn verify_gives_the_line_and_the_cause() {
         &text.replace(&format!("\"score\":{score}"), "\"score\":99999"),
         &format!("line {last_line}: the result differs from the one claimed: score is {score}, not 99999"),
     );
-    check(&text.replacen("\"version\":1", "\"version\":4,\"new\":1", 1), "line 1: the replay has format version 4");
+    check(&text.replacen("\"version\":4", "\"version\":5,\"new\":1", 1), "line 1: the replay has format version 5");
     check(&text.replacen('\n', "\n{oops\n", 1), "line 2: broken JSON");
     check(&text.replacen('\n', "\n{\"type\":\"list\"}\n", 1), "line 2: a replay holds only");
     check("", "the file is empty");

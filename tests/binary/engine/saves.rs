@@ -41,8 +41,8 @@ fn a_save_is_valid_in_another_process_unless_it_was_changed() {
 
     save["game"]["position"]["tally"]["score"] = json!(9000);
     assert_has(&second.refused(json!({"type": "load", "save": save}), "bad_save"), "checksum");
-    save["version"] = json!(3);
-    assert_has(&second.refused(json!({"type": "load", "save": save}), "bad_save"), "version 3");
+    save["version"] = json!(4);
+    assert_has(&second.refused(json!({"type": "load", "save": save}), "bad_save"), "version 4");
     let huge = vec![json!({"": 0}); 100_000];
     assert_has(&second.refused(json!({"type": "load", "save": huge}), "bad_save"), "more than any game");
 }

@@ -1,4 +1,4 @@
-//! Tests of which games enter the high scores, and of how their file is kept.
+//! Tests of which games enter the high scores, and of a folder that cannot take them.
 
 use serde_json::{Value, json};
 
@@ -25,6 +25,7 @@ fn only_a_plain_recorded_real_time_game_ranks() {
         ("record", json!(false)),
         ("setup", json!({})),
         ("overrides", json!({})),
+        ("steady_level", json!(true)),
         ("mode", json!("practice")),
         ("mode", json!("sprint")),
     ] {
@@ -86,34 +87,6 @@ fn engines_that_write_at_once_lose_nothing() {
 }
 
 #[test]
-fn a_damaged_file_is_set_aside_and_reported() {
-    let home = Home::new();
-    let damaged = r#"{"version":1,"scores":[{"#;
-    home.write("scores.json", damaged);
-
-    let state = lose(&mut home.engine(), ranked_game(1));
-    assert_has(string(&state["warning"]), "damaged");
-    assert_eq!(home.scores().len(), 1);
-
-    let set_aside = home.list("").into_iter().find(|name| name.contains("damaged")).unwrap();
-    assert_eq!(home.read(&set_aside), damaged);
-}
-
-#[test]
-fn a_newer_file_is_left_alone_and_the_score_is_not_lost() {
-    let home = Home::new();
-    let newer = r#"{"version":2}"#;
-    home.write("scores.json", newer);
-
-    let state = lose(&mut home.engine(), ranked_game(1));
-    assert_has(string(&state["warning"]), "newer Minoline");
-    assert_eq!(home.read("scores.json"), newer);
-
-    home.run("rm scores.json");
-    assert_eq!(continue_unfinished(&mut home.engine())["rank"], 1);
-}
-
-#[test]
 fn a_missing_folder_is_created_and_one_that_cannot_be_written_gets_a_warning() {
     let home = Home::new();
     let lose_in = |folder: &str| {
@@ -125,5 +98,5 @@ fn a_missing_folder_is_created_and_one_that_cannot_be_written_gets_a_warning() {
     home.write("file", "");
     let state = lose_in("file/below");
     assert_eq!(state["status"], "over");
-    assert_has(string(&state["warning"]), "the score was not saved: cannot create file/below");
+    assert_has(string(&state["warning"]), "the result was not saved: cannot create file/below");
 }

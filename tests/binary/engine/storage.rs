@@ -1,6 +1,6 @@
 //! Tests of a data folder that others lock, remove or spoil while games are played.
 
-use std::fs::{self, File};
+use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
@@ -96,20 +96,75 @@ fn a_named_pipe_among_the_files_holds_nothing_up() {
     assert_eq!(engine.call(command("unfinished"))["replays"], json!([]));
     assert_has(&home.run("minoline replay --verify"), "Verified");
 
-    home.run("rm scores.json && mkfifo scores.json");
+    home.run("rm records.sqlite && mkfifo records.sqlite");
     assert_has(string(&engine.call(ranked_game(1))["state"]["warning"]), "not a regular file");
 }
 
 #[test]
-fn a_held_score_lock_leaves_the_game_to_be_ranked_later() {
+fn a_database_that_is_held_leaves_the_game_to_be_ranked_later() {
     let home = Home::new();
-    let lock = File::create(home.path("scores.lock")).unwrap();
-    lock.lock().unwrap();
+    let mut engine = home.engine();
+    engine.call(ranked_game(1));
+    let other_program = home.database();
+    other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
+    engine.call(top_out());
+    assert_has(string(&engine.state()["warning"]), "records.sqlite is in use by another program");
+
+    drop(other_program);
+    assert_eq!(continue_unfinished(&mut engine)["rank"], 1);
+}
+
+#[test]
+fn a_damaged_database_is_left_alone_and_its_successor_has_every_game() {
+    let cut_short = |bytes: &mut Vec<u8>| bytes.truncate(bytes.len() / 2);
+    let overwritten = |bytes: &mut Vec<u8>| bytes[100..].fill(0xAA);
+    let no_database =
+        |bytes: &mut Vec<u8>| *bytes = b"These are my notes, and they are long enough for a header.".repeat(9);
+    for damage in [cut_short, overwritten, no_database] {
+        let home = Home::new();
+        finished_game(&home);
+        let mut damaged = fs::read(home.path("records.sqlite")).unwrap();
+        damage(&mut damaged);
+        home.write("records.sqlite", &damaged);
+
+        let mut engine = home.engine();
+        engine.call(ranked_game(1));
+        engine.call(top_out());
+        assert_has(string(&engine.state()["warning"]), "records.sqlite is damaged");
+        assert_has(&home.fail("minoline stats"), "move it away");
+        assert_eq!(fs::read(home.path("records.sqlite")).unwrap(), damaged);
+
+        home.run("mv records.sqlite damaged");
+        assert_eq!((home.scores().len(), home.games().len()), (2, 2));
+    }
+}
+
+#[test]
+fn a_newer_database_is_left_alone_and_the_score_is_not_lost() {
+    let home = Home::new();
+    finished_game(&home);
+    home.database().execute_batch("PRAGMA user_version = 99").unwrap();
+    let newer = fs::read(home.path("records.sqlite")).unwrap();
+
     let mut engine = home.engine();
     engine.call(ranked_game(1));
     engine.call(top_out());
-    assert_has(string(&engine.state()["warning"]), "scores.lock is in use");
+    assert_has(string(&engine.state()["warning"]), "from a newer Minoline; upgrade");
+    for list in ["scores", "unfinished", "lessons"] {
+        assert_has(string(&engine.call(command(list))["warning"]), "newer Minoline");
+    }
+    for list in ["stats", "history", "replays", "drills"] {
+        assert_has(&engine.refused(command(list), "system"), "newer Minoline");
+    }
+    assert_eq!(fs::read(home.path("records.sqlite")).unwrap(), newer);
 
-    lock.unlock().unwrap();
-    assert_eq!(continue_unfinished(&mut engine)["rank"], 1);
+    home.database().execute_batch("PRAGMA user_version = 1").unwrap();
+    assert!(continue_unfinished(&mut engine)["rank"].is_u64());
+}
+
+#[test]
+fn looking_at_records_makes_no_folder() {
+    let home = Home::new();
+    assert_eq!(home.run("MINOLINE_HOME=data minoline scores"), "No scores yet.\n");
+    assert!(!home.path("data").exists());
 }

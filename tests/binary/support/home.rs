@@ -33,6 +33,22 @@ impl Home {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// Returns a home with all that the release at 4099866 stored.
+    pub fn of_first_release() -> Self {
+        Self::with_fixtures("v1", ".")
+    }
+
+    /// Returns a home with all that the release at dd07e6f stored.
+    pub fn of_second_release() -> Self {
+        Self::with_fixtures("v2", "home/. saves expected")
+    }
+
+    fn with_fixtures(release: &str, parts: &str) -> Self {
+        let home = Self::new();
+        home.run(&format!("cd '{}'/tests/fixtures/{release} && cp -R {parts} \"$HOME\"", env!("CARGO_MANIFEST_DIR")));
+        home
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -104,6 +120,16 @@ impl Home {
     pub fn scores(&self) -> Vec<Value> {
         let printed = self.run_json("minoline scores --json");
         list(&printed[0]["scores"]).to_vec()
+    }
+
+    /// Returns every game of the history.
+    pub fn games(&self) -> Vec<Value> {
+        self.run_json("minoline stats --json --games")
+    }
+
+    /// Opens the database as another program would.
+    pub fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path("records.sqlite")).unwrap()
     }
 
     /// Starts an engine on stdio, and reads its `hello`.

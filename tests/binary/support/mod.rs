@@ -23,5 +23,5 @@ pub use home::Home;
 pub use peer::Peer;
 pub use process::{Running, signal, wait_until_gone};
 pub use pty::Pty;
-pub use replays::{THREE_PIECES, continue_unfinished, finished_game, replay_file, replay_header};
+pub use replays::{FinishedGame, THREE_PIECES, continue_unfinished, finished_game, replay_file, replay_header};
 pub use wait::{PATIENCE, wait_until};

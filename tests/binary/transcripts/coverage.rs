@@ -1,4 +1,4 @@
-//! Checks that the transcripts leave out nothing of protocol 1.
+//! Checks that the transcripts still reach all that they were written for, however their answers have changed.
 
 use std::collections::BTreeSet;
 

@@ -1,7 +1,6 @@
-//! Holds the binary to what a release answered. `tests/recorder/transcript.py` describes the files.
+//! Long conversations with the real binary, whose answers are snapshots. A change to any answer shows here, and
+//! if it is meant, `UPDATE_SNAPSHOTS=1 cargo test transcripts` writes the new ones.
 
-mod compare;
-mod corrections;
 mod coverage;
 mod file;
 mod play;

@@ -8,8 +8,6 @@ use std::time::{Duration, SystemTime};
 use rustix::process::Signal;
 use serde_json::Value;
 
-use super::compare::{as_released, first_difference};
-use super::corrections::is_corrected;
 use super::file::{RULE_SETS, Step, StepKind, TRANSCRIPTS, Transcript, fixture};
 use crate::support::{Home, Peer, Running, signal};
 
@@ -17,7 +15,6 @@ use crate::support::{Home, Peer, Running, signal};
 const RECALLED: [&str; 3] = ["save", "secret", "replay"];
 
 struct Run<'a> {
-    transcript: &'a Transcript,
     peers: HashMap<&'a str, Peer>,
     /// It is None if the engine speaks on stdio.
     daemon: Option<Running>,
@@ -43,15 +40,15 @@ impl<'a> Run<'a> {
         if header.command != "minoline engine" {
             daemon = Some(home.listen(&format!("exec {}", header.command)));
         }
-        Self { transcript, peers: HashMap::new(), daemon, home, recalled: HashMap::new() }
+        Self { peers: HashMap::new(), daemon, home, recalled: HashMap::new() }
     }
 
     fn peer(&mut self, step: &Step) -> &mut Peer {
         self.peers.get_mut(step.peer.as_str()).unwrap()
     }
 
-    /// Returns what differs from the recording, as an error.
-    fn take(&mut self, step: &'a Step) -> Result<(), String> {
+    /// Returns the messages that the step leads to.
+    fn take(&mut self, step: &'a Step) -> Vec<Value> {
         match step.kind {
             StepKind::Connect => {
                 let peer = match self.daemon {
@@ -68,26 +65,34 @@ impl<'a> Run<'a> {
             StepKind::Receive => {}
             StepKind::Disconnect => self.peer(step).end_input(),
             StepKind::Terminate => signal(self.daemon.as_ref().unwrap().pid(), Signal::TERM),
-            StepKind::ReadReplay => return self.check_replay(step),
+            StepKind::ReadReplay => return self.read_replay(),
         }
-        for expected in &step.expect {
-            let actual = self.peer(step).next_message().map_err(|_| format!("expected: {expected}\nbut none came"))?;
-            self.remember(&actual);
-            self.check(actual, expected)?;
+        self.read_messages(step)
+    }
+
+    /// Reads as many replies as the snapshot has, with all pushes before them, and then as many pushes as it has
+    /// after them. Only the snapshot can tell how many of those to wait for.
+    fn read_messages(&mut self, step: &Step) -> Vec<Value> {
+        let is_reply = |message: &Value| message["push"] != true;
+        let mut replies_left = step.expect.iter().filter(|message| is_reply(message)).count();
+        let mut pushes_left = step.expect.iter().rev().take_while(|message| !is_reply(message)).count();
+
+        let mut messages = Vec::new();
+        while replies_left + pushes_left > 0 || step.kind == StepKind::Disconnect {
+            let Ok(message @ Value::Object(_)) = self.peer(step).next_message() else { break };
+            if replies_left == 0 {
+                pushes_left = pushes_left.saturating_sub(1);
+            } else if is_reply(&message) {
+                replies_left -= 1;
+            }
+            self.remember(&message);
+            messages.push(message);
         }
-        if step.kind == StepKind::Disconnect {
-            let extra = self.peer(step).next_message().map_err(|_| "the connection stayed open")?;
-            self.check(extra, &Value::Null)?;
-        }
-        Ok(())
+        messages
     }
 
     fn command(&self, step: &Step) -> Value {
         let mut command = step.command.clone();
-        // Replay version 2 corrected how `classic` deals, and version 1 asks for the released behaviour.
-        if command["type"] == "new_game" && command["rules"] == "classic" && command["version"].is_null() {
-            command["version"] = 1.into();
-        }
         if let Some(field) = &step.recall {
             command[field] = self.recalled[field.as_str()].clone();
         }
@@ -107,41 +112,53 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn check(&self, actual: Value, expected: &Value) -> Result<(), String> {
-        let actual = as_released(actual, expected, &self.transcript.header);
-        match first_difference("message", &actual, expected) {
-            None => Ok(()),
-            Some(difference) => Err(format!("{difference}\nexpected: {expected}\n     got: {actual}")),
-        }
-    }
-
     /// The game has just ended, and its replay is whole before its player hears of that.
-    fn check_replay(&self, step: &Step) -> Result<(), String> {
-        let name = self.recalled["replay"].as_str().unwrap();
-        let text = self.home.read(&format!("replays/{name}.jsonl"));
-        for (line, expected) in text.lines().zip(&step.expect) {
-            self.check(serde_json::from_str(line).unwrap(), expected)?;
-        }
-        if text.lines().count() != step.expect.len() {
-            return Err(format!("expected {} lines in:\n{text}", step.expect.len()));
-        }
-        Ok(())
+    fn read_replay(&self) -> Vec<Value> {
+        let text = self.home.read(&format!("replays/{}.jsonl", self.recalled["replay"].as_str().unwrap()));
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }
 
 fn play(transcript: &Transcript) {
+    let is_updating = std::env::var_os("UPDATE_SNAPSHOTS").is_some();
+    let mut updated = None;
     let mut run = Run::start(transcript);
     for (index, step) in transcript.steps.iter().enumerate() {
-        // The header is line 1.
-        let line = index + 2;
-        if let Err(difference) = run.take(step)
-            && !is_corrected(&transcript.name, line)
-        {
-            let Step { kind, peer, command, text, .. } = step;
-            let sent = if command.is_null() { format!("{text:.200}") } else { command.to_string() };
-            panic!("{}.jsonl.gz, line {line}: {kind:?} by `{peer}` {sent}\n{difference}", transcript.name);
+        let mut found = run.take(step);
+        for message in &mut found {
+            transcript.header.mask(message);
         }
+        if found == step.expect {
+            continue;
+        }
+
+        let Step { kind, peer, command, text, expect, .. } = step;
+        let sent = if command.is_null() { format!("{text:.200}") } else { command.to_string() };
+        // The header is line 1.
+        let place = format!("{}.jsonl.gz, line {}: {kind:?} by `{peer}` {sent}", transcript.name, index + 2);
+        let difference = first_difference("messages", &found.clone().into(), &expect.clone().into());
+        assert!(is_updating, "{place}\n{difference}");
+        println!("{place}\n{difference}");
+        updated.get_or_insert_with(|| transcript.clone()).steps[index].expect = found;
     }
+    if let Some(updated) = updated {
+        updated.write();
+    }
+}
+
+/// Describes the first place at which two values differ, such as `messages[0].patch.score`.
+fn first_difference(path: &str, found: &Value, expected: &Value) -> String {
+    if let (Value::Object(fields), Value::Object(expected_fields)) = (found, expected)
+        && let Some(name) = expected_fields.keys().chain(fields.keys()).find(|&name| found[name] != expected[name])
+    {
+        return first_difference(&format!("{path}.{name}"), &found[name], &expected[name]);
+    }
+    if let (Value::Array(items), Value::Array(expected_items)) = (found, expected)
+        && let Some(index) = (0..items.len().max(expected_items.len())).find(|&index| found[index] != expected[index])
+    {
+        return first_difference(&format!("{path}[{index}]"), &found[index], &expected[index]);
+    }
+    format!("{path} is {found}, and the snapshot has {expected}")
 }
 
 fn play_rule_set(rules: &str) {
@@ -151,27 +168,27 @@ fn play_rule_set(rules: &str) {
 }
 
 #[test]
-fn modern_answers_as_released() {
+fn modern_answers_as_in_its_snapshots() {
     play_rule_set("modern");
 }
 
 #[test]
-fn jetris_answers_as_released() {
+fn jetris_answers_as_in_its_snapshots() {
     play_rule_set("jetris");
 }
 
 #[test]
-fn gerbtris_answers_as_released() {
+fn gerbtris_answers_as_in_its_snapshots() {
     play_rule_set("gerbtris");
 }
 
 #[test]
-fn classic_answers_as_released() {
+fn classic_answers_as_in_its_snapshots() {
     play_rule_set("classic");
 }
 
 #[test]
-fn all_else_answers_as_released() {
+fn all_else_answers_as_in_its_snapshots() {
     for transcript in TRANSCRIPTS.iter() {
         if !RULE_SETS.iter().any(|rules| transcript.name.starts_with(rules)) {
             play(transcript);

@@ -8,7 +8,17 @@ use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
 pub const TABLES: [&str; 3] = ["goal", "overrides", "setup"];
 
 /// These fields of `new_game` say who plays and what is stored, and so are no part of a game.
-const NOT_OF_A_GAME: [&str; 7] = ["lesson", "player", "clock", "handling", "record", "recorded_clock", "chosen_seed"];
+const NOT_OF_A_GAME: [&str; 9] = [
+    "lesson",
+    "player",
+    "clock",
+    "handling",
+    "record",
+    "recorded_clock",
+    "chosen_seed",
+    "recorded_id",
+    "recorded_lesson",
+];
 
 /// A known key is suggested for one that is at least this similar, where 1 means equal.
 const SIMILAR_ENOUGH: f64 = 0.5;

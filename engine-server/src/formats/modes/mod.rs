@@ -1,6 +1,7 @@
 //! The modes that come with Minoline. Each is a game file in this folder, with a few keys that only a mode has.
 //!
-//! Replays name their mode and no more, so what a released file says of the play must never change.
+//! Replays name their mode and no more, so a change to what a file says of the play takes a new replay version.
+//! `legacy::replay` then gives the earlier versions what they had.
 
 use std::sync::LazyLock;
 

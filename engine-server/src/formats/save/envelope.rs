@@ -6,7 +6,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::error::SaveError;
-use super::{checksum, reachable, v1, v2};
+use super::extension::{self, Extension};
+use super::stored::{Contents, VERSION};
+use super::{checksum, reachable};
 use crate::game::Game;
 
 pub fn write(game: &Game, player: &str) -> Value {
@@ -16,14 +18,9 @@ pub fn write(game: &Game, player: &str) -> Value {
 /// Returns a save without its checksum.
 pub fn write_contents(game: &Game, player: &str) -> Value {
     let parts = game.to_parts();
-    let stored = v1::from_parts(&parts);
-    let extension = v2::Extension::of(&parts, v1::description(&stored).ok().as_ref());
-    let version = if extension.is_some() { v2::VERSION } else { v1::VERSION };
-
-    let mut contents = json!(v1::Contents { version, player: player.into(), game: stored });
-    if let Some(extension) = extension {
-        contents[v2::FIELD] = json!(extension);
-    }
+    let game = super::write::from_parts(&parts);
+    let mut contents = json!(Contents { version: VERSION, player: player.into(), game });
+    contents[extension::FIELD] = json!(Extension::of(&parts));
     keep_numbers_exact(&mut contents);
     contents
 }
@@ -63,8 +60,8 @@ pub fn open(save: &Value) -> Result<Value, SaveError> {
 
 fn known_version(save: &Value) -> Result<u64, SaveError> {
     let version = save["version"].as_u64().ok_or(SaveError::NoVersion)?;
-    if !(v1::VERSION..=v2::VERSION).contains(&version) {
-        return Err(SaveError::UnknownVersion { found: version, newest: v2::VERSION });
+    if !(1..=VERSION).contains(&version) {
+        return Err(SaveError::UnknownVersion { found: version, newest: VERSION });
     }
     Ok(version)
 }
@@ -72,17 +69,17 @@ fn known_version(save: &Value) -> Result<u64, SaveError> {
 /// The `contents` have been through `open`, by themselves or as a part of a match.
 pub fn read_contents(contents: &Value) -> Result<(Game, String), SaveError> {
     let version = known_version(contents)?;
-    let v1::Contents { player, game, .. } = v1::Contents::deserialize(contents)?;
-    let mut extension = v2::Extension::default();
-    if version == v2::VERSION {
-        extension = v2::Extension::deserialize(&contents[v2::FIELD])?;
+    let Contents { player, game, .. } = Contents::deserialize(contents)?;
+    let mut extension = Extension::default();
+    if version > 1 {
+        extension = Extension::deserialize(&contents[extension::FIELD])?;
     }
 
-    let mut description = v1::description(&game)?;
+    let mut description = super::read::description(&game)?;
     extension.add_to_description(&mut description)?;
-    let mut parts = v1::to_parts(game, description)?;
+    let mut parts = super::read::to_parts(game, description)?;
     extension.add_to(&mut parts)?;
-    if version == v1::VERSION || !parts.description.is_editable() {
+    if version == 1 || !parts.description.is_editable() {
         reachable::check_unedited(&parts)?;
     }
     reachable::check(&parts)?;

@@ -1,4 +1,4 @@
-//! A save has version 2 only if the game needs it, and what that version adds is checked like the rest.
+//! A save's extension is checked like the rest.
 
 use minoline_protocol::types::Action;
 use serde_json::{Value, json};
@@ -15,14 +15,6 @@ fn save_after(handling: Handling, steps: &[Step]) -> Value {
         round.apply(0, step);
     }
     write(&round.games()[0], "player")
-}
-
-#[test]
-fn only_a_game_that_uses_an_option_is_saved_as_version_2() {
-    let plain_steps = [Step::Press(Action::RotateCw), Step::Tap(Action::HardDrop), Step::Pause];
-    assert_eq!(save_after(Handling::default(), &plain_steps)["version"], 1);
-    assert_eq!(save_after(with_every_option(), &[])["version"], 2);
-    assert_eq!(save_after(Handling::default(), &[Step::Pause, Step::Resume { countdown_ms: 1 }])["version"], 2);
 }
 
 #[test]

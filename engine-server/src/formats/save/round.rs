@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::error::{SaveError, require};
-use super::{checksum, envelope, v2};
+use super::stored::VERSION;
+use super::{checksum, envelope};
 use crate::game::Game;
 
 /// In place of a game's fields, the save of a match has this list of two saves without their checksums.
@@ -15,12 +16,12 @@ pub fn write_round(games: &[(Game, String)]) -> Value {
         return envelope::write(game, player);
     }
     let contents: Vec<_> = games.iter().map(|(game, player)| envelope::write_contents(game, player)).collect();
-    checksum::seal(json!({"version": v2::VERSION, MATCH: contents}))
+    checksum::seal(json!({"version": VERSION, MATCH: contents}))
 }
 
 /// Returns one game or the two of a live match, each with the name of its player.
 pub fn read_round(save: &Value) -> Result<Vec<(Game, String)>, SaveError> {
-    if save["version"] != v2::VERSION || save[MATCH].is_null() {
+    if save[MATCH].is_null() {
         return Ok(vec![envelope::read(save)?]);
     }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::checksum::seal;
 use super::round::{read_round, write_round};
-use super::tests::{Move, as_far_as_saved, awkward_values, config, leaves, moves, play_move};
+use super::tests::{Move, awkward_values, config, leaves, moves, play_move};
 use crate::game::parts::Parts;
 use crate::game::{
     Board, Description, Game, GarbageRules, Handling, Mode, Multiplier, Randomizer, Round, Rules, Size, Step, TimeCosts,
@@ -92,7 +92,7 @@ fn a_forged_match_is_refused_with_the_cause() {
     let over = json!({"over": {"outcome": "won"}});
     for (pointer, value, cause) in [
         ("/match", json!([save["match"][0]]), "its `match`"),
-        ("/match/1/version", json!(3), "format version 3"),
+        ("/match/1/version", json!(4), "format version 4"),
         ("/match/1/game/options/seed", json!(2), "its `options`"),
         ("/match/1/game/now", json!(1), "its `now`"),
         ("/match/1/game/paused", json!(true), "its `paused`"),
@@ -145,7 +145,7 @@ proptest! {
             original = Round::resume(vec![first, second]);
         }
 
-        original = Round::resume(original.games().iter().map(as_far_as_saved).collect());
+        original = Round::resume(original.games().to_vec());
         let mut loaded = load(&save(&original)).unwrap();
         for turn in &after {
             play_turn(&mut original, turn);

@@ -14,7 +14,6 @@ use serde_json::{Value, json};
 use super::checksum::seal;
 use super::envelope::{read, write};
 use super::extension_tests::save_of_described_game;
-use crate::game::parts::Keystrokes;
 use crate::game::{Game, Handling, HandlingOptions, Round, Step};
 
 struct Fixture {
@@ -46,12 +45,38 @@ fn refusal(save: &Value) -> String {
     read(save).unwrap_err().to_string()
 }
 
+/// Removes from `found` the fields that `released` lacks.
+fn keep_fields_of(found: &mut Value, released: &Value) {
+    match found {
+        Value::Object(fields) => {
+            fields.retain(|name, _| released.get(name).is_some());
+            for (name, field) in fields {
+                keep_fields_of(field, &released[name]);
+            }
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                keep_fields_of(item, &released[index]);
+            }
+        }
+        _ => {}
+    }
+}
+
 #[test]
-fn every_released_save_is_written_back_byte_for_byte() {
+fn every_released_save_loses_nothing_on_its_way_to_the_newest_version() {
     assert!(!FIXTURES.is_empty());
     for Fixture { name, text } in FIXTURES.iter() {
-        let (game, player) = read(&text.parse().unwrap()).unwrap_or_else(|error| panic!("{name}: {error}"));
-        assert_eq!(write(&game, &player).to_string(), text.trim_end(), "{name}");
+        let mut released: Value = text.parse().unwrap();
+        let (game, player) = read(&released).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let mut written = write(&game, &player);
+        assert_eq!(written["version"], 3);
+        assert_eq!(read(&written).unwrap().0.to_parts(), game.to_parts(), "{name}");
+
+        // This said whether a soft drop had excused the piece, which none does any more.
+        released["game"]["effort"].as_object_mut().unwrap().remove("judged");
+        keep_fields_of(&mut written, &released);
+        assert_eq!((&written["player"], &written["game"]), (&released["player"], &released["game"]), "{name}");
     }
 }
 
@@ -63,8 +88,8 @@ fn a_changed_save_is_refused_but_an_added_null_is_no_change() {
 
     save["game"]["position"]["tally"]["score"] = json!(9000);
     assert!(refusal(&save).contains("checksum does not match"));
-    save["version"] = json!(3);
-    assert!(refusal(&save).contains("format version 3"));
+    save["version"] = json!(4);
+    assert!(refusal(&save).contains("format version 4"));
     assert!(refusal(&json!([])).contains("no `version`"));
 }
 
@@ -139,7 +164,6 @@ pub fn with_every_option() -> Handling {
         direction_change: DirectionChange::Carry,
         drop_guard_ms: 300,
         drop_gap_ms: 60,
-        strict_finesse: true,
     };
     Handling { options, ..Handling::default() }
 }
@@ -172,15 +196,6 @@ fn play(game: Game, moves: &[Move]) -> Game {
         play_move(&mut round, 0, next);
     }
     round.games()[0].clone()
-}
-
-/// A save of version 1 has no place for the list of a piece's keys.
-pub fn as_far_as_saved(game: &Game) -> Game {
-    let mut parts = game.to_parts();
-    if write(game, "player")["version"] == 1 {
-        parts.effort.keystrokes = Keystrokes::NONE;
-    }
-    Game::from_parts(parts)
 }
 
 /// Plays a move if a session would let it through.
@@ -254,7 +269,7 @@ proptest! {
             game.practise();
             game.relax();
         }
-        let original = as_far_as_saved(&play(game, &before));
+        let original = play(game, &before);
         let (loaded, _) = read(&write(&original, "player")).unwrap();
         prop_assert_eq!(play(loaded, &after).to_parts(), play(original, &after).to_parts());
     }

@@ -63,22 +63,17 @@ pub struct Effort {
     pub keys: u64,
     /// This counts only the keys that shift or turn.
     pub shifts_and_turns: u64,
-    /// After a soft drop this is false, and only strict finesse judges the piece.
-    pub is_judged: bool,
     pub keystrokes: Keystrokes,
 }
 
 impl Effort {
-    pub const NONE: Self = Self { keys: 0, shifts_and_turns: 0, is_judged: true, keystrokes: Keystrokes::NONE };
+    pub const NONE: Self = Self { keys: 0, shifts_and_turns: 0, keystrokes: Keystrokes::NONE };
 
     pub fn count_key(&mut self, action: Action) {
         self.keys += 1;
         self.keystrokes.push(Keystroke::tap(action));
         if is_shift_or_turn(action) {
             self.shifts_and_turns += 1;
-        }
-        if action == Action::SoftDrop {
-            self.is_judged = false;
         }
     }
 

@@ -112,7 +112,6 @@ impl Game {
         }
         if soft_drop_rows > 0 {
             self.effort.keystrokes.mark_as_held(Action::SoftDrop);
-            self.effort.is_judged = false;
         }
     }
 

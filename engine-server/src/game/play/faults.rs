@@ -39,16 +39,14 @@ impl Game {
 
     /// Judges a piece that keys have brought to its place, before it is added to the board.
     pub(super) fn find_fault(&self, piece: Piece, spin: Spin) -> Option<Fault> {
-        // In a drill, a soft drop would otherwise get any piece through.
-        let is_strict = self.handling.options.strict_finesse || self.description.mode.take_back_faults;
-        let needed_more_keys = if is_strict { spin != Spin::None } else { !self.effort.is_judged };
-        if needed_more_keys {
+        // A spin needs its keys.
+        if spin != Spin::None {
             return None;
         }
 
         let fault = Fault::of(piece, &self.effort, self.rules())?;
         let is_under_overhang = fault.straight_drop(self.field(), self.rules()) != piece;
-        if is_under_overhang || (is_strict && !fault.was_avoidable(self.field(), &self.physics())) {
+        if is_under_overhang || !fault.was_avoidable(self.field(), &self.physics()) {
             return None;
         }
         Some(fault)

@@ -109,7 +109,6 @@ impl Game {
         if placement.hold {
             self.swap_with_hold(None);
         }
-        self.effort.is_judged = false;
 
         let frames = MIN_SKIPPED_FRAMES + self.position.tally.pieces % SKIPPED_FRAMES_CYCLE;
         self.position.queue.skip_frames(frames);

@@ -68,7 +68,6 @@ impl Game {
 
         // Finesse judges the incoming piece afresh, but the keys so far still count for the statistics.
         self.effort.shifts_and_turns = 0;
-        self.effort.is_judged = true;
         self.spawn(incoming, initial_turn);
         true
     }

@@ -1,22 +1,13 @@
-//! What a fault tells, strict finesse, a keyboard's own repeats, and the drill.
+//! What a fault tells, which pieces are judged, a keyboard's own repeats, and the drill.
 
 use minoline_protocol::types::Keystroke;
 
-use super::script::{check, check_round, describe, expect, play, rows, start, start_described};
-use crate::game::{Handling, Round, Step};
+use super::script::{check, describe, expect, play, rows, start, start_described};
 
 /// Spells keys as a script does, with `+` for one that is held.
 fn spelt(keys: &[Keystroke]) -> String {
     let spell = |key: &Keystroke| format!("{}{}", if key.held { "+" } else { "" }, key.action.name());
     keys.iter().map(spell).collect::<Vec<_>>().join(" ")
-}
-
-fn strict(spec: &str, board: &str, queue: &str) -> Round {
-    let mut handling = Handling::default();
-    handling.options.strict_finesse = true;
-    let mut round = start(spec, board, queue);
-    round.apply(0, &Step::SetHandling(handling));
-    round
 }
 
 #[test]
@@ -29,7 +20,7 @@ fn a_fault_has_the_shifts_and_turns_that_were_pressed_and_the_fewest() {
         ("modern", "O", "left*2 ~left*5 right*3 down*30 drop", "+left right right right", "left"),
         ("classic", "O", "+left f60 -left right*3 down*30", "+left right right right", "left"),
     ] {
-        let mut round = strict(spec, "", queue);
+        let mut round = start(spec, "", queue);
         let fault = play(&mut round, script).last_fault().unwrap_or_else(|| panic!("no fault: {script}"));
         assert_eq!(spelt(fault.keys.as_slice()), pressed, "{script}");
         assert_eq!(spelt(fault.fewest.as_slice()), fewest, "{script}");
@@ -45,7 +36,7 @@ fn of_many_keys_a_fault_keeps_the_last_and_counts_all() {
 }
 
 #[test]
-fn strict_finesse_judges_a_soft_dropped_piece_that_a_hard_drop_could_have_placed() {
+fn a_soft_dropped_piece_is_judged_if_a_hard_drop_could_have_placed_it() {
     for (spec, board, queue, script, facts) in [
         ("modern", "", "T", "cw*3 down drop", "faults=1"),
         ("modern", "", "T", "left*3 +down 2000", "pieces=1 faults=1"),
@@ -55,19 +46,18 @@ fn strict_finesse_judges_a_soft_dropped_piece_that_a_hard_drop_could_have_placed
         ("modern", "##........ .......... ..........", "O", "down*30 left*4 drop", "faults=0"),
         ("modern", ".#########", "T", "down*30 left*3 cw drop", "spins=1 faults=0"),
     ] {
-        check_round(strict(spec, board, queue), &[(script, facts)]);
+        check(spec, board, queue, &[(script, facts)]);
     }
 }
 
 #[test]
-fn strict_finesse_excuses_a_piece_whose_fewest_keys_the_stack_would_stop() {
+fn a_piece_is_excused_if_the_stack_would_stop_its_fewest_keys() {
     // Under instant gravity an O that is held to the wall falls into the pit, and cannot come back.
     let pit = rows("..########", 2);
     let script = "left*2 right left drop";
-    check_round(strict("modern 20", &pit, "O"), &[(script, "faults=1")]);
-    let script = "left*3 right left drop";
-    check_round(strict("modern 20", &pit, "O"), &[(script, "faults=0")]);
     check("modern 20", &pit, "O", &[(script, "faults=1")]);
+    let script = "left*3 right left drop";
+    check("modern 20", &pit, "O", &[(script, "faults=0")]);
 }
 
 #[test]

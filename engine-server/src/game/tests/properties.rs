@@ -69,11 +69,9 @@ prop_compose! {
         direction_change in select(&[DirectionChange::Keep, DirectionChange::Cancel, DirectionChange::Carry][..]),
         drop_guard_ms in select(&[0, 100][..]),
         drop_gap_ms in select(&[0, 100][..]),
-        strict_finesse in any::<bool>(),
     ) -> HandlingOptions {
         HandlingOptions {
             soft_drop_carries, initial_turn, initial_hold, das_cut_ms, direction_change, drop_guard_ms, drop_gap_ms,
-            strict_finesse,
         }
     }
 }

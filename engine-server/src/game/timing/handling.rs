@@ -13,7 +13,7 @@ pub struct Handling {
     pub options: HandlingOptions,
 }
 
-/// A game plays as in the first release while these have their defaults.
+/// By default each of these changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HandlingOptions {
     /// Whether a held soft drop goes on with the next piece.
@@ -27,14 +27,6 @@ pub struct HandlingOptions {
     pub drop_guard_ms: u16,
     /// A hard drop is blocked for this long after a hard drop.
     pub drop_gap_ms: u16,
-    /// Whether a soft-dropped piece is judged for finesse too.
-    pub strict_finesse: bool,
-}
-
-impl Handling {
-    pub fn has_options(&self) -> bool {
-        self.options != HandlingOptions::default()
-    }
 }
 
 impl Default for Handling {
@@ -58,7 +50,6 @@ impl Default for HandlingOptions {
             direction_change: DirectionChange::Keep,
             drop_guard_ms: 0,
             drop_gap_ms: 0,
-            strict_finesse: false,
         }
     }
 }

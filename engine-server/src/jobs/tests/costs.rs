@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use minoline_protocol::commands::{Close, Continue, Forfeit};
+use minoline_protocol::commands::{Close, CloseBatch, Continue, Forfeit, NewBatch, Scores, StepBatch};
 
 use super::support::*;
 use crate::in_process::Engine;
@@ -25,36 +25,37 @@ fn counting_engine(data_dir: &Path, counted: &'static str) -> (Engine, Arc<Atomi
 }
 
 #[test]
-fn a_large_folder_is_listed_only_after_many_endings_and_never_to_find_a_name() {
+fn a_folder_is_listed_once_to_take_it_in_and_never_to_end_a_game_or_to_find_a_name() {
     let data_dir = tempfile::tempdir().unwrap();
-    for number in 0..5000 {
-        write_replay(data_dir.path(), &format!("mine-{number}"), UNFINISHED_REPLAY);
-    }
+    write_replay(data_dir.path(), "mine", UNFINISHED_REPLAY);
     let (mut engine, listings) = counting_engine(data_dir.path(), "list");
 
-    engine.call(Continue::new("mine-7")).unwrap();
+    engine.call(Continue::new("mine")).unwrap();
     engine.call(Forfeit::default()).unwrap();
-    assert_eq!(listings.load(SeqCst), 0);
-
-    for _ in 0..30 {
-        engine.call(recorded_match()).unwrap();
-        engine.call(Forfeit::default()).unwrap();
+    for _ in 0..5 {
+        engine.call(ranked_game()).unwrap();
+        engine.call(top_out()).unwrap();
     }
-    assert_eq!(listings.load(SeqCst), 3);
+    assert_eq!(listings.load(SeqCst), 1);
 }
 
 #[test]
-fn a_new_replay_does_not_try_the_names_before_it() {
-    const MATCHES: usize = 300;
+fn a_game_takes_one_transaction_and_so_do_all_episodes_that_end_in_a_step() {
     let data_dir = tempfile::tempdir().unwrap();
-    let (mut engine, creations) = counting_engine(data_dir.path(), "create");
-    for _ in 0..MATCHES {
-        engine.call(recorded_match()).unwrap();
-    }
-    drop(engine);
+    Engine::new(data_dir.path()).call(Scores::default()).unwrap();
+    let (mut engine, commits) = counting_engine(data_dir.path(), "commit");
 
-    // Each match makes sure of the folder, and creates its file.
-    assert_eq!(creations.load(SeqCst), 2 * MATCHES);
+    engine.call(ranked_game()).unwrap();
+    engine.call(top_out()).unwrap();
+    assert_eq!(commits.load(SeqCst), 1);
+
+    let mut batch = NewBatch::default();
+    batch.count = Some(20);
+    batch.options.get_or_insert_default().record = true;
+    engine.call(batch).unwrap();
+    engine.call(StepBatch::default()).unwrap();
+    engine.call(CloseBatch::default()).unwrap();
+    assert_eq!(commits.load(SeqCst), 2);
 }
 
 #[test]

@@ -71,7 +71,11 @@ impl Daemon {
         let (wake, wakes) = channel();
         let workers = Workers::new(runner, move || wake.send(()).unwrap_or(()));
         let session = Session::new(settings);
-        Self { session, workers, wakes, replies: HashMap::new(), jam, data_dir }
+        let mut daemon = Self { session, workers, wakes, replies: HashMap::new(), jam, data_dir };
+        // This makes the database, which reads every file once.
+        let peer = daemon.connect();
+        daemon.call(peer, json!({"type": "scores"}));
+        daemon
     }
 
     fn connect(&mut self) -> PeerId {
@@ -126,15 +130,21 @@ impl Daemon {
         (peer, snapshot["state"]["replay"].as_str().unwrap().into())
     }
 
-    /// Uses the store in every way that needs neither the lock on the scores nor the list of replays.
+    /// Uses the store in every way that does not need the list of replays.
     fn check_that_others_go_on(&mut self) {
+        let peer = self.check_that_others_play();
+        assert_eq!(self.call(peer, json!({"type": "forfeit"}))["patch"]["status"], "over");
+    }
+
+    /// Does the same, short of ending a game. Returns the peer that plays it.
+    fn check_that_others_play(&mut self) -> PeerId {
         let (peer, replay) = self.start_game();
         self.call(peer, hard_drops(1));
         self.call(peer, json!({"type": "close"}));
         self.call(peer, json!({"type": "scores"}));
         self.call(peer, json!({"type": "open_replay", "replay": replay}));
         self.call(peer, json!({"type": "continue", "replay": replay}));
-        assert_eq!(self.call(peer, json!({"type": "forfeit"}))["patch"]["status"], "over");
+        peer
     }
 }
 
@@ -143,9 +153,9 @@ fn hard_drops(count: usize) -> Value {
 }
 
 #[test]
-fn only_the_games_that_are_being_ranked_wait_for_the_lock_on_the_scores() {
+fn only_the_games_that_end_wait_for_a_transaction() {
     let mut daemon = Daemon::new();
-    daemon.jam.start("lock", "scores.lock");
+    daemon.jam.start("commit", "records.sqlite");
     let mut ending = Vec::new();
     for _ in 0..CROWD {
         let (peer, _) = daemon.start_game();
@@ -153,9 +163,7 @@ fn only_the_games_that_are_being_ranked_wait_for_the_lock_on_the_scores() {
         ending.push(peer);
     }
 
-    daemon.check_that_others_go_on();
-    let other = daemon.connect();
-    daemon.call(other, json!({"type": "unfinished"}));
+    daemon.check_that_others_play();
 
     daemon.jam.end();
     for peer in ending {
@@ -193,10 +201,10 @@ fn a_replay_that_cannot_be_written_holds_up_only_its_game() {
 }
 
 #[test]
-fn no_lock_waits_behind_the_replays_of_many_matches() {
+fn no_lock_waits_behind_the_endings_of_many_matches() {
     let mut daemon = Daemon::new();
     let (player, _) = daemon.start_game();
-    daemon.jam.start("create", "replays");
+    daemon.jam.start("commit", "records.sqlite");
     for _ in 0..CROWD {
         let peer = daemon.connect();
         daemon.call(peer, json!({"type": "new_match", "opponent": "other", "record": true}));
@@ -208,13 +216,19 @@ fn no_lock_waits_behind_the_replays_of_many_matches() {
 }
 
 #[test]
-fn no_game_waits_for_pruning() {
+fn a_job_whose_peer_has_gone_is_passed_over() {
     let mut daemon = Daemon::new();
-    daemon.jam.start("list", "replays");
-    for _ in 0..CROWD {
-        daemon.check_that_others_go_on();
+    write_replay(daemon.data_dir.path(), "stuck", UNFINISHED_REPLAY);
+    daemon.jam.start("read", "stuck.jsonl");
+    let [stays, leaves] = [daemon.connect(), daemon.connect()];
+    for peer in [stays, leaves] {
+        daemon.send(peer, json!({"type": "open_replay", "replay": "stuck"}));
     }
+
+    daemon.workers.stop_fetching_for(leaves);
     daemon.jam.end();
+    assert_eq!(daemon.reply_to(stays)["type"], "snapshot");
+    assert_eq!(daemon.reply_to(leaves)["code"], "stopped");
 }
 
 #[test]

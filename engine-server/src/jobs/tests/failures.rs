@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use minoline_protocol::commands::{
-    Close, Continue, Forfeit, History, Input, OpenReplay, Playback, Resume, Scores, Unfinished,
+    Close, Continue, Drills, History, Input, Lessons, OpenReplay, Playback, Replays, Resume, Scores, Unfinished,
 };
 use minoline_protocol::types::{Action, GameId, State, Status};
 
@@ -48,7 +48,9 @@ fn failing_disk(fault: Fault, first: usize, operations: Arc<AtomicUsize>) -> Dis
         let fails = match fault {
             Fault::Once => since_first == 0,
             Fault::ThreeInARow => since_first < 3,
-            Fault::ReplaysForGood => action == "write" && path.extension().is_some_and(|end| end == "jsonl"),
+            Fault::ReplaysForGood => {
+                action == "write" && path.extension().is_some_and(|end| end == "jsonl" || end == "draft")
+            }
             Fault::Kill => true,
         };
         if fails { Err(io::Error::other("the disk has failed")) } else { Ok(()) }
@@ -139,6 +141,8 @@ fn a_ranked_game_is_stored_or_warns_and_ranks_once() {
         let scores = check_agreement(data_dir);
         assert!(scores == 1 || (scores == 0 && !was_stored && fault == Fault::Kill), "{scores} scores");
         assert_eq!(games_in_history(data_dir), scores);
+        let listed = Engine::new(data_dir).call(Replays::default()).unwrap().replays;
+        assert!(listed.iter().all(|replay| replay.error.is_none()), "{listed:?}");
     });
 }
 
@@ -183,10 +187,16 @@ fn a_replay_that_was_removed_is_written_again_or_warns() {
 }
 
 #[test]
-fn a_match_is_stored_at_its_end_or_warns() {
+fn a_match_is_stored_up_to_its_last_lock_or_warns() {
     with_each_fault(|disk, data_dir, fault| {
         let mut engine = Engine::on_disk(disk, data_dir.into());
         let game = engine.call(recorded_match()).unwrap().game;
+        engine.call(Input::tap(Action::HardDrop)).unwrap();
+        let shown = engine.state(game).unwrap().clone();
+        if shown.warning.is_none() {
+            let text = fs::read_to_string(data_dir.join(format!("replays/{}.jsonl", shown.replay.unwrap()))).unwrap();
+            assert!(text.contains("hard_drop"));
+        }
         engine.call(top_out()).unwrap();
         let last = check_shown(&engine, game, data_dir);
         drop(engine);
@@ -208,9 +218,7 @@ fn an_older_score_outlasts_the_ranking_of_another() {
         drop(earlier);
 
         let mut engine = Engine::on_disk(disk, data_dir.into());
-        let mut of_one_file = Scores::default();
-        of_one_file.mode = Some("endless".into());
-        let listed = engine.call(of_one_file).unwrap();
+        let listed = engine.call(Scores::default()).unwrap();
         assert_eq!(listed.scores.is_empty(), listed.warning.is_some());
         engine.call(ranked_game()).unwrap();
         engine.call(top_out()).unwrap();
@@ -220,45 +228,38 @@ fn an_older_score_outlasts_the_ranking_of_another() {
     });
 }
 
-#[test]
-fn a_damaged_score_file_is_never_lost() {
-    const DAMAGED: &str = r#"{"version":1,"scores":[{"#;
-    with_each_fault(|disk, data_dir, _| {
-        fs::write(data_dir.join("scores.json"), DAMAGED).unwrap();
-        let mut engine = Engine::on_disk(disk, data_dir.into());
-        let game = engine.call(ranked_game()).unwrap().game;
-        engine.call(top_out()).unwrap();
+/// Returns all that an engine says of a folder's records.
+fn all_records(data_dir: &Path) -> String {
+    let mut engine = Engine::new(data_dir);
+    let scores = engine.call(Scores::default()).unwrap();
+    let history = engine.call(History::default()).unwrap();
+    let drills = engine.call(Drills::default()).unwrap();
+    let solved: u64 = engine.call(Lessons::default()).unwrap().lessons.iter().map(|lesson| lesson.solved).sum();
+    let replays = engine.call(Replays::default()).unwrap().total;
+    format!("{scores:?} {history:?} {drills:?} {solved} {replays}")
+}
 
-        assert!(engine.state(game).unwrap().warning.is_some());
-        let mut paths = fs::read_dir(data_dir).unwrap().map(|entry| entry.unwrap().path());
-        assert!(paths.any(|path| fs::read_to_string(path).is_ok_and(|text| text == DAMAGED)));
-    });
+/// Copies the records and two of the replays that the second release stored.
+fn copy_released_folder(data_dir: &Path) {
+    let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/v2/home");
+    fs::create_dir(data_dir.join("replays")).unwrap();
+    let records = ["scores.json", "scores.more.json", "history.jsonl", "drills.jsonl", "progress.jsonl"];
+    let replays = ["replays/my-well.jsonl", "replays/20261231-191534-modern-sprint.jsonl"];
+    for name in records.into_iter().chain(replays) {
+        fs::copy(released.join(name), data_dir.join(name)).unwrap();
+    }
 }
 
 #[test]
-fn pruning_removes_only_what_is_surplus() {
-    const FILES: usize = 55;
-    // The first three replays are the oldest, and are protected. The next three are too many.
-    const SURPLUS: std::ops::Range<usize> = 3..6;
-    let given_up = format!("{UNFINISHED_REPLAY}{}\n", r#"{"type":"verify","outcome":"forfeit"}"#);
+fn a_folder_of_a_release_is_taken_in_whole_or_not_at_all() {
+    let undisturbed = tempfile::tempdir().unwrap();
+    copy_released_folder(undisturbed.path());
+    let expected = all_records(undisturbed.path());
 
     with_each_fault(|disk, data_dir, _| {
-        write_replay(data_dir, &old_name(0), UNFINISHED_REPLAY);
-        for number in 1..FILES {
-            write_replay(data_dir, &old_name(number), &given_up);
-        }
-        fs::write(data_dir.join("scores.json"), format!("\"{}\"", old_name(1))).unwrap();
-        fs::write(data_dir.join("scores.damaged-1.json"), format!("\"{}\"", old_name(2))).unwrap();
-
-        let mut engine = Engine::on_disk(disk, data_dir.into());
-        let mut unranked = ranked_game();
-        unranked.clock = Default::default();
-        engine.call(unranked).unwrap();
-        engine.call(Forfeit::default()).unwrap();
-        drop(engine);
-
-        for number in 0..FILES {
-            assert!(has_replay(data_dir, &old_name(number)) || SURPLUS.contains(&number), "{number} is gone");
-        }
+        copy_released_folder(data_dir);
+        let listed = Engine::on_disk(disk, data_dir.into()).call(Scores::default()).unwrap();
+        assert_eq!(listed.scores.is_empty(), listed.warning.is_some());
+        assert_eq!(all_records(data_dir), expected);
     });
 }

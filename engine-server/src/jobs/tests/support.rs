@@ -28,16 +28,7 @@ pub fn top_out() -> Input {
     Input::taps([Action::HardDrop; 40])
 }
 
-/// The name of a replay that an engine stored long ago.
-pub fn old_name(number: usize) -> String {
-    format!("20200101-000000-old-{number:05}")
-}
-
 pub fn write_replay(data_dir: &Path, name: &str, text: &str) {
     fs::create_dir_all(data_dir.join("replays")).unwrap();
     fs::write(data_dir.join(format!("replays/{name}.jsonl")), text).unwrap();
-}
-
-pub fn has_replay(data_dir: &Path, name: &str) -> bool {
-    data_dir.join(format!("replays/{name}.jsonl")).exists()
 }

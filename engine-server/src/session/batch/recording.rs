@@ -1,14 +1,14 @@
 //! The replay of one episode. It is written as a room's is, but within the batch's own job.
 
 use minoline_protocol::commands::NewGame;
-use minoline_protocol::types::State;
+use minoline_protocol::types::{Source, State};
 
 use crate::budget::Need;
 use crate::formats::replay;
 use crate::game::{Round, Step};
 use crate::open_files::OpenFiles;
 use crate::session::job::{Persist, Persisted};
-use crate::session::room::{Persistence, Seat, Seats};
+use crate::session::room::Persistence;
 
 /// The means to store.
 #[derive(Clone, Copy)]
@@ -19,15 +19,16 @@ pub struct Storage<'a> {
 
 pub struct Recording {
     persistence: Persistence,
-    seats: Seats,
+    player: String,
 }
 
 impl Recording {
     /// The round must be one that `options` have just started.
     pub fn start(round: &Round, options: &NewGame, player: &str) -> Self {
         let mut persistence = Persistence::recording(round);
-        persistence.start_file(round, &replay::solo_first_line(options, &round.games()[0], player));
-        Self { persistence, seats: Seats::new(vec![Seat { player: player.into(), owner: None }]) }
+        let first_line = replay::solo_first_line(options, &round.games()[0], player);
+        persistence.start_file(round, first_line.into(), Some(Source::Training));
+        Self { persistence, player: player.into() }
     }
 
     pub fn record(&mut self, round: &Round, step: Step) {
@@ -40,7 +41,7 @@ impl Recording {
             return;
         }
         let job = match round.is_over() {
-            true => self.persistence.job_for_concluding(round, &self.seats, None),
+            true => self.persistence.job_for_concluding(round, &[&self.player]),
             false => self.persistence.job_for_progress(round),
         };
         let Some(mut job) = job else { return };
@@ -50,7 +51,7 @@ impl Recording {
         self.persistence.finish_job((storage.persist)(job));
     }
 
-    /// Gives the game up unless it is over, because the replay of an unfinished game is kept for ever.
+    /// Gives the game up unless it is over, because nobody can continue an episode.
     pub fn finish(mut self, mut round: Round, storage: Storage) {
         if !round.is_over() {
             round.apply(0, &Step::Forfeit(None));

@@ -115,6 +115,12 @@ impl Slot {
         self.find_playable(terms);
     }
 
+    pub fn end(self, storage: Storage) {
+        if let Some(recording) = self.recording {
+            recording.finish(self.episode.round, storage);
+        }
+    }
+
     /// A recording starts only when a step comes to its game, so that one which is restarted at once leaves none.
     fn store(&mut self, terms: &Terms, storage: Storage) {
         let Episode { round, origin, .. } = &self.episode;

@@ -110,6 +110,17 @@ impl Batch {
         &self.terms.players
     }
 
+    pub fn is_recorded(&self) -> bool {
+        self.terms.options.record
+    }
+
+    /// Gives up the episodes that are being recorded.
+    pub fn end(self, storage: Storage) {
+        for slot in self.slots {
+            slot.end(storage);
+        }
+    }
+
     fn fill(&mut self, first_seed: u64) -> Message {
         let seeds = (0..self.terms.count as u64).map(|index| (first_seed + index) & MAX_EXACT);
         self.slots = seeds.map(|seed| Slot::new(&self.terms, seed)).collect();

@@ -17,7 +17,7 @@ use crate::session::room::{NewRoom, Persistence, Role, Seat};
 pub fn new_batch(parts: &mut Parts, reply_to: &ReplyTo, asked: NewBatch) -> Result<(), Refusal> {
     let seed = parts.random.seed_unless_given(asked.options.as_ref().and_then(|options| options.seed))?;
     let batch = Batch::new(Terms::new(asked, seed)?, &parts.budget)?;
-    end_batch(parts, reply_to.peer);
+    end_batch(parts, reply_to.peer, None);
     start_work(parts, reply_to, Work { batch, order: Order::Fill(seed) });
     Ok(())
 }
@@ -77,14 +77,20 @@ fn show(parts: &mut Parts, peer: PeerId, round: Round, players: &[String]) {
     }
 }
 
-pub fn close_batch(parts: &mut Parts, reply_to: &ReplyTo) {
-    end_batch(parts, reply_to.peer);
-    acknowledge(&mut parts.peers, reply_to);
-}
-
-pub fn end_batch(parts: &mut Parts, peer: PeerId) {
-    if let Some(batch) = parts.peers.take_batch(peer) {
-        parts.peers.discard(batch);
+/// A `close_batch` that asks for this is answered once the batch's recorded episodes have been given up.
+pub fn end_batch(parts: &mut Parts, peer: PeerId, reply_to: Option<&ReplyTo>) {
+    match parts.peers.take_batch(peer) {
+        Some(batch) if batch.is_recorded() => {
+            parts.jobs.add(Job::EndBatch(reply_to.cloned(), batch, parts.open_files.clone()));
+        }
+        unrecorded => {
+            if let Some(batch) = unrecorded {
+                parts.peers.discard(batch);
+            }
+            if let Some(reply_to) = reply_to {
+                acknowledge(&mut parts.peers, reply_to);
+            }
+        }
     }
     if let Some(id) = parts.peers.showcase(peer) {
         parts.peers.set_showcase(peer, None);

@@ -2,16 +2,18 @@
 
 use minoline_protocol::codec::MAX_REVIEW_PIECES;
 use minoline_protocol::commands::{Answer, Drills, Hint, Review};
-use minoline_protocol::types::Aim;
+use minoline_protocol::types::{Aim, PeerId};
 
 use crate::coach::aim_of;
 use crate::game::Game;
 use crate::helper_threads::CORES;
+use crate::session::agenda::{Help, Task};
 use crate::session::convert;
-use crate::session::ids::{ReplyTo, SeatRef};
-use crate::session::job::{Fetch, HintWork, Job, LongWork, ReviewWork};
+use crate::session::ids::{ReplyTo, RoomId, SeatRef};
+use crate::session::job::{Fetch, HintWork, Job, LongJob, LongWork, ReviewWork};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
+use crate::session::room::Room;
 
 /// One of the coach's searches takes less memory than this.
 const SEARCH_BYTES: usize = 1 << 20;
@@ -25,9 +27,29 @@ pub fn hint(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &Hint) ->
     }
 
     let work = HintWork { id: at.game(), aim: aim(asked.aim, game)?, game: game.clone() };
-    parts.start_long_job(reply_to, asked.background, LongWork::Hint(Box::new(work)), SEARCH_BYTES)?;
-    parts.rooms.room_of(at)?.note_help(at.seat, reply_to.peer);
+    let job = parts.accept_long_job(reply_to, asked.background, LongWork::Hint(Box::new(work)), SEARCH_BYTES)?;
+    give_help(parts, reply_to.peer, at.room, job);
     Ok(())
+}
+
+/// Hands out a job that helps with the game in `room`. That costs the asker the rank of this game, and of any other
+/// of theirs that it is a copy of. Nobody else loses a rank, or a spectator could take it away.
+pub fn give_help(parts: &mut Parts, peer: PeerId, room: RoomId, job: LongJob) {
+    let mut rooms = Vec::new();
+    if let Some(seed) = parts.rooms.get(room).map(Room::original_seed) {
+        parts.peers.note_help(peer, seed);
+        let is_helped = |room: &Room| room.original_seed() == seed && room.can_rank_for(peer);
+        rooms.extend(parts.peers.rooms(peer).filter(|&id| parts.rooms.get(id).is_some_and(is_helped)));
+    }
+    go_on_to_help(parts, Help { job, peer, rooms });
+}
+
+/// The loss of a rank is stored before the help is given. Otherwise a kill would keep both.
+pub fn go_on_to_help(parts: &mut Parts, mut help: Help) {
+    let Some(room) = help.rooms.pop() else { return parts.jobs.add(Job::Long(help.job)) };
+    parts.agenda.add(room, Task::Unrank(help.peer));
+    parts.agenda.add(room, Task::Persist);
+    parts.agenda.add(room, Task::Help(Box::new(help)));
 }
 
 pub fn review(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &Review) -> Result<(), Refusal> {
@@ -50,7 +72,9 @@ pub fn review(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &Review
         timeline,
     };
     let bytes = work.threads * SEARCH_BYTES + pieces * TURN_BYTES;
-    parts.start_long_job(reply_to, asked.background, LongWork::Review(work), bytes)
+    let job = parts.accept_long_job(reply_to, asked.background, LongWork::Review(work), bytes)?;
+    parts.jobs.add(Job::Long(job));
+    Ok(())
 }
 
 fn aim(asked: Option<Aim>, game: &Game) -> Result<Aim, Refusal> {

@@ -8,7 +8,7 @@ use super::solo::solo_room;
 use crate::budget::Need;
 use crate::game::{Game, Round};
 use crate::session::convert;
-use crate::session::ids::{ReplyTo, SeatRef};
+use crate::session::ids::{ReplyTo, RoomId, SeatRef};
 use crate::session::job::{Fetch, Job};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
@@ -28,7 +28,9 @@ pub fn save(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef) -> Result<(), Re
 }
 
 pub fn fork(parts: &mut Parts, reply_to: &ReplyTo, from: SeatRef, asked: &Fork) -> Result<(), Refusal> {
-    let mut games = copy_games(parts.rooms.room_of(from)?, from.seat, reply_to.peer)?;
+    let original = parts.rooms.room_of(from)?;
+    let original_seed = original.original_seed();
+    let mut games = copy_games(original, from.seat, reply_to.peer)?;
     // Nobody has an opponent in practice.
     if asked.practice {
         games.truncate(1);
@@ -41,7 +43,7 @@ pub fn fork(parts: &mut Parts, reply_to: &ReplyTo, from: SeatRef, asked: &Fork) 
     if asked.practice {
         game.practise();
     }
-    if asked.relaxed {
+    if asked.relaxed.unwrap_or(asked.practice) {
         if !game.description().mode.undo {
             return Err(Refusal::NotAllowed("only a copy with `undo` can be `relaxed`; set `practice` too"));
         }
@@ -49,7 +51,10 @@ pub fn fork(parts: &mut Parts, reply_to: &ReplyTo, from: SeatRef, asked: &Fork) 
     }
 
     let current_game = parts.peers.current_game(reply_to.peer);
-    open_copy(parts, reply_to, games, asked.clock)?;
+    let copy = open_copy(parts, reply_to, games, asked.clock)?;
+    if let Some(room) = parts.rooms.get_mut(copy) {
+        room.set_original_seed(original_seed);
+    }
 
     // A search comes back to the game that it forked, so that stays the current one.
     if let Some(current_game) = current_game {
@@ -66,10 +71,6 @@ fn copy_games(room: &Room, seat: usize, peer: PeerId) -> Result<Vec<(Game, Strin
     }
     if room.seats().owned_by(peer).count() < room.seats().count() {
         return Err(Refusal::Hidden);
-    }
-    // A program that asks for the first release's behaviour gets its refusal too.
-    if room.versus().is_some_and(|versus| versus.terms().version == Some(1)) {
-        return Err(Refusal::HiddenInVersion1);
     }
     Ok(vec![copy(seat), copy(1 - seat)])
 }
@@ -88,7 +89,7 @@ pub fn open_copy(
     reply_to: &ReplyTo,
     games: Vec<(Game, String)>,
     clock: Clock,
-) -> Result<(), Refusal> {
+) -> Result<RoomId, Refusal> {
     let (games, mut players): (Vec<_>, Vec<_>) = games.into_iter().unzip();
     let round = Round::resume(games);
 
@@ -107,6 +108,5 @@ pub fn open_copy(
             now: parts.now,
         }
     };
-    open_room(parts, reply_to, new_room, CurrentGame::Stays)?;
-    Ok(())
+    open_room(parts, reply_to, new_room, CurrentGame::Stays)
 }

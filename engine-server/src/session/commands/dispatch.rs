@@ -24,7 +24,7 @@ pub fn dispatch(parts: &mut Parts, hello: &Hello, reply_to: &ReplyTo, request: R
         Command::NewBatch(asked) => batches::new_batch(parts, reply_to, asked)?,
         Command::StepBatch(asked) => batches::order(parts, reply_to, Order::Step(asked))?,
         Command::PeekBatch(asked) => batches::order(parts, reply_to, Order::Peek(asked))?,
-        Command::CloseBatch(_) => batches::close_batch(parts, reply_to),
+        Command::CloseBatch(_) => batches::end_batch(parts, reply_to.peer, Some(reply_to)),
 
         Command::DecodeFumen(asked) => positions::decode_fumen(parts, reply_to, asked)?,
         Command::ReadPosition(asked) => positions::read_position(parts, reply_to, asked)?,

@@ -6,31 +6,35 @@ use minoline_protocol::commands::{DeleteReplay, History, KeepReplay, Replays, St
 use crate::game::Mode;
 use crate::session::convert;
 use crate::session::ids::ReplyTo;
-use crate::session::job::{Fetch, GameFilter, Job};
+use crate::session::job::{Fetch, Job};
 use crate::session::parts::Parts;
 use crate::session::refusal::{Refusal, within};
+use crate::store::games::GameFilter;
 
 const DEFAULT_CHART_POINTS: u64 = 60;
 const DEFAULT_PAGE_SIZE: u64 = 100;
 
 pub fn stats(parts: &mut Parts, reply_to: &ReplyTo, asked: Stats) -> Result<(), Refusal> {
-    let filter = checked(GameFilter { rules: asked.rules, mode: asked.mode, player: asked.player })?;
+    let filter =
+        checked(GameFilter { source: asked.source, rules: asked.rules, mode: asked.mode, player: asked.player })?;
     let points = within("points", asked.points.unwrap_or(DEFAULT_CHART_POINTS), 0..=MAX_CHART_POINTS)? as usize;
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Stats { filter, points }));
     Ok(())
 }
 
 pub fn history(parts: &mut Parts, reply_to: &ReplyTo, asked: History) -> Result<(), Refusal> {
-    let filter = checked(GameFilter { rules: asked.rules, mode: asked.mode, player: asked.player })?;
+    let filter =
+        checked(GameFilter { source: asked.source, rules: asked.rules, mode: asked.mode, player: asked.player })?;
     let page_size = page_size(asked.page_size)?;
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::History { filter, cursor: asked.cursor, page_size }));
     Ok(())
 }
 
 pub fn replays(parts: &mut Parts, reply_to: &ReplyTo, asked: &Replays) -> Result<(), Refusal> {
-    let offset = usize::try_from(asked.offset).unwrap_or(usize::MAX);
     let page_size = page_size(asked.page_size)?;
-    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Replays { offset, page_size }));
+    parts
+        .jobs
+        .add(Job::Fetch(reply_to.clone(), Fetch::Replays { source: asked.source, offset: asked.offset, page_size }));
     Ok(())
 }
 

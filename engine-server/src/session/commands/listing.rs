@@ -3,7 +3,6 @@
 use minoline_protocol::commands::List;
 
 use crate::budget::Need;
-use crate::game::WIDTH;
 use crate::session::backlog::{Chore, Listing};
 use crate::session::ids::{ReplyTo, RoomId};
 use crate::session::job::{Fetch, Job};
@@ -28,8 +27,7 @@ pub fn list(parts: &mut Parts, reply_to: &ReplyTo, asked: &List) -> Result<(), R
 
     let games = Vec::with_capacity(parts.rooms.game_count());
     let last_room = parts.rooms.last_id();
-    let any_width = asked.any_width;
-    let listing = Listing { reply_to: reply_to.clone(), games, next_room: RoomId(0), last_room, any_width, charge };
+    let listing = Listing { reply_to: reply_to.clone(), games, next_room: RoomId(0), last_room, charge };
     list_slice(parts, Box::new(listing));
     Ok(())
 }
@@ -38,11 +36,6 @@ pub fn list_slice(parts: &mut Parts, mut listing: Box<Listing>) {
     let last_room = listing.last_room;
     let mut rooms = parts.rooms.iter_from(listing.next_room).take_while(|room| room.id() <= last_room);
     for room in rooms.by_ref().take(ROOMS_IN_A_SLICE) {
-        // A program for the first release takes every row to have ten cells, and must not come upon another.
-        let is_narrow = room.game(0).description().rules.size.width != WIDTH;
-        if is_narrow && !listing.any_width {
-            continue;
-        }
         for seat in 0..room.seats().count() {
             listing.games.extend(listed_game(room, seat));
         }

@@ -20,10 +20,10 @@ mod thinking;
 
 pub use batches::end_batch;
 pub use chores::do_slice;
+pub use coaching::go_on_to_help;
 pub use dispatch::dispatch;
 pub use in_room::run_in_room;
 pub use lifecycle::{acknowledge, close, disconnect, leave, remove, remove_and_announce, tick, write_out};
 pub use playing::{play_slice, take_thought};
 pub use publishing::{persist, publish};
-pub use solo::may_rank;
 pub use stored::finish_job;

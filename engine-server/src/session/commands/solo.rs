@@ -6,11 +6,12 @@ use minoline_protocol::types::{Clock, PeerId};
 
 use super::lifecycle::{CurrentGame, open_room};
 use crate::budget::Need;
+use crate::formats::record::Learner;
 use crate::formats::replay;
 use crate::game::{Round, Step};
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
-use crate::session::job::{Continued, Entrant, Fetch, Job, Learner};
+use crate::session::job::{Continued, Fetch, Job};
 use crate::session::parts::Parts;
 use crate::session::refusal::Refusal;
 use crate::session::room::{NewRoom, Persistence, Role, Seat, Solo};
@@ -33,17 +34,15 @@ pub fn start(parts: &mut Parts, reply_to: &ReplyTo, asked: &NewGame, options: &N
     let mut persistence = Persistence::default();
     if options.record {
         persistence = Persistence::recording(&round);
-        if may_rank(options, options.clock) {
-            persistence.enter_for_ranking(Entrant { player: player.clone(), chose_seed: options.seed.is_some() });
-        }
         // A seed that a search has found is not one that the player chose.
-        let mut first_line = options.clone();
-        first_line.seed = asked.seed;
-        persistence.start_file(&round, &replay::solo_first_line(&first_line, &round.games()[0], &player));
+        let mut played = options.clone();
+        played.seed = asked.seed;
+        let mut first_line = replay::solo_first_line(&played, &round.games()[0], &player);
+        first_line.recorded_lesson = asked.lesson.clone();
+        persistence.start_file(&round, first_line.into(), None);
+        persistence.show_best_of(&player);
     }
-    if let Some(lesson) = &asked.lesson {
-        persistence.count_as_lesson(Learner { lesson: lesson.clone(), player: player.clone() });
-    }
+    persistence.count_as_lesson(asked.lesson.clone().map(|lesson| Learner { lesson, player: player.clone() }));
 
     let described = Some(without_player(asked.clone()));
     let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, options.clock, described)? };
@@ -53,19 +52,25 @@ pub fn start(parts: &mut Parts, reply_to: &ReplyTo, asked: &NewGame, options: &N
 
 /// Takes a recorded game up where it stopped, paused.
 pub fn continue_loaded(parts: &mut Parts, reply_to: &ReplyTo, continued: Continued) -> Result<(), Refusal> {
-    let Continued { file, first_line, player, mut round, has_lost_its_rank } = continued;
+    let Continued { file, first_line, player, mut round, provenance, learner } = continued;
     let clock = first_line.recorded_clock.unwrap_or_default();
 
-    let mut persistence = Persistence::continuing(&round, file);
+    let mut persistence = Persistence::continuing(&round, file, provenance);
     let need = if parts.peers.has_many_rooms(reply_to.peer) { Need::Extra } else { Need::Game };
     persistence.reserve_file_slot(&parts.open_files, need)?;
-    if may_rank(&first_line, clock) && !has_lost_its_rank {
-        persistence.enter_for_ranking(Entrant { player: player.clone(), chose_seed: first_line.chosen_seed });
-    }
+    persistence.count_as_lesson(learner);
     if !round.is_over() {
-        round.apply(0, &Step::Pause);
-        persistence.record(round.clock_ms(), 0, Step::Pause);
+        let mut steps = vec![Step::Pause];
+        // The player may have put the game aside to get help with a copy of it.
+        if persistence.can_rank(0) && parts.peers.has_had_help_with(reply_to.peer, round.games()[0].seed()) {
+            steps.push(Step::Unrank);
+        }
+        for step in steps {
+            round.apply(0, &step);
+            persistence.record(round.clock_ms(), 0, step);
+        }
     }
+    persistence.show_best_of(&player);
 
     let options = Some(options_of_replay(first_line));
     let new_room = NewRoom { persistence, ..solo_room(parts, reply_to.peer, round, player, clock, options)? };
@@ -91,6 +96,8 @@ fn without_player(mut asked: NewGame) -> Box<NewGame> {
     asked.record = false;
     asked.recorded_clock = None;
     asked.chosen_seed = false;
+    asked.recorded_id = None;
+    asked.recorded_lesson = None;
     Box::new(asked)
 }
 
@@ -122,9 +129,4 @@ pub fn solo_room(
         persistence: Persistence::default(),
         now: parts.now,
     })
-}
-
-/// A recorded game ranks if it is played in real time and by the plain rules.
-pub fn may_rank(asked: &NewGame, clock: Clock) -> bool {
-    clock == Clock::Realtime && asked.setup.is_none() && asked.overrides.is_none() && asked.goal.is_none()
 }

@@ -4,11 +4,12 @@ use minoline_protocol::codec::{MAX_FAILURES, MAX_SOLUTIONS, MAX_SOLVE_HEIGHT};
 use minoline_protocol::commands::{NewGame, Overrides, Solve};
 use minoline_protocol::types::{self, Cell};
 
+use super::coaching::give_help;
 use crate::game::{Field, Game, InvalidBoard};
 use crate::helper_threads::CORES;
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
-use crate::session::job::LongWork;
+use crate::session::job::{Job, LongJob, LongWork};
 use crate::session::parts::Parts;
 use crate::session::refusal::{Refusal, within};
 use crate::solver::{self, Pattern, Problem, Start, Wanted};
@@ -44,7 +45,9 @@ pub fn solve_position(parts: &mut Parts, reply_to: &ReplyTo, asked: &Solve) -> R
     start.in_play = None;
 
     let problem = Problem::of_position(start, Pattern::parse(queue)?, height)?;
-    start_job(parts, reply_to, asked, problem, wanted)
+    let job = accept_job(parts, reply_to, asked, problem, wanted)?;
+    parts.jobs.add(Job::Long(job));
+    Ok(())
 }
 
 pub fn solve_game(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &Solve) -> Result<(), Refusal> {
@@ -53,20 +56,20 @@ pub fn solve_game(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &So
     let game = parts.rooms.room_of(at)?.game_to_help_with(at.seat)?;
 
     let problem = Problem::of_game(start_of(game, asked), solver::known_pieces(game), height);
-    start_job(parts, reply_to, asked, problem, wanted)?;
-    parts.rooms.room_of(at)?.note_help(at.seat, reply_to.peer);
+    let job = accept_job(parts, reply_to, asked, problem, wanted)?;
+    give_help(parts, reply_to.peer, at.room, job);
     Ok(())
 }
 
-fn start_job(
+fn accept_job(
     parts: &mut Parts,
     reply_to: &ReplyTo,
     asked: &Solve,
     problem: Problem,
     wanted: Wanted,
-) -> Result<(), Refusal> {
+) -> Result<LongJob, Refusal> {
     let bytes = solver::least_memory(&problem, wanted);
-    parts.start_long_job(reply_to, asked.background, LongWork::Solve(Box::new(problem), wanted), bytes)
+    parts.accept_long_job(reply_to, asked.background, LongWork::Solve(Box::new(problem), wanted), bytes)
 }
 
 fn start_of(game: &Game, asked: &Solve) -> Start {

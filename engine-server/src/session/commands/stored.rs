@@ -9,8 +9,8 @@ use super::{batches, copies, solo};
 use crate::budget::{Budget, Charge, Need};
 use crate::formats::game_file;
 use crate::formats::modes::{self, ModeFile};
+use crate::formats::record::ScoreList;
 use crate::formats::save::SaveError;
-use crate::formats::scores::ScoreList;
 use crate::game::Rules;
 use crate::session::agenda::Task;
 use crate::session::convert;
@@ -51,13 +51,12 @@ pub fn scores(parts: &mut Parts, reply_to: &ReplyTo, asked: &Scores) -> Result<(
     Ok(())
 }
 
-/// A program that knows of no lengths must get one list for each mode, so all of them come only on request.
 fn lengths_to_list(mode: &ModeFile, asked: &Scores) -> Vec<Option<u64>> {
     match asked.length {
         Some(length) if mode.lengths.contains(&length) => vec![Some(length)],
         Some(_) => Vec::new(),
-        None if asked.all_lengths && !mode.lengths.is_empty() => mode.lengths.iter().copied().map(Some).collect(),
-        None => vec![mode.default_length()],
+        None if mode.lengths.is_empty() => vec![None],
+        None => mode.lengths.iter().copied().map(Some).collect(),
     }
 }
 
@@ -137,13 +136,15 @@ pub fn open_replay(parts: &mut Parts, reply_to: &ReplyTo, asked: OpenReplay) -> 
     // Whatever does not carry an upload on ends it, an error included.
     let upload = parts.peers.take_upload(reply_to.peer);
     let fetch = match (asked.replay, asked.text) {
-        (Some(name), None) if !asked.more => Fetch::StoredReplay(name),
-        (None, Some(text)) => Fetch::SentReplay {
+        (name, None) if name.is_some() != asked.newest && !asked.more => Fetch::StoredReplay(name),
+        (None, Some(text)) if !asked.newest => Fetch::SentReplay {
             loader: upload.unwrap_or_else(|| Box::new(Loader::new(&parts.budget))),
             text,
             is_last: !asked.more,
         },
-        _ => return Err(Refusal::BadFields("`open_replay` takes either `replay`, or `text` and maybe `more`")),
+        _ => {
+            return Err(Refusal::BadFields("`open_replay` takes one of `replay`, `newest`, or `text` and maybe `more`"));
+        }
     };
     parts.jobs.add(Job::Fetch(reply_to.clone(), fetch));
     Ok(())
@@ -159,6 +160,8 @@ pub fn finish_job(parts: &mut Parts, job: FinishedJob) {
                 }
             }
         }
+        FinishedJob::BatchEnded(Some(reply_to)) => acknowledge(&mut parts.peers, &reply_to),
+        FinishedJob::BatchEnded(None) => {}
         FinishedJob::Thought(id, thought) => parts.agenda.add(id, Task::TakeThought(thought)),
         FinishedJob::Progressed(progress) => parts.long_jobs.note_progress(&mut parts.peers, progress),
         FinishedJob::Ended(id, result) => parts.long_jobs.note_end(&mut parts.peers, id, result),
@@ -178,7 +181,9 @@ fn answer(parts: &mut Parts, reply_to: &ReplyTo, fetched: Fetched) -> Result<(),
         Fetched::SpeltOut { asked, options } => solo::start(parts, reply_to, &asked, &options)?,
         Fetched::Continued(continued) => solo::continue_loaded(parts, reply_to, *continued)?,
         Fetched::Replay(replay, name) => show_replay(parts, reply_to, *replay, name)?,
-        Fetched::Loaded { games, clock } => copies::open_copy(parts, reply_to, games, clock)?,
+        Fetched::Loaded { games, clock } => {
+            copies::open_copy(parts, reply_to, games, clock)?;
+        }
         Fetched::PartOfReplay(loader) => {
             parts.peers.keep_upload(reply_to.peer, loader);
             acknowledge(&mut parts.peers, reply_to);

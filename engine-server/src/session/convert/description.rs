@@ -11,7 +11,8 @@ use super::fields;
 use super::goal::apply_goal;
 use super::mode::{mode_file, mode_with_goal};
 use super::overrides::apply_overrides;
-use crate::game::{Board, Description, Falling, Game, Handling, Mode, Randomizer, Round, Rules, Setup, Streak};
+use crate::formats::legacy;
+use crate::game::{Board, Description, Falling, Game, Handling, Mode, Round, Rules, Setup, Streak};
 use crate::session::refusal::{Refusal, within};
 
 /// The caller passes the command's `seed`, or a drawn one if it has none.
@@ -99,14 +100,16 @@ fn describe(asked: &NewGame, mode: Mode, of_mode: &NewGame) -> Result<Descriptio
     for overrides in [&of_mode.overrides, &asked.overrides].into_iter().flatten() {
         apply_overrides(&mut description, overrides)?;
     }
-    if asked.version == Some(1) && description.rules.randomizer == Randomizer::Nes {
-        description.rules.randomizer = Randomizer::NesVersion1;
-    }
+    description.steady_level = asked.steady_level.or(of_mode.steady_level).unwrap_or(false);
+    // A mode is relaxed only as long as it has its undo.
+    description.relaxed = asked.relaxed.unwrap_or(of_mode.relaxed == Some(true) && description.mode.undo);
+    legacy::replay::apply_version(&mut description, asked);
+
     if let (None, Some(setup_of_mode)) = (&asked.setup, &of_mode.setup) {
         check_width_suits_mode(&description, setup_of_mode)?;
     }
     if let Some(asked_setup) = asked.setup.as_ref().or(of_mode.setup.as_ref()) {
-        let may_have_full_rows = asked.relaxed && asked.goal.is_none() && description.is_editable();
+        let may_have_full_rows = description.relaxed && asked.goal.is_none() && description.is_editable();
         description.setup = setup(asked_setup, &description.rules, may_have_full_rows)?;
     }
     if let Some(goal) = &asked.goal {
@@ -115,9 +118,7 @@ fn describe(asked: &NewGame, mode: Mode, of_mode: &NewGame) -> Result<Descriptio
     description.title = plain_text("title", asked.title.as_deref(), MAX_TITLE, &[])?;
     description.note = plain_text("note", asked.note.as_deref(), MAX_NOTE, &['\n'])?;
     description.countdown_ms = within("countdown_ms", asked.countdown_ms, 0..=MAX_COUNTDOWN_MS)?;
-    description.steady_level = asked.steady_level || of_mode.steady_level;
-    description.relaxed = asked.relaxed;
-    if asked.relaxed && !description.mode.undo {
+    if description.relaxed && !description.mode.undo {
         return Err(Refusal::BadFields("`relaxed` needs the mode `practice`, or the override `undo`"));
     }
 

@@ -51,7 +51,6 @@ fn handling_options(old: HandlingOptions, asked: &commands::Handling) -> Result<
         direction_change: asked.direction_change.unwrap_or(old.direction_change),
         drop_guard_ms: handling_field("drop_guard_ms", asked.drop_guard_ms, old.drop_guard_ms)?,
         drop_gap_ms: handling_field("drop_gap_ms", asked.drop_gap_ms, old.drop_gap_ms)?,
-        strict_finesse: asked.strict_finesse.unwrap_or(old.strict_finesse),
     })
 }
 

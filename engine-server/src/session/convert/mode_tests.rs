@@ -26,7 +26,8 @@ fn a_mode_file_says_only_what_the_engine_takes_from_it() {
         rest.goal = None;
         rest.overrides = None;
         rest.setup = None;
-        rest.steady_level = false;
+        rest.steady_level = None;
+        rest.relaxed = None;
         assert_eq!(rest, NewGame::default(), "{}", file.name);
         assert_eq!(file.default_length().is_none(), file.lengths.is_empty(), "{}", file.name);
         assert!(!file.summary.is_empty(), "{}", file.name);

@@ -8,10 +8,21 @@ use crate::session::refusal::Refusal;
 
 pub fn resolve(game: &Game, place: &Place) -> Result<Placement, Refusal> {
     match (&place.r#move, place.index) {
-        (Some(asked), None) => matching_placement(&game.placements(), asked),
-        (None, Some(index)) => at_index(&game.placements(), index),
+        (Some(asked), None) => matching_placement(&present_placements(game)?, asked),
+        (None, Some(index)) => at_index(&present_placements(game)?, index),
         _ => Err(Refusal::BadFields("`place` takes either `move` or `index`")),
     }
+}
+
+/// At some moments no move is possible, and then it is not the move that is at fault.
+fn present_placements(game: &Game) -> Result<Vec<Placement>, Refusal> {
+    if let Some(left_ms) = game.countdown_ms() {
+        return Err(Refusal::InCountdown(left_ms));
+    }
+    if game.piece().is_none() {
+        return Err(Refusal::NoPiece);
+    }
+    Ok(game.placements())
 }
 
 fn at_index(placements: &[Placement], index: u64) -> Result<Placement, Refusal> {

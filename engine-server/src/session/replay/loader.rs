@@ -7,6 +7,7 @@ use minoline_protocol::types::{Clock, GameId};
 
 use super::timeline::Timeline;
 use crate::budget::{Budget, Charge, Need};
+use crate::formats::record::{Learner, Provenance};
 use crate::formats::replay::game_in_replay;
 use crate::game::{Handling, Step};
 use crate::session::convert::{self, Circumstances, GameCommand};
@@ -17,8 +18,7 @@ const PIECE_BYTES: usize = 64 << 10;
 pub struct LoadedReplay {
     pub timeline: Timeline,
     pub players: Vec<String>,
-    /// The first line, unless this is a match.
-    pub new_game: Option<NewGame>,
+    pub first_line: Command,
     /// Whether the last line claims an outcome, which playing has then confirmed.
     pub is_verified: bool,
     /// The number of the last line, if it was cut short and so left out.
@@ -110,10 +110,10 @@ impl Loader {
 impl LoadedReplay {
     fn start(first_line: Command, charge: Charge) -> Result<Self, Refusal> {
         match first_line {
-            Command::NewGame(asked @ NewGame { version: Some(_), seed: Some(seed), .. }) => {
-                let round = convert::solo_round(&asked, seed)?;
+            Command::NewGame(ref asked @ NewGame { version: Some(_), seed: Some(seed), .. }) => {
+                let round = convert::solo_round(asked, seed)?;
                 let player = convert::player(asked.player.as_deref())?;
-                Ok(Self::new(Timeline::new(round, charge), vec![player], Some(asked)))
+                Ok(Self::new(Timeline::new(round, charge), vec![player], first_line))
             }
             Command::NewMatch(ref asked @ NewMatch { version: Some(_), seed: Some(seed), .. }) => {
                 let player = convert::player(asked.player.as_deref())?;
@@ -121,7 +121,7 @@ impl LoadedReplay {
                 let mut round = convert::match_round(asked, seed)?;
                 let handling = convert::handling(Handling::default(), &asked.handling)?;
                 round.apply(0, &Step::SetHandling(handling));
-                Ok(Self::new(Timeline::new(round, charge), vec![player, opponent], None))
+                Ok(Self::new(Timeline::new(round, charge), vec![player, opponent], first_line))
             }
             _ => Err(Refusal::NotAllowed(
                 "a replay starts with `new_game` or `new_match`, with a `version` and a `seed`",
@@ -129,8 +129,24 @@ impl LoadedReplay {
         }
     }
 
-    fn new(timeline: Timeline, players: Vec<String>, new_game: Option<NewGame>) -> Self {
-        Self { timeline, players, new_game, is_verified: false, torn_line: None }
+    fn new(timeline: Timeline, players: Vec<String>, first_line: Command) -> Self {
+        Self { timeline, players, first_line, is_verified: false, torn_line: None }
+    }
+
+    /// `name` is that of the replay's file.
+    pub fn provenance(&self, name: &str) -> Provenance {
+        let mut provenance =
+            Provenance::new(&self.first_line, self.timeline.last_round().games()[0].description(), name);
+        for (seat, step) in self.timeline.steps() {
+            provenance.note(seat, step);
+        }
+        provenance
+    }
+
+    /// Returns the player and the lesson, if the replay is of one.
+    pub fn learner(&self) -> Option<Learner> {
+        let Command::NewGame(game) = &self.first_line else { return None };
+        Some(Learner { lesson: game.recorded_lesson.clone()?, player: self.players[0].clone() })
     }
 
     fn extend(&mut self, request: Request) -> Result<(), Refusal> {

@@ -1,10 +1,10 @@
 //! Writes a round down in memory, as the lines of its replay, until a job takes them to the file.
 
-use minoline_protocol::codec::{MAX_REPLAY_BYTES, write_line};
+use minoline_protocol::codec::write_line;
 use minoline_protocol::commands::{Advance, Request};
 use minoline_protocol::types::{Action, GameId};
 
-use crate::formats::replay::{self, HandlingFields, game_in_replay};
+use crate::formats::replay::{self, game_in_replay};
 use crate::game::{Round, Step};
 
 /// Steps wait in memory for the next lock, or until there are this many bytes of them.
@@ -31,19 +31,12 @@ pub struct Recorder {
     marked: Option<Progress>,
     /// Whether each line must say which game it is for.
     is_match: bool,
-    handling_fields: HandlingFields,
 }
 
 impl Recorder {
     /// Goes on from where `round` stands.
     pub fn new(round: &Round) -> Self {
-        Self {
-            lines: Vec::new(),
-            clock_ms: round.clock_ms(),
-            marked: None,
-            is_match: round.games().len() > 1,
-            handling_fields: HandlingFields::needed_for(round.games()),
-        }
+        Self { lines: Vec::new(), clock_ms: round.clock_ms(), marked: None, is_match: round.games().len() > 1 }
     }
 
     pub fn put_first(&mut self, first_line: &Request) {
@@ -59,24 +52,14 @@ impl Recorder {
             self.marked = None;
         }
 
-        // Once an option has been on, a line that left it out could not turn it off.
-        if matches!(step, Step::SetHandling(handling) if handling.has_options()) {
-            self.handling_fields = HandlingFields::All;
-        }
-
         self.advance_to(clock_ms);
         let game = self.game_field(seat);
-        write_line(&mut self.lines, &Request::new(game, replay::step_line(step, self.handling_fields)));
+        write_line(&mut self.lines, &Request::new(game, replay::step_line(step)));
     }
 
     /// Whether the lines should go to the file now.
     pub fn is_due(&self, round: &Round) -> bool {
         self.marked != Some(Progress::of(round)) || self.lines.len() > BATCH_BYTES
-    }
-
-    /// Whether the lines in memory alone are more than a replay may hold.
-    pub fn is_too_long(&self) -> bool {
-        self.lines.len() > MAX_REPLAY_BYTES
     }
 
     pub fn unwritten_bytes(&self) -> usize {

@@ -134,8 +134,9 @@ impl Timeline {
         found.map_or(self.end(), |turn| turn.start)
     }
 
-    pub fn has_lost_its_rank(&self) -> bool {
-        self.steps.iter().any(|timed| timed.step.costs_the_rank())
+    /// Returns every step, with the seat that took it.
+    pub fn steps(&self) -> impl Iterator<Item = (usize, &Step)> {
+        self.steps.iter().map(|timed| (timed.seat, &timed.step))
     }
 
     pub fn end(&self) -> Cursor {

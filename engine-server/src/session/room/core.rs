@@ -63,6 +63,8 @@ pub struct Room {
     persistence: Persistence,
     feed: Feed,
     charge: Charge,
+    /// A copy whose pieces were dealt anew has the seed of the game that it came from here.
+    original_seed: Option<u64>,
 }
 
 /// What a room is.
@@ -70,7 +72,8 @@ impl Room {
     pub fn new(id: RoomId, new_room: NewRoom, charge: Charge) -> Self {
         let NewRoom { round, seats, role, clock, persistence, now } = new_room;
         let clock = RoomClock::new(clock, seats.len(), now);
-        Self { id, round, seats: Seats::new(seats), role, clock, persistence, feed: Feed::new(id), charge }
+        let seats = Seats::new(seats);
+        Self { id, round, seats, role, clock, persistence, feed: Feed::new(id), charge, original_seed: None }
     }
 
     pub fn id(&self) -> RoomId {
@@ -320,10 +323,23 @@ impl Room {
         Ok(self.game(seat))
     }
 
-    /// Help costs the rank only if the player asked for it. Otherwise a spectator could take that away.
-    pub fn note_help(&mut self, seat: usize, asker: PeerId) {
-        if self.seats.owner(seat) == Some(asker) {
-            self.persistence.forgo_ranking(self.round.clock_ms());
+    /// A game and all its copies have this in common, however they were made: by `fork`, a save or a replay.
+    pub fn original_seed(&self) -> u64 {
+        self.original_seed.unwrap_or(self.game(0).seed())
+    }
+
+    pub fn set_original_seed(&mut self, seed: u64) {
+        self.original_seed = Some(seed);
+    }
+
+    /// Whether `peer` plays a game here that can still rank.
+    pub fn can_rank_for(&self, peer: PeerId) -> bool {
+        !self.is_over() && self.seats.owned_by(peer).any(|seat| self.persistence.can_rank(seat))
+    }
+
+    pub fn unrank_games_of(&mut self, peer: PeerId) {
+        for seat in self.seats.owned_by(peer).collect::<Vec<_>>() {
+            self.impose(seat, Step::Unrank);
         }
     }
 }
@@ -335,33 +351,33 @@ impl Room {
         if matches!(self.role, Role::Replay(_) | Role::Showcase) || self.is_concluded() {
             return None;
         }
+        self.start_match_file();
         if !self.round.is_over() || self.is_open_to_undo() {
             return self.persistence.job_for_progress(&self.round);
         }
         if let Role::Match(versus) = &mut self.role {
             versus.count_round(&self.round);
         }
-        self.start_match_file();
-        self.persistence.job_for_concluding(&self.round, &self.seats, self.role.versus())
+        self.persistence.job_for_concluding(&self.round, &self.seats.players())
     }
 
     /// What must be stored before the room is removed.
     pub fn job_before_removing(&mut self) -> Option<Persist> {
         if self.is_open_to_undo() {
-            return self.persistence.job_for_concluding(&self.round, &self.seats, None);
+            return self.persistence.job_for_concluding(&self.round, &self.seats.players());
         }
-        self.start_match_file();
         self.persistence.job_for_abandoning(&self.round)
     }
 
-    /// A match has no file until its round ends, because the first line gives its seed away.
+    /// The first line of a round names both players, so it waits for the second.
     fn start_match_file(&mut self) {
         if let Role::Match(versus) = &self.role
             && !versus.is_waiting()
+            && self.persistence.awaits_first_line()
         {
             let first_line =
                 replay::match_first_line(versus.terms(), &self.round, self.seats.player(0), self.seats.player(1));
-            self.persistence.start_file(&self.round, &first_line);
+            self.persistence.start_file(&self.round, first_line.into(), None);
         }
     }
 

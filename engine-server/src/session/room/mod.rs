@@ -3,7 +3,6 @@
 mod clock;
 mod core;
 mod persistence;
-mod records;
 mod role;
 mod seats;
 mod view;
@@ -11,4 +10,4 @@ mod view;
 pub use self::core::{NewRoom, Room};
 pub use persistence::Persistence;
 pub use role::{Role, Solo, Versus};
-pub use seats::{Seat, Seats};
+pub use seats::Seat;

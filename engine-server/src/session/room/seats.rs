@@ -31,6 +31,10 @@ impl Seats {
         &self.seats[seat].player
     }
 
+    pub fn players(&self) -> Vec<&str> {
+        self.seats.iter().map(|seat| &*seat.player).collect()
+    }
+
     pub fn shared_player(&self, seat: usize) -> Arc<str> {
         self.seats[seat].player.clone()
     }

@@ -16,10 +16,9 @@ pub fn forbidden(name: &str, hello: &Hello) -> Vec<Value> {
             vec![json!({"allOf": [has_position, {"anyOf": [lacks("board"), lacks("queue")]}]})]
         }
         "open_replay" => {
-            let mut forbidden = both_or_neither("replay", "text");
-            let more_follows = has_matching("more", json!({"const": true}));
-            forbidden.push(json!({"allOf": [has("replay"), more_follows]}));
-            forbidden
+            let is_true = |field| has_matching(field, json!({"const": true}));
+            let names_one = json!({"oneOf": [has("replay"), is_true("newest"), has("text")]});
+            vec![json!({"not": names_one}), json!({"allOf": [is_true("more"), lacks("text")]})]
         }
         "new_game" => {
             let mut forbidden = levels_out_of_range(hello);

@@ -61,7 +61,6 @@ impl From<HandlingSettings> for Handling {
         handling.initial_hold = Some(settings.initial_hold.into());
         handling.drop_guard_ms = Some(settings.drop_guard_ms);
         handling.drop_gap_ms = Some(settings.drop_gap_ms);
-        handling.strict_finesse = Some(true);
         handling
     }
 }

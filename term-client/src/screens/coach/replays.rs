@@ -76,6 +76,9 @@ impl ReplayList {
         command.offset = (self.page_number() * ROWS_PER_PAGE) as u64;
         command.page_size = Some(ROWS_PER_PAGE as u64);
         self.page = app.call(command)?;
+        if let Some(warning) = &self.page.warning {
+            app.ui.tell(warning);
+        }
 
         // Replays may have gone since the last look.
         let last = (self.page.total as usize).saturating_sub(1);
@@ -142,7 +145,7 @@ fn fate_of(stored: &StoredReplay) -> String {
         None if stored.kept => "It is kept until you delete it.".into(),
         None if stored.results.is_empty() => "It is unfinished.".into(),
         None if stored.ranked => "It stays as long as its high score.".into(),
-        None => "It goes when newer games need the room.".into(),
+        None => "It stays until your replays need too much room.".into(),
     }
 }
 

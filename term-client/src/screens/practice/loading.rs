@@ -16,7 +16,6 @@ pub fn plan_position(rules: &str, open: Option<OpenPosition>) -> Plan {
     let mut options = NewGame::default();
     options.rules = Some(rules.into());
     options.mode = Some("practice".into());
-    options.relaxed = true;
 
     if let Some(OpenPosition { position, .. }) = &open {
         options.setup = Some(position.setup.clone());

@@ -1,0 +1,81 @@
+//! The tables of drills and of solved lessons.
+
+use std::collections::HashMap;
+
+use chrono::NaiveDate;
+use minoline_protocol::types::Aim;
+use rusqlite::{Row, params};
+use serde_json::json;
+
+use super::database::{Query, Tables, all_rows, from_json, named, unreadable};
+use crate::formats::drills::{Drill, Task};
+use crate::formats::record::Learner;
+
+const DRILL_COLUMNS: &str = "name, owner, aim, options, mirrors, added_on, last_answered_on, days_answered, is_solved";
+
+/// Returns false if there is a drill of that name already.
+pub fn add_drill(tables: &Tables, drill: &Drill) -> Query<bool> {
+    let sql = format!("INSERT INTO drills ({DRILL_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING");
+    let added = tables.prepare_cached(&sql)?.execute(params![
+        drill.name,
+        drill.task.player,
+        drill.task.aim.name(),
+        json!(drill.task.options).to_string(),
+        drill.task.mirrors,
+        drill.added_on.to_string(),
+        drill.last_answered_on.map(|day| day.to_string()),
+        drill.days_answered,
+        drill.is_solved,
+    ])?;
+    Ok(added > 0)
+}
+
+/// Returns the drills of `player` or else of anyone, the oldest first.
+pub fn drills_of(tables: &Tables, player: Option<&str>) -> Query<Vec<Drill>> {
+    let sql = format!("SELECT {DRILL_COLUMNS} FROM drills WHERE ?1 IS NULL OR owner = ?1 ORDER BY id");
+    all_rows(tables, &sql, [player], read_drill)
+}
+
+pub fn drill_called(tables: &Tables, name: &str) -> Query<Option<Drill>> {
+    Ok(all_rows(tables, &format!("SELECT {DRILL_COLUMNS} FROM drills WHERE name = ?"), [name], read_drill)?.pop())
+}
+
+/// Returns whether the drill is now solved.
+pub fn note_answer(tables: &Tables, name: &str, correct: bool, today: NaiveDate) -> Query<bool> {
+    let Some(mut drill) = drill_called(tables, name)? else { return Ok(false) };
+    drill.note_answer(correct, today);
+    tables.execute(
+        "UPDATE drills SET last_answered_on = ?, days_answered = ?, is_solved = ? WHERE name = ?",
+        params![drill.last_answered_on.map(|day| day.to_string()), drill.days_answered, drill.is_solved, name],
+    )?;
+    Ok(drill.is_solved)
+}
+
+fn read_drill(row: &Row) -> Query<Drill> {
+    let day = |column, text: String| text.parse::<NaiveDate>().map_err(|cause| unreadable(column, cause));
+    Ok(Drill {
+        name: row.get(0)?,
+        task: Task {
+            player: row.get(1)?,
+            aim: named(row, 2, Aim::ALL, Aim::name)?,
+            options: from_json(row, 3)?,
+            mirrors: row.get(4)?,
+        },
+        added_on: day(5, row.get(5)?)?,
+        last_answered_on: row.get::<_, Option<String>>(6)?.map(|text| day(6, text)).transpose()?,
+        days_answered: row.get(7)?,
+        is_solved: row.get(8)?,
+    })
+}
+
+pub fn add_solved_lesson(tables: &Tables, learner: &Learner, date: &str) -> Query<()> {
+    let mut insert = tables.prepare_cached("INSERT INTO solved_lessons VALUES (?, ?, ?)")?;
+    insert.execute([&learner.lesson, &learner.player, date])?;
+    Ok(())
+}
+
+/// Counts how often each lesson was solved, by `player` or else by anyone.
+pub fn count_solved_lessons(tables: &Tables, player: Option<&str>) -> Query<HashMap<String, u64>> {
+    let sql = "SELECT lesson, count(*) FROM solved_lessons WHERE ?1 IS NULL OR owner = ?1 GROUP BY lesson";
+    Ok(all_rows(tables, sql, [player], |row| Ok((row.get(0)?, row.get(1)?)))?.into_iter().collect())
+}

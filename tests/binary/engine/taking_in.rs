@@ -1,0 +1,124 @@
+//! Tests of how a folder from an earlier release gets its database, and of files that people add, rename or remove.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn names_listed(engine: &mut Peer) -> Vec<String> {
+    list(&engine.call(command("replays"))["replays"]).iter().map(|replay| string(&replay["replay"]).into()).collect()
+}
+
+#[test]
+fn engines_that_start_together_take_a_folder_in_once_and_leave_its_files_as_they_were() {
+    for new_home in [Home::of_first_release, Home::of_second_release] {
+        let alone = new_home().games();
+        let home = new_home();
+        let checksums = "find . -type f ! -name 'records.sqlite*' | sort | xargs cksum";
+        let before = home.run(checksums);
+
+        let mut engines: Vec<Peer> = (0..6).map(|_| home.engine()).collect();
+        for engine in &mut engines {
+            engine.send(&command("history"));
+        }
+        for engine in &mut engines {
+            assert_eq!(engine.read()["games"], json!(alone));
+            for look in ["scores", "replays", "unfinished"] {
+                assert_eq!(engine.call(command(look))["warning"], Value::Null);
+            }
+        }
+        assert_eq!(home.run(checksums), before);
+    }
+}
+
+#[test]
+fn the_first_release_has_a_game_for_each_replay_and_for_each_score_that_lost_its_own() {
+    let home = Home::of_first_release();
+    let stored: Value = serde_json::from_str(&home.read("scores.json")).unwrap();
+    fs::remove_file(home.path(&replay_file(&stored["scores"][0]))).unwrap();
+
+    let games = home.games();
+    assert_eq!(games.len(), home.list("replays").len() + 1);
+    for score in home.scores() {
+        let is_same = |game: &&Value| game["replay"] == score["replay"] && game["score"] == score["score"];
+        assert_eq!(games.iter().filter(is_same).count(), 1, "{score}");
+        assert_eq!(score["start_level"].is_u64(), score["rules"] == "classic");
+    }
+    // Its replay of a match does not tell the clock.
+    assert_eq!(games.iter().find(|game| game["mode"] == "versus").unwrap()["unofficial"], true);
+}
+
+#[test]
+fn a_score_still_leads_to_a_replay_that_a_release_kept_or_a_player_renamed() {
+    let home = Home::of_second_release();
+    let mut engine = home.engine();
+    let renamed = engine.call(command("history"))["games"].take();
+    let renamed = list(&renamed).iter().find(|game| game["title"] == "Down the well").unwrap();
+
+    for game in home.scores().iter().filter(|score| score["rules"] != "jetris").chain([renamed]) {
+        engine.call(json!({"type": "open_replay", "replay": game["replay"]}));
+        engine.call(json!({"type": "playback", "pieces": 1000}));
+        assert_eq!(engine.state()["score"], game["score"]);
+    }
+}
+
+#[test]
+fn what_is_damaged_is_told_once_and_the_rest_is_taken() {
+    let home = Home::of_second_release();
+    let whole = Home::of_second_release();
+    for journal in ["history.jsonl", "drills.jsonl", "progress.jsonl"] {
+        let as_an_editor_saves_it = format!("\u{feff}{}\r\n", home.read(journal).replace('\n', "\r\n"));
+        home.write(journal, as_an_editor_saves_it + "{\"version\":2}\n{\"version\":1,\"da");
+    }
+    let unplayable =
+        whole.read("drills.jsonl").lines().next().unwrap().replace("modern", "nothing").replace("fa11", "0000");
+    home.write("drills.jsonl", format!("{}\n{unplayable}", home.read("drills.jsonl")));
+    home.write("scores.more.json", "{");
+    home.write("replays/20260101-000000-modern-endless.jsonl", "");
+
+    let warning = home.engine().call(command("stats"))["warning"].take();
+    for part in
+        ["(2 in history.jsonl)", "(2 in drills.jsonl)", "(2 in progress", "drills were left out (1)", "more.json is"]
+    {
+        assert_has(string(&warning), part);
+    }
+    let (mut engine, mut undamaged) = (home.engine(), whole.engine());
+    for list in ["stats", "drills", "lessons", "unfinished"] {
+        assert_eq!(engine.call(command(list)).get("warning"), None);
+    }
+    for (list, field) in [("drills", "drills"), ("lessons", "lessons"), ("history", "games"), ("replays", "total")] {
+        assert_eq!(engine.call(command(list))[field], undamaged.call(command(list))[field]);
+    }
+}
+
+#[test]
+fn the_list_follows_the_folder_and_no_game_counts_twice() {
+    let home = Home::new();
+    let FinishedGame { file, last_state } = finished_game(&home);
+    let mut engine = home.engine();
+
+    home.run(&format!("mv {file} replays/mine.jsonl && cp replays/mine.jsonl replays/copy.jsonl"));
+    let mut names = names_listed(&mut engine);
+    names.sort();
+    assert_eq!(names, ["copy", "mine"]);
+    home.run("rm replays/copy.jsonl");
+    assert_eq!(engine.call(json!({"type": "open_replay", "replay": last_state["replay"]}))["state"]["replay"], "mine");
+
+    let listed = engine.call(command("replays"));
+    assert_eq!([&listed["replays"][0]["kept"], &listed["replays"][0]["ranked"]], [true; 2]);
+    assert_eq!((integer(&listed["total"]), home.scores().len(), home.games().len()), (1, 1, 1));
+}
+
+#[test]
+fn a_friends_replay_in_the_folder_is_listed_and_sets_no_score() {
+    let (home, friend) = (Home::new(), Home::new());
+    finished_game(&home);
+    let file = finished_game(&friend).file;
+    home.write(&file, friend.read(&file));
+
+    assert_eq!(names_listed(&mut home.engine()).len(), 2);
+    assert_eq!(home.scores().len(), 1);
+    let games = home.games();
+    assert_eq!([&games[1]["source"], &games[1]["unofficial"]], [&json!("imported"), &json!(true)]);
+}
