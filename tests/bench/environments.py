@@ -1,14 +1,11 @@
 #!/usr/bin/env python3
 """Measures the steps a second of the vector environments, in turn with Tetris-Gymnasium's JAX batch.
 
-docs/performance.md has the figures. `--release FOLDER` adds the environments of another checkout, which has been built.
+docs/performance.md has the figures.
 """
 
-import argparse
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -85,11 +82,6 @@ def of_jax(count: int) -> Measure:
     return partial(steps_a_second, step, count)
 
 
-def of_release(folder: str, name: str) -> float:
-    paths = {"PYTHONPATH": f"{folder}/protocol/python", "PATH": f"{folder}/target/release:{os.environ['PATH']}"}
-    return float(subprocess.check_output([sys.executable, __file__, "--only", name], env={**os.environ, **paths}))
-
-
 def compare(measures: dict[str, Measure]) -> None:
     runs = [{name: measure() for name, measure in measures.items()} for _ in range(RUNS)]
     for name in measures:
@@ -98,21 +90,10 @@ def compare(measures: dict[str, Measure]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--release", metavar="FOLDER")
-    parser.add_argument("--only", metavar="NAME", help="print one run of this environment")
-    given = parser.parse_args()
-    if given.only:
-        print(of_minoline(given.only, USUAL_COUNT)())
-        return
-
     for name in ("Keys", "Afterstates"):
         measures = {f"{name}, {count}": of_minoline(name, count) for count in COUNTS}
         if name == "Keys" and find_spec("tetris_gymnasium"):
             measures[f"Tetris-Gymnasium with JAX, {USUAL_COUNT}"] = of_jax(USUAL_COUNT)
-        if given.release:
-            released = name.replace("Afterstates", "Placements")
-            measures[f"The release's {released}, {USUAL_COUNT}"] = partial(of_release, given.release, released)
         compare(measures)
     compare({f"{name}, {USUAL_COUNT}": of_minoline(name, USUAL_COUNT) for name in ("Placements", "Drops", "Versus")})
 

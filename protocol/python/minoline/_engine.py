@@ -14,6 +14,8 @@ from ._wire import EngineError, Json, encode, raise_if_error
 
 # Until the other side has said hello, it may be any program, and gets little memory.
 _MOST_BYTES_IN_HELLO = 1 << 20
+# An engine whose `hello` has a lower `revision` is refused, so nothing else has to ask what an engine can do.
+_LOWEST_REVISION = 1
 
 
 class Engine:
@@ -27,7 +29,7 @@ class Engine:
         self._resources = resources
         try:
             self.hello = self._connection.read(_MOST_BYTES_IN_HELLO)
-            raise_if_error(self.hello)
+            _check_hello(self.hello)
         except EngineError:
             self.close()
             raise
@@ -163,7 +165,7 @@ class Game:
 
     def placements(self, *, paths: bool = False, results: bool = False, features: bool = False) -> list[Json]:
         """Return every place where the piece can come to rest."""
-        moves: list[Json] = self.request("placements", **_details(paths, results, features))["moves"]
+        moves: list[Json] = self.request("placements", paths=paths, results=results, features=features)["moves"]
         return moves
 
     def place(self, move: Json | int) -> list[Json]:
@@ -174,7 +176,9 @@ class Game:
         self, move: Json | int, *, paths: bool = False, results: bool = False, features: bool = False
     ) -> list[Json]:
         """As `place`, but return the next piece's placements, in the same round trip."""
-        reply = self.request("place", **_move_fields(move), placements=True, **_details(paths, results, features))
+        reply = self.request(
+            "place", **_move_fields(move), placements=True, paths=paths, results=results, features=features
+        )
         moves: list[Json] = reply["moves"]
         return moves
 
@@ -196,10 +200,10 @@ class Game:
                 raise
 
 
-def _details(paths: bool, results: bool, features: bool) -> Json:
-    """Name only what is wanted, because the first release's engine would refuse `features` even if it is false."""
-    wanted = {"paths": paths, "results": results, "features": features}
-    return {name: value for name, value in wanted.items() if value}
+def _check_hello(hello: Json) -> None:
+    raise_if_error(hello)
+    if hello.get("revision", 0) < _LOWEST_REVISION:
+        raise EngineError("old_engine", "that engine is older than this package; upgrade the `minoline` that runs it")
 
 
 def _move_fields(move: Json | int) -> Json:

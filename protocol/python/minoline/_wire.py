@@ -18,7 +18,7 @@ encode = json.JSONEncoder(separators=(",", ":"), default=_from_numpy).encode
 
 
 class EngineError(Exception):
-    """The engine refused a command, or has gone, in which case `code` is "disconnected"."""
+    """The engine refused a command. Or it has gone or is too old, and `code` is "disconnected" or "old_engine"."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)

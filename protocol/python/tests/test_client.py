@@ -1,13 +1,14 @@
 """Tests of `Engine` and `Game`, against the real engine."""
 
 import doctest
+import json
 import multiprocessing
 
 import numpy as np
 import pytest
 
 import minoline
-from minoline import Engine, EngineError
+from minoline import Engine, EngineError, Json
 
 
 def test_the_example_in_the_docstring():
@@ -76,6 +77,14 @@ def test_a_missing_or_a_dead_engine():
         Engine.spawn(["true"])
     with pytest.raises(TypeError, match="list of words"):
         Engine.spawn("minoline engine")
+
+
+@pytest.mark.parametrize("fields", [{}, {"revision": minoline._engine._LOWEST_REVISION - 1}])
+def test_an_older_engine_is_refused_as_it_connects(fields: Json) -> None:
+    hello = json.dumps({"type": "hello", "protocol": 1, **fields})
+    with pytest.raises(EngineError, match="upgrade") as raised:
+        Engine.spawn(["echo", hello])
+    assert raised.value.code == "old_engine"
 
 
 def test_a_call_after_ctrl_c_gets_its_own_reply_and_a_true_state(engine, interrupted_at):

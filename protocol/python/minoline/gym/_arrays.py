@@ -6,13 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._wire import Json
+# This is dozens of times as fast as Python's own.
+from pybase64 import b64decode
 
-# This one is dozens of times as fast as Python's own, but older installations lack it.
-try:
-    from pybase64 import b64decode
-except ImportError:
-    from base64 import b64decode  # type: ignore[assignment]
+from .._wire import Json
 
 Arrays = dict[str, NDArray[Any]]
 """Named arrays. Each has an entry for each game, unless its name says that it is of moves."""
