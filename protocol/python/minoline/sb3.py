@@ -27,8 +27,10 @@ class Sb3VecEnv(VecEnv):
         super().__init__(num_envs, self.envs.single_observation_space, self.envs.single_action_space)
 
     def reset(self) -> Json:
-        setups = [checked_options(options, "setup").get("setup") for options in self._options]
-        observation, info = self.envs.reset(seed=self._seeds, options={"setup": setups})
+        names = ("game_seed", "setup")
+        of_each_game = [checked_options(options, *names) for options in self._options]
+        options = {name: [given.get(name) for given in of_each_game] for name in names}
+        observation, info = self.envs.reset(seed=self._seeds, options=options)
         self._reset_seeds()
         self._reset_options()
         self.reset_infos = self._by_game(info)
@@ -60,21 +62,18 @@ class Sb3VecEnv(VecEnv):
         return list(frames) if self.render_mode == "rgb_array" else [None] * self.num_envs
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        value = getattr(self.envs, attr_name)
-        is_for_each_game = attr_name in ("moves", "states")
-        return [value[index] if is_for_each_game else value for index in self._get_indices(indices)]
+        of_each_game = self.envs._of_each_game(attr_name)
+        return [of_each_game[index] for index in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         if len(list(self._get_indices(indices))) != self.num_envs:
             raise ValueError("the games share one environment, so an attribute can only be set for all")
-        setattr(self.envs, attr_name, value)
+        self.envs.set_attr(attr_name, [value] * self.num_envs)
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
         """Call a method that answers for each game, such as the `action_masks` that MaskablePPO asks for."""
-        if method_name in ("reset", "step", "close"):
-            raise ValueError(f"the games share one environment, so call `{method_name}` on this one")
-        of_each_game = getattr(self.envs, method_name)(*args, **kwargs)
-        return [None if of_each_game is None else of_each_game[index] for index in self._get_indices(indices)]
+        of_each_game = self.envs.call(method_name, *args, **kwargs)
+        return [of_each_game[index] for index in self._get_indices(indices)]
 
     def env_is_wrapped(self, wrapper_class: type[Any], indices: VecEnvIndices = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]

@@ -191,6 +191,15 @@ def test_afterstates_are_those_that_placements_lists(engine, afterstates):
         assert env.state["stats"]["t_spins"] == 1
 
 
+def test_a_speed_turns_on_the_gravity_that_an_environment_lacks() -> None:
+    # At once on the ground, a piece cannot climb the wall on its left.
+    setup = {"queue": "OO", "board": {str(y): ".G........" for y in range(6)}}
+    for overrides, leftmost in (({}, 0), ({"rows_per_second": 1200}, 2)):
+        with AfterstatesEnv(setup=setup, overrides=overrides) as env:
+            env.reset()
+            assert min(move["location"]["x"] for move in env.moves.values()) == leftmost
+
+
 def test_every_drop_is_legal_and_stops_at_the_wall():
     with DropsEnv(setup={"queue": "II"}) as env:
         observation, _ = env.reset()

@@ -12,6 +12,8 @@ from typing import Any
 
 import pytest
 
+from minoline.gym import KeysEnv, _batch
+
 FIXTURES = Path(__file__).parents[3] / "tests/fixtures/v2/python"
 NAMES = ["keys", "placements", "versus", "vector-keys", "vector-drops", "vector-afterstates", "pettingzoo"]
 
@@ -40,3 +42,11 @@ def test_a_released_pickle_goes_on_as_it_did(name: str) -> None:
         for call in calls:
             shown = env.step(call["actions"]) if "actions" in call else env.reset()
             assert_includes(as_json(shown), call["shown"])
+
+
+def test_a_pickle_of_a_newer_release_is_refused(monkeypatch: pytest.MonkeyPatch) -> None:
+    with KeysEnv() as env, monkeypatch.context() as patch:
+        patch.setattr(_batch, "PICKLE_VERSION", _batch.PICKLE_VERSION + 1)
+        newer = pickle.dumps(env)
+    with pytest.raises(pickle.UnpicklingError, match="upgrade"):
+        pickle.loads(newer)

@@ -30,6 +30,13 @@ def test_it_agrees_with_single_environments():
                 endings.add(infos[index]["TimeLimit.truncated"])
         assert endings == {False, True}
         assert np.array_equal(own.env_method("action_masks"), dummy.env_method("action_masks"))
+        assert np.array_equal(own.get_attr("action_masks", 1)[0](), dummy.get_attr("action_masks", 1)[0]())
+        for name in ("action_space", "np_random_seed", "state"):
+            assert own.get_attr(name, [2, 0]) == dummy.get_attr(name, [2, 0])
+
+        for envs in (own, dummy):
+            envs.set_options([{"game_seed": 7}, {"setup": {"queue": "I"}}, {}])
+        assert data_equivalence(own.reset(), dict(dummy.reset()))
 
 
 def test_ppo_trains_on_it():

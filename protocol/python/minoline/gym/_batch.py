@@ -1,5 +1,6 @@
 """The games of an environment, as one batch in an engine of its own. A single environment is a batch of one."""
 
+import pickle
 import weakref
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -16,6 +17,13 @@ from ._options import Plan
 
 # A line holds a mebibyte, which must leave room for the actions and the restarts.
 _MOST_BYTES_OF_EPISODES = 300_000
+
+PICKLE_VERSION = 2
+"""The version of a pickled environment. A pickle that names none has version 1.
+
+A pickle also names the classes of its environment, its batch, and their plan, observer and controls, so those keep
+their names and modules.
+"""
 
 
 class Step(NamedTuple):
@@ -57,8 +65,6 @@ class Batch:
         # A copy that a search has dropped must not leave its engine behind.
         self._close_engine = weakref.finalize(self, self._engine.close)
         try:
-            if "revision" not in self._engine.hello:
-                raise EngineError("bad_command", "that engine is too old for the environments; upgrade `minoline`")
             started = self._engine.request(self._new_batch)
             if started["state"]["status"] == "over":
                 raise ValueError("with these options the game is over as it starts")
@@ -162,9 +168,12 @@ class Batch:
             else [index for index in range(self.count) if index not in self._never_reset]
         )
         saves = [peeked["save"] for peeked in self.peek(saved, save=True)] if saved else []
-        return {**state, "episodes": [{"index": index, "save": save} for index, save in zip(saved, saves, strict=True)]}
+        episodes = [{"index": index, "save": save} for index, save in zip(saved, saves, strict=True)]
+        return {**state, "version": PICKLE_VERSION, "episodes": episodes}
 
     def __setstate__(self, state: Json) -> None:
+        if state.pop("version", 1) > PICKLE_VERSION:
+            raise pickle.UnpicklingError("a newer Minoline has pickled this environment; upgrade `minoline`")
         episodes = state.pop("episodes")
         vars(self).update(state)
         self._start_engine()

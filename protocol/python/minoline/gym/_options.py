@@ -102,7 +102,12 @@ def _game_options(controls: Controls, options: Json) -> Json:
             raise ValueError(f"an environment takes no `{name}`: {reason}")
 
     size = {side: options.pop(side) for side in ("width", "height") if side in options}
-    overrides = {"ghost": False, **controls.overrides, **size, **(options.pop("overrides", None) or {})}
+    given = options.pop("overrides", None) or {}
+    defaults = {"ghost": False, **controls.overrides}
+    # A speed turns gravity on, but not against a `gravity` beside it.
+    if "rows_per_second" in given:
+        defaults.pop("gravity", None)
+    overrides = {**defaults, **size, **given}
     for cost in _TIME_COSTS:
         if controls.name != "keys" and overrides.get(cost):
             raise ValueError(f"this environment takes no `{cost}`: each step needs a piece to place")

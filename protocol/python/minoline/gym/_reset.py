@@ -13,6 +13,14 @@ def draw_game_seed(random: np.random.Generator) -> int:
     return int(random.random() * _SEED_LIMIT)
 
 
+def peek_game_seed(random: np.random.Generator) -> int:
+    """Return the seed that the next draw will give, and leave the generator as it is."""
+    state = random.bit_generator.state
+    seed = draw_game_seed(random)
+    random.bit_generator.state = state
+    return seed
+
+
 def checked_options(options: Json | None, *known: str) -> Json:
     """Return the options, unless one of them is not `known`."""
     for given in options or {}:

@@ -2,8 +2,9 @@
 
 import operator
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,16 +17,16 @@ from numpy.typing import NDArray
 
 from .._wire import Json
 from ._arrays import Arrays
-from ._batch import Batch, Step
+from ._batch import PICKLE_VERSION, Batch, Step
 from ._options import Plan, plan_games, plan_matches
 from ._render import METADATA, checked_mode, render
-from ._reset import checked_options, draw_game_seed
+from ._reset import checked_options, draw_game_seed, peek_game_seed
 from ._single import DEFAULT_BOT_LEVEL, row_of
 
-
-def _new_generator(seed: int | None) -> np.random.Generator:
-    generator, _ = seeding.np_random(seed)
-    return generator
+# This is Gymnasium's `np_random_seed` for a generator whose seed it does not know.
+_UNKNOWN_SEED = -1
+# Under these modes, `render` returns all frames since it was last called or the episode began.
+_COLLECTING_MODES = ("ansi_list", "rgb_array_list")
 
 
 class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
@@ -38,9 +39,11 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        disable_env_checker: bool | None = None,
         **options: Any,
     ) -> None:
-        self.render_mode = checked_mode(render_mode)
+        """`disable_env_checker` is an option of `gymnasium.make`, which has no checker here to disable."""
+        self.render_mode = render_mode if render_mode in _COLLECTING_MODES else checked_mode(render_mode)
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         autoreset = self.autoreset_mode.name.lower()
@@ -55,12 +58,18 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
 
         # Each game has its own generator, so that it plays as a single environment with its seed would.
-        self._generators = [_new_generator(None) for _ in range(num_envs)]
-        # The engine restarts a game by itself, so it is told each seed an episode ahead.
-        self._next_seeds = [draw_game_seed(generator) for generator in self._generators]
+        self._generators: list[np.random.Generator] = []
+        self._seeds: list[int] = []
+        for _ in range(num_envs):
+            generator, seed = seeding.np_random(None)
+            self._generators.append(generator)
+            self._seeds.append(seed)
+        # The engine restarts a game by itself, so it is told each seed an episode ahead. These games still need that.
         self._untold: set[int] = set()
         self._has_ended = np.zeros(num_envs, bool)
-        self._masks = np.zeros((num_envs, 0), np.int8)
+        self._masks = np.zeros((num_envs, self._batch.action_count), np.int8)
+        self._collected_frames: defaultdict[int, list[Any]] = defaultdict(list)
+        self._added_attributes: dict[str, list[Any]] = {}
 
     @abstractmethod
     def _plan(self, options: Json) -> Plan: ...
@@ -70,39 +79,57 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
         """The engine's whole state of each game."""
         return tuple(of_seats[0] for of_seats in self._batch.states(range(self.num_envs)))
 
+    @property  # type: ignore[misc]
+    def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
+        """The generator from which each game draws the seeds of its episodes."""
+        # The caller may draw from one, and so change its next seed.
+        self._untold = set(range(self.num_envs))
+        return tuple(self._generators)
+
+    @property
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        """The seed of each of `np_random`."""
+        return tuple(self._seeds)
+
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Json | None = None
     ) -> tuple[Arrays, Json]:
-        options = checked_options(options, "reset_mask", "setup")
+        options = checked_options(options, "reset_mask", "game_seed", "setup")
         mask = np.ones(self.num_envs, bool) if options.get("reset_mask") is None else options["reset_mask"]
         # All is looked at first, and kept only at the end, so that a reset which is refused changes nothing.
         mask = np.array(self._one_for_each("reset_mask", mask), bool)
-        seeds = self._one_for_each("seed", self._seed_of_each_game(seed))
-        setup = options.get("setup")
-        setups = self._one_for_each("setup", setup if isinstance(setup, Sequence) else [setup] * self.num_envs)
+        new_seeds = self._seed_of_each_game(seed)
+        game_seeds = self._spread("game_seed", options.get("game_seed"))
+        setups = self._spread("setup", options.get("setup"))
+        indices: list[int] = np.flatnonzero(mask).tolist()
 
-        generators, next_seeds = list(self._generators), list(self._next_seeds)
+        generators, seeds = list(self._generators), list(self._seeds)
         episodes = []
-        for index in np.flatnonzero(mask).tolist():
-            if seeds[index] is not None:
-                generators[index] = _new_generator(operator.index(seeds[index]))
-                next_seeds[index] = draw_game_seed(generators[index])
-            episodes.append({"index": index, "seed": next_seeds[index], "setup": setups[index]})
+        for index in indices:
+            if new_seeds[index] is not None:
+                generators[index], seeds[index] = seeding.np_random(operator.index(new_seeds[index]))
+            game_seed = peek_game_seed(generators[index]) if game_seeds[index] is None else game_seeds[index]
+            episodes.append({"index": index, "seed": game_seed, "setup": setups[index]})
 
         step = self._batch.reset(episodes)
-        self._generators, self._next_seeds = generators, next_seeds
-        if seeds[0] is not None:
-            super().reset(seed=operator.index(seeds[0]))
+        self._generators, self._seeds = generators, seeds
+        for index in indices:
+            if game_seeds[index] is None:
+                draw_game_seed(generators[index])
         self._has_ended &= ~mask
-        self._follow(step)
+        self._follow(step, indices, played=indices)
         return step.observation, _with_masks(_rows_of(step.info, mask), mask)
 
-    def _seed_of_each_game(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
-        if isinstance(seed, Sequence):
-            return seed
-        if seed is None:
-            return [None] * self.num_envs
-        return [seed + index for index in range(self.num_envs)]
+    def _seed_of_each_game(self, seed: int | Sequence[int | None] | None) -> list[Any]:
+        if isinstance(seed, int | np.integer):
+            return [seed + index for index in range(self.num_envs)]
+        return self._spread("seed", seed)
+
+    def _spread(self, name: str, value: Any) -> list[Any]:
+        """Return a value for each game, given either that or one value for all."""
+        if isinstance(value, Sequence | np.ndarray) and not isinstance(value, str):
+            return self._one_for_each(name, value)
+        return [value] * self.num_envs
 
     def _one_for_each(self, name: str, values: Any) -> list[Any]:
         if len(values) != self.num_envs:
@@ -114,11 +141,14 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
         if self.autoreset_mode == AutoresetMode.DISABLED and self._has_ended.any():
             raise ResetNeeded('a game has ended; call `reset` with it in the option "reset_mask"')
 
-        episodes = [{"index": index, "seed": self._next_seeds[index]} for index in self._untold]
+        episodes = [{"index": index, "seed": peek_game_seed(self._generators[index])} for index in self._untold]
         step = self._batch.step(self._checked(actions), episodes)
         self._untold = set()
         self._has_ended = (step.terminated | step.truncated) & ~step.restarted
-        self._follow(step)
+        restarted = step.restarted.nonzero()[0].tolist()
+        for index in restarted:
+            draw_game_seed(self._generators[index])
+        self._follow(step, restarted, played=range(self.num_envs))
 
         info = _with_masks(step.info, np.ones(self.num_envs, bool))
         if step.final:
@@ -139,31 +169,93 @@ class _VectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]], ABC):
             raise ValueError(f"an action is not in {self.single_action_space}")
         return actions
 
-    def _follow(self, step: Step) -> None:
-        for index in step.restarted.nonzero()[0].tolist():
-            self._next_seeds[index] = draw_game_seed(self._generators[index])
-            self._untold.add(index)
+    def _follow(self, step: Step, restarted: list[int], played: Sequence[int]) -> None:
+        """Keep up with a step or a reset of the games in `played`, of which some have `restarted`."""
+        self._untold.update(restarted)
         self._masks = step.info.get("action_mask", self._masks)
         if self.render_mode == "human":
             self.render()
+        elif self.render_mode in _COLLECTING_MODES:
+            for index in restarted:
+                self._collected_frames[index] = []
+            for index, states in zip(played, self._batch.states(played), strict=True):
+                self._collected_frames[index].append(render(self.render_mode.removesuffix("_list"), states))
 
     def render(self) -> Any:
-        """Return a frame of each game. A terminal shows the first game alone."""
-        if self.render_mode is None:
+        """Return what each game renders. A terminal shows the first game alone."""
+        return self.call("render")
+
+    def _render_game(self, index: int) -> Any:
+        if self.render_mode in _COLLECTING_MODES:
+            return self._collected_frames.pop(index, [])
+        if self.render_mode is None or (self.render_mode == "human" and index > 0):
             return None
-        shown = range(1 if self.render_mode == "human" else self.num_envs)
-        frames = tuple(render(self.render_mode, states) for states in self._batch.states(shown))
-        return None if self.render_mode == "human" else frames
+        return render(self.render_mode, self._batch.states([index])[0])
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Return, for each game, what a single environment's method returns or what its attribute is."""
+        if name in ("reset", "step", "close"):
+            raise ValueError(f"the games share one environment, so call `{name}` on that")
+        return tuple(value(*args, **kwargs) if callable(value) else value for value in self._of_each_game(name))
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """Return, for each game, a single environment's attribute."""
+        return self.call(name)
+
+    def _of_each_game(self, name: str) -> Sequence[Any]:
+        """Return the attribute or the method that each game would have as a single environment."""
+        if name in self._added_attributes:
+            return self._added_attributes[name]
+        if name == "state":
+            return self.states
+        if name == "render":
+            return [partial(self._render_game, index) for index in range(self.num_envs)]
+        if name == "action_masks" and hasattr(self, name):
+            return [partial(mask.astype, bool) for mask in self._masks]
+        if name in ("moves", "np_random", "np_random_seed"):
+            return tuple(getattr(self, name))
+        if name in ("action_space", "observation_space"):
+            return [getattr(self, f"single_{name}")] * self.num_envs
+        if name in ("actions", "metadata", "render_mode", "spec"):
+            return [getattr(self, name)] * self.num_envs
+        raise AttributeError(f"the games of {type(self).__name__} have no attribute {name!r}")
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """Set `np_random` or an attribute of your own, to one value or to a list of one for each game."""
+        values = self._one_for_each(name, values) if isinstance(values, list | tuple) else [values] * self.num_envs
+        if name == "np_random":
+            self._generators = values
+            self._seeds = [_UNKNOWN_SEED] * self.num_envs
+            self._untold = set(range(self.num_envs))
+        elif name == "state" or name in dir(self):
+            raise AttributeError(f"{name!r} cannot be set for the games of {type(self).__name__}")
+        else:
+            self._added_attributes[name] = values
 
     def close_extras(self, **_: Any) -> None:
         # The options may have been refused before there was a batch.
         if hasattr(self, "_batch"):
             self._batch.close()
 
+    def __getstate__(self) -> Json:
+        return {**vars(self), "version": PICKLE_VERSION}
+
     def __setstate__(self, state: Json) -> None:
+        if state.pop("version", 1) == 1:
+            _upgrade_from_version_1(state)
         vars(self).update(state)
         # The copy's engine knows the present episodes, and none of the next.
         self._untold = set(range(self.num_envs))
+
+
+def _upgrade_from_version_1(state: Json) -> None:
+    """Convert a pickle of version 1, whose generators had each drawn their next seed already."""
+    del state["_next_seeds"]
+    for generator in state["_generators"]:
+        generator.bit_generator.advance(-1)
+    state["_seeds"] = [_UNKNOWN_SEED] * state["num_envs"]
+    state["_collected_frames"] = defaultdict(list)
+    state["_added_attributes"] = {}
 
 
 def _rows_of(info: Json, mask: NDArray[np.bool_]) -> Json:
