@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import select
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -42,26 +43,60 @@ def test_an_agent_learns_a_thousand_lines(tmp_path):
     assert (tmp_path / "learning-curve.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_manuals_ray_cluster_trains_on_two_nodes(home, monkeypatch):
-    [script] = re.findall(r"```sh\n(ray .*?)```", (DOCS / "learning.md").read_text(), re.DOTALL)
-    make_token, *starts, _, _ = script.splitlines()
-    monkeypatch.setenv("HOME", home)
-    subprocess.run(make_token.split(), capture_output=True, check=True)
+# Ray gets a network of its own, with an address that stands for the machine's. Its only interface is loopback.
+OWN_NETWORK = """
+ip link set lo up
+ip address add 192.0.2.1/24 dev lo
+ip route add default dev lo src 192.0.2.1
+"""
+STRANGERS = """
+connect() { python -c 'import ray; ray.init("auto"); print("let in")' > "$1" 2>&1 || true; }
+HOME="$HOME/stranger" RAY_AUTH_MODE=disabled connect no-token
+HOME="$HOME/stranger" RAY_AUTH_MODE=token RAY_AUTH_TOKEN=another connect wrong-token
+"""
 
-    # With `--block` a node ends with its own process, and `ray stop` need not end those of others.
-    nodes = []
-    try:
-        for line in starts:
-            command = [*line.split(), "--block", *([f"--temp-dir={home}"] if "--head" in line else [])]
-            unbuffered = {**os.environ, "PYTHONUNBUFFERED": "1"}
-            nodes.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=unbuffered))
-            assert any("runtime started" in printed for printed in nodes[-1].stdout)
-        flags = ["--address", "127.0.0.1:6379", "--generations", "4", "--play-seconds", "0"]
-        output = run_example("train_on_ray.py", *flags, cwd=home)
-    finally:
-        for node in reversed(nodes):
-            node.terminate()
-            node.communicate()
+
+def ray_recipes() -> list[str]:
+    """Returns the manual's recipe for one machine, and that for a cluster."""
+    return re.findall(r"```sh\n(.*?)```", (DOCS / "learning.md").read_text(), re.DOTALL)
+
+
+def run_with_ray(recipe: str, home: str, *, generations: int) -> str:
+    """Runs a recipe, lists its ports in the file `ports`, and checks that strangers are refused. Returns its output."""
+    recipe = recipe.replace("ray start", "ray start --num-cpus=1")
+    example = shlex.quote(str(DOCS / "examples/train_on_ray.py"))
+    recipe = recipe.replace("docs/examples/train_on_ray.py", f"{example} --generations {generations} --play-seconds 0")
+    # In place of `ray stop`, the nodes end with their namespace.
+    start_and_train, _ = recipe.split("ray stop")
+    script = f"{OWN_NETWORK}\n{start_and_train}\nss --listening --tcp --numeric --no-header > ports\n{STRANGERS}"
+
+    # Even with its statistics off, Ray reports to its makers, and without this file it asks which cloud it is in.
+    Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+    no_report = {"RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:1"}
+    # Some versions of Ray authenticate by default. The recipe must not count on that.
+    variables = {**os.environ, **no_report, "RAY_AUTH_MODE": "disabled", "HEAD": "192.0.2.1"}
+    variables.update(HOME=home, RAY_TMPDIR=home)
+
+    apart = ["unshare", "--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child"]
+    ran = subprocess.run([*apart, "bash", "-ec", script], cwd=home, env=variables, stdout=subprocess.PIPE, text=True)
+    assert ran.returncode == 0, ran.stdout
+    for stranger in ("no-token", "wrong-token"):
+        answer = Path(home, stranger).read_text()
+        assert "let in" not in answer.splitlines()
+        assert "AuthenticationError" in answer
+    return ran.stdout
+
+
+def test_the_manuals_ray_on_one_machine_needs_the_token_and_stays_on_loopback(home: str) -> None:
+    assert "1 workers on 1 nodes" in run_with_ray(ray_recipes()[0], home, generations=1)
+    addresses = [line.split()[3] for line in Path(home, "ports").read_text().splitlines()]
+    hosts = {address.rpartition(":")[0] for address in addresses}
+    assert hosts
+    assert hosts <= {"127.0.0.1", "[::ffff:127.0.0.1]", "[::1]"}
+
+
+def test_the_manuals_ray_cluster_needs_the_token_and_trains_on_two_nodes(home: str) -> None:
+    output = run_with_ray(f"ray get-auth-token --generate > /dev/null\n{ray_recipes()[1]}", home, generations=4)
     assert "2 workers on 2 nodes" in output
     assert lines_after_training(output) >= 1000
 
