@@ -1,5 +1,7 @@
 //! Lists the lessons with their progress, and works out the games that need a file or a search.
 
+use std::sync::atomic::AtomicBool;
+
 use minoline_protocol::commands::NewGame;
 use minoline_protocol::messages::{Description, Lessons, Message};
 
@@ -40,7 +42,7 @@ pub fn spell_out(asked: &NewGame, seed: u64) -> Result<NewGame, Refusal> {
     };
     if options.buildable {
         check_options(&options)?;
-        options = deal_buildable(&options, seed)?;
+        options = deal_buildable(&options, seed, &AtomicBool::new(false))?;
     }
     Ok(options)
 }

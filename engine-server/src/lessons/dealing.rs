@@ -1,6 +1,7 @@
 //! Finds pieces from which an outline can be built, by trying seed after seed.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use minoline_protocol::commands::NewGame;
 use minoline_protocol::types::{Board, Cell, Kind, MAX_EXACT};
@@ -17,18 +18,22 @@ const POSITIONS_A_START: usize = 5;
 
 /// Returns `asked` with a seed whose pieces can build its outline, which is mirrored if only that works.
 /// Dealing the result again changes nothing, so a replay can start with it.
-pub fn deal_buildable(asked: &NewGame, first_seed: u64) -> Result<NewGame, Refusal> {
+/// The search ends promptly once `stop` is set.
+pub fn deal_buildable(asked: &NewGame, first_seed: u64, stop: &AtomicBool) -> Result<NewGame, Refusal> {
     let mirrored = mirrored_game(asked);
 
     let mut positions = 0;
     let mut seed = first_seed;
     while positions < MAX_POSITIONS {
         for options in [asked, &mirrored] {
-            let mut search = Search::default();
+            let mut search = Search { seen: HashSet::new(), stop };
             if search.can_finish(&start(options, seed)?) {
                 let mut dealt = options.clone();
                 dealt.seed = Some(seed);
                 return Ok(dealt);
+            }
+            if search.is_stopped() {
+                return Err(Refusal::Stopped);
             }
             positions += POSITIONS_A_START + search.seen.len();
         }
@@ -48,19 +53,23 @@ fn next_seed(seed: u64) -> u64 {
     seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407) & MAX_EXACT
 }
 
-#[derive(Default)]
-struct Search {
+struct Search<'a> {
     /// What is left of the outline tells how many pieces have been played, and the hold tells which is next.
     seen: HashSet<(Board, Option<Kind>)>,
+    stop: &'a AtomicBool,
 }
 
-impl Search {
+impl Search<'_> {
+    fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
     fn can_finish(&mut self, game: &Game) -> bool {
         if game.outcome() == Some(Outcome::Goal) {
             return true;
         }
         let is_new = self.seen.insert((game.outline().rows().clone(), game.hold()));
-        if !is_new || self.seen.len() > MAX_POSITIONS_A_SEED {
+        if !is_new || self.seen.len() > MAX_POSITIONS_A_SEED || self.is_stopped() {
             return false;
         }
 
@@ -112,5 +121,18 @@ fn mirrored_cell(cell: Cell) -> Cell {
         Cell::Piece(Kind::S) => Cell::Piece(Kind::Z),
         Cell::Piece(Kind::Z) => Cell::Piece(Kind::S),
         symmetric => symmetric,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lessons::read_outline;
+
+    #[test]
+    fn a_search_that_is_stopped_deals_nothing() {
+        let asked = read_outline("IIII......", None).unwrap();
+        assert!(deal_buildable(&asked, 0, &AtomicBool::new(false)).is_ok());
+        assert!(matches!(deal_buildable(&asked, 0, &AtomicBool::new(true)), Err(Refusal::Stopped)));
     }
 }
