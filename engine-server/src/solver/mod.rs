@@ -10,7 +10,7 @@
 //! | `tiling` | Whether some pieces could fill an area, in any order and by any way in. |
 //! | `problem` | What is asked, and the heights that are worth a search. |
 //! | `search` | Whether one queue can clear an area. |
-//! | `solutions` | The distinct ways in which it can, with their keys. |
+//! | `solutions` | The distinct ways in which it can, with their keys. Those of a game are rehearsed in it. |
 //! | `run` | All queues of a problem, on one thread or several. |
 
 mod area;

@@ -1,4 +1,5 @@
 //! The text that stands for a set of queues, in the syntax of solution-finder: `T,[^T]p3`, `*p7`, `SZ*;ZS*`.
+//! It can be a whole file, with a pattern on each line and with comments.
 
 use std::iter::Peekable;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,6 +11,9 @@ use super::queue::Queue;
 
 /// A longer text is refused, so that reading one never takes long.
 const MAX_PATTERN_BYTES: usize = 10_000;
+
+/// A line that starts like this is a fumen's quiz, and no comment.
+const QUIZ_MARK: &str = "#Q=";
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum PatternError {
@@ -27,8 +31,10 @@ pub enum PatternError {
     Repeated { at: usize, kind: Kind },
     #[error("the `p` at character {at} needs a number from 1 to {most}, which is how many pieces it chooses from")]
     BadCount { at: usize, most: usize },
-    #[error("the patterns between `;` must be equally long, and one has {0} pieces where another has {1}")]
+    #[error("all patterns must be equally long, and one has {0} pieces where another has {1}")]
     UnequalLengths(usize, usize),
+    #[error("line {line}: {cause}")]
+    InLine { line: usize, cause: Box<PatternError> },
 }
 
 /// All of its alternatives give queues of the same length.
@@ -49,20 +55,21 @@ impl Pattern {
         if text.len() > MAX_PATTERN_BYTES {
             return Err(PatternError::TooLong);
         }
-        let mut reader = Reader { characters: (1..).zip(text.trim_start_matches('\u{feff}').chars()).peekable() };
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let has_several_lines = text.lines().count() > 1;
+
         let mut alternatives = Vec::new();
-        while reader.characters.peek().is_some() {
-            let draws = reader.alternative()?;
-            if !draws.is_empty() {
-                alternatives.push(draws);
+        for (number, line) in (1..).zip(text.lines()) {
+            match read_line(line, &mut alternatives) {
+                Ok(()) => {}
+                Err(cause) if has_several_lines => {
+                    return Err(PatternError::InLine { line: number, cause: Box::new(cause) });
+                }
+                Err(cause) => return Err(cause),
             }
         }
 
-        let length = length_of(alternatives.first().ok_or(PatternError::Empty)?);
-        if let Some(other) = alternatives.iter().find(|draws| length_of(draws) != length) {
-            return Err(PatternError::UnequalLengths(length, length_of(other)));
-        }
-        Ok(Self { alternatives })
+        if alternatives.is_empty() { Err(PatternError::Empty) } else { Ok(Self { alternatives }) }
     }
 
     /// Returns the pattern that stands for just one queue.
@@ -140,19 +147,49 @@ fn complete(pieces: &mut Vec<Kind>, taken: usize, draws: &[Draw], queues: &mut V
     }
 }
 
+/// Adds the alternatives of one line to those before it.
+fn read_line(line: &str, alternatives: &mut Vec<Vec<Draw>>) -> Result<(), PatternError> {
+    let text = without_quiz_marks(line);
+    let before_comment = text.chars().take_while(|&character| character != '#');
+    let mut reader = Reader { characters: (1..).zip(before_comment).peekable() };
+
+    while reader.characters.peek().is_some() {
+        let draws = reader.alternative()?;
+        if draws.is_empty() {
+            continue;
+        }
+        if let Some(first) = alternatives.first()
+            && length_of(first) != length_of(&draws)
+        {
+            return Err(PatternError::UnequalLengths(length_of(first), length_of(&draws)));
+        }
+        alternatives.push(draws);
+    }
+    Ok(())
+}
+
+/// A quiz such as `#Q=[L](T)SZ` stands for its pieces in order. Spaces replace its marks, so that each
+/// character keeps its number.
+fn without_quiz_marks(line: &str) -> String {
+    if !line.trim_start().starts_with(QUIZ_MARK) {
+        return line.into();
+    }
+    line.replacen(QUIZ_MARK, &" ".repeat(QUIZ_MARK.len()), 1).replace(['[', ']', '(', ')'], " ")
+}
+
 /// Reads characters, each with its number.
 struct Reader<I: Iterator> {
     characters: Peekable<I>,
 }
 
 impl<I: Iterator<Item = (usize, char)>> Reader<I> {
-    /// Reads up to the end, or past the next `;` or line break.
+    /// Reads up to the end, or past the next `;`.
     fn alternative(&mut self) -> Result<Vec<Draw>, PatternError> {
         let mut draws = Vec::new();
         while let Some((at, character)) = self.characters.next() {
             match character {
-                ';' | '\n' => break,
-                ',' => {}
+                ';' => break,
+                ',' | '\'' => {}
                 '*' => draws.push(self.draw_from(Kind::ALL.to_vec())?),
                 '[' => {
                     let kinds = self.brackets(at)?;

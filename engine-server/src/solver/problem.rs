@@ -6,14 +6,14 @@ use minoline_protocol::types::Kind;
 use super::area::{Area, MAX_HEIGHT};
 use super::pattern::Pattern;
 use super::queue::{LONGEST_QUEUE, Queue};
-use crate::game::{Falling, Field, Game, Physics};
+use crate::game::{Field, Game, Physics};
 
 const _: () = assert!(MAX_SOLVE_HEIGHT == MAX_HEIGHT as u64);
 
 /// A queue also has to have room for the piece that stays in the hold.
 const MAX_PIECES: usize = LONGEST_QUEUE - 1;
 
-/// Players who ask about an empty field mean a clear of this many rows.
+/// Players who name no height mean a clear of this many rows, and so does solution-finder.
 const USUAL_HEIGHT: u32 = 4;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -44,19 +44,17 @@ impl ProblemError {
 /// All about a position but its queue.
 #[derive(Clone)]
 pub struct Start {
-    /// Its full rows count towards the height, and clear before the first piece.
+    /// Its full rows count towards the height.
     pub field: Field,
     /// No clear is higher than this.
     pub visible_rows: u32,
     pub physics: Physics,
     pub has_hold: bool,
     pub held: Option<Kind>,
-    /// In a game the first piece may have moved already. Any other starts where it appears.
-    pub in_play: Option<Falling>,
-    /// Whether the first piece cannot be exchanged with the hold.
-    pub is_hold_used: bool,
     /// Whether no piece follows the known ones, so that the held piece comes into play by itself.
     pub ends_with_queue: bool,
+    /// The game that is asked about, if there is one. Its first piece may have moved and may have used the hold.
+    pub game: Option<Game>,
 }
 
 impl Start {
@@ -68,10 +66,24 @@ impl Start {
             physics: game.physics(),
             has_hold: game.description().rules.hold,
             held: game.hold(),
-            in_play: game.falling(),
-            is_hold_used: game.piece().is_some() && !game.can_hold(),
             ends_with_queue: game.pieces_left() == Some(seen as u64),
+            game: Some(game.clone()),
         }
+    }
+
+    /// Returns a position whose pieces move as they do in `model`.
+    pub fn of_position(model: &Game, field: Field, held: Option<Kind>) -> Self {
+        Self { field, held, ends_with_queue: false, game: None, ..Self::of_game(model) }
+    }
+
+    /// Returns the field that the first piece meets, and what is left of `area` in it. A game keeps its full
+    /// rows until that piece locks. Those of a position clear before it, as in a fumen.
+    pub(super) fn for_first_piece(&self, area: Area) -> (Field, Area) {
+        if self.game.is_some() {
+            return (self.field, area);
+        }
+        let cleared = area.cleared();
+        (cleared.field(self.field.width()), cleared)
     }
 
     /// Returns the cells that a clear of `height` rows fills, in the rows that they have at the start.
@@ -107,9 +119,12 @@ impl Start {
     }
 }
 
-/// Returns the piece in play and the previews. The solver never looks further than the player can.
+/// Returns the piece in play, the previews, and a piece that must follow them as the last of its bag.
+/// The solver never knows more than the player can.
 pub fn known_pieces(game: &Game) -> impl Iterator<Item = Kind> {
-    game.piece().map(|piece| piece.kind).into_iter().chain(game.next_pieces())
+    let in_play = game.piece().map(|piece| piece.kind);
+    let last_of_bag = if let Some(&[last]) = game.left_in_bag() { Some(last) } else { None };
+    in_play.into_iter().chain(game.next_pieces()).chain(last_of_bag)
 }
 
 pub struct Problem {
@@ -125,31 +140,46 @@ impl Problem {
         let mut problem = Self { start, pattern, heights: Vec::new() };
         let lowest = match height {
             Some(height) => height,
-            None => problem.default_height()?,
+            None => *problem.start.whole_heights().first().ok_or(ProblemError::NoHeight)?,
         };
         problem.check_height(lowest)?;
 
-        let is_one_queue = problem.pattern.count() == 1;
-        problem.heights = if is_one_queue && height.is_none() { problem.heights_in_reach() } else { vec![lowest] };
+        problem.heights = match height {
+            Some(height) => vec![height],
+            None if problem.pattern.count() == 1 => problem.heights_in_reach(),
+            None => Vec::from_iter(problem.usual_height()),
+        };
         if problem.count_queues() > MAX_SOLVE_QUEUES {
             return Err(ProblemError::TooManyQueues);
         }
         Ok(problem)
     }
 
-    /// A game may be beyond any clear, and that is an answer.
-    pub fn of_game(start: Start, known: impl IntoIterator<Item = Kind>, height: Option<u32>) -> Self {
+    /// A game may be beyond any clear, and that is an answer. It is refused only if its pieces may well make
+    /// a clear, and none is within the limits.
+    pub fn of_game(
+        start: Start,
+        known: impl IntoIterator<Item = Kind>,
+        height: Option<u32>,
+    ) -> Result<Self, ProblemError> {
         let mut problem = Self { start, pattern: Pattern::exactly(known), heights: Vec::new() };
-        problem.heights = problem.heights_in_reach();
-        if let Some(asked) = height {
-            problem.heights.retain(|&height| height == asked);
+        let mut heights = problem.start.whole_heights();
+        heights.retain(|&whole| height.is_none_or(|asked| asked == whole));
+        heights.retain(|&whole| problem.start.pieces_for(whole) <= problem.count_known_pieces());
+        if let Some(&lowest) = heights.first() {
+            problem.check_height(lowest)?;
         }
-        problem
+
+        heights.retain(|&height| problem.check_height(height).is_ok());
+        problem.heights = heights;
+        Ok(problem)
     }
 
     /// Returns the number of pieces that the lowest clear would take, whether they are known or not.
+    /// Returns None if there is no such clear, or if the game will never deal that many.
     pub(super) fn fewest_pieces(&self) -> Option<usize> {
-        self.start.whole_heights().first().map(|&height| self.start.pieces_for(height))
+        let fewest = self.start.pieces_for(*self.start.whole_heights().first()?);
+        if self.start.ends_with_queue && fewest > self.count_known_pieces() { None } else { Some(fewest) }
     }
 
     /// Returns at least the number of queues that are searched.
@@ -163,11 +193,14 @@ impl Problem {
         self.pattern.cut(self.start.pieces_for(height) + usize::from(can_look_ahead))
     }
 
-    fn default_height(&self) -> Result<u32, ProblemError> {
-        if self.start.field.height() == 0 && self.check_height(USUAL_HEIGHT).is_ok() {
-            return Ok(USUAL_HEIGHT);
-        }
-        self.start.whole_heights().first().copied().ok_or(ProblemError::NoHeight)
+    fn count_known_pieces(&self) -> usize {
+        self.pattern.length() + usize::from(self.start.spare().is_some())
+    }
+
+    /// Returns the lowest height from the usual one up, or else the highest that the pattern can fill.
+    fn usual_height(&self) -> Option<u32> {
+        let heights = self.heights_in_reach();
+        heights.iter().find(|&&height| height >= USUAL_HEIGHT).or(heights.last()).copied()
     }
 
     fn heights_in_reach(&self) -> Vec<u32> {
@@ -189,7 +222,7 @@ impl Problem {
         }
 
         let needed = self.start.pieces_for(height);
-        let known = self.pattern.length() + usize::from(self.start.spare().is_some());
+        let known = self.count_known_pieces();
         if needed > MAX_PIECES {
             return Err(ProblemError::TooManyPieces { height, needed });
         }

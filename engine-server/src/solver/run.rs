@@ -81,27 +81,33 @@ fn solve_at(height: u32, problem: &Problem, wanted: Wanted, control: &Control) -
     let area = problem.start.area(height);
     let queues = problem.pattern_for(height).queues(control.stop);
     let mut search = Search::new(&problem.start, control.budget, control.stop);
-    let outcomes = search_all(&mut search, area.cleared(), &queues, wanted.threads, control);
+    let outcomes = search_all(&mut search, area, &queues, wanted.threads, control);
 
-    let mut lister = Lister::new(&mut search, control.budget, wanted.solutions);
+    // A game has one queue, and that is solved only if a solution holds up in the game.
+    let is_game = problem.start.game.is_some();
+    let most_solutions = if is_game { wanted.solutions.max(1) } else { wanted.solutions };
+    let mut lister = Lister::new(&mut search, control.budget, most_solutions);
     let mut failures = Vec::new();
     let mut solved = 0;
-    for (&queue, is_solved) in queues.iter().zip(outcomes) {
-        solved += u64::from(is_solved);
-        if is_solved && !lister.has_enough() {
+    for (&queue, can_clear) in queues.iter().zip(outcomes) {
+        if can_clear && !lister.has_enough() {
             lister.add_solutions(area, queue);
         }
+        let is_solved = if is_game { lister.has_any() } else { can_clear };
+        solved += u64::from(is_solved);
         if !is_solved && failures.len() < wanted.failures {
             failures.push(queue.to_string());
         }
     }
 
+    let mut solutions = lister.into_solutions();
+    solutions.truncate(wanted.solutions);
     Answer {
         solved,
         total: queues.len() as u64,
         height: Some(height),
         pieces: Some(problem.start.pieces_for(height)),
-        solutions: lister.into_solutions(),
+        solutions,
         failures,
     }
 }

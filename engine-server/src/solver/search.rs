@@ -67,10 +67,10 @@ impl<'a> Search<'a> {
 
     /// Whether a queue can clear the area of the start. A held piece is the first of the queue.
     pub fn can_clear_from_start(&mut self, area: Area, queue: Queue) -> bool {
-        if self.start.in_play.is_none() {
+        let (field, area) = self.start.for_first_piece(area);
+        if self.start.game.is_none() {
             return self.can_clear(area, queue);
         }
-        let field = area.field(self.start.field.width());
         for choice in self.first_choices(&field, queue) {
             for (_, cells) in placements_within(area, &field, choice.falling, &self.physics) {
                 if self.leads_to_clear(area.without(cells).cleared(), choice.rest) {
@@ -83,20 +83,22 @@ impl<'a> Search<'a> {
 
     /// Returns the choices for the first piece, which may have moved and may have used its hold.
     pub fn first_choices(&self, field: &Field, queue: Queue) -> Vec<Choice> {
-        let mut choices = self.choices(field, queue, self.start.spare().is_some());
-        choices.retain(|choice| !(choice.uses_hold && self.start.is_hold_used));
-        for choice in &mut choices {
-            if let Some(in_play) = self.start.in_play
-                && !choice.uses_hold
-            {
-                choice.falling = in_play;
+        let mut choices = self.choices(field, queue, self.start.spare().is_some(), &self.physics);
+        if let Some(game) = &self.start.game
+            && let Some(in_play) = game.falling()
+        {
+            choices.retain(|choice| !choice.uses_hold || game.can_hold());
+            for choice in &mut choices {
+                if !choice.uses_hold {
+                    choice.falling = in_play;
+                }
             }
         }
         choices
     }
 
     /// Returns the choices for a piece that has just appeared, the one without a hold first.
-    pub fn choices(&self, field: &Field, queue: Queue, is_first_held: bool) -> Vec<Choice> {
+    pub fn choices(&self, field: &Field, queue: Queue, is_first_held: bool, physics: &Physics) -> Vec<Choice> {
         let comes_by_itself = self.start.ends_with_queue && queue.without_first().first().is_none();
         let is_first_held = is_first_held && !comes_by_itself;
 
@@ -104,7 +106,7 @@ impl<'a> Search<'a> {
         let second = queue.take_second().filter(|_| self.start.has_hold);
         for (taken, uses_hold) in [(queue.take_first(), is_first_held), (second, !is_first_held)] {
             if let Some((kind, rest)) = taken
-                && let Some(falling) = Falling::spawn(kind, field, &self.physics)
+                && let Some(falling) = Falling::spawn(kind, field, physics)
             {
                 choices.push(Choice { falling, uses_hold, rest });
             }

@@ -5,7 +5,7 @@ use minoline_protocol::commands::{NewGame, Overrides, Solve};
 use minoline_protocol::types::{self, Cell};
 
 use super::coaching::give_help;
-use crate::game::{Field, Game, InvalidBoard};
+use crate::game::{Field, InvalidBoard};
 use crate::helper_threads::CORES;
 use crate::session::convert;
 use crate::session::ids::{ReplyTo, SeatRef};
@@ -36,13 +36,12 @@ pub fn solve_position(parts: &mut Parts, reply_to: &ReplyTo, asked: &Solve) -> R
     of_rules.overrides = Some(overrides);
     of_rules.rules = asked.rules.clone();
     let round = convert::solo_round(&of_rules, 0)?;
-    let mut start = start_of(&round.games()[0], asked);
+    let model = &round.games()[0];
+    let field = field_of(board, model.board().field().width())?;
+    let start = restricted(Start::of_position(model, field, asked.hold), asked);
     if asked.hold.is_some() && !start.has_hold {
         return Err(Refusal::BadSetup("it fills `hold`, and there is none to use".into()));
     }
-    start.field = field_of(board, start.field.width())?;
-    start.held = asked.hold;
-    start.in_play = None;
 
     let problem = Problem::of_position(start, Pattern::parse(queue)?, height)?;
     let job = accept_job(parts, reply_to, asked, problem, wanted)?;
@@ -55,7 +54,7 @@ pub fn solve_game(parts: &mut Parts, reply_to: &ReplyTo, at: SeatRef, asked: &So
     let wanted = wanted(asked)?;
     let game = parts.rooms.room_of(at)?.game_to_help_with(at.seat)?;
 
-    let problem = Problem::of_game(start_of(game, asked), solver::known_pieces(game), height);
+    let problem = Problem::of_game(restricted(Start::of_game(game), asked), solver::known_pieces(game), height)?;
     let job = accept_job(parts, reply_to, asked, problem, wanted)?;
     give_help(parts, reply_to.peer, at.room, job);
     Ok(())
@@ -72,8 +71,7 @@ fn accept_job(
     parts.accept_long_job(reply_to, asked.background, LongWork::Solve(Box::new(problem), wanted), bytes)
 }
 
-fn start_of(game: &Game, asked: &Solve) -> Start {
-    let mut start = Start::of_game(game);
+fn restricted(mut start: Start, asked: &Solve) -> Start {
     start.has_hold &= !asked.no_hold;
     start.physics.half_turns &= !asked.no_half_turns;
     start
@@ -97,7 +95,6 @@ fn wanted(asked: &Solve) -> Result<Wanted, Refusal> {
     })
 }
 
-/// Unlike the board of a game, this one may have full rows.
 fn field_of(board: &types::Board, width: i8) -> Result<Field, Refusal> {
     let mut rows = Vec::new();
     for (y, row) in board.rows().iter().enumerate() {

@@ -48,7 +48,7 @@ fn a_held_piece_counts_as_the_first_of_the_queue() {
 }
 
 #[test]
-fn full_rows_count_towards_the_height_and_clear_first() {
+fn the_full_rows_of_a_position_count_towards_the_height_and_clear_first() {
     let start = position("XXXXX____X XXXXXXXXXX XXXXXX___X XXXXXXX__X XXXXXX___X XXXXXXXXXX");
     let found = answer(&problem(start, "*p4", None).unwrap(), COUNT_ONLY);
     assert_eq!((found.solved, found.height, found.pieces), (514, Some(6), Some(3)));
@@ -62,6 +62,22 @@ fn one_queue_tries_each_height_and_a_pattern_only_one() {
     assert_eq!(height("", "TIJLOSZTIJ*"), Some(4));
     assert_eq!(height("", "OOOO*"), Some(2));
     assert_eq!(height("XXXXXXXX__", "*p3"), Some(2));
+}
+
+#[test]
+fn a_pattern_is_for_four_rows_or_for_the_nearest_height_that_it_can_fill() {
+    assert_eq!(count(position("XXXXX_____ XXXXXXX___"), "T,*p7"), (4282, 5040));
+
+    for (rows, pattern, height) in [
+        ("XXXXX_____ XXXXXXX___", "*p7", 4),
+        ("XXXXX_____ XXXXXXX___", "*p6", 2),
+        ("XXXXXX____", "*p5", 1),
+        ("XXXXXX____", "*p7", 3),
+        ("XXXXXXXX__ XXXXXXXXX_ XXXXXXXXX_", "*p7", 5),
+        (THREE_PIECES, "*p7,*p7", 4),
+    ] {
+        assert_eq!(problem(position(rows), pattern, None).unwrap().heights, [height], "{rows} {pattern}");
+    }
 }
 
 #[test]

@@ -19,6 +19,10 @@ fn a_pattern_stands_for_its_queues() {
         ("[^TIJLO][S Z]", "SS SZ ZS ZZ"),
         ("ZS;[SZ]!;", "SZ ZS"),
         ("ZS\r\n\r\nOO", "OO ZS"),
+        ("ZS\rOO\r", "OO ZS"),
+        ("# Not TT\nZS # or; II\n  #JJ\nOO#", "OO ZS"),
+        ("'Z,S; O,O'", "OO ZS"),
+        ("#Q=[L](T)S\nOOO", "OOO LTS"),
     ] {
         assert_eq!(queues(text), expected, "{text}");
     }
@@ -36,6 +40,8 @@ fn queues_are_counted_without_being_listed() {
 fn a_mistake_is_named_with_its_place() {
     for (text, expected) in [
         (" ;,", "it has no piece"),
+        ("# TIO", "it has no piece"),
+        ("# All\r\nTIO\r\nTIX", "line 3: character 3 is `X`"),
         ("TIX", "character 3 is `X`"),
         ("Tp2", "a count follows `*` or `]`"),
         ("T\x1b", "character 2 is `?`"),
@@ -48,6 +54,7 @@ fn a_mistake_is_named_with_its_place() {
         ("*p0", "from 1 to 7"),
         ("*p99999999999999999999999", "from 1 to 7"),
         ("[SZ]p3", "from 1 to 2"),
+        ("SZ\nZS\nT", "line 3: all patterns must be equally long"),
         ("*p2;T", "one has 2 pieces where another has 1"),
         (&"T".repeat(10_001), "longer than 10000 bytes"),
     ] {

@@ -2,24 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use minoline_protocol::commands::{NewGame, Overrides, Setup};
+use minoline_protocol::commands::{Goal, NewGame, Overrides, Setup};
 use minoline_protocol::types::{self, Action, Cell, Kind, Row};
+use serde_json::json;
 
 use super::support::answer;
 use crate::game::{Game, Random, Round, Rules, Step};
 use crate::session::solo_round;
 use crate::solver::{Problem, Solution, Start, Wanted, known_pieces};
 
-const CASES: u64 = 600;
+const CASES: u64 = 1000;
 const INSTANT_GRAVITY: f64 = 1200.0;
 
 /// For each row at the start, the letters that a solution puts in it.
 type Outline = Vec<String>;
 
 /// Returns a game whose lowest `height` rows lack the cells of three or four pieces, most of them in one pit.
+/// Some games also have a full row among those, garbage that waits, or a goal that comes before the clear.
 fn random_game(random: &mut Random) -> (Game, usize) {
     let width = [4, 5, 7, 10, 10, 10][random.below(6)];
-    let height = if width < 10 { 4 } else { 2 + random.below(3) };
+    let mut height = if width < 10 { 4 } else { 2 + random.below(3) };
     let pieces = if height == 2 { 3 } else { 3 + random.below(2) };
 
     // More than half of the games have the first rule set, whose kicks allow the most.
@@ -41,6 +43,25 @@ fn random_game(random: &mut Random) -> (Game, usize) {
     }
 
     let mut new_game = NewGame::default();
+    match random.below(6) {
+        0 | 1 => {
+            let mut rows = setup.board.rows().to_vec();
+            rows.insert(random.below(rows.len() + 1), "G".repeat(width).parse().unwrap());
+            setup.board = rows.into_iter().collect();
+            height += 1;
+            overrides.height = Some(20);
+            overrides.rows_per_second = None;
+            new_game.mode = Some("practice".into());
+            new_game.relaxed = true;
+        }
+        2 if rules == "modern" => setup.pending = 1 + random.below(2) as u64,
+        3 => {
+            let mut goal = Goal::default();
+            goal.lines = Some(height as u64 - 1);
+            new_game.goal = Some(goal);
+        }
+        _ => {}
+    }
     new_game.rules = Some(rules);
     new_game.overrides = Some(overrides);
     new_game.setup = Some(setup);
@@ -95,59 +116,102 @@ fn try_everything(game: &Game, rows: &[usize], known: usize, outline: &[Row], fo
         for [x, y] in placement.piece.cells() {
             outline[rows[y as usize]].set_cell(x as usize, Cell::Piece(placement.piece.kind));
         }
-        let cleared = { *game.board().field() }.lock(placement.piece);
-        let rows_left: Vec<usize> = (0..rows.len()).filter(|y| cleared & (1 << y) == 0).map(|y| rows[y]).collect();
-        if seen_after >= 0 || rows_left.is_empty() {
+        let field = game.board().field();
+        let cleared = { *field }.lock(placement.piece);
+        let stays = |&y: &usize| cleared & (1 << y) == 0 && field.row(y as i8) != field.full_row();
+        let rows_left: Vec<usize> = (0..rows.len()).filter(stays).map(|y| rows[y]).collect();
+
+        let next = play(game, [Step::Place(placement)]);
+        let has_garbage_entered = next.garbage_received() > 0;
+        if (seen_after >= 0 && !has_garbage_entered) || rows_left.is_empty() {
             let is_hold_filled = placement.hold || game.hold().is_some();
             // After the last piece of a finite queue, the held one comes into play, and that is known too.
             let brings_held_piece = seen_after == 0 && game.pieces_left() == Some(2) && is_hold_filled;
             let known = seen_after.max(0) as usize + usize::from(brings_held_piece);
-            try_everything(&game.after(placement), &rows_left, known, &outline, found);
+            try_everything(&next, &rows_left, known, &outline, found);
         }
     }
 }
 
-fn assert_keys_clear_the_board(game: &Game, solution: &Solution) {
+/// Returns the game after the steps, once its next piece has appeared.
+fn play(game: &Game, steps: impl IntoIterator<Item = Step>) -> Game {
     let mut round = Round::new(vec![game.clone()]);
-    for (placement, keys) in &solution.moves {
-        let before = round.games()[0].clone();
-        assert!(!placement.hold || before.can_hold());
-        for &key in keys {
-            round.apply(0, &Step::Tap(key));
-        }
-        while round.games()[0].piece().is_none() && !round.is_over() {
-            round.advance(1);
-        }
-        assert_eq!(round.games()[0].board(), before.after(*placement).board());
+    for step in steps {
+        round.apply(0, &step);
     }
-    assert_eq!(round.games()[0].board().field().height(), 0);
+    while let Some(wait_ms) = round.games()[0].entry_ms() {
+        round.advance(wait_ms);
+    }
+    round.games()[0].clone()
+}
+
+fn assert_keys_clear_the_board(game: &Game, solution: &Solution) {
+    let mut game = game.clone();
+    for (placement, keys) in &solution.moves {
+        assert!(!placement.hold || game.can_hold());
+        let expected = game.after(*placement);
+        game = play(&game, keys.iter().copied().map(Step::Tap));
+        assert_eq!(game.board(), expected.board());
+    }
+    assert_eq!(game.board().field().height(), 0);
+}
+
+/// Returns whether the game has a clear of `height` rows.
+fn assert_solver_agrees_with_game(game: &Game, height: usize, seed: u64) -> bool {
+    let known: Vec<Kind> = known_pieces(game).collect();
+    let mut expected = BTreeSet::new();
+    let outline = vec![Row::empty(game.board().field().width() as usize); height];
+    try_everything(game, &Vec::from_iter(0..height), known.len(), &outline, &mut expected);
+
+    let problem = Problem::of_game(Start::of_game(game), known, Some(height as u32)).unwrap();
+    let found = answer(&problem, Wanted { solutions: 100, failures: 0, threads: 1 });
+    let outline_of = |solution: &Solution| solution.outline.rows().iter().map(Row::to_string).collect();
+    let mut outlines: Vec<Outline> = found.solutions.iter().map(outline_of).collect();
+    outlines.sort();
+    assert_eq!(outlines, Vec::from_iter(expected), "seed {seed}");
+    assert_eq!(found.solved, u64::from(!outlines.is_empty()), "seed {seed}");
+
+    for solution in &found.solutions {
+        assert_keys_clear_the_board(game, solution);
+    }
+    found.solved > 0
 }
 
 #[test]
 fn it_finds_just_the_clears_that_the_game_allows_and_their_keys_play_them() {
     let mut solved = 0;
+    let mut solved_with_full_row = 0;
     for seed in 0..CASES {
         let (game, height) = random_game(&mut Random::new(seed));
-        if game.outcome().is_some() {
-            continue;
+        if game.outcome().is_none() && assert_solver_agrees_with_game(&game, height, seed) {
+            solved += 1;
+            solved_with_full_row += u64::from(game.board().first_full_row().is_some());
         }
-        let known: Vec<Kind> = known_pieces(&game).collect();
-        let mut expected = BTreeSet::new();
-        let outline = vec![Row::empty(game.board().field().width() as usize); height];
-        try_everything(&game, &Vec::from_iter(0..height), known.len(), &outline, &mut expected);
-
-        let problem = Problem::of_game(Start::of_game(&game), known, Some(height as u32));
-        let found = answer(&problem, Wanted { solutions: 100, failures: 0, threads: 1 });
-        let outline_of = |solution: &Solution| solution.outline.rows().iter().map(Row::to_string).collect();
-        let mut outlines: Vec<Outline> = found.solutions.iter().map(outline_of).collect();
-        outlines.sort();
-        assert_eq!(outlines, Vec::from_iter(expected), "seed {seed}");
-        assert_eq!(found.solved, u64::from(!outlines.is_empty()), "seed {seed}");
-
-        for solution in &found.solutions {
-            assert_keys_clear_the_board(&game, solution);
-        }
-        solved += found.solved;
     }
     assert!(solved > CASES / 10, "only {solved} positions had a clear");
+    assert!(solved_with_full_row > CASES / 100, "only {solved_with_full_row} with a full row had a clear");
+}
+
+#[test]
+fn the_keys_suit_a_level_that_begins_during_the_clear() {
+    // On a field four wide, each I clears a line. Gravity is instant from the line after these.
+    const LINES_BEFORE: usize = 9;
+    let options = json!({
+        "mode": "marathon",
+        "level": 18,
+        "overrides": {"width": 4, "previews": 4},
+        "setup": {"queue": "I".repeat(LINES_BEFORE)},
+    });
+    let new_game: NewGame = serde_json::from_value(options).unwrap();
+
+    let mut solved = 0;
+    for seed in 0..30 {
+        let mut game = solo_round(&new_game, seed).unwrap().games()[0].clone();
+        for _ in 0..LINES_BEFORE {
+            game = play(&game, [Step::Tap(Action::HardDrop)]);
+        }
+        assert_eq!((game.level(), game.tally().lines), (18, LINES_BEFORE as u64));
+        solved += u64::from(assert_solver_agrees_with_game(&game, 4, seed));
+    }
+    assert!(solved > 5, "only {solved} queues had a clear");
 }

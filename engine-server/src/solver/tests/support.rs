@@ -12,9 +12,7 @@ pub const COUNT_ONLY: Wanted = Wanted { solutions: 0, failures: 0, threads: 1 };
 pub fn position(rows: &str) -> Start {
     let game = Game::new(Description::new(Rules::modern(), Mode::built_in().remove(0)), 0, Handling::default());
     let bits = |row: &str| row.match_indices('X').map(|(x, _)| 1 << x).sum();
-    let mut start = Start::of_game(&game);
-    start.field = Field::from_rows(rows.split_whitespace().rev().map(bits));
-    start.in_play = None;
+    let mut start = Start::of_position(&game, Field::from_rows(rows.split_whitespace().rev().map(bits)), None);
     start.physics.half_turns = false;
     start
 }

@@ -175,7 +175,8 @@ impl Help {
 
 fn why_none(solved: &Solved) -> String {
     match (solved.height, solved.pieces) {
-        (Some(_), _) => "No perfect clear with the pieces in view".into(),
+        // The height is named, because the pieces that follow may still make a higher clear.
+        (Some(height), _) => format!("No perfect clear up to row {height} with these pieces"),
         (None, Some(pieces)) => format!("Too early to tell: a clear takes {pieces}"),
         (None, None) => "No perfect clear from this board".into(),
     }
