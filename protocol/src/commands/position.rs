@@ -12,7 +12,7 @@ command_structs! {
 
     /// Reads a position, as the `setup` of a game.
     pub struct ReadPosition {
-        /// A fumen, any text with one in it, or rows of text with the top row first.
+        /// A fumen, any text with one in it, or rows of text with the top row first. `#` starts a comment.
         pub text: String,
         /// The page of a fumen, from 1. The default is the first.
         #[serde(skip_serializing_if = "Option::is_none")]

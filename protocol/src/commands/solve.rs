@@ -16,7 +16,7 @@ all_optional! {
         pub rules: Option<String>,
         /// The width of the position. The default is that of the board's rows, or else 10.
         pub width: Option<u64>,
-        /// How many rows to clear. The default is the lowest number that can work.
+        /// How many rows to clear. One queue tries each that can work, and a pattern prefers 4.
         pub height: Option<u64>,
         /// Do without the hold.
         pub no_hold: bool,

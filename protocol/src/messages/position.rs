@@ -1,7 +1,7 @@
 //! The messages that hold positions and fumens.
 
 use super::struct_macro::message_structs;
-use crate::commands::Setup;
+use crate::commands::{Setup, Solve};
 use crate::types::{Board, GameId, Kind, Piece};
 
 message_structs! {
@@ -71,8 +71,13 @@ message_structs! {
         /// The page's comment without its quiz, as one line with no control character.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub comment: Option<String>,
-        /// The number above the rows of a field file of solution-finder: the lines to clear.
+        /// The lines to clear: the number on the first line of a field file, or in the page's comment.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub clear_lines: Option<u64>,
+        /// The fields of the `solve` that the text asks for. It lacks a `queue` if the text names none.
+        pub solve: Box<Solve>,
+        /// An option of solution-finder in the page's comment, in quotes, that `solve` cannot follow.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub unsupported: Option<String>,
     }
 }

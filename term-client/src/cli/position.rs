@@ -6,25 +6,35 @@ use std::path::Path;
 
 use minoline_protocol::commands::ReadPosition;
 use minoline_protocol::messages::Position;
+use minoline_protocol::types::Kind;
 
 use crate::error::{Error, Result};
 
 /// This is past the engine's limit, which therefore names the cause, and it still fits in a line when escaped.
 const MOST_BYTES_SENT: u64 = (256 << 10) + 1;
 
-/// `argument` is the name of a file, `-` for the standard input, or else the text itself.
 pub fn command(argument: &str, page: Option<u64>) -> Result<ReadPosition> {
-    let path = Path::new(argument);
-    let text = if argument == "-" {
-        read_text(io::stdin(), Path::new("the standard input"))?
-    } else if path.exists() || is_meant_as_file(argument) {
-        read_text(File::open(path).map_err(Error::file("read", path))?, path)?
-    } else {
-        argument.into()
-    };
-    let mut command = ReadPosition::new(text);
+    let mut command = ReadPosition::new(text_of(argument)?);
     command.page = page;
     Ok(command)
+}
+
+/// `argument` is the name of a file, `-` for the standard input, or else the text itself.
+fn text_of(argument: &str) -> Result<String> {
+    let path = Path::new(argument);
+    if argument == "-" {
+        read_text(io::stdin(), Path::new("the standard input"))
+    } else if path.exists() || is_meant_as_file(argument) {
+        read_text(File::open(path).map_err(Error::file("read", path))?, path)
+    } else {
+        Ok(argument.into())
+    }
+}
+
+/// As `text_of`, but piece letters alone are a queue even if a file or a folder has that name.
+pub fn patterns_of(argument: &str) -> Result<String> {
+    let is_queue = argument.chars().all(|letter| Kind::from_letter(letter).is_some());
+    if is_queue { Ok(argument.into()) } else { text_of(argument) }
 }
 
 /// With `--queue`, letters alone were surely meant as a row, and must not silently give an empty board.

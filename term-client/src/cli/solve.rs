@@ -21,7 +21,8 @@ pub fn run(flags: &SolveFlags) -> Result<()> {
     }
     let position = client.call(read)?;
     position::check_one_queue(&position, flags.queue.is_some())?;
-    client.call(command(flags, &position)?)?;
+    let asked = command(flags, &position)?;
+    client.call(asked.clone())?;
     let mut solved = await_result(&mut client, "searched", "queues", |message| match message {
         Message::Solved(solved) => Some(solved),
         _ => None,
@@ -35,28 +36,36 @@ pub fn run(flags: &SolveFlags) -> Result<()> {
         solved.job = None;
         say(&json!(Envelope::reply(Message::Solved(solved), None)).to_string())
     } else {
-        say(&solve_report::as_text(&solved, &position))
+        say(&solve_report::as_text(&solved, &asked))
     }
 }
 
+/// Returns what the position asks for, with the flags in place of its own settings.
 fn command(flags: &SolveFlags, position: &Position) -> Result<Solve> {
-    let mut solve = Solve::default();
-    solve.board = Some(position.setup.board.clone());
-    solve.width = Some(position.width);
-    solve.hold = flags.hold;
-    if flags.queue.is_some() {
-        solve.queue = flags.queue.clone();
-    } else if position.setup.queue.is_empty() {
-        return Err(Error::NoQueue);
-    } else {
-        // A position's hold belongs with its own queue, and would falsify the count for any other.
-        solve.queue = Some(position.setup.queue.clone());
-        solve.hold = flags.hold.or(position.setup.hold.filter(|_| !flags.no_hold));
+    if let Some(option) = &position.unsupported
+        && flags.rules.is_none()
+    {
+        return Err(Error::JobFailed(format!(
+            "the fumen's comment has {option}, which the solver cannot follow; to go on without it, give --rules modern"
+        )));
     }
-    solve.height = flags.height.or(position.clear_lines);
+
+    let mut solve = Solve::clone(&position.solve);
+    if let Some(argument) = &flags.queue {
+        solve.queue = Some(position::patterns_of(argument)?);
+        // A position's hold belongs with its own queue, and would falsify the count for any other.
+        solve.hold = None;
+    }
+    if solve.queue.is_none() {
+        return Err(Error::NoQueue);
+    }
+    if flags.hold.is_some() || flags.no_hold {
+        solve.hold = flags.hold;
+        solve.no_hold = flags.no_hold;
+    }
+    solve.height = flags.height.or(solve.height);
     solve.rules = flags.rules.clone();
-    solve.no_hold = flags.no_hold;
-    solve.no_half_turns = flags.no_half_turns;
+    solve.no_half_turns |= flags.no_half_turns;
     solve.solutions = flags.solutions;
     solve.failures = flags.failures.unwrap_or(0);
     solve.threads = flags.threads;

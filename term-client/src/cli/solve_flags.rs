@@ -10,10 +10,10 @@ pub struct SolveFlags {
     /// A fumen, a link with one in it, or a file that holds either or rows of text; - is the standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub position: String,
-    /// Letters such as TIJLOSZ, or a pattern of queues such as 'T,*p4' [default: the position's own]
+    /// Letters such as TIJLOSZ, a pattern of queues such as 'T,*p4', or a file of patterns [default: the position's own]
     #[arg(long, value_name = "PATTERN")]
     pub queue: Option<String>,
-    /// How many rows to clear [default: the lowest number that can work]
+    /// How many rows to clear [default: the position's own; else any for one queue, and 4 for a pattern if it can]
     #[arg(long, value_name = "N")]
     pub height: Option<u64>,
     /// Start with this piece in the hold

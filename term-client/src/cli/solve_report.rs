@@ -1,19 +1,21 @@
 //! The solver's result as text for a person.
 
-use minoline_protocol::messages::{Placement, Position, Solution, Solved};
+use minoline_protocol::commands::Solve;
+use minoline_protocol::messages::{Placement, Solution, Solved};
 use minoline_protocol::types::Cell;
 
 /// With the spaces between them, this many queues of eleven pieces fit in 80 columns.
 const FAILURES_IN_A_LINE: usize = 6;
 
-pub fn as_text(solved: &Solved, position: &Position) -> String {
-    let mut paragraphs = vec![headline(solved)];
+pub fn as_text(solved: &Solved, asked: &Solve) -> String {
+    let mut paragraphs = vec![headline(solved, asked)];
+    paragraphs.extend(note_on_full_rows(asked));
     for solution in &solved.solutions {
         let mut lines = Vec::new();
         if solved.total > 1 {
             lines.push(format!("For {}:", solution.queue));
         }
-        lines.extend(picture(solution, position));
+        lines.extend(picture(solution, asked));
         lines.push(String::new());
         lines.extend(solution.moves.iter().map(keys));
         paragraphs.push(lines.join("\n"));
@@ -25,14 +27,27 @@ pub fn as_text(solved: &Solved, position: &Position) -> String {
     paragraphs.join("\n\n")
 }
 
-fn headline(solved: &Solved) -> String {
+fn headline(solved: &Solved, asked: &Solve) -> String {
     let rows = counted(solved.height.unwrap_or(0), "row");
-    let pieces = counted(solved.pieces.unwrap_or(0), "piece");
+    let mut pieces = counted(solved.pieces.unwrap_or(0), "piece");
+    if asked.no_hold {
+        pieces += " and no hold";
+    }
     match (solved.solved, solved.total) {
         (0, 1) => format!("No perfect clear of {rows} with {pieces}."),
         (1, 1) => format!("A perfect clear of {rows} with {pieces}."),
         (count, total) => format!("{}%: {count} of {total} queues clear {rows} with {pieces}.", percent(count, total)),
     }
+}
+
+/// The keys of a solution are for the board without its full rows.
+fn note_on_full_rows(asked: &Solve) -> Option<String> {
+    let rows = asked.board.as_ref()?.rows();
+    let full_rows = rows.iter().filter(|row| row.cells().all(|cell| cell != Cell::Empty)).count();
+    if full_rows == 0 {
+        return None;
+    }
+    Some(format!("That counts {}, cleared before the first piece.", counted(full_rows as u64, "full row")))
 }
 
 /// Rounding never gives 0 or 100 for a share that is neither.
@@ -47,13 +62,15 @@ fn counted(count: u64, noun: &str) -> String {
 }
 
 /// Draws the solution's pieces by their letters, and all that was there before as `#`.
-fn picture(solution: &Solution, position: &Position) -> Vec<String> {
-    let height = solution.outline.rows().len().max(position.setup.board.rows().len());
+fn picture(solution: &Solution, asked: &Solve) -> Vec<String> {
+    let stack = asked.board.as_ref().map_or(0, |board| board.rows().len());
+    let height = solution.outline.rows().len().max(stack);
+    let width = solution.outline.width().unwrap_or(0);
     let letter_at = |x, y| match solution.outline.cell(x, y) {
         Cell::Empty => '#',
         cell => cell.letter(),
     };
-    let row_at = |y| (0..position.width as usize).map(|x| letter_at(x, y)).collect();
+    let row_at = |y| (0..width).map(|x| letter_at(x, y)).collect();
     (0..height).rev().map(row_at).collect()
 }
 

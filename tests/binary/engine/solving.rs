@@ -50,6 +50,56 @@ fn a_game_is_solved_with_only_what_its_player_sees() {
 }
 
 #[test]
+fn the_last_piece_of_a_bag_is_known_before_it_shows() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    // This seed's first bag is TIZOLJS, and each clear of the field takes seven pieces.
+    let setup = json!({"board": {"0": "GGGGGGG...", "1": "GGGGG....."}});
+    engine.call(json!({"type": "new_game", "seed": 0, "setup": setup}));
+    assert_eq!(engine.state()["next"], json!(["I", "Z", "O", "L", "J"]));
+    assert_eq!(engine.call(command("solve"))["solutions"][0]["queue"], "TIZOLJS");
+}
+
+#[test]
+fn the_full_row_of_a_game_stays_until_a_piece_locks() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    let mut solve_with = |queue: &str| {
+        let board = json!({"2": "GGGGGGGG..", "1": "GGGGGGGGGG", "0": "GGGGGGGG.."});
+        let setup = json!({"board": board, "queue": queue});
+        let overrides = json!({"finite_queue": true});
+        engine.call(
+            json!({"type": "new_game", "mode": "practice", "relaxed": true, "setup": setup, "overrides": overrides}),
+        );
+        engine.call(command("solve"))
+    };
+    assert_eq!(solve_with("O")["solved"], 0);
+
+    let solved = solve_with("OOOOOO");
+    assert_eq!(solved["height"], 5);
+    for step in list(&solved["solutions"][0]["moves"]) {
+        engine.call(json!({"type": "input", "actions": step["path"]}));
+    }
+    assert_eq!(engine.state()["board"], json!({}));
+}
+
+#[test]
+fn a_game_is_solved_while_it_waits_and_is_refused_past_the_limits() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    let setup = json!({"board": {"0": "....GGGGGG"}, "queue": "TI"});
+    engine.call(json!({"type": "new_game", "setup": setup, "countdown_ms": 3000}));
+    assert_eq!(engine.call(command("solve"))["solved"], 1);
+    engine.call(command("pause"));
+    let counted = engine.call(json!({"type": "solve", "solutions": 0}));
+    assert_eq!((&counted["solved"], &counted["solutions"]), (&json!(1), &json!([])));
+
+    let well: Value = (0..16).map(|y| (y.to_string(), "GGGGGGGGG.")).collect();
+    engine.call(json!({"type": "new_game", "setup": {"board": well, "queue": "IIII"}}));
+    assert_has(&engine.refused(command("solve"), "limit"), "16 rows");
+}
+
+#[test]
 fn a_narrow_position_takes_its_width_from_its_rows() {
     let home = Home::new();
     let mut engine = home.engine();
@@ -187,6 +237,32 @@ fn the_subcommand_prints_json_or_says_what_is_wrong() {
     assert_has(&home.run("minoline solve field.txt --queue 'OOO[OI]' --failures 9"), "No clear for:\nOOOI OOOO");
     assert_has(&home.fail("minoline solve field.txt"), "give one with --queue");
     assert_has(&home.fail("minoline solve field.txt --queue 'TX'"), "character 2 is `X`");
+}
+
+/// The counts are those of solution-finder's `percent`.
+#[test]
+fn the_subcommand_answers_the_question_that_its_files_ask() {
+    let home = Home::new();
+    home.write("field.txt", "# v115@RhF8DeF8NeAgH\n4\nZZ____LLLI\nTZZ___LOOI\nTTSS__JOOI\nTSS___JJJI\n");
+    home.write("patterns.txt", "# Every queue\r\nT,[^T]p3 # with the T first\r\n*p4\r\n");
+    // The comments are `4 -p *p4 -H avoid -d soft` and `4 -p *p4 -d hard`.
+    let without_hold = "v115@9gE8DeG8CeH8BeG8CeA8JeAgWlA0no2ANI98AQPUGBFbcsAIoo2AByL5Dkoo2AN288AwsDvDUBAAA";
+    let hard_drops = "v115@9gE8DeG8CeH8BeG8CeA8JeAgWYA0no2ANI98AQPUGBFbcsAkoo2AoCaoD";
+
+    for (arguments, answer) in [
+        ("field.txt --queue '*p7'", "514 of 840 queues clear 4 rows"),
+        ("field.txt --queue patterns.txt", "514 of 840 queues clear 4 rows"),
+        ("v115@+gD8DeA8AeE8CeA8AeF8BeA8AeE8CeA8JeZEJ --queue '*p7'", "514 of 840 queues clear 4 rows"),
+        ("v115@RhF8DeF8NeAgWBAUAAAA --queue '*p7'", "960 of 5040 queues clear 4 rows"),
+        ("v115@RhF8DeF8NeAgWBAUAAAA --queue '*p7' --height 2", "0 of 210 queues clear 2 rows"),
+        ("'XXXXX_____ XXXXXXX___' --queue 'T,*p7'", "4282 of 5040 queues clear 4 rows"),
+        (without_hold, "36 of 210 queues clear 4 rows with 3 pieces and no hold"),
+        (&format!("{hard_drops} --rules modern"), "514 of 840 queues clear 4 rows"),
+        ("'XXXXXXXX__ XXXXXXXXXX XXXXXXXX__' --queue O", "1 full row, cleared before the first piece"),
+    ] {
+        assert_has(&home.run(&format!("minoline solve {arguments} --no-half-turns")), answer);
+    }
+    assert_has(&home.fail(&format!("minoline solve {hard_drops}")), "`-d hard`, which the solver cannot follow");
 }
 
 #[test]

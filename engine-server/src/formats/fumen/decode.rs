@@ -11,7 +11,7 @@ use super::field::Field;
 use super::find::find;
 use super::quiz::Quiz;
 
-/// Reads the first fumen in `text`. It has at least one page.
+/// Reads the first fumen in `text` that is in no comment. It has at least one page.
 pub fn decode(text: &str) -> Result<Vec<Page>, FumenError> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(FumenError::TooLong);

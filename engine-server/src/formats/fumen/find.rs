@@ -1,5 +1,6 @@
 //! Finds a fumen in what people paste: a link, a line of chat, a wrapped mail.
 
+use minoline_protocol::types::Cell;
 use percent_encoding::percent_decode_str;
 
 use super::digits::digit_of;
@@ -19,8 +20,11 @@ pub struct Found {
 }
 
 pub fn find(text: &str) -> Result<Found, FumenError> {
+    let lines: Vec<&str> = text.split(['\r', '\n']).map(before_comment).collect();
+    let text = lines.join("\n");
+
     // A link within a link is encoded twice.
-    let decoded_once = percent_decode_str(text).decode_utf8_lossy();
+    let decoded_once = percent_decode_str(&text).decode_utf8_lossy();
     let text = percent_decode_str(&decoded_once).decode_utf8_lossy();
 
     let (mut rows, mut rest) = after_mark(&text)?;
@@ -32,6 +36,20 @@ pub fn find(text: &str) -> Result<Found, FumenError> {
         (rows, rest) = address;
     }
     Ok(collect_digits(rows, rest))
+}
+
+/// A `#` starts a comment, at the start of a line or after a row. After words, in a link or as in
+/// `TSS #2` it is just a mark.
+fn before_comment(line: &str) -> &str {
+    let Some((before, after)) = line.split_once('#') else { return line };
+    let follows_words = before.chars().any(|mark| mark.is_alphabetic() && is_foreign(mark));
+    let numbers_a_name = before.trim_end().ends_with(char::is_alphabetic) && after.starts_with(char::is_numeric);
+    if follows_words || numbers_a_name { line } else { before }
+}
+
+/// Returns whether `mark` is a letter or a digit that names no kind of cell.
+pub fn is_foreign(mark: char) -> bool {
+    mark.is_alphanumeric() && Cell::from_letter(mark).is_none() && !mark.eq_ignore_ascii_case(&'x')
 }
 
 /// Returns the rows of the first known version that `text` names, and the text after that mark.

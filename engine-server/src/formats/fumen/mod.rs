@@ -19,4 +19,5 @@ pub use decode::decode;
 pub use encode::encode;
 pub use error::{FumenError, MAX_TEXT_BYTES};
 pub use field::{ROWS, WIDTH};
-pub use quiz::text_beside_quiz;
+pub use find::is_foreign;
+pub use quiz::{quiz_after, text_beside_quiz};

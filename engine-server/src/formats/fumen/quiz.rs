@@ -83,6 +83,15 @@ fn pieces(letters: &str) -> Option<Vec<Kind>> {
     letters.chars().filter(|letter| !letter.is_whitespace()).map(Kind::from_letter).collect()
 }
 
+/// Returns what is left of a page's quiz once the page's piece has locked.
+pub fn quiz_after(page: &messages::Page) -> Option<messages::Quiz> {
+    let mut quiz = Quiz::read(&page.comment)?;
+    if let Some(piece) = page.piece.as_ref().filter(|_| page.lock) {
+        quiz.play(piece.r#type);
+    }
+    Some(quiz.to_message())
+}
+
 /// Returns what a comment has to say to a reader.
 pub fn text_beside_quiz(comment: &str) -> String {
     let mut text = comment.to_string();

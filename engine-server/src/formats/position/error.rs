@@ -30,6 +30,10 @@ pub enum PositionError {
     NoPage { page: u64, pages: usize },
     #[error("the text is empty; expected a fumen, or rows such as `XXXX____XX`")]
     Empty,
+    #[error("the text has only comments, which start with `#`; expected a fumen, or rows such as `XXXX____XX`")]
+    OnlyComments,
+    #[error("the rows draw no empty cell, and {0} would fill one; draw the empty cells with `.` or `_`")]
+    UnknownMark(String),
     #[error("{place} of the position, {text}, is neither a fumen nor a row such as `XXXX____XX`")]
     NoRow { place: Place, text: String },
     #[error("{place} of the position has {cells} cells; a row has 4 to 10")]

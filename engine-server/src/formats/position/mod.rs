@@ -1,6 +1,8 @@
 //! A position as people write it down: a fumen, or rows of text.
 
+mod comments;
 mod error;
+mod finder_options;
 mod one_line;
 mod read;
 mod rows;

@@ -3,16 +3,21 @@
 use minoline_protocol::codec::MAX_QUEUE;
 use minoline_protocol::messages::Position;
 use minoline_protocol::text::quoted;
-use minoline_protocol::types::Kind;
+use minoline_protocol::types::{Board, Kind};
 
+use super::comments::without_comments;
 use super::error::PositionError;
-use super::read::read;
-use super::rows::{DRAWN_EMPTY, is_foreign};
-use crate::formats::fumen::{self, FumenError};
+use super::read::{of_one_page, read};
+use super::rows::DRAWN_EMPTY;
+use crate::formats::fumen::{self, FumenError, is_foreign};
 
 /// Does as `read` does for a text that is not known to be a board.
 pub fn read_board_or_queue(text: &str, page: Option<u64>) -> Result<Position, PositionError> {
-    let Some(line) = only_line(text) else { return read(text, page) };
+    if !matches!(fumen::decode(text), Err(FumenError::NotFound)) {
+        return read(text, page);
+    }
+    let bare_text = without_comments(text);
+    let Some(line) = only_line(&bare_text) else { return read(text, page) };
     if !has_spaces_for_cells(line)
         && let Some(queue) = piece_letters(line)
     {
@@ -20,15 +25,15 @@ pub fn read_board_or_queue(text: &str, page: Option<u64>) -> Result<Position, Po
     }
 
     // A field file of solution-finder may end after the line with its number.
-    let is_field_file = line.parse::<u8>().is_ok() && text.ends_with('\n');
-    if is_words(line) && !is_field_file && matches!(fumen::decode(text), Err(FumenError::NotFound)) {
+    let is_field_file = line.trim().parse::<u8>().is_ok() && text.contains(['\r', '\n']);
+    if is_words(line) && !is_field_file {
         return Err(PositionError::Words(quoted(line.trim())));
     }
     read(text, page)
 }
 
 fn only_line(text: &str) -> Option<&str> {
-    let mut lines = text.trim_start_matches('\u{feff}').split(['\r', '\n']).filter(|line| !line.trim().is_empty());
+    let mut lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
     let first = lines.next()?;
     if lines.next().is_none() { Some(first) } else { None }
 }
@@ -67,11 +72,9 @@ fn from_queue(queue: String, page: u64) -> Result<Position, PositionError> {
         return Err(PositionError::LongQueue(MAX_QUEUE));
     }
 
-    let mut position = Position::default();
+    let mut position = of_one_page(Board::default(), fumen::WIDTH);
+    position.solve.queue = Some(queue.clone());
     position.setup.queue = queue;
     position.queue_only = true;
-    position.width = fumen::WIDTH as u64;
-    position.page = 1;
-    position.pages = 1;
     Ok(position)
 }

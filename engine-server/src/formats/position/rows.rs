@@ -10,10 +10,13 @@ use minoline_protocol::text::{is_control, quoted};
 use minoline_protocol::types::{Board, Cell, Row};
 
 use super::error::{Place, PositionError};
+use crate::formats::fumen::is_foreign;
 
-const WIDTHS: RangeInclusive<usize> = 4..=10;
+pub(super) const WIDTHS: RangeInclusive<usize> = 4..=10;
 const MAX_ROWS: usize = 40;
 pub(super) const DRAWN_EMPTY: [char; 5] = ['.', '_', '·', '□', '＿'];
+/// Like a piece's letter, these surely stand for a filled cell.
+const DRAWN_FILLED: [char; 6] = ['X', 'x', '#', '*', '█', '■'];
 
 pub struct Rows {
     pub board: Board,
@@ -29,9 +32,10 @@ struct Line<'a> {
 }
 
 impl Rows {
+    /// The text must have no comments.
     pub fn read(text: &str) -> Result<Self, PositionError> {
         let mut lines = split_into_rows(text)?;
-        let clear_lines = lines.first().and_then(Line::as_small_number);
+        let clear_lines = lines.first().and_then(|line| small_number(line.text));
         if clear_lines.is_some() {
             lines.remove(0);
         }
@@ -43,14 +47,17 @@ impl Rows {
         }
 
         let mut width = *WIDTHS.end();
-        if lines.iter().any(Line::draws_empty_cells) {
+        let draws_empty_cells = lines.iter().any(Line::draws_empty_cells);
+        if draws_empty_cells {
             remove_indent(&mut lines);
             width = lines.iter().map(Line::cells).max().unwrap_or(width).min(width);
+        } else {
+            check_for_unknown_empty_cells(&lines)?;
         }
 
         let mut rows = Vec::new();
         for line in &lines {
-            rows.push(line.to_row(width)?);
+            rows.push(line.to_row(width, draws_empty_cells)?);
         }
         Ok(Self { board: rows.into_iter().rev().collect(), width, clear_lines })
     }
@@ -83,6 +90,24 @@ fn split_into_rows(text: &str) -> Result<Vec<Line<'_>>, PositionError> {
     Ok(lines)
 }
 
+/// Reads a line that has just a number of rows.
+pub(super) fn small_number(line: &str) -> Option<u64> {
+    let text = line.trim();
+    if text.len() <= 2 { text.parse().ok() } else { None }
+}
+
+/// In rows such as `XXXX----XX`, the odd mark was most likely meant as an empty cell.
+fn check_for_unknown_empty_cells(lines: &[Line]) -> Result<(), PositionError> {
+    let mut marks = lines.iter().flat_map(|line| line.text.chars());
+    if marks.clone().any(char::is_whitespace) {
+        return Ok(());
+    }
+    match marks.find(|&mark| !is_surely_filled(mark)) {
+        Some(mark) => Err(PositionError::UnknownMark(quoted(&mark.to_string()))),
+        None => Ok(()),
+    }
+}
+
 fn remove_indent(lines: &mut [Line]) {
     let indent_of = |line: &Line| line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
     let indent = lines.iter().map(indent_of).min().unwrap_or(0);
@@ -100,21 +125,13 @@ impl Line<'_> {
         self.text.contains(DRAWN_EMPTY)
     }
 
-    fn as_small_number(&self) -> Option<u64> {
-        let text = self.text.trim();
-        if text.len() <= 2 { text.parse().ok() } else { None }
-    }
-
     /// On a command line it is easier to put spaces between the rows than line ends.
     fn holds_several_rows(&self) -> bool {
         self.draws_empty_cells() && self.text.split_whitespace().count() > 1
     }
 
-    /// Any mark fills a cell, but a row with several that are foreign letters or digits is words or numbers.
     fn check_marks(&self) -> Result<(), PositionError> {
-        let mut foreign = self.text.chars().filter(|&mark| is_foreign(mark));
-        let first = foreign.next();
-        if foreign.any(|mark| Some(mark) != first) || self.text.trim_start().contains(is_control) {
+        if has_words(self.text) || self.text.trim_start().contains(is_control) {
             return Err(self.no_row());
         }
         Ok(())
@@ -124,12 +141,12 @@ impl Line<'_> {
         PositionError::NoRow { place: self.place, text: quoted(self.text) }
     }
 
-    fn to_row(&self, width: usize) -> Result<Row, PositionError> {
+    fn to_row(&self, width: usize, must_be_whole: bool) -> Result<Row, PositionError> {
         let (place, cells) = (self.place, self.cells());
         if cells > *WIDTHS.end() || width < *WIDTHS.start() {
             return Err(PositionError::Width { place, cells });
         }
-        if cells < width && (self.draws_empty_cells() || place.row.is_some()) {
+        if cells < width && must_be_whole {
             return Err(PositionError::Uneven { place, cells, width });
         }
         // A tab can indent all rows, but nobody knows how many cells it stands for.
@@ -142,9 +159,15 @@ impl Line<'_> {
     }
 }
 
-/// Returns whether `mark` is a letter or a digit that names no kind of cell.
-pub(super) fn is_foreign(mark: char) -> bool {
-    mark.is_alphanumeric() && Cell::from_letter(mark).is_none() && !mark.eq_ignore_ascii_case(&'x')
+/// Any mark fills a cell, but a text with several that are foreign letters or digits is words or numbers.
+pub(super) fn has_words(text: &str) -> bool {
+    let mut foreign = text.chars().filter(|&mark| is_foreign(mark));
+    let first = foreign.next();
+    foreign.any(|mark| Some(mark) != first)
+}
+
+pub(super) fn is_surely_filled(mark: char) -> bool {
+    DRAWN_FILLED.contains(&mark) || Cell::from_letter(mark).is_some_and(|cell| cell != Cell::Empty)
 }
 
 fn cell_of(mark: char) -> Cell {
