@@ -44,8 +44,8 @@ pub enum Error {
     NoGroup(String),
     #[error("no engine is running; start one with `minoline serve`, or name a socket with --socket")]
     NoEngine,
-    #[error("that engine is an older Minoline; upgrade it, and restart it if it is a daemon")]
-    OlderEngine,
+    #[error("the fumen's comment has {0}, which the solver cannot follow; to go on without it, give --rules modern")]
+    UnsupportedOption(String),
     #[error("several engines are running; choose one with --socket:\n{0}")]
     SeveralEngines(String),
     #[error("the position has no queue; give one with --queue, such as TIJLOSZ or '*p7'")]

@@ -127,7 +127,7 @@ fn values_that_json_would_refuse_are_refused_in_process_too() {
     let mut engine = Engine::new(Home::new().path("data"));
 
     let mut from_the_future = seeded_game();
-    from_the_future.version = Some(4);
+    from_the_future.version = Some(5);
     assert_eq!(engine.call(from_the_future).unwrap_err().code, "bad_replay");
 
     let mut setup = Setup::default();

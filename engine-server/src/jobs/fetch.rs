@@ -44,7 +44,9 @@ pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget, stop: &AtomicBool) -
         Fetch::Drills { player } => Ok(Fetched::Reply(list_drills(store, player.as_deref())?)),
         Fetch::Answer(asked) => Ok(Fetched::Reply(answer(store, &asked)?)),
         Fetch::Outline { text, page, _charge } => Ok(Fetched::Reply(outline_description(&text, page)?)),
-        Fetch::SpellOut { asked, seed } => Ok(Fetched::SpeltOut { options: Box::new(spell_out(&asked, seed)?), asked }),
+        Fetch::SpellOut { asked, seed } => {
+            Ok(Fetched::SpeltOut { options: Box::new(spell_out(&asked, seed, stop)?), asked })
+        }
         Fetch::List(games, _charge) => Ok(Fetched::Reply(games_message(&games))),
         Fetch::Continue(name) => Ok(Fetched::Continued(Box::new(continue_replay(store, &name, budget)?))),
         Fetch::StoredReplay(name) => {

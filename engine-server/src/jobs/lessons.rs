@@ -35,14 +35,14 @@ pub fn outline_description(text: &str, page: Option<u64>) -> Result<Message, Ref
 
 /// Returns the game that `asked` stands for, with no `lesson`, and with a seed if it is `buildable`.
 /// A replay starts with that.
-pub fn spell_out(asked: &NewGame, seed: u64) -> Result<NewGame, Refusal> {
+pub fn spell_out(asked: &NewGame, seed: u64, stop: &AtomicBool) -> Result<NewGame, Refusal> {
     let mut options = match &asked.lesson {
         Some(name) => with_lesson(name, asked)?,
         None => asked.clone(),
     };
     if options.buildable {
         check_options(&options)?;
-        options = deal_buildable(&options, seed, &AtomicBool::new(false))?;
+        options = deal_buildable(&options, seed, stop)?;
     }
     Ok(options)
 }

@@ -168,10 +168,9 @@ impl Persisting<'_> {
     fn look_up_best(&mut self, player: &str, list: &ScoreList) {
         let best = open_database(self.store, Access::Read)
             .and_then(|mut database| database.read(|tables| scores::best_of(tables, player, list)));
-        match best {
-            Ok(record) => self.result.shown.best = record.map(as_best),
-            Err(error) => self.result.shown.record_warning = Some(error.to_string()),
-        }
+        let shown = &mut self.result.shown;
+        shown.record_warning = best.as_ref().err().map(StoreError::to_string);
+        shown.best = best.ok().flatten().map(as_best);
     }
 
     fn conclude(&mut self, conclusion: Conclusion, end_round: EndRound) {

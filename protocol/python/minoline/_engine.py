@@ -15,7 +15,7 @@ from ._wire import EngineError, Json, encode, raise_if_error
 # Until the other side has said hello, it may be any program, and gets little memory.
 _MOST_BYTES_IN_HELLO = 1 << 20
 # An engine whose `hello` has a lower `revision` is refused, so nothing else has to ask what an engine can do.
-_LOWEST_REVISION = 1
+_LOWEST_REVISION = 2
 
 
 class Engine:

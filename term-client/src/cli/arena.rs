@@ -4,8 +4,6 @@ use std::os::fd::AsFd;
 use std::time::Duration;
 
 use minoline_engine::arena::{ArenaError, Contest, Report, Run, Terms, report_on_folders};
-use minoline_protocol::client::ClientError;
-use minoline_protocol::types::REVISION;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::arena_flags::ArenaFlags;
@@ -13,7 +11,7 @@ use super::arena_terms::terms;
 use super::output::{note, say};
 use crate::draw::text::pad;
 use crate::engine::{self, Listen};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::paths;
 use crate::terminal::TerminalError;
 use crate::wait::Signals;
@@ -29,7 +27,6 @@ fn play(flags: &ArenaFlags) -> Result<()> {
     // A signal that simply ended this process would leave the bots running.
     let signals = Signals::catch(&[SIGINT, SIGTERM, SIGHUP]).map_err(TerminalError::Io)?;
     let mut client = open_client()?;
-    let is_engine_older = client.hello().revision < REVISION;
     let mut run = Run::prepare(contest(flags, terms(flags, &mut client)?), &mut client, signals.as_fd())?;
 
     let mut clients = vec![client];
@@ -44,12 +41,7 @@ fn play(flags: &ArenaFlags) -> Result<()> {
     if run.report().games() > 0 || matches!(ending, Err(ArenaError::Interrupted)) {
         print(run.report(), flags)?;
     }
-    match ending {
-        Err(ArenaError::Client(ClientError::Refused(refusal))) if is_engine_older && refusal.code == "bad_command" => {
-            Err(Error::OlderEngine)
-        }
-        other => Ok(other?),
-    }
+    Ok(ending?)
 }
 
 fn contest(flags: &ArenaFlags, terms: Terms) -> Contest {

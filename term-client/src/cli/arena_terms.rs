@@ -25,7 +25,10 @@ pub fn terms(flags: &ArenaFlags, client: &mut Client) -> Result<Terms> {
 
     let mut overrides = game.overrides.take().unwrap_or_default();
     if let Some(argument) = &flags.game.position {
-        let position = client.call(position::command(argument, None)?)?;
+        let mut position = client.call(position::command(argument, None)?)?;
+        if flags.game.queue.is_some() {
+            position::lock_piece_of_page(&mut position);
+        }
         game.setup = Some(position.setup);
         if position.width != USUAL_WIDTH {
             overrides.width = Some(position.width);

@@ -37,6 +37,13 @@ pub fn patterns_of(argument: &str) -> Result<String> {
     if is_queue { Ok(argument.into()) } else { text_of(argument) }
 }
 
+/// A fumen's piece is dealt first. With `--queue` it is not, so it goes on the board, as it does for the solver.
+pub fn lock_piece_of_page(position: &mut Position) {
+    if let Some(board) = &position.solve.board {
+        position.setup.board = board.clone();
+    }
+}
+
 /// With `--queue`, letters alone were surely meant as a row, and must not silently give an empty board.
 pub fn check_one_queue(position: &Position, has_queue_flag: bool) -> Result<()> {
     if position.queue_only && has_queue_flag { Err(Error::TwoQueues) } else { Ok(()) }

@@ -14,8 +14,11 @@ pub fn plan(flags: &PlayFlags, client: &mut Client, settings: &Settings) -> Resu
     let mut open = None;
     if let Some(argument) = &flags.position {
         let read = position::command(argument, flags.page)?;
-        let position = client.call(read.clone())?;
+        let mut position = client.call(read.clone())?;
         position::check_one_queue(&position, flags.queue.is_some())?;
+        if flags.queue.is_some() {
+            position::lock_piece_of_page(&mut position);
+        }
         open = Some(OpenPosition { text: read.text, position });
     }
 

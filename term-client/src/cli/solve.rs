@@ -16,9 +16,6 @@ use crate::error::{Error, Result};
 pub fn run(flags: &SolveFlags) -> Result<()> {
     let read = position::command(&flags.position, flags.page)?;
     let mut client = engine::open(&flags.remote.to_remote(), Listen::No)?;
-    if client.hello().revision == 0 {
-        return Err(Error::OlderEngine);
-    }
     let position = client.call(read)?;
     position::check_one_queue(&position, flags.queue.is_some())?;
     let asked = command(flags, &position)?;
@@ -45,9 +42,7 @@ fn command(flags: &SolveFlags, position: &Position) -> Result<Solve> {
     if let Some(option) = &position.unsupported
         && flags.rules.is_none()
     {
-        return Err(Error::JobFailed(format!(
-            "the fumen's comment has {option}, which the solver cannot follow; to go on without it, give --rules modern"
-        )));
+        return Err(Error::UnsupportedOption(option.clone()));
     }
 
     let mut solve = Solve::clone(&position.solve);

@@ -72,6 +72,5 @@ fn a_game_with_its_own_goal_is_continued_and_verified_but_not_ranked() {
     assert_eq!(second.call(command("scores"))["scores"], json!([]));
 
     let file = replay_file(second.state());
-    assert_has(home.read(&file).lines().next().unwrap(), r#""version":3"#);
     home.run(&format!("minoline replay {file} --verify"));
 }

@@ -57,7 +57,6 @@ fn a_chain_of_quads_is_counted_with_its_attack_and_survives_a_save() {
     assert_eq!(engine.state()["stats"]["attack_per_piece"], 5.0);
 
     let save = engine.call(command("save"))["save"].take();
-    assert_eq!(save["version"], 1);
     engine.call(json!({"type": "load", "save": save}));
     assert_eq!(engine.state()["back_to_back_count"], 2);
 

@@ -117,6 +117,6 @@ fn a_game_tells_its_description_even_when_it_is_continued() {
     engine.call(input("hard_drop"));
     engine.call(command("close"));
     continue_unfinished(&mut engine);
-    let expected = json!({"rules": "modern", "mode": "endless", "level": 1, "setup": setup});
+    let expected = json!({"rules": "modern", "mode": "endless", "level": 1, "steady_level": false, "relaxed": false, "setup": setup});
     assert_eq!(engine.call(command("describe"))["options"], expected);
 }

@@ -141,7 +141,7 @@ fn a_recorded_drill_replays_without_its_lesson() {
     let name = engine.state()["replay"].as_str().unwrap().to_string();
 
     let text = home.read(&format!("replays/{name}.jsonl"));
-    assert!(!text.contains("lesson"));
+    assert!(!text.contains("\"lesson\""));
     assert_eq!(text.matches("hard_drop").count(), keys.iter().filter(|&key| key == "hard_drop").count());
     assert_eq!(engine.call(json!({"type": "open_replay", "replay": name}))["state"]["playback"]["verified"], true);
     assert_eq!(home.run_json(&format!("minoline engine < replays/{name}.jsonl")).pop().unwrap()["state"]["won"], true);

@@ -36,8 +36,8 @@ fn a_live_match_keeps_its_seed_and_its_unseen_pieces() {
         assert_eq!(peer.state_of(2)["seed"], Value::Null);
         peer.refused(command("save"), "hidden");
         peer.refused(json!({"type": "fork", "seed": 1}), "hidden");
+        peer.refused(json!({"type": "open_replay", "replay": peer.state_of(1)["replay"]}), "hidden");
     }
-    assert!(home.list("replays").is_empty(), "a replay would give the seed away");
 
     watcher.refused(json!({"type": "new_match", "seed": 1}), "bad_command");
     watcher.refused(json!({"type": "join_match", "match": 1}), "no_match");

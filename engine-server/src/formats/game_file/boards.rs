@@ -55,7 +55,8 @@ impl Source<'_> {
 
     /// Rows count from the bottom. A fumen has no line for each, and gets the one in which it starts.
     fn line_of_row(&self, y: usize) -> usize {
-        let lines: Vec<&str> = self.text.lines().collect();
+        let bare_text = position::without_comments(self.text);
+        let lines: Vec<&str> = bare_text.lines().collect();
         let mut rows_upwards = (0..lines.len()).rev().filter(|&index| !lines[index].trim().is_empty());
         self.line_in_file(rows_upwards.nth(y).unwrap_or(0) + 1)
     }

@@ -9,6 +9,7 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
+pub use comments::without_comments;
 pub use error::{Place, PositionError};
 pub use one_line::read_board_or_queue;
 pub use read::read;

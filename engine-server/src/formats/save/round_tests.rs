@@ -97,7 +97,7 @@ fn a_forged_match_is_refused_with_the_cause() {
         ("/match/1/game/now", json!(1), "its `now`"),
         ("/match/1/game/paused", json!(true), "its `paused`"),
         ("/match/1/game/phase", over, "its `phase`"),
-        ("/match/1/game/garbage/pending/0/lines", json!(4), "its `garbage`"),
+        ("/match/1/extension/progress/0/garbage/pending/0/lines", json!(4), "its `garbage`"),
         ("/match/0/game/phase/entry/until", json!(1_u64 << 40), "the timers do not fit"),
         ("/match/0/extension/progress/0/split_attack_hole", json!(4), "its `split_attack_hole`"),
         (&format!("{exchange}/garbage_cap"), json!(0), "its `garbage_cap`"),

@@ -157,11 +157,11 @@ fn zero_arr_and_an_instant_soft_drop_go_all_the_way_and_keep_the_lock_delay() {
 }
 
 #[test]
-fn extra_presses_are_a_finesse_fault_unless_the_piece_was_soft_dropped() {
+fn extra_presses_are_a_finesse_fault() {
     check(
         "modern",
         "",
         "TTTT",
-        &[("+left 300 -left drop", "faults=0"), ("left*3 drop", "faults=1"), ("cw*3 down drop", "faults=1")],
+        &[("+left 300 -left drop", "faults=0"), ("left*3 drop", "faults=1"), ("cw*3 down drop", "faults=2")],
     );
 }

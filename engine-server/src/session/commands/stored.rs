@@ -143,7 +143,9 @@ pub fn open_replay(parts: &mut Parts, reply_to: &ReplyTo, asked: OpenReplay) -> 
             is_last: !asked.more,
         },
         _ => {
-            return Err(Refusal::BadFields("`open_replay` takes one of `replay`, `newest`, or `text` and maybe `more`"));
+            return Err(Refusal::BadFields(
+                "`open_replay` takes one of `replay`, `newest`, or `text` and maybe `more`",
+            ));
         }
     };
     parts.jobs.add(Job::Fetch(reply_to.clone(), fetch));

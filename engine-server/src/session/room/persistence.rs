@@ -167,7 +167,7 @@ impl Persistence {
     }
 
     fn job(&mut self, round: &Round, stage: Stage) -> Option<Persist> {
-        let best_of = self.needs_best_of.take().map(|player| (player, ScoreList::of(round.games()[0].description())));
+        let best_of = self.needs_best_of.clone().map(|player| (player, ScoreList::of(round.games()[0].description())));
         let replay = self.take_replay_write();
         if best_of.is_none() && replay.is_none() && !matches!(stage, Stage::Over(_)) {
             return None;
@@ -195,6 +195,10 @@ impl Persistence {
 
         let old_warnings = self.warnings();
         self.shown = persisted.shown;
+        // If the replay has failed too, the folder is at fault, and the best is looked up again until that is mended.
+        if self.shown.record_warning.is_none() || self.shown.replay_warning.is_none() {
+            self.needs_best_of = None;
+        }
         let mut new_warnings = self.warnings();
         new_warnings.retain(|warning| !old_warnings.contains(warning));
         new_warnings

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::rig::Rig;
 use crate::budget::Budget;
+use crate::store::Disk;
 
 const BUDGET_BYTES: usize = 1 << 20;
 const NEW_GAME: &str = r#"{"type":"new_game","seed":1}"#;
@@ -70,8 +71,9 @@ fn undo_history_counts() {
 }
 
 #[test]
-fn the_recording_of_a_live_match_counts() {
+fn a_recording_that_cannot_be_written_counts() {
     let mut rig = small_rig();
+    rig.use_disk(Disk::with_hook(|_, _| Err(std::io::ErrorKind::StorageFull.into())));
     rig.send(0, r#"{"type":"new_match","opponent":"other","record":true}"#);
     assert!(until_limit(&mut rig, 0, &lefts(10).to_string()) > 1000);
     assert_eq!(rig.send(0, r#"{"type":"close"}"#)["type"], "ok");

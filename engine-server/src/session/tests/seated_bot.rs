@@ -48,7 +48,8 @@ fn verified_replay(rig: &mut Rig) -> Vec<Value> {
 fn timed_steps(lines: &[Value]) -> Vec<(u64, &Value)> {
     let mut steps = Vec::new();
     let mut time_ms = 0;
-    for line in lines {
+    // The first line has the round's id, which is random.
+    for line in &lines[1..] {
         match line["ms"].as_u64() {
             Some(ms) => time_ms += ms,
             None => steps.push((time_ms, line)),

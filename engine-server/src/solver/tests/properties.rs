@@ -52,7 +52,7 @@ fn random_game(random: &mut Random) -> (Game, usize) {
             overrides.height = Some(20);
             overrides.rows_per_second = None;
             new_game.mode = Some("practice".into());
-            new_game.relaxed = true;
+            new_game.relaxed = Some(true);
         }
         2 if rules == "modern" => setup.pending = 1 + random.below(2) as u64,
         3 => {
