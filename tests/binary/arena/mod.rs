@@ -2,6 +2,7 @@
 
 mod contests;
 mod folders;
+mod old_folders;
 mod turns;
 
 use serde_json::Value;
