@@ -11,6 +11,8 @@ use crate::types::{Kind, Location, Spin};
 pub const MINOLINE: &str = "minoline";
 /// The feature of a bot that thinks only when it is asked, so that waiting before `suggest` is of no use.
 pub const FIXED_EFFORT: &str = "fixed_effort";
+/// The `reason` with which a bot refuses `rules`.
+pub const UNSUPPORTED_RULES: &str = "unsupported_rules";
 
 /// A move as bots write it. Attributes that are unknown here are ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,7 +87,11 @@ pub enum FromBot {
     },
     Ready,
     Error {
+        /// A frontend compares this with the protocol's own words, such as [`UNSUPPORTED_RULES`].
         reason: String,
+        /// The cause, for a person. It is part of Minoline's extension.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        detail: Option<String>,
     },
     Suggestion {
         moves: Vec<Move>,

@@ -77,7 +77,9 @@ fn a_digger_plays_on_when_the_garbage_is_gone() {
 fn pending_garbage_lowers_the_value_and_a_game_that_makes_no_sense_is_refused() {
     let (mut bot, _) = spawn(&Home::new(), "--nodes 500");
     bot.send(&json!({"type": "rules", "game": {"rules": "chess"}}));
-    assert_eq!(bot.read()["type"], "error");
+    let error = bot.read();
+    assert_eq!([&error["type"], &error["reason"]], ["error", "unsupported_rules"]);
+    assert_has(string(&error["detail"]), "chess");
     assert_eq!(bot.call(json!({"type": "rules", "game": {}, "pace_ms": u64::MAX}))["type"], "ready");
     bot.send(&start("", "IOTJLS"));
 

@@ -22,7 +22,7 @@ use super::traffic::Traffic;
 /// How long a bot has to end by itself before it is killed.
 const GRACE: Duration = Duration::from_millis(100);
 /// This many characters of a bot's own error are shown.
-const MAX_REASON: usize = 100;
+const MAX_REASON: usize = 200;
 /// A version has room for the hash of a commit.
 const MAX_VERSION: usize = 100;
 
@@ -185,7 +185,12 @@ impl BotProcess {
                     self.tell_rules()?;
                 }
                 FromBot::Ready if self.handshake == Handshake::AwaitingReady => self.handshake = Handshake::Done,
-                FromBot::Error { reason } => return Err(Fault::Reported(printable(&reason, MAX_REASON))),
+                FromBot::Error { mut reason, detail } => {
+                    if let Some(detail) = detail {
+                        reason += &format!(" ({detail})");
+                    }
+                    return Err(Fault::Reported(printable(&reason, MAX_REASON)));
+                }
                 FromBot::Suggestion { moves, .. } => {
                     self.unanswered = self.unanswered.saturating_sub(1);
                     // An answer to an earlier question is about a position that has passed.

@@ -1,6 +1,6 @@
 //! Follows a game through the messages of the Tetris Bot Protocol, and answers them.
 
-use minoline_protocol::tbp::{FromBot, Move, ToBot};
+use minoline_protocol::tbp::{FromBot, Move, ToBot, UNSUPPORTED_RULES};
 use serde_json::{Value, json};
 
 use super::frontend;
@@ -69,7 +69,9 @@ impl Player {
                     self.terms = terms;
                     return Some(FromBot::Ready);
                 }
-                Err(refusal) => return Some(FromBot::Error { reason: format!("unsupported_rules: {refusal}") }),
+                Err(refusal) => {
+                    return Some(FromBot::Error { reason: UNSUPPORTED_RULES.into(), detail: Some(refusal.to_string()) });
+                }
             },
             ToBot::Suggest => return Some(self.suggest()),
             ToBot::Start(start) => self.start(frontend::situation(&start, &self.terms)),

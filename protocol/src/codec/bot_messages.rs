@@ -28,7 +28,7 @@ pub fn read_from_bot(line: &str) -> Result<FromBot, BadBotMessage> {
             features: message.field("features").unwrap_or_default(),
         },
         "ready" => FromBot::Ready,
-        "error" => FromBot::Error { reason: message.field("reason")? },
+        "error" => FromBot::Error { reason: message.field("reason")?, detail: message.field("detail").ok() },
         "suggestion" => FromBot::Suggestion {
             moves: valid_moves(&message.json).map_err(|error| error.inside("moves"))?,
             move_info: message.field("move_info").unwrap_or_default(),
