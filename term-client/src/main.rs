@@ -23,13 +23,16 @@ mod ui;
 mod wait;
 
 use std::process::ExitCode;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use error::Error;
+use signal_hook::consts::SIGXFSZ;
 
 fn main() -> ExitCode {
     // Once an upgrade has replaced the binary, the system no longer reports a path that can be run.
     LazyLock::force(&paths::PROGRAM);
+    // Once this is caught, a write past `ulimit -f` fails as on a full disk, and does not kill.
+    let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
 
     match cli::run() {
         Ok(()) | Err(Error::Quit) => ExitCode::SUCCESS,

@@ -5,6 +5,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
+use minoline_protocol::process::unless_ignored;
 use mio::unix::SourceFd;
 use mio::{Interest, Poll, Waker};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
@@ -78,7 +79,7 @@ fn open_listener(config: &Config, open_files: &OpenFiles, poll: &Poll) -> Result
 fn catch_signals(poll: &Poll) -> io::Result<UnixStream> {
     let (reader, writer) = UnixStream::pair()?;
     poll.registry().register(&mut SourceFd(&reader.as_raw_fd()), SIGNALS, Interest::READABLE)?;
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    for signal in unless_ignored(&[SIGINT, SIGTERM, SIGHUP]) {
         signal_hook::low_level::pipe::register(signal, writer.try_clone()?)?;
     }
     // Once caught, a file size limit is a failed write like a full disk, and no longer fatal.

@@ -4,7 +4,8 @@ use std::os::fd::AsFd;
 use std::time::Duration;
 
 use minoline_engine::arena::{ArenaError, Contest, Report, Run, Terms, report_on_folders};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use minoline_protocol::process::unless_ignored;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::arena_flags::ArenaFlags;
 use super::arena_terms::terms;
@@ -25,7 +26,7 @@ pub fn run(flags: &ArenaFlags) -> Result<()> {
 fn play(flags: &ArenaFlags) -> Result<()> {
     let open_client = || engine::open(&flags.remote.to_remote(), Listen::WhereWatchLooks).map_err(ArenaError::Client);
     // A signal that simply ended this process would leave the bots running.
-    let signals = Signals::catch(&[SIGINT, SIGTERM, SIGHUP]).map_err(TerminalError::Io)?;
+    let signals = Signals::catch(&unless_ignored(&[SIGINT, SIGTERM, SIGHUP, SIGQUIT])).map_err(TerminalError::Io)?;
     let mut client = open_client()?;
     let mut run = Run::prepare(contest(flags, terms(flags, &mut client)?), &mut client, signals.as_fd())?;
 

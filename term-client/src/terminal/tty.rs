@@ -3,10 +3,11 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Instant;
 
+use minoline_protocol::process::unless_ignored;
 use minoline_protocol::text::is_control;
 use rustix::io::Errno;
 use rustix::process::{self, Signal};
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 
 use super::abilities::Abilities;
 use super::canvas::Canvas;
@@ -22,7 +23,8 @@ use super::screen::Screen;
 use crate::wait::{PollFlags, Signals, Wait};
 
 const QUIT_SIGNALS: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
-const OTHER_SIGNALS: [i32; 4] = [SIGTSTP, SIGCONT, SIGWINCH, SIGXFSZ];
+/// These only tell of a change to the terminal, so they are caught even if they were ignored.
+const REDRAW_SIGNALS: [i32; 2] = [SIGCONT, SIGWINCH];
 
 /// The user's terminal, set up for the game. Dropping this restores it.
 pub struct Terminal {
@@ -49,7 +51,8 @@ pub fn require() -> Result<(), TerminalError> {
 
 impl Terminal {
     pub fn open() -> Result<Self, TerminalError> {
-        let signals = Signals::catch(&[QUIT_SIGNALS, OTHER_SIGNALS].concat()).map_err(TerminalError::Io)?;
+        let caught = [unless_ignored(&QUIT_SIGNALS), unless_ignored(&[SIGTSTP]), REDRAW_SIGNALS.into()].concat();
+        let signals = Signals::catch(&caught).map_err(TerminalError::Io)?;
         modes::restore_on_panic();
         let abilities = Abilities::detect();
         let charset = if abilities.has_unicode { Charset::Unicode } else { Charset::Ascii };
@@ -236,8 +239,6 @@ impl Terminal {
                 SIGWINCH => self.screen.reset(),
                 SIGCONT => self.recover_from_stop()?,
                 SIGTSTP => self.request_suspend(),
-                // This one is caught so that a write past the limit on file size fails and does not kill.
-                SIGXFSZ => {}
                 _ => return Err(TerminalError::Quit),
             }
         }

@@ -71,3 +71,33 @@ fn connect_finds_the_engine_and_finishes_its_replies() {
     let messages = home.run_json(r#"echo '{"type":"list"}' | minoline connect"#);
     assert_eq!(messages[1]["type"], "games");
 }
+
+#[test]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let home = Home::new();
+    let mut daemon = home.listen("trap '' INT; exec nohup minoline serve > /dev/null");
+    let mut engine = Peer::spawn(home.command("trap '' INT; echo $$ > pid; exec nohup minoline engine")).greeted();
+
+    for pid in [daemon.pid(), home.read("pid").trim().parse().unwrap()] {
+        signal(pid, Signal::HUP);
+        signal(pid, Signal::INT);
+    }
+    for peer in [&mut home.connect(), &mut engine] {
+        assert_eq!(peer.call(ranked_game(1))["type"], "snapshot");
+        assert_eq!(peer.call(command("list"))["type"], "games");
+    }
+
+    signal(daemon.pid(), Signal::TERM);
+    assert!(daemon.wait().success());
+}
+
+#[test]
+fn a_limit_on_file_size_kills_no_subcommand() {
+    let home = Home::new();
+    let _daemon = home.serve();
+    for subcommand in ["engine", "connect", "bot", "scores --json", "completions bash"] {
+        let output = home.command(&format!("ulimit -f 0; exec minoline {subcommand} > out")).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{subcommand}: {output:?}");
+        assert_has(&String::from_utf8_lossy(&output.stderr), "File too large");
+    }
+}
