@@ -47,9 +47,49 @@ fn a_bot_that_misbehaves_forfeits_with_the_reason_and_leaves_no_process() {
 }
 
 #[test]
-fn a_bot_that_never_starts_forfeits_and_one_that_cannot_play_is_refused() {
+fn a_bot_that_never_gets_ready_or_never_moves_is_an_error_and_no_verdict() {
     let home = Home::new();
-    assert_has(&home.run("minoline arena builtin no-such-bot --games 1"), "not found");
+    write_rogue_bot(&home, "exit 1");
+    home.write("tiring", "echo >> starts; [ $(wc -l < starts) -lt 4 ] && exec minoline bot --level 1");
+
+    for (bot, cause) in [
+        ("./no-such-bot", "not found"),
+        ("'echo no message'", "before it was ready, the bot printed nonsense"),
+        ("'sleep 1000' --timeout-ms 900", "raise --timeout-ms"),
+        ("'sh tiring'", "before it was ready, the bot exited"),
+        ("'sh rogue'", "forfeited every game before its first move"),
+    ] {
+        let error = home.fail(&format!("minoline arena {bot} builtin:1 --sprt 0,20 --piece-limit 3 > report"));
+        assert_has(&error, cause);
+        assert!(!home.read("report").contains("accepted"), "{bot}");
+    }
+}
+
+#[test]
+fn a_bot_has_time_to_end_after_quit() {
+    let home = Home::new();
+    home.write("saver", "minoline bot --level 1; sleep 1; echo saving; echo saved >&2");
+    home.run("minoline arena 'sh saver' --solo attack --games 1 --piece-limit 1 --out run");
+    assert_eq!(home.read("run/stderr/000001-A.log"), "saved\n");
+}
+
+#[test]
+fn the_stderr_of_a_bot_that_crashes_is_in_the_folder() {
+    let home = Home::new();
+    home.write("crash", "seq 100000 >&2; echo Traceback >&2; echo the last line >&2; exit 1");
+    write_rogue_bot(&home, "exec sh crash");
+
+    home.run("minoline arena builtin:1 'sh rogue' --games 1 --out run");
+    home.fail("minoline arena builtin:1 'sh crash' --out early");
+    for log in ["run/stderr/000001-B.log", "early/stderr/start-B.log"] {
+        assert!(home.read(log).ends_with("\n100000\nTraceback\nthe last line\n"), "{log}");
+    }
+    assert_eq!(home.list("run/stderr").len(), 1);
+}
+
+#[test]
+fn a_bot_that_cannot_play_the_rules_is_refused() {
+    let home = Home::new();
     write_rogue_bot(&home, ":");
     assert_has(&home.fail("minoline arena builtin 'sh rogue' --rules jetris"), "only the `modern`");
 

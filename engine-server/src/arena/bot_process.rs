@@ -5,7 +5,7 @@
 
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use minoline_protocol::codec::lines::MAX_LINE;
 use minoline_protocol::codec::read_from_bot;
@@ -17,10 +17,12 @@ use rustix::process::Signal;
 
 use super::entrant::Entrant;
 use super::error::Fault;
-use super::traffic::Traffic;
+use super::traffic::{Logs, Traffic};
 
-/// How long a bot has to end by itself before it is killed.
-const GRACE: Duration = Duration::from_millis(100);
+/// How long a bot has after `quit` to save its work and end, before it is killed.
+const GRACE_AFTER_QUIT: Duration = Duration::from_secs(5);
+/// The same for a bot that has failed, or never was ready. It is enough to print why.
+const GRACE_AFTER_FAULT: Duration = Duration::from_millis(500);
 /// This many characters of a bot's own error are shown.
 const MAX_REASON: usize = 200;
 /// A version has room for the hash of a commit.
@@ -32,8 +34,6 @@ pub struct BotProcess {
     channel: Channel,
     traffic: Option<Traffic>,
     handshake: Handshake,
-    /// When the handshake must be done.
-    ready_by: Instant,
     /// What it has said of itself, until that is taken.
     introduction: Option<Introduction>,
     /// Whether it wants Minoline's extension of the protocol.
@@ -62,17 +62,20 @@ enum Handshake {
 }
 
 impl BotProcess {
-    pub fn spawn(entrant: &Entrant, traffic: Option<Traffic>) -> io::Result<Self> {
+    pub fn spawn(entrant: &Entrant, logs: Logs) -> io::Result<Self> {
         let mut command = entrant.program.command();
         // In a group of its own it misses the terminal's signals, and all that it starts is ended with it.
         command.process_group(0);
+        let mut channel = Channel::spawn(command, GRACE_AFTER_FAULT, MAX_LINE)?;
+        if let Some(path) = logs.stderr {
+            channel.keep_stderr_in(path);
+        }
 
         Ok(Self {
             entrant: entrant.clone(),
-            channel: Channel::spawn(command, GRACE, MAX_LINE)?,
-            traffic,
+            channel,
+            traffic: logs.traffic,
             handshake: Handshake::AwaitingInfo,
-            ready_by: Instant::now() + entrant.timeout,
             introduction: None,
             has_extension: false,
             has_fixed_effort: false,
@@ -88,9 +91,9 @@ impl BotProcess {
         &self.channel
     }
 
-    /// Returns when the handshake must be done, or None once it is.
-    pub fn handshake_deadline(&self) -> Option<Instant> {
-        if self.handshake == Handshake::Done { None } else { Some(self.ready_by) }
+    /// Whether it has accepted the rules.
+    pub fn is_ready(&self) -> bool {
+        self.handshake == Handshake::Done
     }
 
     /// Returns what the bot has said of itself, once.
@@ -159,6 +162,9 @@ impl BotProcess {
     pub fn quit(&mut self) {
         self.thaw();
         self.send(&ToBot::Quit);
+        if self.is_ready() {
+            self.channel.allow_time_to_end(GRACE_AFTER_QUIT);
+        }
     }
 
     fn send(&mut self, message: &ToBot) {

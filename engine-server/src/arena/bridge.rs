@@ -5,15 +5,17 @@
 //!
 //! In virtual time the referee says when a turn begins and when its move is played. In real time
 //! [`Bridge::keep_up`] does both as soon as it can, and gravity can end the turn in any phase.
+//!
+//! Every time here is a reading of the bot's stopwatch.
 
 use std::mem;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use minoline_protocol::client::Client;
 use minoline_protocol::commands::{Command, Input, Place, Placements};
 use minoline_protocol::messages::{Envelope, Message, Placement};
 use minoline_protocol::tbp::Move;
-use minoline_protocol::types::{self, Action, Clock, GameId, Piece, RequestId, State, Status};
+use minoline_protocol::types::{self, Action, Clock, GameId, Location, Piece, RequestId, Spin, State, Status};
 
 use super::bot_process::BotProcess;
 use super::briefing::Briefing;
@@ -24,6 +26,8 @@ use super::position::Position;
 
 /// A bot that has only just started may have no move yet. It is asked again after this long.
 const RETRY: Duration = Duration::from_millis(5);
+/// A bot whose piece is cornered, and which has had no move for this long, will not find one.
+const CORNERED_PATIENCE: Duration = Duration::from_millis(250);
 
 /// The progress of one bot through its turn.
 pub struct Bridge {
@@ -34,6 +38,7 @@ pub struct Bridge {
     phase: Phase,
     /// The wall time that the bot has had for all its turns.
     time_thought: Duration,
+    turns_answered: u32,
 }
 
 #[derive(Default)]
@@ -59,15 +64,17 @@ struct Turn {
     pieces_locked: u64,
     /// Where the piece was when the turn began.
     piece: Option<Piece>,
+    /// Whether it lay on the stack already, as when garbage has lifted it. A bot is not told where its piece is.
+    is_cornered: bool,
 }
 
 struct Thinking {
     turn: Turn,
-    began: Instant,
+    began: Duration,
     /// When the bot is next asked for its move. It is None while the answer is awaited.
-    ask_at: Option<Instant>,
-    /// When the bot forfeits. It is None until the bot has been asked.
-    give_up_at: Option<Instant>,
+    ask_at: Option<Duration>,
+    /// When the bot was first asked in this turn, if it has been.
+    asked_at: Option<Duration>,
     /// Whether the bot has answered with an empty list.
     had_no_move: bool,
 }
@@ -81,7 +88,14 @@ struct Decision {
 
 impl Turn {
     fn of(state: &State) -> Self {
-        Self { round: round_of(state), pieces_locked: state.pieces, piece: state.piece.clone() }
+        let is_cornered = state.piece.as_ref().is_some_and(|piece| Position::of(state).supports(piece.cells));
+        Self { round: round_of(state), pieces_locked: state.pieces, piece: state.piece.clone(), is_cornered }
+    }
+
+    /// Returns the move that locks a cornered piece where it lies.
+    fn move_in_place(&self) -> Option<Move> {
+        let &Piece { r#type, orientation, x, y, .. } = self.piece.as_ref().filter(|_| self.is_cornered)?;
+        Some(Move { location: Location { r#type, orientation, x, y }, spin: Spin::None })
     }
 
     fn goes_on_in(&self, state: &State) -> bool {
@@ -99,9 +113,9 @@ impl Decision {
         if let Some(placement) = first_legal(&self.moves, legal) {
             return Ok(Place::new(placement).into());
         }
-        // The bot is not to blame if gravity or rising garbage has spoilt a move while it thought.
+        // The bot is not to blame if gravity or rising garbage has spoilt a move, before or while it thought.
         if let Some(told) = briefing.position()
-            && (state.piece != self.turn.piece || Position::of(state) != *told)
+            && (self.turn.is_cornered || state.piece != self.turn.piece || Position::of(state) != *told)
             && self.moves.iter().any(|&suggested| told.has_place_for(suggested))
         {
             return Ok(Input::tap(Action::HardDrop).into());
@@ -120,21 +134,23 @@ impl Bridge {
             briefing: Briefing::new(entrant),
             phase: Phase::Idle,
             time_thought: Duration::ZERO,
+            turns_answered: 0,
         }
     }
 
     /// Returns when `ask_when_due` next has something to do.
-    pub fn deadline(&self) -> Option<Instant> {
+    pub fn deadline(&self) -> Option<Duration> {
         let Phase::Thinking(thinking) = &self.phase else { return None };
-        thinking.ask_at.or(thinking.give_up_at)
+        thinking.ask_at.or(thinking.asked_at.map(|asked_at| asked_at + self.timeout))
     }
 
     pub fn is_thinking(&self) -> bool {
         matches!(self.phase, Phase::Thinking(_))
     }
 
-    pub fn time_thought(&self) -> Duration {
-        self.time_thought
+    /// Returns the mean time from telling the bot its position to having its move.
+    pub fn time_per_turn(&self) -> Option<Duration> {
+        self.time_thought.checked_div(self.turns_answered)
     }
 
     /// Returns the moves that the bot has decided on, until one is played.
@@ -144,7 +160,7 @@ impl Bridge {
     }
 
     /// Does what the state of a real-time game calls for.
-    pub fn keep_up(&mut self, bot: &mut BotProcess, client: &mut Client, game: GameId) {
+    pub fn keep_up(&mut self, bot: &mut BotProcess, client: &mut Client, game: GameId, now: Duration) {
         let Some(state) = client.state(game) else { return };
         if let Phase::Thinking(Thinking { turn, .. }) | Phase::Decided(Decision { turn, .. }) = &self.phase
             && !turn.goes_on_in(state)
@@ -156,12 +172,12 @@ impl Bridge {
         if state.status != Status::Playing {
             bot.stop();
         }
-        self.begin_turn(bot, state);
+        self.begin_turn(bot, state, now);
         self.play_move(client, game);
     }
 
     /// Has the bot think about the piece in play, if there is one and no turn is under way.
-    pub fn begin_turn(&mut self, bot: &mut BotProcess, state: &State) {
+    pub fn begin_turn(&mut self, bot: &mut BotProcess, state: &State, now: Duration) {
         if !matches!(self.phase, Phase::Idle) || !has_piece_to_move(state) {
             return;
         }
@@ -170,40 +186,56 @@ impl Bridge {
 
         // In real time the wait is the bot's pace, so there it is of use to any bot.
         let is_wait_useless = self.clock == Clock::Manual && bot.has_fixed_effort();
-        let began = Instant::now();
-        let ask_at = Some(if is_wait_useless { began } else { began + self.think_time });
+        let ask_at = Some(if is_wait_useless { now } else { now + self.think_time });
         let turn = Turn::of(state);
-        self.phase = Phase::Thinking(Thinking { turn, began, ask_at, give_up_at: None, had_no_move: false });
+        self.phase = Phase::Thinking(Thinking { turn, began: now, ask_at, asked_at: None, had_no_move: false });
     }
 
     /// Asks for the bot's moves once its time is up. Fails if they are overdue.
-    pub fn ask_when_due(&mut self, bot: &mut BotProcess) -> Result<(), Fault> {
+    pub fn ask_when_due(&mut self, bot: &mut BotProcess, now: Duration) -> Result<(), Fault> {
         let Phase::Thinking(thinking) = &mut self.phase else { return Ok(()) };
-        let now = Instant::now();
-        if thinking.give_up_at.is_some_and(|give_up_at| now >= give_up_at) {
+        if thinking.asked_at.is_some_and(|asked_at| now >= asked_at + self.timeout) {
             return Err(if thinking.had_no_move { Fault::NoMove(self.timeout) } else { Fault::Silent(self.timeout) });
         }
         if thinking.ask_at.is_some_and(|ask_at| now >= ask_at) {
             thinking.ask_at = None;
-            thinking.give_up_at.get_or_insert(now + self.timeout);
+            thinking.asked_at.get_or_insert(now);
             bot.ask_for_moves();
         }
         Ok(())
     }
 
     /// Takes the bot's moves in, unless they come unasked.
-    pub fn handle_suggestion(&mut self, moves: Vec<Move>, bot: &mut BotProcess) {
+    pub fn handle_suggestion(&mut self, moves: Vec<Move>, bot: &mut BotProcess, now: Duration) {
         self.phase = match mem::take(&mut self.phase) {
-            Phase::Thinking(thinking) if thinking.ask_at.is_none() => self.phase_after_answer(thinking, moves, bot),
+            Phase::Thinking(thinking) if thinking.ask_at.is_none() => {
+                self.phase_after_answer(thinking, moves, bot, now)
+            }
             other => other,
         };
     }
 
-    fn phase_after_answer(&mut self, thinking: Thinking, moves: Vec<Move>, bot: &mut BotProcess) -> Phase {
+    fn phase_after_answer(
+        &mut self,
+        thinking: Thinking,
+        mut moves: Vec<Move>,
+        bot: &mut BotProcess,
+        now: Duration,
+    ) -> Phase {
+        let patience = CORNERED_PATIENCE.min(self.timeout / 2);
+        if moves.is_empty()
+            && thinking.asked_at.is_some_and(|asked_at| now >= asked_at + patience)
+            && let Some(in_place) = thinking.turn.move_in_place()
+        {
+            // To the bot this game is over. If it goes on after all, the bot starts afresh.
+            bot.stop();
+            moves.push(in_place);
+        }
         let Some(&favourite) = moves.first() else {
-            return Phase::Thinking(Thinking { ask_at: Some(Instant::now() + RETRY), had_no_move: true, ..thinking });
+            return Phase::Thinking(Thinking { ask_at: Some(now + RETRY), had_no_move: true, ..thinking });
         };
-        self.time_thought += thinking.began.elapsed();
+        self.time_thought += now - thinking.began;
+        self.turns_answered += 1;
         // Otherwise a bot that ponders would gain the time, and take the core, while its opponent thinks.
         if self.clock == Clock::Manual && !bot.has_fixed_effort() {
             bot.freeze();

@@ -1,25 +1,28 @@
 //! A contest from beginning to end: who plays, which games are still due, and when to stop.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use minoline_protocol::client::Client;
-use minoline_protocol::text::is_valid_name;
+use minoline_protocol::text::quoted;
 
 use super::entrant::{Entrant, Program};
 use super::error::ArenaError;
+use super::fingerprint::{BotFiles, find_files};
 use super::folder::{Folder, RunFile};
 use super::host::Host;
+use super::hosted_bot::HostedBot;
 use super::record::GameRecord;
 use super::referee::{self, Played};
 use super::report::Report;
-use super::roster::{Identity, distinct_names};
+use super::roster::{Identity, check_names, distinct_names, letter};
 use super::schedule::{Fixture, Schedule};
 use super::statistics::Sprt;
 use super::terms::Terms;
+use super::traffic::Logs;
 use super::workers::{Results, with_workers};
 
 /// What the user has asked for.
@@ -33,7 +36,7 @@ pub struct Contest {
     pub executable: PathBuf,
     /// What is played.
     pub terms: Terms,
-    /// How long a bot may take to start or to answer before it forfeits.
+    /// How long a bot may take to start or to answer before it fails.
     pub timeout: Duration,
     /// How many games every two bots play, or each alone. Without it only the `sprt` ends the contest.
     pub games: Option<u64>,
@@ -56,32 +59,54 @@ impl Contest {
             return Err(ArenaError::Unfit("a match needs two bots; name another, or measure this one with --solo"));
         }
         Report::check_size(&self.terms, self.bots.len(), self.sprt)?;
-        if !self.names.is_empty() && self.names.len() != self.bots.len() {
-            return Err(ArenaError::Unfit("--names takes one name for each bot, with commas between them"));
-        }
-        if self.names.iter().any(|name| name.is_empty() || !is_valid_name(name)) {
-            return Err(ArenaError::Unfit("a name has 1 to 32 characters, and no control character"));
-        }
-        Ok(())
+        check_names(&self.names, self.bots.len())
     }
 
-    /// Starts one bot to learn who it is, and whether it can play at all.
-    fn introduce(&self, index: usize, mut host: Host) -> Result<(Entrant, Identity), ArenaError> {
+    fn enter(&self, index: usize) -> Result<Entrant, ArenaError> {
         let command = &self.bots[index];
         let (program, own_pace_ms) =
             Program::from_argument(command, &self.executable).map_err(ArenaError::bot(command))?;
-        let entrant = self.terms.enter(program, own_pace_ms, self.timeout);
-        host.add_bot(command, &entrant, None)?;
-        host.wait_for_bots()?;
+        Ok(self.terms.enter(program, own_pace_ms, self.timeout))
+    }
+
+    /// Starts one bot to learn who it is, which files it is made of, and whether it can play at all.
+    fn introduce(
+        &self,
+        index: usize,
+        entrant: &Entrant,
+        folder: Option<&Folder>,
+        client: &mut Client,
+        interrupt: BorrowedFd,
+    ) -> Result<(Identity, BotFiles), ArenaError> {
+        let command = &self.bots[index];
+        let interrupts = [interrupt];
+        let mut start = || -> Result<HostedBot, ArenaError> {
+            let mut host = Host::new(client, &interrupts);
+            let stderr = folder.map(|folder| folder.stderr_file(None, index));
+            host.add_bot(command, entrant, Logs { traffic: None, stderr })?;
+            host.wait_for_bots()?;
+            Ok(host.bots.remove(0))
+        };
+
+        let bot = start()?;
+        let (own_name, version) = (bot.name().to_owned(), bot.version().to_owned());
+        let paths = find_files(&entrant.program, bot.process_group());
+        drop(bot);
+
+        // A file that changes when the bot starts and ends once more is its output, and no part of it.
+        let mut files = BotFiles::read(paths);
+        drop(start()?);
+        files.forget_written();
 
         let given_name = self.names.get(index);
         let identity = Identity {
-            name: given_name.map_or(host.bots[0].name(), String::as_str).into(),
+            name: given_name.cloned().unwrap_or(own_name),
             named: given_name.is_some(),
-            version: host.bots[0].version().into(),
+            version,
             command: command.clone(),
+            files: Some(files.fingerprint()),
         };
-        Ok((entrant, identity))
+        Ok((identity, files))
     }
 }
 
@@ -91,6 +116,8 @@ pub struct Run {
     schedule: Schedule,
     /// The games that the folder had already, by their numbers.
     stored: HashMap<u64, GameRecord>,
+    /// The games that have ended before one with a lower number, by their numbers.
+    early: HashMap<u64, Played>,
     report: Report,
 }
 
@@ -98,6 +125,7 @@ pub struct Run {
 struct Lineup {
     contest: Contest,
     entrants: Vec<Entrant>,
+    files: Vec<BotFiles>,
     names: Vec<String>,
     folder: Option<Folder>,
 }
@@ -110,10 +138,13 @@ impl Run {
 
         let mut entrants = Vec::new();
         let mut bots = Vec::new();
+        let mut files = Vec::new();
         for index in 0..contest.bots.len() {
-            let (entrant, identity) = contest.introduce(index, Host::new(client, &[interrupt]))?;
+            let entrant = contest.enter(index)?;
+            let (identity, its_files) = contest.introduce(index, &entrant, folder.as_ref(), client, interrupt)?;
             entrants.push(entrant);
             bots.push(identity);
+            files.push(its_files);
         }
 
         let seed = match contest.seed {
@@ -128,11 +159,29 @@ impl Run {
         }
 
         let RunFile { terms, seed, bots, .. } = run_file;
+        for (its_files, bot) in files.iter_mut().zip(&bots) {
+            if let Some(fingerprint) = &bot.files {
+                its_files.keep_only(fingerprint);
+            }
+        }
         let schedule =
             Schedule { bots: bots.len(), is_solo: terms.solo.is_some(), first_seed: seed, games: contest.games };
         let names = distinct_names(&bots);
         let report = Report::new(terms, bots, Some(seed), contest.sprt);
-        Ok(Self { lineup: Lineup { contest, entrants, names, folder }, schedule, stored, report })
+        let lineup = Lineup { contest, entrants, files, names, folder };
+        Ok(Self { lineup, schedule, stored, early: HashMap::new(), report })
+    }
+
+    /// Says where the seed is from, unless the user chose it for a new run.
+    pub fn describe_start(&self) -> Option<String> {
+        let seed = self.schedule.first_seed;
+        if !self.stored.is_empty() {
+            Some(format!("resuming with {} games played, from seed {seed}", self.stored.len()))
+        } else if self.lineup.contest.seed.is_none() {
+            Some(format!("the seed was drawn; --seed {seed} repeats it"))
+        } else {
+            None
+        }
     }
 
     /// Returns how many games the run has, or None if only the sequential test ends it.
@@ -142,41 +191,39 @@ impl Run {
 
     /// Plays the games that are due, one at a time on each client, and passes a line about each to `on_progress`.
     ///
-    /// It stops early when `interrupt` becomes readable. However it returns, the bots' processes have
-    /// ended, and the report has every game up to the first that was not finished.
+    /// It stops early when `interrupt` becomes readable, and another call then goes on from there. However it
+    /// returns, the bots' processes have ended, and the report has every game up to the first that was not finished.
     pub fn play(
         &mut self,
         clients: Vec<Client>,
         interrupt: BorrowedFd,
         mut on_progress: impl FnMut(&str),
     ) -> Result<(), ArenaError> {
-        let Self { lineup, schedule, stored, report } = self;
-        if !stored.is_empty() {
-            on_progress(&format!("resuming with {} games played, from seed {}", stored.len(), schedule.first_seed));
-        } else if lineup.contest.seed.is_none() {
-            on_progress(&format!("the seed was drawn; --seed {} repeats it", schedule.first_seed));
-        }
+        let Self { lineup, schedule, stored, early, report } = self;
+        let counted = report.games() as usize;
+        let finished: HashSet<u64> = stored.keys().chain(early.keys()).copied().collect();
 
         let of_total = schedule.total_games().map_or(String::new(), |total| format!(" of {total}"));
         // Games count in the order of their numbers, so it cannot matter which of them ends first.
         let collect = |mut results: Results| {
-            for fixture in schedule.fixtures() {
+            for fixture in schedule.fixtures().skip(counted) {
                 if let Some(record) = stored.get(&fixture.number) {
                     report.add(record);
                 } else {
                     let played = results.wait_for(fixture.number)?;
                     report.add(&played.record);
-                    report.add_times_thought(&played.record, &played.times_thought);
+                    report.add_times_thought(&played.record, &played.times_per_turn);
                     on_progress(&format!("game {}{of_total}: {}", report.games(), report.describe(&played.record)));
                 }
+                report.check_testable()?;
                 if report.is_decided() {
                     break;
                 }
             }
             Ok(())
         };
-        let due = schedule.fixtures().filter(|fixture| !stored.contains_key(&fixture.number));
-        with_workers(clients, interrupt, due, |host, fixture| lineup.play(host, fixture), collect)
+        let due = schedule.fixtures().skip(counted).filter(|fixture| !finished.contains(&fixture.number));
+        with_workers(clients, interrupt, due, early, |host, fixture| lineup.play(host, fixture), collect)
     }
 
     /// What the games so far add up to.
@@ -191,11 +238,7 @@ impl Lineup {
         let mut players = Vec::new();
         let mut paces_ms = Vec::new();
         for &bot in &fixture.bots {
-            let traffic = match &self.folder {
-                Some(folder) if self.contest.traffic => Some(folder.open_traffic(fixture.number, bot)?),
-                _ => None,
-            };
-            host.add_bot(&self.contest.bots[bot], &self.entrants[bot], traffic)?;
+            host.add_bot(&self.contest.bots[bot], &self.entrants[bot], self.logs(fixture.number, bot)?)?;
             players.push(self.names[bot].clone());
             paces_ms.push(self.entrants[bot].pace_ms);
         }
@@ -203,13 +246,38 @@ impl Lineup {
         let mut game = self.contest.terms.game.clone();
         game.seed = Some(fixture.seed);
         game.record = self.contest.record;
-        let played = referee::play(host, fixture, &game, &players, &paces_ms)?;
+        let played = referee::play(host, fixture, &game, &players, &paces_ms);
+        // This comes first, since a bot that is being rebuilt may also have failed to start.
+        self.check_builds(fixture)?;
+        let mut played = played?;
+
+        // In real time a slow bot pays for its time in the game.
+        let terms = &self.contest.terms;
+        if terms.pace_ms.is_some() {
+            played.record.note_unequal_time(&played.times_per_turn, Duration::from_millis(terms.think_ms));
+        }
 
         // It is kept at once, because the run may end before all earlier games have.
         if let Some(folder) = &self.folder {
             folder.keep(&played.record, &played.replay)?;
         }
         Ok(played)
+    }
+
+    fn logs(&self, game: u64, bot: usize) -> Result<Logs, ArenaError> {
+        let Some(folder) = &self.folder else { return Ok(Logs::default()) };
+        let traffic = if self.contest.traffic { Some(folder.open_traffic(game, bot)?) } else { None };
+        Ok(Logs { traffic, stderr: Some(folder.stderr_file(Some(game), bot)) })
+    }
+
+    /// Fails if a bot of this game may not have been the build that the run began with.
+    fn check_builds(&self, fixture: &Fixture) -> Result<(), ArenaError> {
+        for &bot in &fixture.bots {
+            if let Some(file) = self.files[bot].find_changed() {
+                return Err(ArenaError::ChangedInRun { bot: letter(bot), file: quoted(file) });
+            }
+        }
+        Ok(())
     }
 }
 

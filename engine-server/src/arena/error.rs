@@ -48,14 +48,44 @@ pub enum BotError {
     /// The bot's program could not be run.
     #[error("cannot start the bot: {0}")]
     Spawn(io::Error),
+    /// The bot was not ready within this time.
+    #[error("the bot was not ready within {} ms", .0.as_millis())]
+    Late(Duration),
+    /// The bot failed in this way before it was ready.
+    #[error("before it was ready, {0}")]
+    FailsToStart(String),
+}
+
+impl BotError {
+    /// Returns what a fault means for a bot that is not ready yet.
+    pub(super) fn at_start(fault: Fault) -> Self {
+        match fault {
+            Fault::Reported(reason) => Self::Refuses(reason),
+            Fault::LacksExtension => Self::LacksExtension,
+            Fault::Silent(timeout) => Self::Late(timeout),
+            other => Self::FailsToStart(other.to_string()),
+        }
+    }
+
+    /// Names the arena's flag that helps, if one does.
+    fn advice(&self) -> &'static str {
+        if let Self::Late(_) = self { "; if it needs longer, raise --timeout-ms" } else { "" }
+    }
 }
 
 /// Why a contest cannot begin, or has ended before its last game.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each variant is described by its message")]
 pub enum ArenaError {
-    #[error("{command} cannot play: {source}")]
+    #[error("{command} cannot play: {source}{}", source.advice())]
     Bot { command: String, source: BotError },
+    #[error("{command} has forfeited every game before its first move, so there is nothing to test; mend it")]
+    NeverMoves { command: String },
+    #[error(
+        "{file}, a file of bot {bot}, has changed during the run, so later games would be another bot's. \
+         Run a copy that stays as it is. If the bot writes that file itself, remove it before the run"
+    )]
+    ChangedInRun { bot: char, file: String },
     #[error(transparent)]
     Client(#[from] ClientError),
     #[error("the engine has closed a game that was under way")]
@@ -72,6 +102,14 @@ pub enum ArenaError {
     FolderInUse(PathBuf),
     #[error("{} holds another run: {difference}. Repeat its command, or choose another folder", path.display())]
     OtherRun { path: PathBuf, difference: String },
+    #[error("{} holds the games of another build of bot {bot}: {file} has changed. Choose another folder", path.display())]
+    OtherBuild { path: PathBuf, bot: char, file: String },
+    #[error(
+        "{} is from a release that did not note the builds of its bots, so they may have changed. Go on in \
+         another folder with --seed {next_seed}, and add the two up with --report",
+        path.display()
+    )]
+    UnknownBuilds { path: PathBuf, next_seed: u64 },
     #[error("{} does not add up with the folders before it: {difference}", path.display())]
     OtherTerms { path: PathBuf, difference: String },
     #[error("a game met a fault in the arena; please report this")]

@@ -1,16 +1,17 @@
 //! The folder in which a run keeps its games, so that it can be resumed and added to others.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use minoline_protocol::codec::write_line;
-use minoline_protocol::text::printable;
+use minoline_protocol::text::{printable, quoted};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::error::ArenaError;
-use super::record::{GameRecord, RECORD_VERSION};
+use super::record::{FOLDER_VERSION, GameRecord};
 use super::roster::{Identity, letter};
 use super::terms::Terms;
 use super::traffic::Traffic;
@@ -19,8 +20,10 @@ const RUN_FILE: &str = "run.json";
 const GAMES_FILE: &str = "games.jsonl";
 const REPLAYS_FOLDER: &str = "replays";
 const TRAFFIC_FOLDER: &str = "traffic";
+const STDERR_FOLDER: &str = "stderr";
 
-const RUN_VERSION: u64 = 1;
+/// Every `run.json` that an arena has written begins like this.
+const START_OF_RUN_FILE: &[u8] = b"{\n  \"version\": ";
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The cause of an error may quote the file, so it is cut to this many characters.
 const MAX_CAUSE: usize = 200;
@@ -37,7 +40,7 @@ pub struct RunFile {
 
 impl RunFile {
     pub fn new(terms: Terms, seed: u64, bots: Vec<Identity>) -> Self {
-        Self { version: RUN_VERSION, terms, seed, bots }
+        Self { version: FOLDER_VERSION, terms, seed, bots }
     }
 
     fn difference_from(&self, stored: &Self) -> Option<String> {
@@ -48,7 +51,7 @@ impl RunFile {
             return Some(format!("it has {} bots, and not {}", stored.bots.len(), self.bots.len()));
         }
         for (index, (bot, stored_bot)) in self.bots.iter().zip(&stored.bots).enumerate() {
-            if !bot.is_same_as(stored_bot) || bot.command != stored_bot.command {
+            if !bot.looks_like(stored_bot) {
                 return Some(format!(
                     "its bot {} is {}, and not {}",
                     letter(index),
@@ -68,7 +71,7 @@ impl RunFile {
 pub struct Folder {
     path: PathBuf,
     /// The lock on this file keeps other runs out.
-    games: File,
+    games: Mutex<File>,
 }
 
 impl Folder {
@@ -79,14 +82,14 @@ impl Folder {
         let games = OpenOptions::new().create(true).append(true).open(&games_path);
         let games = games.map_err(ArenaError::file("open", &games_path))?;
         match games.try_lock() {
-            Ok(()) => Ok(Self { path: path.into(), games }),
+            Ok(()) => Ok(Self { path: path.into(), games: Mutex::new(games) }),
             Err(TryLockError::WouldBlock) => Err(ArenaError::FolderInUse(path.into())),
             Err(TryLockError::Error(source)) => Err(ArenaError::file("lock", &games_path)(source)),
         }
     }
 
     /// Returns the games that the folder has of `run`, and fails if it has those of another.
-    /// A run that is resumed goes on with the folder's seed, unless the user has chosen one.
+    /// A run that is resumed goes on with the folder's bots, and with its seed unless the user has chosen one.
     pub fn begin_or_resume(&self, run: &mut RunFile, is_seed_chosen: bool) -> Result<Vec<GameRecord>, ArenaError> {
         let games_path = self.path.join(GAMES_FILE);
         let text = fs::read(&games_path).map_err(ArenaError::file("read", &games_path))?;
@@ -103,31 +106,48 @@ impl Folder {
             return Err(ArenaError::OtherRun { path: self.path.clone(), difference });
         }
         let records = parse_games(&games_path, &text, &stored)?;
+        self.check_builds(run, &stored, &records)?;
+        run.bots = stored.bots;
 
         let whole = without_cut_line(&text);
-        self.games.set_len(whole.len() as u64).map_err(ArenaError::file("write", &games_path))?;
+        let shortened = self.games.lock().unwrap_or_else(PoisonError::into_inner).set_len(whole.len() as u64);
+        shortened.map_err(ArenaError::file("write", &games_path))?;
         if !whole.is_empty() && !whole.ends_with(b"\n") {
             self.append(b"\n")?;
         }
         Ok(records)
     }
 
+    fn check_builds(&self, run: &RunFile, stored: &RunFile, records: &[GameRecord]) -> Result<(), ArenaError> {
+        for (index, (bot, stored_bot)) in run.bots.iter().zip(&stored.bots).enumerate() {
+            if stored_bot.files.is_none() {
+                let next_seed = records.iter().map(|record| record.seed.saturating_add(1)).max();
+                let next_seed = next_seed.unwrap_or(stored.seed);
+                return Err(ArenaError::UnknownBuilds { path: self.path.clone(), next_seed });
+            }
+            if let Some(file) = bot.changed_file(stored_bot) {
+                return Err(ArenaError::OtherBuild { path: self.path.clone(), bot: letter(index), file: quoted(file) });
+            }
+        }
+        Ok(())
+    }
+
     /// A run that has finished no game has nothing to lose, so its file is replaced. Any other file is not.
     fn begin(&self, run: &RunFile) -> Result<(), ArenaError> {
         let path = self.path.join(RUN_FILE);
-        if fs::metadata(&path).is_ok_and(|file| file.len() > 0) {
+        if fs::read(&path).is_ok_and(|text| !is_cut_run_file(&text)) {
             read_run_file(&self.path)?;
         }
         let mut text = serde_json::to_vec_pretty(run).unwrap_or_default();
         text.push(b'\n');
         let written = File::create(&path).and_then(|mut file| file.write_all(&text).and_then(|()| file.sync_all()));
-        written.map_err(ArenaError::file("write", &path))
+        remove_unless_written(&path, written)
     }
 
     /// The replay is written first, so that a game with a line has one.
     pub fn keep(&self, record: &GameRecord, replay: &[u8]) -> Result<(), ArenaError> {
         let path = self.subfolder(REPLAYS_FOLDER)?.join(format!("{:06}.jsonl", record.game));
-        fs::write(&path, replay).map_err(ArenaError::file("write", &path))?;
+        remove_unless_written(&path, fs::write(&path, replay))?;
 
         let mut line = Vec::new();
         write_line(&mut line, record);
@@ -139,6 +159,12 @@ impl Folder {
         File::create(&path).map(Traffic::new).map_err(ArenaError::file("create", &path))
     }
 
+    /// Returns the file for a bot's stderr in a game, or else while the run meets it.
+    pub fn stderr_file(&self, game: Option<u64>, bot: usize) -> PathBuf {
+        let occasion = game.map_or("start".into(), |game| format!("{game:06}"));
+        self.path.join(STDERR_FOLDER).join(format!("{occasion}-{}.log", letter(bot)))
+    }
+
     fn subfolder(&self, name: &str) -> Result<PathBuf, ArenaError> {
         let path = self.path.join(name);
         match fs::create_dir(&path) {
@@ -147,9 +173,31 @@ impl Folder {
         }
     }
 
+    /// Half a line is taken back, since another job's line could follow it.
     fn append(&self, bytes: &[u8]) -> Result<(), ArenaError> {
-        (&self.games).write_all(bytes).map_err(ArenaError::file("write", &self.path.join(GAMES_FILE)))
+        let path = self.path.join(GAMES_FILE);
+        let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
+        let length = games.metadata().map_err(ArenaError::file("write", &path))?.len();
+        let written = games.write_all(bytes);
+        if written.is_err() {
+            let _ = games.set_len(length);
+        }
+        written.map_err(ArenaError::file("write", &path))
     }
+}
+
+/// Leaves no part of a file that could not be written whole.
+fn remove_unless_written(path: &Path, written: io::Result<()>) -> Result<(), ArenaError> {
+    if written.is_err() {
+        let _ = fs::remove_file(path);
+    }
+    written.map_err(ArenaError::file("write", path))
+}
+
+/// Whether this is what a run leaves that is killed while it writes its `run.json`.
+fn is_cut_run_file(text: &[u8]) -> bool {
+    let is_ours = text.starts_with(START_OF_RUN_FILE) || START_OF_RUN_FILE.starts_with(text);
+    is_ours && serde_json::from_slice::<Versioned>(text).is_err_and(|error| error.is_eof())
 }
 
 /// Reads a folder without changing it. Its run may still be going on.
@@ -166,7 +214,7 @@ fn read_run_file(folder: &Path) -> Result<RunFile, ArenaError> {
     let text = fs::read(&path).map_err(ArenaError::file("read", &path))?;
     let damaged = |cause| ArenaError::Damaged { path: path.clone(), cause };
 
-    let run: RunFile = parse(&text, RUN_VERSION).map_err(damaged)?;
+    let run: RunFile = parse(&text).map_err(damaged)?;
     if run.bots.len() < run.terms.seats() {
         return Err(damaged("it has too few `bots`".into()));
     }
@@ -180,7 +228,7 @@ fn parse_games(path: &Path, text: &[u8], run: &RunFile) -> Result<Vec<GameRecord
             continue;
         }
         let damaged = |cause| ArenaError::Damaged { path: path.into(), cause: format!("line {}: {cause}", index + 1) };
-        let record: GameRecord = parse(line, RECORD_VERSION).map_err(damaged)?;
+        let record: GameRecord = parse(line).map_err(damaged)?;
         if !record.fits(run.bots.len(), run.terms.solo.is_some()) {
             return Err(damaged(format!("its bots are not those of {RUN_FILE}")));
         }
@@ -202,14 +250,16 @@ struct Versioned {
 }
 
 /// The version is read first, since a later one may have other fields.
-fn parse<T: DeserializeOwned>(text: &[u8], known_version: u64) -> Result<T, String> {
+fn parse<T: DeserializeOwned>(text: &[u8]) -> Result<T, String> {
     let text = without_mark(text);
     let unreadable = |error: serde_json::Error| {
         format!("this is damaged, or not the arena's ({})", printable(&error.to_string(), MAX_CAUSE))
     };
     let Versioned { version } = serde_json::from_slice(text).map_err(unreadable)?;
-    if version != known_version {
-        return Err(format!("this has version {version}, and only {known_version} is known here; upgrade Minoline"));
+    if !(1..=FOLDER_VERSION).contains(&version) {
+        return Err(format!(
+            "this has version {version}, and only 1 to {FOLDER_VERSION} are known here; upgrade Minoline"
+        ));
     }
     serde_json::from_slice(text).map_err(unreadable)
 }

@@ -13,7 +13,7 @@ use super::entrant::Entrant;
 use super::error::ArenaError;
 use super::hosted_bot::HostedBot;
 use super::terms::Opening;
-use super::traffic::Traffic;
+use super::traffic::Logs;
 use super::transcript::Transcript;
 
 /// Dropping it ends the bots' processes.
@@ -37,8 +37,8 @@ impl<'a> Host<'a> {
     }
 
     /// Starts the bot for the next seat.
-    pub fn add_bot(&mut self, command: &str, entrant: &Entrant, traffic: Option<Traffic>) -> Result<(), ArenaError> {
-        self.bots.push(HostedBot::start_with_log(entrant.clone(), traffic).map_err(ArenaError::bot(command))?);
+    pub fn add_bot(&mut self, command: &str, entrant: &Entrant, logs: Logs) -> Result<(), ArenaError> {
+        self.bots.push(HostedBot::start_with_logs(entrant.clone(), logs).map_err(ArenaError::bot(command))?);
         self.commands.push(command.into());
         Ok(())
     }

@@ -8,12 +8,14 @@ use minoline_protocol::commands::{Command, Forfeit};
 use minoline_protocol::messages::{Envelope, Message};
 use minoline_protocol::tbp::Move;
 use minoline_protocol::types::{Clock, GameId, RequestId, Status};
+use rustix::process::Pid;
 
 use super::bot_process::BotProcess;
 use super::bridge::Bridge;
 use super::entrant::{Entrant, Program};
 use super::error::{BotError, Fault};
-use super::traffic::Traffic;
+use super::stopwatch::Stopwatch;
+use super::traffic::Logs;
 
 /// Plays one seat of a match for a bot, over a connection that its owner lends it.
 ///
@@ -43,37 +45,38 @@ enum Health {
 struct Running {
     process: BotProcess,
     bridge: Bridge,
+    stopwatch: Stopwatch,
 }
 
 impl Health {
-    fn start(entrant: &Entrant, traffic: Option<Traffic>) -> Result<Self, BotError> {
-        let process = BotProcess::spawn(entrant, traffic).map_err(BotError::Spawn)?;
-        Ok(Self::Running(Box::new(Running { process, bridge: Bridge::new(entrant) })))
+    fn start(entrant: &Entrant, logs: Logs) -> Result<Self, BotError> {
+        let process = BotProcess::spawn(entrant, logs).map_err(BotError::Spawn)?;
+        Ok(Self::Running(Box::new(Running { process, bridge: Bridge::new(entrant), stopwatch: Stopwatch::start() })))
     }
 }
 
 impl HostedBot {
     /// Starts the bot's process, and does not wait for it to be ready.
     pub fn start(entrant: Entrant) -> Result<Self, BotError> {
-        Self::start_with_log(entrant, None)
+        Self::start_with_logs(entrant, Logs::default())
     }
 
-    pub(super) fn start_with_log(entrant: Entrant, traffic: Option<Traffic>) -> Result<Self, BotError> {
-        let health = Health::start(&entrant, traffic)?;
+    pub(super) fn start_with_logs(entrant: Entrant, logs: Logs) -> Result<Self, BotError> {
+        let health = Health::start(&entrant, logs)?;
         Ok(Self { name: entrant.program.default_name(), version: String::new(), entrant, game: None, health })
     }
 
     /// If the bot has failed, starts it afresh for the next round.
     pub fn restart_if_failed(&mut self) -> Result<(), BotError> {
         if let Health::Failed { .. } = self.health {
-            self.health = Health::start(&self.entrant, None)?;
+            self.health = Health::start(&self.entrant, Logs::default())?;
         }
         Ok(())
     }
 
-    /// Whether the bot has yet to say that it is ready. One that has failed is not starting: it will forfeit.
+    /// Whether the bot has yet to say that it is ready.
     pub fn is_starting(&self) -> bool {
-        self.running().is_some_and(|running| running.process.handshake_deadline().is_some())
+        self.running().is_some_and(|running| !running.process.is_ready())
     }
 
     /// What the bot is called. Ask once it has started, because it may give a name of its own.
@@ -99,7 +102,8 @@ impl HostedBot {
     /// When [`run`](Self::run) next has something to do even though nothing has arrived.
     pub fn deadline(&self) -> Option<Instant> {
         let running = self.running()?;
-        running.process.handshake_deadline().or(running.bridge.deadline())
+        let deadline = if running.process.is_ready() { running.bridge.deadline()? } else { self.entrant.timeout };
+        Some(running.stopwatch.next_reading(deadline))
     }
 
     fn running(&self) -> Option<&Running> {
@@ -129,17 +133,15 @@ impl HostedBot {
         None
     }
 
-    /// Reads from the bot and does whatever is due. A bot that misbehaves forfeits the round, so this
-    /// fails only if the bot cannot play at all.
+    /// Reads from the bot and does whatever is due. A bot that misbehaves forfeits the round. One that
+    /// never gets ready has played no game to lose, so then this fails.
     pub fn run(&mut self, client: &mut Client) -> Result<(), BotError> {
-        let was_starting = self.is_starting();
         let outcome = self.play(client);
         self.adopt_introduction();
 
         match outcome {
             Ok(()) => {}
-            Err(Fault::Reported(reason)) if was_starting => return Err(BotError::Refuses(reason)),
-            Err(Fault::LacksExtension) => return Err(BotError::LacksExtension),
+            Err(fault) if self.is_starting() => return Err(BotError::at_start(fault)),
             Err(fault) => self.health = Health::Failed { fault, forfeit: None },
         }
         if self.entrant.game.clock == Clock::Realtime {
@@ -150,23 +152,24 @@ impl HostedBot {
 
     fn play(&mut self, client: &mut Client) -> Result<(), Fault> {
         let Health::Running(running) = &mut self.health else { return Ok(()) };
-        let Running { process, bridge } = running.as_mut();
+        let Running { process, bridge, stopwatch } = running.as_mut();
 
+        let now = stopwatch.read();
         process.exchange();
         while let Some(moves) = process.next_suggestion()? {
-            bridge.handle_suggestion(moves, process);
+            bridge.handle_suggestion(moves, process, now);
         }
 
-        if let Some(deadline) = process.handshake_deadline() {
-            if Instant::now() >= deadline {
+        if !process.is_ready() {
+            if now >= self.entrant.timeout {
                 return Err(Fault::Silent(self.entrant.timeout));
             }
         } else if let Some(game) = self.game
             && self.entrant.game.clock == Clock::Realtime
         {
-            bridge.keep_up(process, client, game);
+            bridge.keep_up(process, client, game, now);
         }
-        bridge.ask_when_due(process)
+        bridge.ask_when_due(process, now)
     }
 
     /// The built-in bot keeps its default name, because that tells its level.
@@ -197,11 +200,15 @@ impl HostedBot {
         &self.version
     }
 
+    pub(super) fn process_group(&self) -> Option<Pid> {
+        self.running()?.process.channel().pid()
+    }
+
     pub(super) fn begin_turn(&mut self, client: &Client) {
         if let Health::Running(running) = &mut self.health
             && let Some(state) = self.game.and_then(|game| client.state(game))
         {
-            running.bridge.begin_turn(&mut running.process, state);
+            running.bridge.begin_turn(&mut running.process, state, running.stopwatch.read());
         }
     }
 
@@ -225,9 +232,9 @@ impl HostedBot {
         }
     }
 
-    /// Returns the wall time of all its turns, unless it has failed.
-    pub(super) fn time_thought(&self) -> Option<Duration> {
-        Some(self.running()?.bridge.time_thought())
+    /// Returns the mean wall time of its turns, unless it has failed or has had none.
+    pub(super) fn time_per_turn(&self) -> Option<Duration> {
+        self.running()?.bridge.time_per_turn()
     }
 }
 

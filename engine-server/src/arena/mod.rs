@@ -5,11 +5,11 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `bot_process`, `traffic` | The conversation with one bot, and its log. |
+//! | `bot_process`, `traffic`, `stopwatch` | The conversation with one bot, its logs, and the time that it is held to. |
 //! | `position`, `briefing`, `matching`, `bridge` | One turn: what the bot is told, and how its move is played. |
 //! | `entrant`, `hosted_bot` | A [`HostedBot`] plays one seat, in the arena or against a person. |
 //! | `transcript`, `host`, `referee` | One game: its steps, its event loop, and who moves when. |
-//! | `terms`, `roster`, `schedule`, `record` | What is played, by whom, in which order, and with what result. |
+//! | `terms`, `roster`, `fingerprint`, `schedule`, `record` | What is played, by whom and which build, in which order, and with what result. |
 //! | `statistics`, `report`, `folder`, `merging` | What the results add up to, and where they are kept. |
 //! | `contest`, `workers` | A [`Run`] plays a [`Contest`], several games at a time. |
 
@@ -19,6 +19,7 @@ mod briefing;
 mod contest;
 mod entrant;
 mod error;
+mod fingerprint;
 mod folder;
 mod host;
 mod hosted_bot;
@@ -31,6 +32,7 @@ mod report;
 mod roster;
 mod schedule;
 mod statistics;
+mod stopwatch;
 mod terms;
 mod traffic;
 mod transcript;

@@ -1,7 +1,7 @@
 //! A game as a bot knows it: the position that it is told of, and what it expects a move to lead to.
 
 use minoline_protocol::tbp::{Move, Randomizer, Start};
-use minoline_protocol::types::{Cell, Kind, State};
+use minoline_protocol::types::{Cell, Cells, Kind, State};
 
 /// The protocol's board always has this size.
 const ROWS: usize = 40;
@@ -94,7 +94,12 @@ impl Position {
 
     /// Whether the piece is at hand and would lie still there, whether or not it can get there.
     pub fn has_place_for(&self, played: Move) -> bool {
-        self.after(played).is_some() && played.location.cells().iter().any(|&[x, y]| !self.is_free(x, y - 1))
+        self.after(played).is_some() && self.supports(played.location.cells())
+    }
+
+    /// Whether a piece on these cells can fall no further.
+    pub fn supports(&self, cells: Cells) -> bool {
+        cells.iter().any(|&[x, y]| !self.is_free(x, y.saturating_sub(1)))
     }
 
     /// If `actual` is this position with a longer queue, returns the pieces that have joined it.

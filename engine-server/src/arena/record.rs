@@ -1,12 +1,19 @@
 //! The result of one game, which is also its line in a folder.
 
+use std::time::Duration;
+
 use minoline_protocol::types::State;
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Fixture;
 
-/// The version of a game's line.
-pub const RECORD_VERSION: u64 = 1;
+/// The version of a folder's files. Version 1 lacks the `files` of a bot and the `wall_ms_per_piece` of a seat.
+pub const FOLDER_VERSION: u64 = 2;
+
+/// Time is unequal if a bot takes this many times as long as it was given and as its opponent, and `TIME_SLACK` more.
+const UNEQUAL_TIME_FACTOR: f64 = 1.5;
+/// A busy machine can delay any answer by this much.
+const TIME_SLACK: Duration = Duration::from_millis(25);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GameRecord {
@@ -35,6 +42,9 @@ pub struct SeatRecord {
     /// The reason, if the bot forfeited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<String>,
+    /// Only a game with unequal time has this, so that any other line is the same in every run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wall_ms_per_piece: Option<u64>,
 }
 
 impl SeatRecord {
@@ -48,6 +58,7 @@ impl SeatRecord {
             attack: state.stats.attack,
             time_ms: state.time_ms,
             forfeit: state.reason.clone(),
+            wall_ms_per_piece: None,
         }
     }
 
@@ -72,7 +83,21 @@ impl GameRecord {
             [first, second] if second.has_survived() && !first.has_survived() => Some(second.bot),
             _ => None,
         };
-        Self { version: RECORD_VERSION, game: fixture.number, seed: fixture.seed, winner, seats, digest }
+        Self { version: FOLDER_VERSION, game: fixture.number, seed: fixture.seed, winner, seats, digest }
+    }
+
+    /// Notes each seat's mean wall time for a turn, if one took far more than was `given` and than the other took.
+    pub fn note_unequal_time(&mut self, times_per_turn: &[Option<Duration>], given: Duration) {
+        let mut times: Vec<Duration> = times_per_turn.iter().flatten().copied().collect();
+        times.sort();
+        let Some(longest) = times.pop() else { return };
+        let fair = times.pop().unwrap_or_default().max(given);
+
+        if longest > fair.mul_f64(UNEQUAL_TIME_FACTOR) + TIME_SLACK {
+            for (seat, time) in self.seats.iter_mut().zip(times_per_turn) {
+                seat.wall_ms_per_piece = time.map(|time| time.as_millis() as u64);
+            }
+        }
     }
 
     /// Returns the bot in each seat.

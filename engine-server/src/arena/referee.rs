@@ -23,8 +23,8 @@ pub struct Played {
     pub record: GameRecord,
     /// The text of its replay.
     pub replay: Vec<u8>,
-    /// The wall time that each seat's bot had, unless it failed.
-    pub times_thought: Vec<Option<Duration>>,
+    /// The mean wall time of each seat's turns, unless its bot failed.
+    pub times_per_turn: Vec<Option<Duration>>,
 }
 
 /// Plays `game` with the bots that `host` has started. `players` and `paces_ms` are for each seat.
@@ -57,7 +57,7 @@ pub fn play(
     Ok(Played {
         record: GameRecord::new(fixture, seats, host.transcript.digest()),
         replay: host.transcript.to_replay(game, &states),
-        times_thought: host.bots.iter().map(HostedBot::time_thought).collect(),
+        times_per_turn: host.bots.iter().map(HostedBot::time_per_turn).collect(),
     })
 }
 

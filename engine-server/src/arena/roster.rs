@@ -1,7 +1,10 @@
 //! Tells the bots of a contest apart, even two versions of one.
 
-use minoline_protocol::text::{MAX_NAME, printable, quoted};
+use minoline_protocol::text::{MAX_NAME, is_valid_name, printable, quoted};
 use serde::{Deserialize, Serialize};
+
+use super::error::ArenaError;
+use super::fingerprint::Fingerprint;
 
 /// Each bot has a letter.
 pub const MAX_BOTS: usize = 26;
@@ -9,7 +12,7 @@ pub const MAX_BOTS: usize = 26;
 const MAX_NUMBERED_NAME: usize = MAX_NAME - " #26".len();
 
 /// Who a bot is.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Identity {
     pub name: String,
     /// Whether the user chose the name.
@@ -18,18 +21,41 @@ pub struct Identity {
     pub version: String,
     /// Its side on the command line.
     pub command: String,
+    /// Its build. A folder of version 1 does not have it.
+    pub files: Option<Fingerprint>,
 }
 
 impl Identity {
-    /// A bot that the user has named may be started by another command, as on another machine.
+    /// A bot that the user has named may have another command and build, as on another machine.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let has_same_command = self.command == other.command;
-        self.name == other.name && self.version == other.version && (has_same_command || (self.named && other.named))
+        let is_named_alike = self.named && other.named && self.name == other.name && self.version == other.version;
+        is_named_alike || (self.looks_like(other) && self.changed_file(other).is_none())
+    }
+
+    /// Whether nothing but their builds could tell the two apart.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        self.name == other.name && self.version == other.version && self.command == other.command
+    }
+
+    /// Returns the name of a file in which their builds are known to differ.
+    pub fn changed_file(&self, other: &Self) -> Option<&str> {
+        self.files.as_ref()?.difference_from(other.files.as_ref()?)
     }
 
     pub fn describe(&self) -> String {
         format!("{} of version {}, run as {}", quoted(&self.name), quoted(&self.version), quoted(&self.command))
     }
+}
+
+/// Checks the `names` that the user has given to so many `bots`, if any.
+pub fn check_names(names: &[String], bots: usize) -> Result<(), ArenaError> {
+    if !names.is_empty() && names.len() != bots {
+        return Err(ArenaError::Unfit("--names takes one name for each bot, with commas between them"));
+    }
+    if names.iter().any(|name| name.is_empty() || !is_valid_name(name)) {
+        return Err(ArenaError::Unfit("a name has 1 to 32 characters, and no control character"));
+    }
+    Ok(())
 }
 
 /// Returns the letter of the bot at `index`.
@@ -72,9 +98,8 @@ mod tests {
     fn names(bots: &[(&str, &str)]) -> Vec<String> {
         let identity = |&(name, version): &(&str, &str)| Identity {
             name: name.into(),
-            named: false,
             version: version.into(),
-            command: String::new(),
+            ..Identity::default()
         };
         distinct_names(&bots.iter().map(identity).collect::<Vec<_>>())
     }

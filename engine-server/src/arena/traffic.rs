@@ -1,10 +1,19 @@
-//! A log of all that is said to a bot and by it.
+//! The logs of a bot: all that is said to it and by it, and its stderr.
 
 use std::fs::File;
 use std::io::Write;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use minoline_protocol::tbp::ToBot;
+
+/// What is kept of one process of a bot.
+#[derive(Default)]
+pub struct Logs {
+    pub traffic: Option<Traffic>,
+    /// The file for the end of its stderr.
+    pub stderr: Option<PathBuf>,
+}
 
 pub struct Traffic {
     file: File,

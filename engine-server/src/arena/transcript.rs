@@ -8,11 +8,8 @@ use minoline_protocol::commands::{Advance, Command, NewGame, Request, Verify};
 use minoline_protocol::messages::{Delta, Event};
 use minoline_protocol::types::{Clock, GameId, State};
 
+use super::fingerprint::Digest;
 use super::terms::{Opening, opening};
-
-/// These are the constants of the FNV-1a hash, which never changes from one release to the next.
-const HASH_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
-const HASH_PRIME: u64 = 0x0100_0000_01b3;
 
 #[derive(Default)]
 pub struct Transcript {
@@ -44,13 +41,11 @@ impl Transcript {
     }
 
     pub fn digest(&self) -> String {
-        let mut hash = HASH_BASIS;
+        let mut digest = Digest::default();
         for step in &self.steps {
-            for byte in serde_json::to_vec(&(step.time_ms, step.seat, &step.command)).unwrap_or_default() {
-                hash = (hash ^ u64::from(byte)).wrapping_mul(HASH_PRIME);
-            }
+            digest.add(&serde_json::to_vec(&(step.time_ms, step.seat, &step.command)).unwrap_or_default());
         }
-        format!("{hash:016x}")
+        digest.to_hex()
     }
 
     /// Returns the commands, each with its seat, that lead to the moment before the last step.

@@ -16,31 +16,32 @@ use super::referee::Played;
 use super::schedule::Fixture;
 
 /// The games that the workers have finished.
-pub struct Results {
-    receiver: Receiver<Result<Played, ArenaError>>,
+pub struct Results<'a> {
+    receiver: &'a Receiver<Result<Played, ArenaError>>,
     /// The games that came before their turn, by their numbers.
-    early: HashMap<u64, Played>,
+    early: &'a mut HashMap<u64, Played>,
 }
 
-impl Results {
+impl Results<'_> {
     /// Waits for the game that has this number. Fails as soon as any game does.
     pub fn wait_for(&mut self, number: u64) -> Result<Played, ArenaError> {
         loop {
             if let Some(played) = self.early.remove(&number) {
                 return Ok(played);
             }
-            let played = self.receiver.recv().map_err(|_| ArenaError::Interrupted)??;
+            let played = self.receiver.recv().map_err(|_| ArenaError::Fault)??;
             self.early.insert(played.record.game, played);
         }
     }
 }
 
 /// Has one worker for each client `play` the `fixtures`, for as long as `collect` runs.
-/// However this returns, the workers and their bots have ended.
+/// However this returns, the workers and their bots have ended, and `early` has the games that were not collected.
 pub fn with_workers(
     clients: Vec<Client>,
     interrupt: BorrowedFd,
     fixtures: impl Iterator<Item = Fixture> + Send,
+    early: &mut HashMap<u64, Played>,
     play: impl Fn(Host, &Fixture) -> Result<Played, ArenaError> + Sync,
     collect: impl FnOnce(Results) -> Result<(), ArenaError>,
 ) -> Result<(), ArenaError> {
@@ -50,10 +51,10 @@ pub fn with_workers(
     let fixtures = Mutex::new(fixtures);
     let next_fixture = || fixtures.lock().unwrap_or_else(PoisonError::into_inner).next();
 
-    thread::scope(|scope| {
+    let (sender, receiver) = mpsc::channel();
+    let ending = thread::scope(|scope| {
         // This end of the pipe closes on every way out of the scope, which wakes and stops all workers.
         let _dismissal = dismissal;
-        let (sender, receiver) = mpsc::channel();
         for mut client in clients {
             let sender = sender.clone();
             let (play, next_fixture, interrupts) = (&play, &next_fixture, &interrupts);
@@ -71,6 +72,8 @@ pub fn with_workers(
             thread::Builder::new().spawn_scoped(scope, work).map_err(cannot_start)?;
         }
         drop(sender);
-        collect(Results { receiver, early: HashMap::new() })
-    })
+        collect(Results { receiver: &receiver, early })
+    });
+    early.extend(receiver.try_iter().flatten().map(|played| (played.record.game, played)));
+    ending
 }

@@ -70,7 +70,10 @@ impl Player {
                     return Some(FromBot::Ready);
                 }
                 Err(refusal) => {
-                    return Some(FromBot::Error { reason: UNSUPPORTED_RULES.into(), detail: Some(refusal.to_string()) });
+                    return Some(FromBot::Error {
+                        reason: UNSUPPORTED_RULES.into(),
+                        detail: Some(refusal.to_string()),
+                    });
                 }
             },
             ToBot::Suggest => return Some(self.suggest()),

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal};
 
 use super::child::Child;
 use crate::codec::lines::{Line, Lines, write_line};
@@ -19,6 +20,8 @@ pub struct Channel {
     writer: File,
     reader: File,
     child: Option<Child>,
+    /// A copy of `reader`, which keeps the output of a child open while it ends.
+    lingering_reader: Option<File>,
     unsent: Vec<u8>,
     /// This is kept, because clearing a new one for each read takes longer than the read.
     read_buffer: Vec<u8>,
@@ -44,7 +47,15 @@ impl Channel {
         rustix::io::ioctl_fionbio(&reader, true)?;
         let read_buffer = vec![0; READ_BYTES];
         let lines = Lines::new(line_limit);
-        Ok(Self { writer: writer.into(), reader: reader.into(), child, unsent: Vec::new(), read_buffer, lines })
+        Ok(Self {
+            writer: writer.into(),
+            reader: reader.into(),
+            child,
+            lingering_reader: None,
+            unsent: Vec::new(),
+            read_buffer,
+            lines,
+        })
     }
 
     /// Writes a message as a line. What the other side cannot take now waits for `exchange`.
@@ -97,6 +108,26 @@ impl Channel {
     /// While output waits, the descriptor that becomes writable when `exchange` can write more.
     pub fn blocked_writer(&self) -> Option<BorrowedFd<'_>> {
         if self.unsent.is_empty() { None } else { Some(self.writer.as_fd()) }
+    }
+
+    /// The child's process id. A socket has none.
+    pub fn pid(&self) -> Option<Pid> {
+        self.child.as_ref().map(Child::pid)
+    }
+
+    /// Has the end of the child's stderr written to a file once the channel is dropped, if there is any.
+    pub fn keep_stderr_in(&mut self, path: PathBuf) {
+        if let Some(child) = &mut self.child {
+            child.stderr_file = Some(path);
+        }
+    }
+
+    /// Gives the child another `grace`, during which it can still print without dying of a broken pipe.
+    pub fn allow_time_to_end(&mut self, grace: Duration) {
+        if let Some(child) = &mut self.child {
+            child.grace = grace;
+            self.lingering_reader = self.reader.try_clone().ok();
+        }
     }
 
     /// Sends a signal to a child that leads a process group, and to all that it has started.

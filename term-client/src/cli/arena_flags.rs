@@ -45,7 +45,7 @@ pub struct ArenaFlags {
     pub traffic: bool,
     /// Play nothing, and add up the games in these folders
     #[arg(long, value_name = "DIR", num_args = 1.., value_hint = ValueHint::DirPath)]
-    #[arg(conflicts_with_all = ["bots", "names", "games", "solo", "seed", "out", "record", "TimeFlags", "GameFlags"])]
+    #[arg(conflicts_with_all = ["bots", "games", "solo", "seed", "out", "record", "TimeFlags", "GameFlags"])]
     pub report: Vec<PathBuf>,
     /// Have the engine keep a replay of each match, until you remove it
     #[arg(long)]
@@ -76,7 +76,7 @@ pub struct TimeFlags {
     /// Let the game's clock and gravity run while the bots think
     #[arg(long, conflicts_with = "pace_ms")]
     pub realtime: bool,
-    /// A bot that takes longer than this to start or to answer forfeits
+    /// How long a bot may take to start, and to answer before it forfeits
     #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIMEOUT_MS)]
     pub timeout_ms: u32,
     /// Game time for each column and quarter turn of a move [default: 0]

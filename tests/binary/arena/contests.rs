@@ -28,7 +28,9 @@ fn a_seed_repeats_exactly_whatever_the_jobs() {
 #[test]
 fn a_sequential_test_stops_at_the_same_game_whatever_the_jobs() {
     let home = Home::new();
-    let arena = "minoline arena builtin:1 'echo no message' --think-ms 0 --seed 1 --sprt -100,100";
+    // At its slow pace, and with attacks so large, the second bot loses every game.
+    let arena = "minoline arena builtin:7 builtin:1 --multiplier-after-ms 0 --multiplier-per-minute 30 \
+                 --seed 1 --sprt -100,100";
     let alone = report(&home, arena);
     assert_eq!(report(&home, &format!("{arena} --jobs 4")), alone);
 
@@ -61,7 +63,7 @@ fn games_can_be_watched_on_both_clocks() {
 }
 
 #[test]
-fn real_time_has_the_released_fields_and_replays() {
+fn real_time_has_a_report_and_replays() {
     let home = Home::new();
     let arena = "minoline arena 'minoline bot --level 3' 'minoline bot --level 1' --realtime --think-ms 5";
     let report = report(&home, &format!("{arena} --games 2 --piece-limit 40 --seed 1 --out run"));
@@ -79,13 +81,14 @@ fn real_time_has_the_released_fields_and_replays() {
 #[test]
 fn three_bots_play_a_round_robin_and_a_level_keeps_its_own_pace() {
     let home = Home::new();
-    let arena = "minoline arena builtin:1 builtin:5 'exit 1' --names slow,fast,broken --think-ms 0";
+    write_rogue_bot(&home, "exit 1");
+    let arena = "minoline arena builtin:1 builtin:5 'sh rogue' --names slow,fast,broken --think-ms 0";
     let report = report(&home, &format!("{arena} --games 2 --piece-limit 20 --seed 1 --out run"));
 
     assert_eq!(report["games"], 6);
     assert_eq!(report["pairings"][2]["bots"], json!([1, 2]));
     assert_eq!(report["pairings"][2]["wins"], 2);
-    assert!(report["bots"][2]["rating"].as_f64().unwrap() < 0.0, "{report}");
+    assert_eq!(report["bots"][2]["rating_95"], json!([null, null]));
 
     let seats = &json_lines(&home, "run/games.jsonl")[0]["seats"];
     assert_eq!([&seats[0]["name"], &seats[1]["name"]], ["slow", "fast"]);
@@ -95,7 +98,8 @@ fn three_bots_play_a_round_robin_and_a_level_keeps_its_own_pace() {
 #[test]
 fn solo_benchmarks_give_a_mean_and_count_the_losses() {
     let home = Home::new();
-    let arena = "minoline arena 'minoline bot --nodes 300' 'exit 1' --think-ms 0 --games 2 --seed 1 --jobs 2";
+    write_rogue_bot(&home, "exit 1");
+    let arena = "minoline arena 'minoline bot --nodes 300' 'sh rogue' --think-ms 0 --games 2 --seed 1 --jobs 2";
 
     let cheese = report(&home, &format!("{arena} --solo cheese --out cheese"));
     assert!((100.0..1000.0).contains(&cheese["bots"][0]["mean"].as_f64().unwrap()), "{cheese}");

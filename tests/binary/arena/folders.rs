@@ -19,6 +19,17 @@ fn a_run_resumes_after_a_cut_line_as_if_it_had_never_stopped() {
 }
 
 #[test]
+fn a_run_file_that_was_cut_is_replaced_and_another_programs_is_not() {
+    let home = Home::new();
+    let arena = format!("{QUICK_MATCH} --games 1 --out run");
+    home.write("run/run.json", "{\"mine\": ");
+    assert_has(&home.fail(&arena), "not the arena's");
+
+    home.write("run/run.json", "{\n  \"version\": 1,\n  \"terms\": {\n    \"ga");
+    assert_eq!(report(&home, &arena)["games"], 1);
+}
+
+#[test]
 fn a_folder_refuses_other_terms_and_other_bots_and_loses_nothing() {
     let home = Home::new();
     let arena = format!("{QUICK_MATCH} --games 1 --out run");
@@ -38,7 +49,7 @@ fn a_folder_refuses_other_terms_and_other_bots_and_loses_nothing() {
 
     for (damaged, cause) in [
         (format!("{lines}oops\n"), "line 2: this is damaged"),
-        (lines.replace("\"version\":1", "\"version\":2"), "upgrade Minoline"),
+        (lines.replace("\"version\":2", "\"version\":3"), "upgrade Minoline"),
         (lines.replace("\"bot\":1", "\"bot\":7"), "not those of run.json"),
     ] {
         home.write("run/games.jsonl", &damaged);
@@ -76,7 +87,9 @@ fn a_name_does_not_let_another_bot_resume_a_run() {
 
 #[test]
 fn two_bots_that_fail_at_once_draw() {
-    let report = report(&Home::new(), "minoline arena 'exit 3' 'exit 4' --games 2");
+    let home = Home::new();
+    write_rogue_bot(&home, "exit 3");
+    let report = report(&home, "minoline arena 'sh rogue' 'sh rogue' --games 2");
     assert_eq!(report["draws"], 2, "{report}");
     assert_eq!(list(&report["bots"][1]["forfeits"]).len(), 2);
 }

@@ -1,8 +1,10 @@
-//! Tests of `minoline arena` with bots that behave.
+//! Tests of `minoline arena`.
 
+mod builds;
 mod contests;
 mod folders;
 mod old_folders;
+mod signals;
 mod turns;
 
 use serde_json::Value;

@@ -30,10 +30,15 @@ fn they_report_the_same_games_and_their_replays_verify() {
 }
 
 #[test]
-fn a_run_goes_on_from_one() {
+fn their_bots_may_have_changed_so_a_run_goes_on_beside_them() {
     let home = home_with_old_folders();
-    let lines = home.read("matches/games.jsonl");
+    let files = || ["matches/run.json", "matches/games.jsonl"].map(|file| home.read(file));
+    let before = files();
 
-    assert_eq!(report(&home, &format!("{QUICK_MATCH} --games 6 --out matches"))["games"], 6);
-    assert!(home.read("matches/games.jsonl").starts_with(&lines));
+    assert_has(&home.fail(&format!("{QUICK_MATCH} --games 6 --out matches")), "another folder with --seed 3");
+    assert_eq!(files(), before);
+
+    home.run(&format!("{QUICK_MATCH} --games 2 --seed 3 --out more"));
+    let sum = report(&home, "minoline arena --report matches more");
+    assert_eq!([&sum["bots"][0]["games"], &sum["bots"][1]["games"]], [6, 6]);
 }

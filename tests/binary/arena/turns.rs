@@ -112,6 +112,30 @@ fn in_real_time_a_move_that_the_game_has_overtaken_is_no_forfeit() {
 }
 
 #[test]
+fn a_bot_whose_piece_garbage_has_lifted_tops_out() {
+    let home = Home::new();
+    home.write("rising.toml", "[overrides]\nrising_garbage_ms = 1000\n");
+    let report =
+        report(&home, "minoline arena builtin:2 --solo attack --games 4 --seed 1 --game rising.toml --out run");
+
+    assert_eq!([&report["bots"][0]["losses"], &report["bots"][0]["forfeits"]], [&json!(4), &json!([])]);
+    assert_replays_verify(&home, "run", 4);
+}
+
+#[test]
+fn unequal_time_shows_beside_the_verdict_and_stays_in_the_folder() {
+    let home = Home::new();
+    write_flat_bot(&home, &[]);
+    let arena = r#"minoline arena 'sh flat 0 "sleep 1"' 'sh flat 0' --queue I --piece-limit 1 --games 2 --out run"#;
+
+    for command in [arena, "minoline arena --report run"] {
+        assert_has(&home.run(command), "be the stronger.\nTime was unequal in 2 of the games. A piece took A ");
+    }
+    let times = &report(&home, arena)["unequal_time"]["wall_ms_per_piece"];
+    assert!(times[0].as_f64().unwrap() > times[1].as_f64().unwrap(), "{times}");
+}
+
+#[test]
 fn the_extension_allows_other_rule_sets_and_fields() {
     let home = Home::new();
     home.write("narrow.toml", "[overrides]\nwidth = 6\n");

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::tally::{Pairing, Report, Side};
-use crate::arena::statistics::{Estimate, Sprt, Verdict, mean, win_rate};
+use crate::arena::statistics::{Estimate, Sprt, Verdict};
 
 impl Report {
     /// Returns what `minoline arena --json` prints.
@@ -16,6 +16,10 @@ impl Report {
         let mut report = json!({"games": self.games, "bots": bots, "terms": self.terms});
         if let Some(seed) = self.seed {
             report["seed"] = json!(seed);
+        }
+        if self.games_of_unequal_time > 0 {
+            let times: Vec<_> = self.sides.iter().map(|side| side.totals.unequal_time_ms()).collect();
+            report["unequal_time"] = json!({"games": self.games_of_unequal_time, "wall_ms_per_piece": times});
         }
         if self.terms.solo.is_some() {
             return report;
@@ -45,11 +49,14 @@ impl Report {
             "pieces_per_second": totals.pieces_per_second(),
             "forfeits": totals.forfeits,
         });
-        if self.terms.solo.is_some() {
-            put_estimate(&mut bot, "mean", mean(&totals.figures));
+        if side.has_several_builds {
+            bot["several_builds"] = json!(true);
+        }
+        if let Some(solo) = self.terms.solo {
+            put_estimate(&mut bot, "mean", totals.mean_figure(solo));
         } else {
             bot["wins"] = json!(totals.wins);
-            put_estimate(&mut bot, "win_rate", Some(win_rate(totals.wins, totals.wins + totals.losses)));
+            put_estimate(&mut bot, "win_rate", Some(totals.decisions.win_rate()));
         }
         bot
     }

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
+use minoline_protocol::text::quoted;
+
 use crate::arena::error::ArenaError;
 use crate::arena::record::{GameRecord, SeatRecord};
 use crate::arena::roster::{Identity, MAX_BOTS, distinct_names};
-use crate::arena::statistics::{Estimate, Pairs, Sprt, ratings, ratio};
+use crate::arena::statistics::{Decisions, Estimate, Pairs, Sprt, mean, ratings, ratio};
 use crate::arena::terms::{Solo, Terms};
 
 /// The result of a contest.
@@ -19,6 +21,8 @@ pub struct Report {
     pub(super) sides: Vec<Side>,
     pub(super) games: u64,
     pub(super) draws: u64,
+    /// The games in which a bot took far more wall time than it was given.
+    pub(super) games_of_unequal_time: u64,
     /// The key is the two bots, the earlier one first.
     pub(super) pairings: BTreeMap<[usize; 2], Pairing>,
     /// The games that wait for the other game of their pair, as the half points of the earlier bot.
@@ -32,6 +36,8 @@ pub struct Side {
     pub identity: Identity,
     /// No other bot of the report has this name.
     pub name: String,
+    /// Whether folders with different builds of it have been added up.
+    pub has_several_builds: bool,
     pub totals: Totals,
 }
 
@@ -45,10 +51,13 @@ pub struct Totals {
     time_ms: u64,
     /// The reason for each forfeit.
     pub forfeits: Vec<String>,
-    /// The result of each solo game that was not lost.
-    pub figures: Vec<f64>,
+    pub decisions: Decisions,
+    /// The result of each solo game.
+    figures: Vec<f64>,
+    /// Its wall time for a piece in each game of unequal time, in milliseconds.
+    unequal_times_ms: Vec<f64>,
     /// The wall time that the bot has had in this process, and for how many pieces.
-    pub time_thought: Duration,
+    pub seconds_thought: f64,
     pub pieces_timed: u64,
 }
 
@@ -69,6 +78,26 @@ impl Totals {
         self.attack = self.attack.saturating_add(seat.attack);
         self.time_ms = self.time_ms.saturating_add(seat.time_ms);
         self.forfeits.extend(seat.forfeit.clone());
+        self.unequal_times_ms.extend(seat.wall_ms_per_piece.map(|ms| ms as f64));
+    }
+
+    /// Whether the bot has forfeited every game before its first move. Such games say nothing of strength.
+    pub fn has_never_moved(&self) -> bool {
+        self.games > 0 && self.pieces == 0 && self.forfeits.len() as u64 == self.games
+    }
+
+    /// Returns its figure in a benchmark. A bot that never got through the cheese has none.
+    pub fn mean_figure(&self, solo: Solo) -> Option<Estimate> {
+        if solo == Solo::Cheese && self.losses == self.games {
+            return None;
+        }
+        let estimate = mean(&self.figures)?;
+        Some(if estimate.low.is_finite() { Estimate { low: estimate.low.max(0.0), ..estimate } } else { estimate })
+    }
+
+    /// Returns its mean wall time for a piece in the games of unequal time, in milliseconds.
+    pub fn unequal_time_ms(&self) -> Option<f64> {
+        mean(&self.unequal_times_ms).map(|estimate| estimate.value.round())
     }
 
     pub fn attack_per_piece(&self) -> f64 {
@@ -80,12 +109,19 @@ impl Totals {
     }
 }
 
-/// Returns the result of a solo game, or None if it was lost.
-pub fn figure(solo: Solo, seat: &SeatRecord) -> Option<f64> {
+pub fn is_lost(solo: Solo, seat: &SeatRecord) -> bool {
     match solo {
-        Solo::Cheese if seat.has_met_goal() => Some(seat.pieces as f64),
-        Solo::Attack if seat.has_survived() => Some(ratio(seat.attack, seat.pieces)),
-        _ => None,
+        Solo::Cheese => !seat.has_met_goal(),
+        Solo::Attack => !seat.has_survived(),
+    }
+}
+
+/// Returns the result of a solo game. A lost game has used up all its pieces, so losing never gives a better one.
+pub fn figure(solo: Solo, seat: &SeatRecord, piece_limit: Option<u64>) -> f64 {
+    let pieces = if is_lost(solo, seat) { piece_limit.unwrap_or(seat.pieces) } else { seat.pieces };
+    match solo {
+        Solo::Cheese => pieces as f64,
+        Solo::Attack => ratio(seat.attack, pieces),
     }
 }
 
@@ -103,21 +139,34 @@ impl Report {
 
     pub(in crate::arena) fn new(terms: Terms, bots: Vec<Identity>, seed: Option<u64>, sprt: Option<Sprt>) -> Self {
         let names = distinct_names(&bots);
-        let side = |(identity, name)| Side { identity, name, totals: Totals::default() };
+        let side = |(identity, name)| Side { identity, name, has_several_builds: false, totals: Totals::default() };
         let sides = bots.into_iter().zip(names).map(side).collect();
-        Self { terms, seed, sprt, sides, games: 0, draws: 0, pairings: BTreeMap::new(), unpaired: HashMap::new() }
+        Self {
+            terms,
+            seed,
+            sprt,
+            sides,
+            games: 0,
+            draws: 0,
+            games_of_unequal_time: 0,
+            pairings: BTreeMap::new(),
+            unpaired: HashMap::new(),
+        }
     }
 
     pub(in crate::arena) fn add(&mut self, record: &GameRecord) {
         self.games += 1;
+        if record.seats.iter().any(|seat| seat.wall_ms_per_piece.is_some()) {
+            self.games_of_unequal_time += 1;
+        }
         for seat in &record.seats {
             let totals = &mut self.sides[seat.bot].totals;
             totals.add(seat);
             match (self.terms.solo, record.winner) {
-                (Some(solo), _) => match figure(solo, seat) {
-                    Some(figure) => totals.figures.push(figure),
-                    None => totals.losses += 1,
-                },
+                (Some(solo), _) => {
+                    totals.figures.push(figure(solo, seat, self.terms.game.piece_limit));
+                    totals.losses += u64::from(is_lost(solo, seat));
+                }
                 (None, Some(winner)) if winner == seat.bot => totals.wins += 1,
                 (None, Some(_)) => totals.losses += 1,
                 (None, None) => {}
@@ -130,7 +179,8 @@ impl Report {
 
     fn add_match(&mut self, record: &GameRecord, first: usize, second: usize) {
         let earlier = first.min(second);
-        let pairing = self.pairings.entry([earlier, first.max(second)]).or_default();
+        let later = first.max(second);
+        let pairing = self.pairings.entry([earlier, later]).or_default();
         let half_points = match record.winner {
             Some(winner) if winner == earlier => {
                 pairing.wins += 1;
@@ -147,20 +197,27 @@ impl Report {
             }
         };
 
-        match self.unpaired.get_mut(&(record.seed, [second, first])).and_then(Vec::pop) {
+        let of_other_game = self.unpaired.get_mut(&(record.seed, [second, first])).and_then(Vec::pop);
+        match of_other_game {
             Some(of_other_game) => pairing.pairs.0[half_points + of_other_game] += 1,
             None => self.unpaired.entry((record.seed, [first, second])).or_default().push(half_points),
         }
+        self.sides[earlier].totals.decisions.add(half_points, of_other_game);
+        self.sides[later].totals.decisions.add(2 - half_points, of_other_game.map(|half_points| 2 - half_points));
     }
 
     pub(in crate::arena) fn add_times_thought(&mut self, record: &GameRecord, times: &[Option<Duration>]) {
         for (seat, &time) in record.seats.iter().zip(times) {
             if let Some(time) = time {
                 let totals = &mut self.sides[seat.bot].totals;
-                totals.time_thought += time;
+                totals.seconds_thought += time.as_secs_f64() * seat.pieces as f64;
                 totals.pieces_timed += seat.pieces;
             }
         }
+    }
+
+    pub(in crate::arena) fn note_several_builds(&mut self, bot: usize) {
+        self.sides[bot].has_several_builds = true;
     }
 
     /// How many games it has.
@@ -173,8 +230,23 @@ impl Report {
         self.sprt.is_some_and(|sprt| sprt.verdict(self.pairing(0, 1).pairs).is_some())
     }
 
+    /// Fails if it has a sequential test that could never end, since a bot makes no move from either seat.
+    pub(in crate::arena) fn check_testable(&self) -> Result<(), ArenaError> {
+        match self.sides.iter().find(|side| side.totals.has_never_moved()) {
+            Some(side) if self.sprt.is_some() && self.games >= 2 => {
+                Err(ArenaError::NeverMoves { command: quoted(&side.identity.command) })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns the matches of two bots. All that is said of strength comes from their pairs.
     pub(super) fn pairing(&self, earlier: usize, later: usize) -> Pairing {
-        self.pairings.get(&[earlier, later]).copied().unwrap_or_default()
+        let mut pairing = self.pairings.get(&[earlier, later]).copied().unwrap_or_default();
+        if self.sides[earlier].totals.has_never_moved() || self.sides[later].totals.has_never_moved() {
+            pairing.pairs = Pairs::default();
+        }
+        pairing
     }
 
     /// Returns each bot's rating, in a round robin.

@@ -2,10 +2,10 @@
 
 use minoline_protocol::text::{MAX_NAME, printable};
 
-use super::tally::{Report, Side, figure};
+use super::tally::{Report, Side, figure, is_lost};
 use crate::arena::record::{GameRecord, SeatRecord};
 use crate::arena::roster::letter;
-use crate::arena::statistics::{Estimate, Sprt, Verdict, mean};
+use crate::arena::statistics::{Estimate, Sprt, Verdict};
 use crate::arena::terms::Solo;
 
 /// A command or a reason is cut to this many characters.
@@ -35,10 +35,11 @@ impl Report {
 
     fn describe_solo_game(&self, solo: Solo, seat: &SeatRecord) -> String {
         let bot = self.title(seat.bot);
-        match (solo, figure(solo, seat)) {
-            (Solo::Cheese, Some(pieces)) => format!("{bot} needs {pieces} pieces"),
-            (Solo::Attack, Some(attack)) => format!("{bot} makes {attack:.3} attack a piece"),
-            (_, None) => format!("{bot} loses after {} pieces", seat.pieces),
+        let figure = figure(solo, seat, self.terms.game.piece_limit);
+        match solo {
+            _ if is_lost(solo, seat) => format!("{bot} loses after {} pieces", seat.pieces),
+            Solo::Cheese => format!("{bot} needs {figure} pieces"),
+            Solo::Attack => format!("{bot} makes {figure:.3} attack a piece"),
         }
     }
 
@@ -58,12 +59,12 @@ impl Report {
         format!("{} ({})", letter(bot), self.sides[bot].name)
     }
 
-    /// Says how much wall time the bots have had. No two runs agree on that, so it is no part of the report itself.
+    /// Says how much wall time the bots have had. No two runs agree on that, so the report has only unequal time.
     pub fn describe_times_thought(&self) -> Option<String> {
         let mut times = Vec::new();
         for (bot, Side { totals, .. }) in self.sides.iter().enumerate() {
             if totals.pieces_timed > 0 {
-                let ms_a_piece = totals.time_thought.as_secs_f64() * 1000.0 / totals.pieces_timed as f64;
+                let ms_a_piece = totals.seconds_thought * 1000.0 / totals.pieces_timed as f64;
                 times.push(format!("{} {ms_a_piece:.1} ms", letter(bot)));
             }
         }
@@ -91,6 +92,7 @@ impl Report {
         if let Some(sprt) = self.sprt {
             lines.push(self.describe_test(sprt));
         }
+        lines.extend(self.describe_unequal_time());
         lines.extend(self.remarks());
         lines.join("\n")
     }
@@ -151,7 +153,7 @@ impl Report {
             Solo::Cheese => ("Pieces for 100 lines (95% interval)", 1),
             Solo::Attack => ("Attack/piece (95% interval)", 3),
         };
-        let describe_mean = |side: &Side| match mean(&side.totals.figures) {
+        let describe_mean = |side: &Side| match side.totals.mean_figure(solo) {
             Some(Estimate { value, low, high }) if low.is_finite() => {
                 format!("{value:.decimals$} ({low:.decimals$} to {high:.decimals$})")
             }
@@ -167,33 +169,73 @@ impl Report {
 
     fn describe_games(&self) -> String {
         let from_seed = self.seed.map_or(String::new(), |seed| format!(", from seed {seed}"));
-        match self.terms.solo {
-            Some(_) => format!("Games: {}{from_seed}. A mean leaves out those that were lost.", self.games),
-            None => format!("Games: {}{from_seed}. Draws: {}.", self.games, self.draws),
+        let games = format!("Games: {}{from_seed}.", self.games);
+        match (self.terms.solo, self.terms.game.piece_limit) {
+            (Some(_), Some(limit)) => format!("{games} A lost game counts as having used all its {limit} pieces."),
+            (Some(_), None) => games,
+            (None, _) => format!("{games} Draws: {}.", self.draws),
         }
     }
 
     fn describe_strength(&self) -> Vec<String> {
         let pairs = self.pairing(0, 1).pairs;
         let (Some(score), Some(elo)) = (pairs.score(), pairs.elo()) else {
-            return vec!["There is no Elo until a seed has been played from both seats.".into()];
+            let lack = if self.has_bot_that_never_moved() {
+                "both bots have made a move"
+            } else {
+                "a seed has been played from both seats"
+            };
+            return vec![format!("There is no Elo until {lack}.")];
         };
         let Estimate { value, low, high } = score.map(|share| 100.0 * share);
-        let finding = if elo.low > 0.0 {
-            "A is the stronger"
-        } else if elo.high < 0.0 {
-            "B is the stronger"
-        } else {
-            "either may be the stronger"
-        };
         vec![
             format!(
                 "Pairs in which A scored 0, 0.5, 1, 1.5 and 2: {}.",
                 pairs.0.map(|count| count.to_string()).join(", ")
             ),
             format!("Score of A: {value:.1}% ({low:.1}% to {high:.1}%)."),
-            format!("Elo of A against B: {}. With 95% confidence, {finding}.", describe_elo(elo)),
+            self.describe_lead(elo),
         ]
+    }
+
+    fn describe_lead(&self, elo: Estimate) -> String {
+        let finding = if elo.low > 0.0 {
+            "A is the stronger"
+        } else if elo.high < 0.0 {
+            "B is the stronger"
+        } else if elo.value.is_finite() {
+            "either may be the stronger"
+        } else {
+            // The only bound lies on the loser's side of 0, where it would read as the loser's lead.
+            let winner = if elo.value > 0.0 { 'A' } else { 'B' };
+            return format!(
+                "{winner} won every pair, but they are too few for an Elo, or to show which is the stronger."
+            );
+        };
+
+        let lead = format!("Elo of A against B: {}.", describe_elo(elo));
+        // A test stops when the games happen to look clear, so there its verdict is the only finding that holds.
+        if self.sprt.is_some() { lead } else { format!("{lead} With 95% confidence, {finding}.") }
+    }
+
+    fn has_bot_that_never_moved(&self) -> bool {
+        self.sides.iter().any(|side| side.totals.has_never_moved())
+    }
+
+    fn describe_unequal_time(&self) -> Option<String> {
+        let mut times = Vec::new();
+        for (bot, side) in self.sides.iter().enumerate() {
+            times.extend(side.totals.unequal_time_ms().map(|ms| format!("{} {ms} ms", letter(bot))));
+        }
+        if times.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "Time was unequal in {} of the games. A piece took {} in those, where --think-ms is {}.",
+            self.games_of_unequal_time,
+            times.join(", "),
+            self.terms.think_ms
+        ))
     }
 
     fn describe_test(&self, sprt: Sprt) -> String {
@@ -202,6 +244,7 @@ impl Report {
         let verdict = match sprt.verdict(pairs) {
             Some(Verdict::H1) => format!("H1 is accepted: the Elo of A against B is above {elo0}"),
             Some(Verdict::H0) => format!("H0 is accepted: the Elo of A against B is below {elo1}"),
+            None if self.has_bot_that_never_moved() => "There is nothing to test".into(),
             None => "It is undecided, and needs more games".into(),
         };
         let bound = Sprt::bound();
@@ -210,9 +253,21 @@ impl Report {
 
     fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
-        for (bot, Side { identity, name, totals }) in self.sides.iter().enumerate() {
+        for (bot, Side { identity, name, has_several_builds, totals }) in self.sides.iter().enumerate() {
             if *name != identity.name {
                 remarks.push(format!("{} is `{}`.", letter(bot), printable(&identity.command, MAX_TEXT)));
+            }
+            if *has_several_builds {
+                remarks.push(format!("{} is several builds that have one name.", letter(bot)));
+            }
+            let is_other_build =
+                |earlier: &Side| earlier.identity.looks_like(identity) && !earlier.identity.is_same_as(identity);
+            if let Some(earlier) = self.sides[..bot].iter().position(is_other_build) {
+                let (bot, earlier) = (letter(bot), letter(earlier));
+                remarks.push(format!("{bot} is another build of {earlier}. With --names they count as one."));
+            }
+            if totals.has_never_moved() && self.terms.solo.is_none() {
+                remarks.push(format!("{} never made a move, so its games count for no Elo.", letter(bot)));
             }
             if let Some(reason) = totals.forfeits.last() {
                 let (count, reason) = (totals.forfeits.len(), printable(reason, MAX_TEXT));
@@ -231,11 +286,6 @@ fn describe_elo(elo: Estimate) -> String {
     } else if value == f64::NEG_INFINITY {
         format!("{high:+} or less")
     } else {
-        match (low.is_finite(), high.is_finite()) {
-            (true, true) => format!("{value:+} ({low:+} to {high:+})"),
-            (true, false) => format!("{value:+} ({low:+} or more)"),
-            (false, true) => format!("{value:+} ({high:+} or less)"),
-            (false, false) => format!("{value:+} (no bounds)"),
-        }
+        format!("{value:+} ({low:+} to {high:+})")
     }
 }

@@ -1,4 +1,4 @@
-//! Figures with their intervals: a win rate, a mean, and Elo.
+//! Figures with their intervals: a mean, and Elo.
 
 /// A normal distribution has 95% of its weight within this many standard deviations of its mean.
 pub const Z_95: f64 = 1.96;
@@ -44,18 +44,6 @@ pub fn elo_of_score(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }
 
-/// Its interval is Wilson's, which stays sound for few games and for one-sided results.
-pub fn win_rate(wins: u64, games: u64) -> Estimate {
-    let rate = ratio(wins, games);
-    let wins = wins as f64;
-    let games = games as f64;
-    let z_squared = Z_95 * Z_95;
-
-    let centre = (wins + z_squared / 2.0) / (games + z_squared);
-    let half_width = Z_95 * (games * rate * (1.0 - rate) + z_squared / 4.0).sqrt() / (games + z_squared);
-    Estimate { value: rate, low: (centre - half_width).max(0.0), high: (centre + half_width).min(1.0) }
-}
-
 /// Its interval is Student's. One figure alone sets no bounds.
 pub fn mean(figures: &[f64]) -> Option<Estimate> {
     let degrees_of_freedom = figures.len().checked_sub(1)?;
@@ -78,13 +66,6 @@ fn student_95(degrees_of_freedom: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_interval_of_a_win_rate_is_wilsons() {
-        assert_eq!(win_rate(8, 10).rounded(2), "0.80 from 0.49 to 0.94");
-        assert_eq!(win_rate(0, 20).rounded(2), "0.00 from 0.00 to 0.16");
-        assert_eq!(win_rate(0, 0).rounded(2), "0.00 from 0.00 to 1.00");
-    }
 
     #[test]
     fn the_interval_of_a_mean_is_students() {

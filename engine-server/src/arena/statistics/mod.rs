@@ -5,7 +5,7 @@ mod pairs;
 mod ratings;
 mod sprt;
 
-pub use estimate::{Estimate, mean, ratio, win_rate};
-pub use pairs::Pairs;
+pub use estimate::{Estimate, mean, ratio};
+pub use pairs::{Decisions, Pairs};
 pub use ratings::ratings;
 pub use sprt::{Sprt, Verdict};
