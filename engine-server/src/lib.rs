@@ -73,7 +73,7 @@ enum Cause {
 }
 
 /// Serves the protocol until stdin ends or a signal asks it to stop. For that it installs handlers of
-/// SIGINT, SIGTERM, SIGHUP and SIGXFSZ, which stay for the rest of the process.
+/// SIGXFSZ and, unless they are ignored, of SIGINT, SIGTERM and SIGHUP. They stay for the rest of the process.
 pub fn serve(config: &Config) -> Result<(), Error> {
     let served = transport::serve(config);
     log::flush_log();

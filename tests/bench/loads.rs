@@ -1,6 +1,5 @@
 //! Measures how long a player waits for a reply while others do their worst with legal commands.
 
-use std::fs::File;
 use std::io::Write;
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
@@ -142,9 +141,10 @@ fn ranked_games() -> String {
 }
 
 fn games_end_under_a_held_lock(scene: &Scene) {
-    let lock = File::create(scene.home.path("scores.lock")).unwrap();
-    lock.lock().unwrap();
-    std::mem::forget(lock);
+    scene.home.run("minoline scores");
+    let other_program = scene.home.database();
+    other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
+    std::mem::forget(other_program);
     scene.flood(10, "", &ranked_games());
 }
 

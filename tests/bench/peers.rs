@@ -26,7 +26,7 @@ const USAGE: &str = "usage: cargo bench --bench peers -- NAME [ARGUMENT...]
   replay                opening an hour's replay, and seeking in it
   solver                the shares of two setups, and single clears from an empty field
   review                whether the coach is right, and how long it takes
-  history               `minoline stats` with 100,000 games
+  history               stats, scores, the list of replays and a game's end, with 100,000 games
 
 VITETRIS and COBRA_BENCH are absolute paths of those programs.
 To measure another build, set MINOLINE_BINARY to the path of its `minoline`.";

@@ -4,9 +4,6 @@ use std::path::PathBuf;
 
 use crate::bot::{Level, MAX_LEVEL};
 
-/// Two pieces have about this many placements between them.
-const USUAL_MOVES: u64 = 50;
-
 /// The flags of `minoline bot`.
 #[derive(Clone, Debug)]
 pub struct BotOptions {
@@ -21,14 +18,6 @@ pub struct BotOptions {
 }
 
 impl BotOptions {
-    /// Returns the options that do the work of a beam search with `width` positions at each of `depth` pieces.
-    pub fn like_beam(width: usize, depth: usize) -> Self {
-        let mut level = Level::numbered(MAX_LEVEL);
-        level.depth = depth.min(level.depth);
-        let nodes = (width as u64).saturating_mul(level.depth as u64 * USUAL_MOVES).max(1);
-        Self { level, nodes: Some(nodes), digs: None, weights: Vec::new() }
-    }
-
     /// Returns the positions that it judges for each move, or None if it thinks for as long as it is let.
     pub(super) fn fixed_nodes(&self) -> Option<u64> {
         let is_top_level = self.level == Level::numbered(MAX_LEVEL);

@@ -175,6 +175,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::bot::Level;
 
     const LETTER: &str = "[IOTJLSZ]";
 
@@ -210,7 +211,8 @@ mod tests {
             start in start_messages(),
             play in prop::option::of(play_messages()),
         ) {
-            let mut player = Player::new(BotOptions::like_beam(3, 3), Weights::default());
+            let options = BotOptions { level: Level::numbered(10), nodes: Some(450), digs: None, weights: Vec::new() };
+            let mut player = Player::new(options, Weights::default());
             prop_assert!(player.handle(read_to_bot(&start.to_string()).unwrap()).is_none());
             if let Some(play) = play {
                 prop_assert!(player.handle(read_to_bot(&play.to_string()).unwrap()).is_none());

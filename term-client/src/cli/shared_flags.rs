@@ -18,7 +18,7 @@ pub struct RemoteFlags {
     /// Use the engine that listens on this socket
     #[arg(long, value_name = "PATH", conflicts_with = "engine")]
     socket: Option<PathBuf>,
-    /// Use the engine that this shell command speaks for, such as 'ssh host minoline connect'
+    /// Use the engine that this shell command speaks for, such as 'ssh host .cargo/bin/minoline connect'
     #[arg(long, value_name = "COMMAND", value_hint = ValueHint::CommandString)]
     engine: Option<String>,
 }

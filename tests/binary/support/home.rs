@@ -3,8 +3,11 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::{Arc, Once};
 
+use minoline_protocol::process::unless_ignored;
 use serde_json::Value;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTSTP};
 use tempfile::TempDir;
 
 use super::assertions::list;
@@ -22,6 +25,16 @@ fn binary() -> PathBuf {
     path
 }
 
+/// Under `nohup` or in the background the tests inherit ignored signals, and Minoline would keep them ignored.
+/// Catching those to no effect is the same here, but a child starts with the default.
+fn let_signals_reach_children() {
+    for signal in [SIGHUP, SIGINT, SIGTSTP] {
+        if unless_ignored(&[signal]).is_empty() {
+            signal_hook::flag::register(signal, Arc::default()).unwrap();
+        }
+    }
+}
+
 /// The folder is removed when this is dropped.
 ///
 /// Every command line runs in a shell in this folder, with `minoline` on its path. A line that starts
@@ -30,6 +43,8 @@ pub struct Home(TempDir);
 
 impl Home {
     pub fn new() -> Self {
+        static SIGNALS: Once = Once::new();
+        SIGNALS.call_once(let_signals_reach_children);
         Self(tempfile::tempdir().unwrap())
     }
 

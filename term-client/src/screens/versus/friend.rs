@@ -90,7 +90,9 @@ fn how_to_join(socket: &str, rules: &str) -> [Instruction; 2] {
     let is_usual_socket = paths::daemon_socket().is_ok_and(|usual| usual == Path::new(socket));
     let local = if is_usual_socket { format!("{versus} --friend") } else { format!("{versus} --socket {socket}") };
     let connect = if is_usual_socket { "connect".into() } else { format!("connect --socket {socket}") };
-    let remote = format!("{versus} --engine 'ssh HOST minoline {connect}'");
+    // A command under ssh seldom has the PATH of a login. On another machine, `cargo install` is the likely way.
+    let program = if Path::new(socket).exists() { &paths::PROGRAM } else { Path::new(".cargo/bin/minoline") };
+    let remote = format!("{versus} --engine 'ssh HOST {} {connect}'", program.display());
     [
         Instruction { sentence: "On the engine's machine, they run".into(), to_type: local },
         Instruction { sentence: "From another machine, they run".into(), to_type: remote },

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use minoline_engine::arena::Level;
 use minoline_engine::{BotOptions, BotPlayer};
 use minoline_protocol::client::Mirror;
 use minoline_protocol::codec::{read_from_bot, read_to_bot};
@@ -12,8 +13,7 @@ use minoline_protocol::tbp::FromBot;
 use crate::private::matching::first_legal;
 use crate::sandbox::Sandbox;
 
-const SEARCH_WIDTH: usize = 2;
-const SEARCH_DEPTH: usize = 4;
+const SEARCH_NODES: u64 = 400;
 
 static OPENING_MOVES: LazyLock<Vec<Placement>> = LazyLock::new(|| {
     let mut new_game = NewGame::default();
@@ -26,7 +26,8 @@ static OPENING_MOVES: LazyLock<Vec<Placement>> = LazyLock::new(|| {
 
 /// Each line is read both as the built-in bot reads its frontend, and as the arena reads a bot.
 pub fn bot_messages(input: &[u8]) {
-    let mut player = BotPlayer::new(BotOptions::like_beam(SEARCH_WIDTH, SEARCH_DEPTH), Default::default());
+    let options = BotOptions { level: Level::numbered(10), nodes: Some(SEARCH_NODES), digs: None, weights: Vec::new() };
+    let mut player = BotPlayer::new(options, Default::default());
     for line in String::from_utf8_lossy(input).lines() {
         if let Ok(message) = read_to_bot(line) {
             player.handle(message);
