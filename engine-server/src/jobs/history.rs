@@ -1,11 +1,10 @@
 //! Makes the replies to `history` and `stats`.
 
 use std::cmp::Reverse;
-use std::hash::BuildHasher;
+use std::collections::HashMap;
 
 use chrono::DateTime;
 use minoline_protocol::messages::{ChartPoint, History, Message, PastGame, Statistics, Summary};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::intake::open_database;
 use crate::budget::{Budget, Need};
@@ -63,18 +62,22 @@ fn past_game(id: u64, record: Record) -> PastGame {
 
 pub fn sum_up(store: &Store, budget: &Budget, filter: &GameFilter, points: usize) -> Result<Message, Refusal> {
     let mut database = open_database(store, Access::Read)?;
-    let count = database.read(|tables| games::count(tables, filter.source))?;
+    let groups = database.read(|tables| games::groups(tables, filter))?;
+    let count: usize = groups.iter().map(|group| group.count).sum();
     let _charge = budget.reserve(Need::Extra, count.saturating_mul(BYTES_OF_A_GAME))?;
 
-    let mut by_hash: FxHashMap<u64, Kind> = FxHashMap::default();
+    let mut by_kind = HashMap::new();
     database.read(|tables| {
-        games::visit_attempts(tables, filter, |kind, attempt| {
-            by_hash.entry(FxBuildHasher.hash_one(kind)).or_insert_with(|| Kind::new(kind)).add(attempt);
-        })
+        for group in &groups {
+            let kind = by_kind.entry(&group.kind).or_insert_with(|| Kind::new(&group.kind));
+            for attempt in games::attempts(tables, group)? {
+                kind.add(attempt);
+            }
+        }
+        Ok(())
     })?;
-    let mut kinds: Vec<Kind> = by_hash.into_values().collect();
+    let mut kinds: Vec<Kind> = by_kind.into_values().collect();
     for kind in &mut kinds {
-        // Games that were taken in can stand after later ones.
         kind.attempts.sort_by_key(order);
     }
     kinds.sort_by_key(|kind| Reverse(kind.attempts.last().map(order)));
@@ -106,17 +109,17 @@ struct Kind {
 
 impl Kind {
     fn new(kind: &games::Kind) -> Self {
-        let scoring = Scoring::of(kind.mode);
+        let scoring = Scoring::of(&kind.mode);
         let mut summary = Summary::default();
-        summary.player = kind.owner.into();
-        summary.rules = kind.rules.into();
-        summary.mode = kind.mode.into();
+        summary.player = kind.owner.clone();
+        summary.rules = kind.rules.clone();
+        summary.mode = kind.mode.clone();
         summary.length = kind.length;
-        summary.title = kind.title.map(String::from);
+        summary.title = kind.title.clone();
         summary.unofficial = kind.is_counted_apart;
         summary.measure = scoring.name().into();
         summary.wins = matches!(scoring, Scoring::Match).then_some(0);
-        let overrides = modes::find(kind.mode).and_then(|file| file.options.overrides.as_ref());
+        let overrides = modes::find(&kind.mode).and_then(|file| file.options.overrides.as_ref());
         let takes_back_faults = overrides.is_some_and(|overrides| overrides.take_back_faults == Some(true));
         Self { summary, scoring, takes_back_faults, attempts: Vec::new() }
     }

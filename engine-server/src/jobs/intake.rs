@@ -4,12 +4,13 @@
 //! a game enters it as it ends. Only the list of replays still follows their folder, in which people add, rename and
 //! remove files.
 
+use std::hash::BuildHasher;
 use std::time::SystemTime;
 
 use chrono::{DateTime, Utc};
 use minoline_protocol::commands::Command;
 use minoline_protocol::types::Source;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::budget::Budget;
 use crate::formats::dates;
@@ -36,10 +37,7 @@ pub fn open_database(store: &Store, access: Access) -> Result<Database, StoreErr
 
 /// Brings the table of replays up to date with the names in `folder`. Only a file with a new name is read.
 pub fn survey(store: &Store, database: &mut Database, folder: Folder) -> Result<(), StoreError> {
-    // The table is read first. Every file in it was there before, so one that the listing lacks has really gone.
-    let mut gone = database.read(|tables| shelf::names_in(tables, folder))?;
-    let mut new_names = store.replays.names_in(folder)?;
-    new_names.retain(|name| !gone.remove(name));
+    let (new_names, gone) = compare_names(store, database, folder)?;
 
     // A game of this folder is stored before its replay is finished. Any other result comes from elsewhere.
     let source = folder.source().unwrap_or(Source::Imported);
@@ -59,6 +57,42 @@ pub fn survey(store: &Store, database: &mut Database, folder: Folder) -> Result<
         add_replays(tables, found)?;
         Ok(())
     })
+}
+
+/// Returns the names that only `folder` has, and those that only the table has. Most are in both, so only their
+/// hashes are kept.
+fn compare_names(
+    store: &Store,
+    database: &mut Database,
+    folder: Folder,
+) -> Result<(Vec<String>, Vec<String>), StoreError> {
+    let hash = |name: &str| FxBuildHasher.hash_one(name);
+    // The table is read first. Every file in it was there before, so one that the listing lacks has really gone.
+    let mut unseen = FxHashSet::default();
+    database.read(|tables| {
+        shelf::visit_names(tables, folder, |name| {
+            unseen.insert(hash(name));
+        })
+    })?;
+
+    let mut new_names = Vec::new();
+    store.replays.visit_names(folder, |name| {
+        if !unseen.remove(&hash(name)) {
+            new_names.push(name.into());
+        }
+    })?;
+
+    let mut gone = Vec::new();
+    if !unseen.is_empty() {
+        database.read(|tables| {
+            shelf::visit_names(tables, folder, |name| {
+                if unseen.contains(&hash(name)) {
+                    gone.push(name.into());
+                }
+            })
+        })?;
+    }
+    Ok((new_names, gone))
 }
 
 /// All that a data folder holds before it has a database.
@@ -82,7 +116,9 @@ impl WholeFolder {
 
         let in_history: FxHashSet<&str> = old.history.iter().filter_map(|record| record.round.as_deref()).collect();
         let mut replays = Vec::new();
-        for name in store.replays.names_in(Folder::Games)? {
+        let mut names = Vec::new();
+        store.replays.visit_names(Folder::Games, |name| names.push(name.into()))?;
+        for name in names {
             replays.extend(Found::look_at(store, name, None, &mut |round| Ok(in_history.contains(round)))?);
         }
         Ok(Self { old, replays })

@@ -89,11 +89,12 @@ impl Ending {
 
         let mut is_stored_already = false;
         for record in &self.records {
-            match games::add(tables, record)? {
+            let new_id = games::add(tables, record)?;
+            is_stored_already = new_id.is_none();
+            ended.rank = match new_id {
                 Some(id) => scores::enter(tables, id, record)?,
-                None => is_stored_already = true,
-            }
-            ended.rank = scores::rank_of(tables, record)?;
+                None => scores::rank_of(tables, record)?,
+            };
         }
         if let Some(learner) = self.solved.as_ref().filter(|_| !is_stored_already) {
             learning::add_solved_lesson(tables, learner, &dates::now())?;

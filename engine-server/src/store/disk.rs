@@ -1,5 +1,6 @@
 //! Every operation of the store on the file system. A test can make any of them fail or wait.
 
+use std::ffi::OsStr;
 use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt};
@@ -65,12 +66,24 @@ impl Disk {
         self.attempt("create", dir, || DirBuilder::new().recursive(true).mode(FOLDER_MODE).create(dir))
     }
 
-    /// Returns the paths in `dir`. A folder that has not been created yet has none.
-    pub(super) fn list(&self, dir: &Path) -> Result<Vec<PathBuf>, StoreError> {
-        match self.attempt("list", dir, || fs::read_dir(dir)?.map(|entry| Ok(entry?.path())).collect()) {
-            Err(error) if error.is(ErrorKind::NotFound) => Ok(Vec::new()),
-            listed => listed,
+    /// Shows `visit` the name of each file in `dir`. A folder that has not been created yet has none.
+    pub(super) fn visit_files(&self, dir: &Path, mut visit: impl FnMut(&OsStr)) -> Result<(), StoreError> {
+        let visited = self.attempt("list", dir, || {
+            for entry in fs::read_dir(dir)? {
+                visit(&entry?.file_name());
+            }
+            Ok(())
+        });
+        match visited {
+            Err(error) if error.is(ErrorKind::NotFound) => Ok(()),
+            visited => visited,
         }
+    }
+
+    pub(super) fn list(&self, dir: &Path) -> Result<Vec<PathBuf>, StoreError> {
+        let mut paths = Vec::new();
+        self.visit_files(dir, |name| paths.push(dir.join(name)))?;
+        Ok(paths)
     }
 
     pub(super) fn remove(&self, path: &Path) -> Result<(), StoreError> {

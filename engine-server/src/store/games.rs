@@ -39,14 +39,22 @@ pub struct Attempt {
     pub finesse_faults: Option<u64>,
 }
 
-/// Games can be compared with each other if they agree in this. Its texts are borrowed, as there may be very many.
-#[derive(Hash)]
-pub struct Kind<'a> {
-    pub owner: &'a str,
-    pub rules: &'a str,
-    pub mode: &'a str,
+/// All of a group's games have these in common.
+pub struct Group {
+    pub kind: Kind,
+    pub count: usize,
+    source: String,
+    standing: Standing,
+}
+
+/// Games can be compared with each other if they agree in this.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Kind {
+    pub owner: String,
+    pub rules: String,
+    pub mode: String,
     pub length: Option<u64>,
-    pub title: Option<&'a str>,
+    pub title: Option<String>,
     pub is_counted_apart: bool,
 }
 
@@ -145,42 +153,40 @@ pub fn page(tables: &Tables, filter: &GameFilter, first: u64, count: usize) -> Q
     all_rows(tables, &sql, params![source.map(Source::name), rules, mode, player, first, count], read_record)
 }
 
-pub fn count(tables: &Tables, source: Option<Source>) -> Query<usize> {
-    tables.query_row(&format!("SELECT count(*) FROM games WHERE {HAS_SOURCE}"), [source.map(Source::name)], |row| {
-        row.get(0)
+/// Returns the groups of the games that `filter` admits. Several can be of one kind.
+pub fn groups(tables: &Tables, filter: &GameFilter) -> Query<Vec<Group>> {
+    const KEY: &str = "source, owner, rules, mode, length, title, standing";
+    let sql = format!("SELECT {KEY}, count(*) FROM games WHERE {HAS_SOURCE} AND {IS_ADMITTED} GROUP BY {KEY}");
+    let GameFilter { source, rules, mode, player } = filter;
+    all_rows(tables, &sql, params![source.map(Source::name), rules, mode, player], |row| {
+        let standing = named(row, 6, Standing::ALL, Standing::name)?;
+        let kind = Kind {
+            owner: row.get(1)?,
+            rules: row.get(2)?,
+            mode: row.get(3)?,
+            length: row.get(4)?,
+            title: row.get(5)?,
+            is_counted_apart: standing.is_counted_apart(),
+        };
+        Ok(Group { kind, count: row.get(7)?, source: row.get(0)?, standing })
     })
 }
 
-/// Shows `visit` each game that `filter` admits.
-pub fn visit_attempts(tables: &Tables, filter: &GameFilter, mut visit: impl FnMut(&Kind, Attempt)) -> Query<()> {
-    let mut select = tables.prepare(&format!(
-        "SELECT owner, rules, mode, length, title, standing, id, ended_at, result, outcome IS ?5, pieces, time_ms,
-            iif(keys IS 0, NULL, finesse_faults)
-        FROM games WHERE {HAS_SOURCE} AND {IS_ADMITTED}"
-    ))?;
-    let GameFilter { source, rules, mode, player } = filter;
-    let mut rows = select.query(params![source.map(Source::name), rules, mode, player, Outcome::Won.name()])?;
-    while let Some(row) = rows.next()? {
-        let kind = Kind {
-            owner: row.get_ref(0)?.as_str()?,
-            rules: row.get_ref(1)?.as_str()?,
-            mode: row.get_ref(2)?.as_str()?,
-            length: row.get(3)?,
-            title: row.get_ref(4)?.as_str_or_null()?,
-            is_counted_apart: named(row, 5, Standing::ALL, Standing::name)?.is_counted_apart(),
-        };
-        visit(
-            &kind,
-            Attempt {
-                id: row.get(6)?,
-                ended_at: row.get(7)?,
-                result: row.get(8)?,
-                was_won: row.get(9)?,
-                pieces: row.get(10)?,
-                time_ms: row.get(11)?,
-                finesse_faults: row.get(12)?,
-            },
-        );
-    }
-    Ok(())
+pub fn attempts(tables: &Tables, group: &Group) -> Query<Vec<Attempt>> {
+    let sql = "SELECT id, ended_at, result, outcome IS ?, pieces, time_ms, iif(keys IS 0, NULL, finesse_faults)
+        FROM games WHERE (source, owner, rules, mode, length, title, standing) IS (?, ?, ?, ?, ?, ?, ?)";
+    let Kind { owner, rules, mode, length, title, .. } = &group.kind;
+    let parameters =
+        params![Outcome::Won.name(), group.source, owner, rules, mode, length, title, group.standing.name()];
+    all_rows(tables, sql, parameters, |row| {
+        Ok(Attempt {
+            id: row.get(0)?,
+            ended_at: row.get(1)?,
+            result: row.get(2)?,
+            was_won: row.get(3)?,
+            pieces: row.get(4)?,
+            time_ms: row.get(5)?,
+            finesse_faults: row.get(6)?,
+        })
+    })
 }

@@ -144,22 +144,22 @@ impl ReplayFolder {
         Ok((file.size_when_opened(), file.modified_when_opened()))
     }
 
-    /// Returns the names of the replays in a folder. On the way it clears away the drafts that kills have left.
-    pub fn names_in(&self, folder: Folder) -> Result<Vec<String>, StoreError> {
-        let mut names = Vec::new();
-        for path in self.disk.list(&self.dir_of(folder))? {
-            match path.extension() {
-                Some(extension) if extension == EXTENSION => names.push(name_of(&path)),
-                Some(extension) if extension == DRAFT_EXTENSION && self.is_left_over(&path) => self.discard(&path),
-                _ => {}
-            }
-        }
-        Ok(names)
+    /// Shows `visit` the name of each replay in a folder. On the way it clears away the drafts that kills have left.
+    pub fn visit_names(&self, folder: Folder, mut visit: impl FnMut(&str)) -> Result<(), StoreError> {
+        let dir = self.dir_of(folder);
+        self.disk.visit_files(&dir, |file_name| match file_name.to_string_lossy().rsplit_once('.') {
+            Some((name, EXTENSION)) if !name.is_empty() => visit(name),
+            Some((_, DRAFT_EXTENSION)) => self.discard_if_left_over(&dir.join(file_name)),
+            _ => {}
+        })
     }
 
-    fn is_left_over(&self, draft: &Path) -> bool {
-        let Ok(file) = self.disk.open_to_read(draft) else { return false };
-        file.modified_when_opened().elapsed().is_ok_and(|age| age > DRAFT_LIFE)
+    fn discard_if_left_over(&self, draft: &Path) {
+        if let Ok(file) = self.disk.open_to_read(draft)
+            && file.modified_when_opened().elapsed().is_ok_and(|age| age > DRAFT_LIFE)
+        {
+            self.discard(draft);
+        }
     }
 
     fn open_to_read(&self, name: &str) -> Result<DiskFile, StoreError> {

@@ -44,13 +44,17 @@ pub fn rank_of(tables: &Tables, record: &Record) -> Query<Option<u64>> {
 }
 
 /// Gives the stored game `id` a place in its list if it earns one, and drops the games that then have none.
-pub fn enter(tables: &Tables, id: u64, record: &Record) -> Query<()> {
-    let Some(list) = record.list() else { return Ok(()) };
+/// Returns its rank.
+pub fn enter(tables: &Tables, id: u64, record: &Record) -> Query<Option<u64>> {
+    let Some(list) = record.list() else { return Ok(None) };
     set_listed(tables, id, true)?;
-    for loser in without_a_place(&listed(tables, &list)?, id) {
+    let members = listed(tables, &list)?;
+    let losers = without_a_place(&members, id);
+    for &loser in &losers {
         set_listed(tables, loser, false)?;
     }
-    Ok(())
+    let mut ids = members.iter().map(|(member, _)| member).filter(|member| !losers.contains(member));
+    Ok(ids.position(|&member| member == id).map(|index| index as u64 + 1))
 }
 
 /// Lists a score of an earlier release. Its game gets a record if the history and the replays have given it none.
@@ -174,10 +178,7 @@ mod tests {
         /// Returns the rank.
         fn play(&mut self, player: &str, score: u64, standing: Standing) -> Option<usize> {
             let record = self.record(player, score, standing);
-            let rank = self.database.write(|tables| {
-                enter(tables, games::add(tables, &record)?.unwrap(), &record)?;
-                rank_of(tables, &record)
-            });
+            let rank = self.database.write(|tables| enter(tables, games::add(tables, &record)?.unwrap(), &record));
             rank.unwrap().map(|rank| rank as usize)
         }
 

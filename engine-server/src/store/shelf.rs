@@ -2,7 +2,6 @@
 
 use minoline_protocol::types::Source;
 use rusqlite::{OptionalExtension, Row, params};
-use rustc_hash::FxHashSet;
 
 use super::database::{Query, Tables, all_rows};
 use super::games::HAS_SOURCE;
@@ -86,9 +85,14 @@ pub fn set_kept(tables: &Tables, name: &str, is_kept: bool) -> Query<()> {
     Ok(())
 }
 
-pub fn names_in(tables: &Tables, folder: Folder) -> Query<FxHashSet<String>> {
+/// Shows `visit` the name of each replay in `folder`. They are only lent, as there may be very many.
+pub fn visit_names(tables: &Tables, folder: Folder, mut visit: impl FnMut(&str)) -> Query<()> {
     let mut select = tables.prepare(&format!("SELECT name FROM replays WHERE is_present AND {HAS_SOURCE}"))?;
-    select.query_map([folder.source().map(Source::name)], |row| row.get(0))?.collect()
+    let mut rows = select.query([folder.source().map(Source::name)])?;
+    while let Some(row) = rows.next()? {
+        visit(row.get_ref(0)?.as_str()?);
+    }
+    Ok(())
 }
 
 /// Returns the name that the replay once called `name` has now. `round` is its round if it has no row.
@@ -118,7 +122,7 @@ pub fn page(tables: &Tables, source: Option<Source>, offset: u64, count: usize) 
 
 /// Returns the names of the replays whose rounds have not ended, but for those of training.
 pub fn unfinished(tables: &Tables) -> Query<Vec<String>> {
-    let sql = "SELECT name FROM replays WHERE +is_present AND NOT is_finished AND source <> 'training'";
+    let sql = "SELECT name FROM replays WHERE is_present AND NOT is_finished AND source <> 'training'";
     all_rows(tables, sql, [], |row| row.get(0))
 }
 

@@ -35,6 +35,12 @@ CREATE TABLE games (
     UNIQUE (round, seat)
 ) STRICT;
 
+-- This has all that progress reads, with the games of each kind together.
+CREATE INDEX progress ON games (
+    source, owner, rules, mode, length, title, standing,
+    ended_at, result, outcome, pieces, time_ms, keys, finesse_faults
+);
+
 CREATE INDEX score_lists ON games (rules, mode, length) WHERE is_listed;
 
 -- A row for each replay that has been seen. It outlasts the file, so that an old name still leads to its round.
@@ -56,6 +62,7 @@ CREATE TABLE replays (
 
 CREATE INDEX replays_by_round ON replays (round);
 CREATE INDEX replays_by_age ON replays (made_at, played_at, source) WHERE is_present;
+CREATE INDEX unfinished_replays ON replays (source) WHERE is_present AND NOT is_finished;
 
 CREATE TRIGGER follow_score_lists AFTER UPDATE OF is_listed ON games BEGIN
     UPDATE replays SET is_ranked = NEW.is_listed WHERE round = NEW.round;
