@@ -177,10 +177,9 @@ impl Provenance {
         self.seats.get(seat).is_some_and(|(_, standing)| standing.can_rank())
     }
 
-    /// Whoever stores the records adds their replay. A round that ended before anyone's first piece was a
-    /// false start, and has none.
+    /// Whoever stores the records adds their replay. A false start has none.
     pub fn records(&self, round: &Round, players: &[&str], date: &str) -> Vec<Record> {
-        if round.games().iter().all(|game| game.tally().pieces == 0) {
+        if round.is_false_start() {
             return Vec::new();
         }
         let mut records = Vec::new();

@@ -79,6 +79,11 @@ impl Round {
         self.games[0].outcome().is_some()
     }
 
+    /// Whether nobody has locked a piece, as when a player restarts at once.
+    pub fn is_false_start(&self) -> bool {
+        self.games().iter().all(|game| game.tally().pieces == 0)
+    }
+
     /// Whether the round is over, and an undo may yet bring it back into play.
     pub fn is_open_to_undo(&self) -> bool {
         self.games[0].is_open_to_undo()

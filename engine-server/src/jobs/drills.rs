@@ -89,6 +89,10 @@ pub fn list_drills(store: &Store, player: Option<&str>) -> Result<Message, Refus
     Ok(Message::Drills(reply))
 }
 
+pub fn delete_drills(store: &Store, player: Option<&str>) -> Result<(), StoreError> {
+    open_database(store, Access::Write)?.write(|tables| learning::delete_drills(tables, player))
+}
+
 fn listed(drill: &Drill) -> messages::Drill {
     let mut listed = messages::Drill::default();
     listed.mirrored = drill.is_mirrored_next();

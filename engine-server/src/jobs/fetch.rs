@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use minoline_protocol::messages::{Done, Message, Pages, Saved};
 
 use super::catalog::{list_games, read_game};
-use super::drills::{answer, list_drills};
+use super::drills::{answer, delete_drills, list_drills};
 use super::history::{list_history, sum_up};
-use super::lessons::{list_lessons, outline_description, spell_out};
+use super::lessons::{list_lessons, outline_description, reset_lessons, spell_out};
 use super::replays::{continue_replay, delete_replay, keep_replay, list_replays, list_unfinished, load_stored};
 use super::scores::list_scores;
 use crate::budget::Budget;
@@ -41,6 +41,14 @@ pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget, stop: &AtomicBool) -
         Fetch::Catalog => Ok(Fetched::Reply(list_games(&store.game_files))),
         Fetch::ReadGame { text, _charge } => Ok(Fetched::Reply(read_game(&text)?)),
         Fetch::Lessons { player } => Ok(Fetched::Reply(list_lessons(store, player.as_deref())?)),
+        Fetch::ResetLessons { player } => {
+            reset_lessons(store, player.as_deref())?;
+            Ok(Fetched::Reply(Message::Ok(Done::default())))
+        }
+        Fetch::DeleteDrills { player } => {
+            delete_drills(store, player.as_deref())?;
+            Ok(Fetched::Reply(Message::Ok(Done::default())))
+        }
         Fetch::Drills { player } => Ok(Fetched::Reply(list_drills(store, player.as_deref())?)),
         Fetch::Answer(asked) => Ok(Fetched::Reply(answer(store, &asked)?)),
         Fetch::Outline { text, page, _charge } => Ok(Fetched::Reply(outline_description(&text, page)?)),

@@ -5,15 +5,16 @@ use std::collections::HashMap;
 
 use chrono::DateTime;
 use minoline_protocol::messages::{ChartPoint, History, Message, PastGame, Statistics, Summary};
+use minoline_protocol::types::Source;
 
-use super::intake::open_database;
+use super::intake::{open_database, survey};
 use crate::budget::{Budget, Need};
 use crate::formats::record::Record;
 use crate::formats::scoring::Scoring;
 use crate::formats::{dates, modes};
 use crate::session::Refusal;
 use crate::store::games::{self, Attempt, GameFilter};
-use crate::store::{Access, Store, StoreError};
+use crate::store::{Access, Database, Folder, Store, StoreError};
 use crate::warnings::join_warnings;
 
 /// Names cost nothing to make up, so the reply has a limit.
@@ -24,6 +25,10 @@ const BYTES_OF_A_GAME: usize = 200;
 /// A cursor is the id of a page's first game, so a page costs the same wherever it lies.
 pub fn list_history(store: &Store, filter: &GameFilter, cursor: u64, page_size: usize) -> Result<Message, StoreError> {
     let mut database = open_database(store, Access::Read)?;
+    let mut warnings = Vec::new();
+    if cursor == 0 {
+        warnings.extend(take_in_files(store, &mut database, filter));
+    }
     let mut page = database.read(|tables| games::page(tables, filter, cursor, page_size + 1))?;
 
     let mut reply = History::default();
@@ -31,8 +36,18 @@ pub fn list_history(store: &Store, filter: &GameFilter, cursor: u64, page_size: 
         reply.next = page.pop().map(|(id, _)| id);
     }
     reply.games = page.into_iter().map(|(id, record)| past_game(id, record)).collect();
-    reply.warning = join_warnings(&database.take_notices());
+    warnings.extend(database.take_notices());
+    reply.warning = join_warnings(&warnings);
     Ok(Message::History(reply))
+}
+
+/// Only their files may tell of imported games and of training. Returns a warning if those cannot be taken in.
+fn take_in_files(store: &Store, database: &mut Database, filter: &GameFilter) -> Option<String> {
+    if !matches!(filter.source, Some(Source::Imported | Source::Training)) {
+        return None;
+    }
+    let failure = survey(store, database, Folder::of(filter.source)).err()?;
+    Some(format!("a game may be missing: {failure}"))
 }
 
 fn past_game(id: u64, record: Record) -> PastGame {
@@ -62,6 +77,7 @@ fn past_game(id: u64, record: Record) -> PastGame {
 
 pub fn sum_up(store: &Store, budget: &Budget, filter: &GameFilter, points: usize) -> Result<Message, Refusal> {
     let mut database = open_database(store, Access::Read)?;
+    let mut warnings = Vec::from_iter(take_in_files(store, &mut database, filter));
     let groups = database.read(|tables| games::groups(tables, filter))?;
     let count: usize = groups.iter().map(|group| group.count).sum();
     let _charge = budget.reserve(Need::Extra, count.saturating_mul(BYTES_OF_A_GAME))?;
@@ -82,7 +98,7 @@ pub fn sum_up(store: &Store, budget: &Budget, filter: &GameFilter, points: usize
     }
     kinds.sort_by_key(|kind| Reverse(kind.attempts.last().map(order)));
 
-    let mut warnings = database.take_notices();
+    warnings.extend(database.take_notices());
     if kinds.len() > MAX_SUMMARIES {
         warnings.push(format!("only {MAX_SUMMARIES} of {} summaries are listed; name a player", kinds.len()));
     }

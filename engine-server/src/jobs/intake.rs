@@ -35,16 +35,21 @@ pub fn open_database(store: &Store, access: Access) -> Result<Database, StoreErr
     Ok(database)
 }
 
-/// Brings the table of replays up to date with the names in `folder`. Only a file with a new name is read.
+/// Brings the table of replays up to date with `folder`. Only a file that is new or unfinished is read.
 pub fn survey(store: &Store, database: &mut Database, folder: Folder) -> Result<(), StoreError> {
     let (new_names, gone) = compare_names(store, database, folder)?;
+    let unfinished = database.read(|tables| shelf::unfinished(tables, folder))?;
 
     // A game of this folder is stored before its replay is finished. Any other result comes from elsewhere.
     let source = folder.source().unwrap_or(Source::Imported);
+    let mut is_known = |round: &str| database.read(|tables| games::has_round(tables, round));
     let mut found = Vec::new();
     for name in new_names {
-        let mut is_known = |round: &str| database.read(|tables| games::has_round(tables, round));
         found.extend(Found::look_at(store, name, Some(source), &mut is_known)?);
+    }
+    for name in unfinished {
+        let replay = Found::look_at(store, name, Some(source), &mut is_known)?;
+        found.extend(replay.filter(|replay| replay.shelved.is_finished));
     }
     if found.is_empty() && gone.is_empty() {
         return Ok(());
@@ -121,20 +126,33 @@ impl WholeFolder {
         for name in names {
             replays.extend(Found::look_at(store, name, None, &mut |round| Ok(in_history.contains(round)))?);
         }
+
+        // A finished replay with an id has had a record, so there has been a database, with marks that no file has.
+        if replays.iter().any(|found| found.has_id && found.has_claim) {
+            old.notices.push("the records were rebuilt from the replays, and each of those is now kept".into());
+            for found in &mut replays {
+                found.shelved.is_kept = true;
+            }
+        }
         Ok(Self { old, replays })
     }
 
     fn add_to(self, tables: &Tables) -> Query<()> {
-        let OldRecords { history, scores: old_scores, drills, solved, notices } = self.old;
-        for record in &history {
-            games::add(tables, record)?;
+        let OldRecords { history, scores: old_scores, lacks_scores, drills, solved, notices } = self.old;
+        let mut new_games = Vec::new();
+        for record in history {
+            if let Some(id) = games::add(tables, &record)? {
+                new_games.push(NewRecord { id, record, is_of_earlier_release: true });
+            }
         }
-        let competitors = add_replays(tables, self.replays)?;
+        new_games.extend(add_replays(tables, self.replays)?);
+
         for score in &old_scores {
             scores::restore(tables, score)?;
         }
-        for (id, record) in &competitors {
-            scores::enter(tables, *id, record)?;
+        // The score files of earlier releases say which of their games rank.
+        for game in new_games.iter().filter(|game| lacks_scores || !game.is_of_earlier_release) {
+            scores::enter(tables, game.id, &game.record)?;
         }
 
         for drill in &drills {
@@ -160,17 +178,24 @@ fn add_start_level(store: &Store, score: &mut Record) {
     }
 }
 
-/// Adds replays with their games. Returns the games that are new and may enter a score list, with their ids.
-fn add_replays(tables: &Tables, mut replays: Vec<Found>) -> Query<Vec<(u64, Record)>> {
+/// A record that has just been added.
+struct NewRecord {
+    id: u64,
+    record: Record,
+    is_of_earlier_release: bool,
+}
+
+/// Adds replays, and returns the records of those games that had none.
+fn add_replays(tables: &Tables, mut replays: Vec<Found>) -> Query<Vec<NewRecord>> {
     // A copy under a name of the user's comes after its original.
     replays.sort_by_key(|found| (found.is_renamed, found.shelved.made_at, found.shelved.played_at));
-    let mut competitors = Vec::new();
-    for Found { mut shelved, mut records, solved, has_id, is_renamed } in replays {
+    let mut added = Vec::new();
+    for Found { mut shelved, mut records, solved, has_id, is_renamed, .. } in replays {
         // A replay without an id is known by its name, and once that has changed only by its figures.
         if let Some(record) = records.first().filter(|_| is_renamed && !has_id)
-            && let Some(round) = games::round_like(tables, record)?
+            && let Some(original) = games::find_like(tables, record)?
         {
-            shelved.round = round.unwrap_or(shelved.round);
+            shelved.round = original.round.unwrap_or(shelved.round);
             records.clear();
         }
         shelf::put(tables, &shelved)?;
@@ -180,22 +205,20 @@ fn add_replays(tables: &Tables, mut replays: Vec<Found>) -> Query<Vec<(u64, Reco
             if let Some(learner) = &solved {
                 learning::add_solved_lesson(tables, learner, &record.date)?;
             }
-            // The score files of earlier releases say which of their games rank.
-            if has_id {
-                competitors.push((id, record));
-            }
+            added.push(NewRecord { id, record, is_of_earlier_release: !has_id });
         }
     }
-    Ok(competitors)
+    Ok(added)
 }
 
-/// A file that the table of replays lacks.
+/// A file that the table of replays lacks, or has as unfinished.
 struct Found {
     shelved: Shelved,
     /// There are none if its round has records already, is unfinished, or cannot be played again.
     records: Vec<Record>,
     solved: Option<Learner>,
     has_id: bool,
+    has_claim: bool,
     /// Whether its name is the user's choice, and not the one that an engine gave it.
     is_renamed: bool,
 }
@@ -233,8 +256,9 @@ impl Found {
             played_at: 0,
             bytes: 0,
             is_finished: false,
+            is_false_start: false,
         };
-        Self { shelved, records: Vec::new(), solved: None, has_id: false, is_renamed: made.is_none() }
+        Self { shelved, records: Vec::new(), solved: None, has_id: false, has_claim: false, is_renamed: made.is_none() }
     }
 
     fn read(
@@ -253,12 +277,20 @@ impl Found {
 
         let glance = store.replays.glance_at(&self.shelved.name)?;
         self.note_size_and_time(glance.bytes, glance.modified);
-        let Some((first_line, _)) = &glance.start else { return Ok(()) };
+        let Some((first_line, label)) = &glance.start else { return Ok(()) };
         self.has_id = recorded_id(first_line).is_some();
+        self.has_claim = glance.is_finished();
+        self.is_renamed |=
+            !self.has_id && !legacy::replay::is_given_name(&self.shelved.name, &label.rules, &label.mode);
         self.shelved.round = round_id(first_line, &self.shelved.name);
-        self.shelved.is_finished = glance.is_finished();
 
-        if glance.is_finished() && !is_known(&self.shelved.round)? {
+        if is_known(&self.shelved.round)? {
+            self.shelved.is_finished = true;
+        } else if self.has_claim {
+            self.play_again(&store.replays.read(&self.shelved.name)?, source);
+        } else if matches!(first_line, Command::NewMatch(_)) && !glance.is_in_play {
+            // A match cannot go on. If it is over, it lacks its claim because its ending could not be stored here.
+            let source = source.filter(|&source| source == Source::Training);
             self.play_again(&store.replays.read(&self.shelved.name)?, source);
         }
         Ok(())
@@ -267,13 +299,14 @@ impl Found {
     fn note_size_and_time(&mut self, bytes: u64, modified: SystemTime) {
         self.shelved.bytes = bytes;
         self.shelved.played_at = milliseconds(modified);
-        if self.is_renamed {
+        if self.shelved.made_at == 0 {
             self.shelved.made_at = self.shelved.played_at / 1000;
         }
     }
 
     /// A file that does not play to its claim gives no record. It is kept, since nothing else tells of it.
     fn play_again(&mut self, bytes: &[u8], source: Option<Source>) {
+        self.shelved.is_finished = true;
         let Ok(replay) = Loader::load(bytes, &Budget::new(BYTES_FOR_PLAYING)) else {
             self.shelved.is_kept = true;
             return;
@@ -285,6 +318,10 @@ impl Found {
         self.shelved.source = provenance.source();
 
         let round = replay.timeline.last_round();
+        self.shelved.is_false_start = round.is_false_start();
+        if !replay.is_verified && !round.is_over() {
+            return;
+        }
         let players: Vec<&str> = replay.players.iter().map(String::as_str).collect();
         let date = dates::write(DateTime::<Utc>::from_timestamp(self.shelved.made_at, 0).unwrap_or_default());
         self.records = provenance.records(round, &players, &date);

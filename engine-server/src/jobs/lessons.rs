@@ -8,7 +8,7 @@ use minoline_protocol::messages::{Description, Lessons, Message};
 use super::intake::open_database;
 use crate::lessons::{all_lessons, deal_buildable, read_outline, with_lesson};
 use crate::session::{Refusal, check_options};
-use crate::store::{Access, Store, learning};
+use crate::store::{Access, Store, StoreError, learning};
 use crate::warnings::join_warnings;
 
 /// If the progress cannot be read, the lessons come without it, and with a warning.
@@ -25,6 +25,10 @@ pub fn list_lessons(store: &Store, player: Option<&str>) -> Result<Message, Refu
     }
     reply.warning = join_warnings(&warnings);
     Ok(Message::Lessons(reply))
+}
+
+pub fn reset_lessons(store: &Store, player: Option<&str>) -> Result<(), StoreError> {
+    open_database(store, Access::Write)?.write(|tables| learning::delete_solved_lessons(tables, player))
 }
 
 pub fn outline_description(text: &str, page: Option<u64>) -> Result<Message, Refusal> {

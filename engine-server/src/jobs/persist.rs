@@ -2,12 +2,12 @@
 //!
 //! A game that ends stores its steps, then its ending as one transaction, and then the claim that finishes its
 //! replay. Wherever that stops, a record names only a replay that leads to it, and a game that lacks its record is
-//! unfinished, and gets one when it is continued.
+//! unfinished. It gets one when it is continued, and a match gets one at the next look at the folder.
 
 use std::time::SystemTime;
 
 use minoline_protocol::codec::MAX_REPLAY_BYTES;
-use minoline_protocol::types::Best;
+use minoline_protocol::types::{Best, Source};
 
 use super::intake::{milliseconds, open_database};
 use super::scores::ranked_combo;
@@ -33,6 +33,8 @@ pub struct Ending {
 #[derive(Default)]
 pub struct Ended {
     rank: Option<u64>,
+    /// Whether a copy of its replay was played to the end first, and has the record.
+    is_duplicate: bool,
     pruning: Pruning,
 }
 
@@ -87,16 +89,13 @@ impl Ending {
             shelf::put(tables, replay)?;
         }
 
-        let mut is_stored_already = false;
         for record in &self.records {
-            let new_id = games::add(tables, record)?;
-            is_stored_already = new_id.is_none();
-            ended.rank = match new_id {
-                Some(id) => scores::enter(tables, id, record)?,
-                None => scores::rank_of(tables, record)?,
-            };
+            match games::add(tables, record)? {
+                Some(id) => ended.rank = scores::enter(tables, id, record)?,
+                None => ended.is_duplicate = true,
+            }
         }
-        if let Some(learner) = self.solved.as_ref().filter(|_| !is_stored_already) {
+        if let Some(learner) = self.solved.as_ref().filter(|_| !ended.is_duplicate) {
             learning::add_solved_lesson(tables, learner, &dates::now())?;
         }
         if let Some(replay) = &self.replay {
@@ -191,11 +190,15 @@ impl Persisting<'_> {
             Ok(ended) => {
                 self.result.shown.rank = ended.rank;
                 warnings.extend(ended.pruning.notice());
+                if ended.is_duplicate {
+                    warnings.push("the result does not count, because a copy of this game ended first".into());
+                }
             }
             Err(error) => {
-                // The database that takes the place of a damaged one finds the game by its finished replay.
-                is_finished = !conclusion.can_be_continued || matches!(error, StoreError::Damaged { .. });
-                warnings.push(format!("the result was not saved: {error}"));
+                // Training is found by its finished replay, and so is any game once a damaged database is replaced.
+                let is_training = ending.records.iter().any(|record| record.source == Source::Training);
+                is_finished = is_training || matches!(error, StoreError::Damaged { .. });
+                warnings.push(format!("the result is not saved yet: {error}"));
             }
         }
         self.result.shown.record_warning = join_warnings(&warnings);
@@ -223,6 +226,7 @@ impl Persisting<'_> {
                 played_at: now_ms,
                 bytes: (file.size() + conclusion.claim.len()) as u64,
                 is_finished: true,
+                is_false_start: records.is_empty(),
                 is_kept: conclusion.is_kept || time_in_name(&name).is_none(),
                 name,
             }

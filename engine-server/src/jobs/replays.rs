@@ -12,7 +12,7 @@ use crate::formats::replay_label::Label;
 use crate::formats::{dates, legacy};
 use crate::session::{Continued, LoadedReplay, Loader, Refusal};
 use crate::store::shelf::{self, Listed, Recency};
-use crate::store::{Access, Database, Folder, Glance, Store, StoreError};
+use crate::store::{Access, Database, Folder, Glance, Store, StoreError, games};
 use crate::warnings::join_warnings;
 
 /// Only the files of the page are read, and of those only the two ends.
@@ -97,7 +97,7 @@ fn glance_at_unfinished(
     database: &mut Database,
     failures: &mut Vec<StoreError>,
 ) -> Vec<(String, Glance)> {
-    let names = database.read(shelf::unfinished).unwrap_or_else(|error| {
+    let names = database.read(|tables| shelf::unfinished(tables, Folder::Games)).unwrap_or_else(|error| {
         failures.push(error);
         Vec::new()
     });
@@ -135,6 +135,13 @@ pub fn continue_replay(store: &Store, name: &str, budget: &Budget) -> Result<Con
         Command::NewGame(_) => return Err(Refusal::NotAllowed("that game is finished; `open_replay` shows it")),
         _ => return Err(Refusal::NotAllowed("a match cannot be continued; `open_replay` shows it")),
     };
+
+    // A game can be played without the database, so a failure to look is no reason to refuse.
+    let has_record = open_database(store, Access::Read)
+        .and_then(|mut database| database.read(|tables| games::has_round(tables, &provenance.round)));
+    if has_record.unwrap_or(false) {
+        return Err(Refusal::NotAllowed("that game has ended, though this file lacks its end; `open_replay` shows it"));
+    }
 
     // What is recorded from here on must start on a line of its own.
     if replay.torn_line.is_some() {
@@ -191,10 +198,11 @@ pub fn keep_replay(store: &Store, name: &str, is_kept: bool) -> Result<(), Store
 
 pub fn delete_replay(store: &Store, name: &str) -> Result<(), StoreError> {
     // Finding it takes its game in, if the file is all that tells of that.
-    let (mut database, name) = find(store, name)?;
-    store.replays.delete(&name)?;
+    let (mut database, _) = find(store, name)?;
+    // Only the file of that very name goes, since another of its round is a copy that someone wanted.
+    store.replays.delete(name)?;
     // If this fails, the next look at the folder does the same.
-    let _ = database.write(|tables| shelf::take_off(tables, &name));
+    let _ = database.write(|tables| shelf::take_off(tables, name));
     Ok(())
 }
 

@@ -141,8 +141,6 @@ pub struct Conclusion {
     pub claim: Vec<u8>,
     /// Whether its replay is to be kept for good.
     pub is_kept: bool,
-    /// Whether `continue` would take it up if its replay stayed unfinished.
-    pub can_be_continued: bool,
 }
 
 /// The result of [`Persist`].
@@ -203,6 +201,14 @@ pub enum Fetch {
     Drills {
         player: Option<String>,
     },
+    /// Forget which lessons this player, or anyone, has solved.
+    ResetLessons {
+        player: Option<String>,
+    },
+    /// Remove the drills of this player, or of everyone.
+    DeleteDrills {
+        player: Option<String>,
+    },
     /// Judge the answer to a drill, and note it.
     Answer(Answer),
     /// Make a drill of a fumen or of rows of text.
@@ -257,7 +263,14 @@ pub enum Fetch {
 impl Fetch {
     /// Such a fetch is done even if its peer has gone.
     pub fn changes_the_store(&self) -> bool {
-        matches!(self, Self::KeepReplay { .. } | Self::DeleteReplay(_) | Self::Answer(_))
+        matches!(
+            self,
+            Self::KeepReplay { .. }
+                | Self::DeleteReplay(_)
+                | Self::Answer(_)
+                | Self::ResetLessons { .. }
+                | Self::DeleteDrills { .. }
+        )
     }
 }
 

@@ -13,12 +13,14 @@ use crate::game::Outcome;
 pub(super) const COLUMNS: &str = "id, round, seat, owner, opponent, source, standing, date, rules, mode, length, title, \
     outcome, score, lines, pieces, time_ms, level, start_level, keys, finesse_faults, attack, max_combo, splits_ms, replay";
 
-/// With the source as the first parameter, this admits that one, or without it all but training.
-pub(super) const HAS_SOURCE: &str = "(source = ?1 OR (?1 IS NULL AND source <> 'training'))";
+/// With the source as the first parameter, this admits that one, or without it the games that were played here.
+const HAS_SOURCE: &str = "(source = ?1 OR (?1 IS NULL AND source IN ('played', 'scripted')))";
 /// The other parameters are those of a [`GameFilter`], in its order.
 const IS_ADMITTED: &str = "(?2 IS NULL OR rules = ?2) AND (?3 IS NULL OR mode = ?3) AND (?4 IS NULL OR owner = ?4)";
+/// A game of an earlier release has no id, and these tell it from another.
+pub(super) const HAS_FIGURES: &str = "(owner, mode, score, lines, pieces, time_ms) = (?1, ?2, ?3, ?4, ?5, ?6)";
 
-/// Which games are wanted. What is None may be anything, except that training must be asked for.
+/// Which games are wanted. What is None may be anything, except that training and imports must be asked for.
 pub struct GameFilter {
     pub source: Option<Source>,
     pub rules: Option<String>,
@@ -58,8 +60,7 @@ pub struct Kind {
     pub is_counted_apart: bool,
 }
 
-/// Returns the game's id, or None if it has a record already. That happens when an engine is killed just after it
-/// stored a game, which can then be continued and end once more.
+/// Returns the game's id, or None if it has a record already, which a copy of its replay has given it.
 pub fn add(tables: &Tables, record: &Record) -> Query<Option<u64>> {
     let mut insert = tables.prepare_cached(
         "INSERT INTO games (
@@ -137,11 +138,12 @@ pub fn has_round(tables: &Tables, round: &str) -> Query<bool> {
     tables.prepare_cached("SELECT * FROM games WHERE round = ?")?.exists([round])
 }
 
-/// Returns the round of a game with the same player and figures as `record`. This looks at every row.
-pub fn round_like(tables: &Tables, record: &Record) -> Query<Option<Option<String>>> {
-    let sql = "SELECT round FROM games WHERE (owner, mode, score, lines, pieces, time_ms) = (?, ?, ?, ?, ?, ?)";
+/// Returns a record with the same player and figures as `record`. This looks at every row.
+pub fn find_like(tables: &Tables, record: &Record) -> Query<Option<Record>> {
+    let sql = format!("SELECT {COLUMNS} FROM games WHERE {HAS_FIGURES}");
     let Record { owner, mode, score, lines, pieces, time_ms, .. } = record;
-    tables.query_row(sql, params![owner, mode, score, lines, pieces, time_ms], |row| row.get(0)).optional()
+    let found = tables.query_row(&sql, params![owner, mode, score, lines, pieces, time_ms], read_record).optional()?;
+    Ok(found.map(|(_, record)| record))
 }
 
 /// Returns up to `count` games with their ids, from the id `first` on.

@@ -36,6 +36,11 @@ pub fn drills_of(tables: &Tables, player: Option<&str>) -> Query<Vec<Drill>> {
     all_rows(tables, &sql, [player], read_drill)
 }
 
+pub fn delete_drills(tables: &Tables, player: Option<&str>) -> Query<()> {
+    tables.execute("DELETE FROM drills WHERE ?1 IS NULL OR owner = ?1", [player])?;
+    Ok(())
+}
+
 pub fn drill_called(tables: &Tables, name: &str) -> Query<Option<Drill>> {
     Ok(all_rows(tables, &format!("SELECT {DRILL_COLUMNS} FROM drills WHERE name = ?"), [name], read_drill)?.pop())
 }
@@ -71,6 +76,11 @@ fn read_drill(row: &Row) -> Query<Drill> {
 pub fn add_solved_lesson(tables: &Tables, learner: &Learner, date: &str) -> Query<()> {
     let mut insert = tables.prepare_cached("INSERT INTO solved_lessons VALUES (?, ?, ?)")?;
     insert.execute([&learner.lesson, &learner.player, date])?;
+    Ok(())
+}
+
+pub fn delete_solved_lessons(tables: &Tables, player: Option<&str>) -> Query<()> {
+    tables.execute("DELETE FROM solved_lessons WHERE ?1 IS NULL OR owner = ?1", [player])?;
     Ok(())
 }
 

@@ -5,11 +5,11 @@
 
 use std::collections::HashMap;
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{OptionalExtension, ToSql, params};
 use serde_json::json;
 
 use super::database::{Query, Tables, all_rows};
-use super::games::{self, COLUMNS, read_record};
+use super::games::{self, COLUMNS, HAS_FIGURES, read_record};
 use crate::formats::record::{Record, ScoreList, Standing};
 use crate::formats::scoring::Scoring;
 
@@ -34,13 +34,6 @@ pub fn listed(tables: &Tables, list: &ScoreList) -> Query<Vec<(u64, Record)>> {
 pub fn best_of(tables: &Tables, player: &str, list: &ScoreList) -> Query<Option<Record>> {
     let mut records = listed(tables, list)?.into_iter().map(|(_, record)| record);
     Ok(records.find(|record| record.owner == player && record.standing == Standing::Official))
-}
-
-/// Returns the place of a stored game in its list, from 1, if it has one.
-pub fn rank_of(tables: &Tables, record: &Record) -> Query<Option<u64>> {
-    let Some(list) = record.list() else { return Ok(None) };
-    let index = listed(tables, &list)?.iter().position(|(_, other)| other.round == record.round);
-    Ok(index.map(|index| index as u64 + 1))
 }
 
 /// Gives the stored game `id` a place in its list if it earns one, and drops the games that then have none.
@@ -72,23 +65,27 @@ pub fn restore(tables: &Tables, score: &Record) -> Query<()> {
 
 fn find_or_add(tables: &Tables, score: &Record) -> Query<Option<u64>> {
     let Record { owner, mode, score: points, lines, pieces, time_ms, round, .. } = score;
-    // The second search finds a game that has no replay, or one whose name no longer starts with its date.
-    for is_its_round in ["round = ?7", "round IS ?7 OR round IS NULL OR round NOT GLOB '[0-9]*'"] {
-        let sql = format!(
-            "SELECT id FROM games WHERE (owner, mode, score, lines, pieces, time_ms) = (?1, ?2, ?3, ?4, ?5, ?6)
-            AND NOT is_listed AND ({is_its_round})"
-        );
-        let found =
-            tables.query_row(&sql, params![owner, mode, points, lines, pieces, time_ms, round], |row| row.get(0));
-        if let Some(id) = found.optional()? {
-            return Ok(Some(id));
-        }
+    let unlisted = format!("SELECT id FROM games WHERE {HAS_FIGURES} AND NOT is_listed");
+    let of_its_round = format!("{unlisted} AND round = ?7");
+    let figures = params![owner, mode, points, lines, pieces, time_ms];
+
+    let mut found = first_id(tables, &of_its_round, &[figures, params![round]].concat())?;
+    // Its game may have no replay, or one that was renamed.
+    if found.is_none() {
+        found = first_id(tables, &unlisted, figures)?;
+    }
+    if found.is_some() {
+        return Ok(found);
     }
     match games::add(tables, score)? {
         // Another game has had the same name, and the replay is that one's.
         None => games::add(tables, &Record { round: None, ..score.clone() }),
         added => Ok(added),
     }
+}
+
+fn first_id(tables: &Tables, sql: &str, parameters: &[&dyn ToSql]) -> Query<Option<u64>> {
+    tables.query_row(sql, parameters, |row| row.get(0)).optional()
 }
 
 fn set_listed(tables: &Tables, id: u64, is_listed: bool) -> Query<()> {

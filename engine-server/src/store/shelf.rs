@@ -4,8 +4,10 @@ use minoline_protocol::types::Source;
 use rusqlite::{OptionalExtension, Row, params};
 
 use super::database::{Query, Tables, all_rows};
-use super::games::HAS_SOURCE;
 use super::replays::Folder;
+
+/// With the source as the first parameter, this admits that one, or without it all but training.
+const HAS_SOURCE: &str = "(source = ?1 OR (?1 IS NULL AND source <> 'training'))";
 
 /// The replays that may be removed can take this much, for people's games and again for those of scripts.
 const MOST_SPARE_BYTES: u64 = 1 << 30;
@@ -26,6 +28,8 @@ pub struct Shelved {
     pub played_at: i64,
     pub bytes: u64,
     pub is_finished: bool,
+    /// Whether it ended before anyone's first piece.
+    pub is_false_start: bool,
     pub is_kept: bool,
 }
 
@@ -56,21 +60,38 @@ pub enum Pruning {
 }
 
 /// Adds a replay, or brings its row up to date. A replay that was kept stays kept, and one that was finished
-/// stays as it was: what is known of it from a look at its file may be older than its row.
+/// stays as it was: what is known of it from a look at its file may be older than its row. Under a new name it has
+/// the source of its record, and is kept if it was so under another.
 pub fn put(tables: &Tables, replay: &Shelved) -> Query<()> {
     let mut upsert = tables.prepare_cached(
-        "INSERT INTO replays (name, round, source, made_at, played_at, bytes, is_finished, is_kept, is_present, is_ranked)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, TRUE, EXISTS (SELECT * FROM games WHERE round = ?2 AND +is_listed))
+        "INSERT INTO replays (
+            name, round, source, made_at, played_at, bytes, is_finished, is_kept, is_false_start, is_present, is_ranked
+        ) VALUES (
+            ?1, ?2, coalesce((SELECT source FROM games WHERE round = ?2 AND seat = 0 AND source <> 'training'), ?3),
+            ?4, ?5, ?6, ?7, ?8 OR EXISTS (SELECT * FROM replays WHERE round = ?2 AND is_kept),
+            ?9, TRUE, EXISTS (SELECT * FROM games WHERE round = ?2 AND +is_listed)
+        )
         ON CONFLICT DO UPDATE SET
             is_present = TRUE,
-            source = iif(is_finished, source, ?3),
+            source = iif(is_finished, source, excluded.source),
             played_at = iif(is_finished, played_at, ?5),
             bytes = iif(is_finished, bytes, ?6),
             is_kept = iif(is_finished, is_kept, is_kept OR ?8),
+            is_false_start = is_false_start OR ?9,
             is_finished = is_finished OR ?7",
     )?;
-    let Shelved { name, round, source, made_at, played_at, bytes, is_finished, is_kept } = replay;
-    upsert.execute(params![name, round, source.name(), made_at, played_at, bytes, is_finished, is_kept])?;
+    let Shelved { name, round, source, made_at, played_at, bytes, is_finished, is_false_start, is_kept } = replay;
+    upsert.execute(params![
+        name,
+        round,
+        source.name(),
+        made_at,
+        played_at,
+        bytes,
+        is_finished,
+        is_kept,
+        is_false_start
+    ])?;
     Ok(())
 }
 
@@ -120,26 +141,20 @@ pub fn page(tables: &Tables, source: Option<Source>, offset: u64, count: usize) 
     all_rows(tables, &sql, params![source.map(Source::name), count, offset.min(i64::MAX as u64)], read)
 }
 
-/// Returns the names of the replays whose rounds have not ended, but for those of training.
-pub fn unfinished(tables: &Tables) -> Query<Vec<String>> {
-    let sql = "SELECT name FROM replays WHERE is_present AND NOT is_finished AND source <> 'training'";
-    all_rows(tables, sql, [], |row| row.get(0))
+/// Returns the names of the replays in `folder` whose rounds have not ended.
+pub fn unfinished(tables: &Tables, folder: Folder) -> Query<Vec<String>> {
+    let sql = format!("SELECT name FROM replays WHERE is_present AND NOT is_finished AND {HAS_SOURCE}");
+    all_rows(tables, &sql, [folder.source().map(Source::name)], |row| row.get(0))
 }
 
 /// Returns the finished replay that was played last.
 pub fn last_finished(tables: &Tables, folder: Folder) -> Query<Option<Recency>> {
-    // A false start has no record.
-    for (was_played, condition) in [(true, "round IN (SELECT round FROM games)"), (false, "TRUE")] {
-        let sql = format!(
-            "SELECT name, played_at FROM replays WHERE is_present AND is_finished AND {HAS_SOURCE} AND +({condition})
-            ORDER BY played_at DESC LIMIT 1"
-        );
-        let read = |row: &Row| Ok(Recency { was_played, played_at: row.get(1)?, name: row.get(0)? });
-        if let Some(found) = tables.query_row(&sql, [folder.source().map(Source::name)], read).optional()? {
-            return Ok(Some(found));
-        }
-    }
-    Ok(None)
+    let sql = format!(
+        "SELECT name, played_at, NOT is_false_start FROM replays WHERE is_present AND is_finished AND {HAS_SOURCE}
+        ORDER BY is_false_start, played_at DESC LIMIT 1"
+    );
+    let read = |row: &Row| Ok(Recency { name: row.get(0)?, played_at: row.get(1)?, was_played: row.get(2)? });
+    tables.query_row(&sql, [folder.source().map(Source::name)], read).optional()
 }
 
 /// Takes the oldest replays of `source` off the shelf if they need too much room. A game makes room only among

@@ -27,6 +27,12 @@ all_optional! {
         /// List only those of this player.
         pub player: Option<String>,
     }
+
+    /// Removes drills, whether they are solved or not.
+    pub struct DeleteDrills {
+        /// Remove only those of this player.
+        pub player: Option<String>,
+    }
 }
 
 command_structs! {

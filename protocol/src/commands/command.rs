@@ -4,10 +4,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::batch::{CloseBatch, NewBatch, PeekBatch, StepBatch};
 use super::catalog::{Catalog, Describe, ReadGame};
-use super::coach::{Answer, Drills, Hint, Review};
+use super::coach::{Answer, DeleteDrills, Drills, Hint, Review};
 use super::handling::Handling;
 use super::history::{DeleteReplay, History, KeepReplay, Replays, Stats};
-use super::lessons::{Lessons, ReadOutline};
+use super::lessons::{Lessons, ReadOutline, ResetLessons};
 use super::lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
 use super::play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume, Unrank};
 use super::position::{DecodeFumen, Edit, EncodeFumen, ReadPosition, Redo, Retry};
@@ -120,6 +120,7 @@ commands! {
     "review" => Review(Review),
     "drills" => Drills(Drills) -> Drills(Drills),
     "answer" => Answer(Answer) -> Verdict(Verdict),
+    "delete_drills" => DeleteDrills(DeleteDrills) -> Ok(Done),
     "cancel" => Cancel(Cancel) -> Ok(Done),
     "edit" => Edit(Edit) -> Delta(Delta),
     "retry" => Retry(Retry) -> Delta(Delta),
@@ -140,6 +141,7 @@ commands! {
     "catalog" => Catalog(Catalog) -> Catalog(Catalog),
     "describe" => Describe(Describe) -> Description(Description),
     "lessons" => Lessons(Lessons) -> Lessons(Lessons),
+    "reset_lessons" => ResetLessons(ResetLessons) -> Ok(Done),
     "read_outline" => ReadOutline(ReadOutline) -> Description(Description),
     "continue" => Continue(Continue) -> Snapshot(Snapshot),
     "open_replay" => OpenReplay(OpenReplay),

@@ -12,7 +12,7 @@ all_optional! {
         pub mode: Option<String>,
         /// Only the games of this player.
         pub player: Option<String>,
-        /// Only the games of this source. The default is all but `training`.
+        /// Only the games of this source. The default is `played` and `scripted`.
         pub source: Option<Source>,
         /// Give each summary at most this many points for charts. The default is 60.
         pub points: Option<u64>,
@@ -26,7 +26,7 @@ all_optional! {
         pub mode: Option<String>,
         /// Only the games of this player.
         pub player: Option<String>,
-        /// Only the games of this source. The default is all but `training`.
+        /// Only the games of this source. The default is `played` and `scripted`.
         pub source: Option<Source>,
         /// The `next` of the page before. The default is the start.
         pub cursor: u64,

@@ -8,6 +8,12 @@ all_optional! {
         /// Count only what this player has solved.
         pub player: Option<String>,
     }
+
+    /// Forgets which lessons have been solved.
+    pub struct ResetLessons {
+        /// Forget only what this player has solved.
+        pub player: Option<String>,
+    }
 }
 
 command_structs! {

@@ -26,12 +26,12 @@ mod struct_macro;
 
 pub use batch::{Autoreset, CloseBatch, Control, Episode, NewBatch, Observed, PeekBatch, Reward, StepBatch};
 pub use catalog::{Catalog, Describe, ReadGame};
-pub use coach::{Answer, Drills, Hint, Review};
+pub use coach::{Answer, DeleteDrills, Drills, Hint, Review};
 pub use command::{Call, Command, Request};
 pub use description::{Goal, NamedSpin, Overrides, Randomizer, Setup};
 pub use handling::{DirectionChange, Handling, Initial};
 pub use history::{DeleteReplay, History, KeepReplay, Replays, Stats};
-pub use lessons::{Lessons, ReadOutline};
+pub use lessons::{Lessons, ReadOutline, ResetLessons};
 pub use lookup::{Hello, List, Placements, Save, Scores, Snapshot, Unwatch, Watch};
 pub use play::{Advance, Forfeit, Input, Pause, Place, Press, Release, Resume, Unrank};
 pub use position::{DecodeFumen, Edit, EncodeFumen, Paint, ReadPosition, Redo, Retry};

@@ -58,7 +58,7 @@ pub struct StatsFlags {
     /// Only this player
     #[arg(long, value_name = "NAME")]
     pub player: Option<String>,
-    /// Only the games that were played, scripted, imported, or are of training [default: all but training]
+    /// Only the games that were played, scripted, imported, or are of training [default: played and scripted]
     #[arg(long, value_parser = source)]
     pub source: Option<Source>,
     #[command(flatten)]

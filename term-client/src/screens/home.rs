@@ -192,8 +192,9 @@ impl MainMenu {
     /// Finds the user's own games, their drills, and a game to continue.
     fn look_at_files(&mut self, app: &mut App) -> Result<()> {
         self.own_games.refresh(app)?;
-        self.drills_due = drills_due(app)?;
+        // The engine tells some things only once, and this warning stays on the screen. So it is asked for first.
         let listed = app.call(Unfinished::default())?;
+        self.drills_due = drills_due(app)?;
         self.warning = listed.warning;
         self.unfinished = listed.replays.into_iter().find(|entry| self.can_offer(app, entry));
         Ok(())

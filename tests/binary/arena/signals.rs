@@ -19,8 +19,9 @@ fn start_job(home: &Home, line: &str) -> Running {
 /// Writes the bot `held`. On its start with this number it writes its id to `pid`, and waits for the file `go`.
 fn write_held_bot(home: &Home, start: u32) {
     let script = format!(
-        "echo >> starts
-        if [ $(wc -l < starts) = {start} ]; then
+        "number=1
+        until mkdir start$number 2> /dev/null; do number=$((number + 1)); done
+        if [ $number = {start} ]; then
             echo $$ > pid.new; mv pid.new pid
             until [ -e go ]; do sleep 0.01; done
         fi

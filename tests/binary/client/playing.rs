@@ -50,3 +50,10 @@ fn a_full_disk_gets_a_warning_on_screen_and_the_game_goes_on() {
     pty.see("NEXT").keys(&turn_drop_turn_undo.repeat(20)).see("the replay is not being saved");
     pty.top_out().see("GAME OVER");
 }
+
+#[test]
+fn the_menu_shows_what_the_engine_tells_only_once() {
+    let home = Home::of_second_release();
+    home.write("scores.json", "{");
+    home.terminal("exec minoline").see("scores.json is damaged");
+}

@@ -37,16 +37,17 @@ fn an_engine_killed_after_any_piece_has_every_piece_and_the_game_ranks_once() {
 
 #[test]
 fn a_file_cut_anywhere_can_be_continued_and_still_ranks_once() {
-    let home = Home::new();
-    let FinishedGame { file, last_state } = finished_game(&home);
-    let text = home.read(&file);
-    let mut engine = home.engine();
+    let original = Home::new();
+    let FinishedGame { file, last_state } = finished_game(&original);
+    let text = original.read(&file);
 
     // Every cut keeps the first line, and damages or removes the last one.
     let shortest = text.find('\n').unwrap();
     let longest = text.len() - "}\n".len();
     for length in (shortest..longest).step_by(37) {
+        let home = Home::new();
         home.write(&file, &text[..length]);
+        let mut engine = home.engine();
         if engine.call(json!({"type": "continue", "replay": last_state["replay"]}))["state"]["status"] == "paused" {
             engine.call(command("resume"));
             engine.call(top_out());
@@ -55,8 +56,34 @@ fn a_file_cut_anywhere_can_be_continued_and_still_ranks_once() {
 
         let reopened = engine.call(json!({"type": "open_replay", "text": home.read(&file)}));
         assert_eq!(reopened["state"]["playback"]["verified"], true);
+        assert_eq!((home.scores().len(), home.games().len()), (1, 1));
     }
-    assert_eq!((home.scores().len(), home.games().len()), (1, 1));
+}
+
+#[test]
+fn of_the_copies_of_an_unfinished_game_only_the_first_to_end_counts() {
+    let home = Home::new();
+    let mut starter = home.engine();
+    let file = replay_file(&starter.call(json!({"type": "new_game", "record": true, "clock": "realtime"}))["state"]);
+    starter.call(command("close"));
+    home.run(&format!("for copy in first second third; do cp {file} replays/$copy.jsonl; done"));
+
+    let mut engines = [home.engine(), home.engine()];
+    for (engine, name) in engines.iter_mut().zip(["first", "second"]) {
+        assert_ne!(engine.call(command("unfinished"))["replays"], json!([]));
+        engine.call(json!({"type": "continue", "replay": name}));
+        engine.call(command("resume"));
+    }
+    let [first, second] = engines.each_mut().map(|engine| {
+        engine.call(top_out());
+        engine.state()
+    });
+    assert_eq!([&first["rank"], &second["rank"]], [&json!(1), &json!(null)]);
+    assert_has(string(&second["warning"]), "a copy of this game ended first");
+
+    starter.refused(json!({"type": "continue", "replay": "third"}), "not_allowed");
+    assert_eq!(starter.call(command("unfinished"))["replays"], json!([]));
+    assert_eq!(home.games().len(), 1);
 }
 
 #[test]

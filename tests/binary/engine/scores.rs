@@ -98,5 +98,5 @@ fn a_missing_folder_is_created_and_one_that_cannot_be_written_gets_a_warning() {
     home.write("file", "");
     let state = lose_in("file/below");
     assert_eq!(state["status"], "over");
-    assert_has(string(&state["warning"]), "the result was not saved: cannot create file/below");
+    assert_has(string(&state["warning"]), "the result is not saved yet: cannot create file/below");
 }

@@ -115,6 +115,23 @@ fn a_database_that_is_held_leaves_the_game_to_be_ranked_later() {
 }
 
 #[test]
+fn a_match_that_ends_while_the_database_is_held_is_stored_later_and_counts() {
+    let home = Home::new();
+    let mut engine = home.engine();
+    engine.call(json!({"type": "new_match", "opponent": "other", "record": true, "clock": "realtime"}));
+    assert_eq!(engine.call(command("replays"))["total"], 1);
+    let other_program = home.database();
+    other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
+    engine.call(top_out());
+    assert_has(string(&engine.state()["warning"]), "not saved yet");
+
+    drop(other_program);
+    engine.call(command("unfinished"));
+    let games = home.games();
+    assert_eq!([&games[0]["source"], &games[0]["unofficial"]], [&json!("played"), &json!(null)]);
+}
+
+#[test]
 fn a_damaged_database_is_left_alone_and_its_successor_has_every_game() {
     let cut_short = |bytes: &mut Vec<u8>| bytes.truncate(bytes.len() / 2);
     let overwritten = |bytes: &mut Vec<u8>| bytes[100..].fill(0xAA);

@@ -117,8 +117,83 @@ fn a_friends_replay_in_the_folder_is_listed_and_sets_no_score() {
     let file = finished_game(&friend).file;
     home.write(&file, friend.read(&file));
 
+    let imported = home.engine().call(json!({"type": "history", "source": "imported"}))["games"].take();
+    assert_eq!([&imported[0]["source"], &imported[0]["unofficial"]], [&json!("imported"), &json!(true)]);
     assert_eq!(names_listed(&mut home.engine()).len(), 2);
-    assert_eq!(home.scores().len(), 1);
-    let games = home.games();
-    assert_eq!([&games[1]["source"], &games[1]["unofficial"]], [&json!("imported"), &json!(true)]);
+    assert_eq!((home.scores().len(), home.games().len()), (1, 1));
+}
+
+#[test]
+fn a_replay_stays_kept_under_a_new_name_and_its_old_name_deletes_nothing() {
+    let home = Home::new();
+    let FinishedGame { file, last_state } = finished_game(&home);
+    let name = string(&last_state["replay"]);
+    let mut engine = home.engine();
+    engine.call(json!({"type": "keep_replay", "replay": name}));
+    home.run(&format!("mv {file} replays/{name}-nice.jsonl"));
+
+    engine.refused(json!({"type": "delete_replay", "replay": name}), "no_replay");
+    assert_eq!(engine.call(command("replays"))["replays"][0]["kept"], true);
+}
+
+#[test]
+fn an_old_replay_whose_name_was_lengthened_is_still_one_game() {
+    for (new_home, name) in [
+        (Home::of_first_release as fn() -> Home, "20261225-045355-modern-endless"),
+        (Home::of_second_release, "20261231-191501-modern-sprint"),
+    ] {
+        let home = new_home();
+        home.run(&format!("mv replays/{name}.jsonl replays/{name}-my-best.jsonl"));
+        assert_eq!(home.games().len(), new_home().games().len());
+    }
+}
+
+#[test]
+fn an_old_replay_has_the_source_of_its_record() {
+    let home = Home::of_second_release();
+    let mut engine = home.engine();
+    let games = engine.call(json!({"type": "history", "source": "scripted"}))["games"].take();
+    let replays = engine.call(json!({"type": "replays", "source": "scripted"}))["replays"].take();
+    assert!(list(&replays).iter().any(|replay| list(&games).iter().any(|game| game["replay"] == replay["replay"])));
+}
+
+#[test]
+fn the_scores_of_a_damaged_file_are_taken_from_the_games() {
+    for new_home in [Home::of_first_release, Home::of_second_release] {
+        let home = new_home();
+        home.write("scores.json", &home.read("scores.json")[..100]);
+        assert_has(string(&home.engine().call(command("stats"))["warning"]), "scores.json is damaged");
+
+        let found = home.scores();
+        for score in new_home().scores().iter().filter(|score| score["chosen_seed"] != true) {
+            assert!(found.iter().any(|other| other["time_ms"] == score["time_ms"]), "{score}");
+        }
+    }
+}
+
+#[test]
+fn a_rebuilt_database_says_so_and_keeps_every_replay() {
+    let home = Home::new();
+    finished_game(&home);
+    home.run("rm records.sqlite");
+    let listed = home.engine().call(command("replays"));
+    assert_has(string(&listed["warning"]), "rebuilt");
+    assert_eq!(listed["replays"][0]["kept"], true);
+}
+
+#[test]
+fn lessons_and_drills_start_afresh_for_one_player_or_for_all() {
+    let home = Home::of_second_release();
+    let mut engine = home.engine();
+    let mut counts_after = |player: Value| {
+        for name in ["reset_lessons", "delete_drills"] {
+            engine.call(json!({"type": name, "player": player}));
+        }
+        let drills = engine.call(command("drills"));
+        let lessons = engine.call(command("lessons"))["lessons"].take();
+        let solved = list(&lessons).iter().filter(|lesson| lesson["solved"] != 0).count();
+        (["due", "waiting", "solved"].iter().any(|count| drills[count] != 0), solved > 0)
+    };
+    assert_eq!(counts_after(json!("nobody")), (true, true));
+    assert_eq!(counts_after(Value::Null), (false, false));
 }

@@ -25,6 +25,8 @@ pub struct OldRecords {
     pub history: Vec<Record>,
     /// These have only what a score tells. Most of their games are in the history too.
     pub scores: Vec<Record>,
+    /// Whether a file of scores was damaged, so that only the games themselves tell which of them rank.
+    pub lacks_scores: bool,
     pub drills: Vec<Drill>,
     /// Each time that a lesson was solved, with its date.
     pub solved: Vec<(Learner, String)>,
@@ -54,7 +56,8 @@ impl OldRecords {
             Ok(file) => self.scores.extend(file.scores.into_iter().map(Score::into_record)),
             Err(cause) => {
                 let cause = printable(&cause.to_string(), 120);
-                self.notices.push(format!("{name} is damaged ({cause}), so its scores were left out"));
+                self.notices.push(format!("{name} is damaged ({cause}), so its scores were taken from the games"));
+                self.lacks_scores = true;
             }
         }
     }

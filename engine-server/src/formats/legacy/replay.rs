@@ -31,6 +31,13 @@ pub fn round_id(name: &str) -> &str {
     name.strip_prefix(KEPT_PREFIX).unwrap_or(name)
 }
 
+/// Whether `name` is still the one that its engine gave a replay: the time, the rules, the mode and perhaps a number.
+pub fn is_given_name(name: &str, rules: &str, mode: &str) -> bool {
+    let is_number = |character: char| character.is_ascii_digit() || character == '-';
+    let name = round_id(name);
+    name.starts_with(is_number) && name.trim_matches(is_number) == format!("{rules}-{mode}")
+}
+
 /// A sprint was stored without its length while that was 40.
 pub fn length_of(mode: &str, stored: Option<u64>) -> Option<u64> {
     stored.or((mode == "sprint").then_some(40))

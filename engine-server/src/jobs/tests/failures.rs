@@ -206,6 +206,10 @@ fn a_match_is_stored_up_to_its_last_lock_or_warns() {
             assert_eq!(games_in_history(data_dir), 1);
         }
         assert_eq!(check_agreement(data_dir), 0);
+        // The list of unfinished games has looked at the folder, so even a match that could not be stored counts now.
+        if fault == Fault::ThreeInARow {
+            assert_eq!(games_in_history(data_dir), 1);
+        }
     });
 }
 

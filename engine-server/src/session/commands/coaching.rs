@@ -1,7 +1,7 @@
 //! `hint`, `review`, `drills` and `answer`. Whatever can be refused is refused here, and the thinking is a job.
 
 use minoline_protocol::codec::MAX_REVIEW_PIECES;
-use minoline_protocol::commands::{Answer, Drills, Hint, Review};
+use minoline_protocol::commands::{Answer, DeleteDrills, Drills, Hint, Review};
 use minoline_protocol::types::{Aim, PeerId};
 
 use crate::coach::aim_of;
@@ -85,6 +85,12 @@ fn aim(asked: Option<Aim>, game: &Game) -> Result<Aim, Refusal> {
 pub fn drills(parts: &mut Parts, reply_to: &ReplyTo, asked: &Drills) -> Result<(), Refusal> {
     let player = asked.player.as_deref().map(|name| convert::player(Some(name))).transpose()?;
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Drills { player }));
+    Ok(())
+}
+
+pub fn delete_drills(parts: &mut Parts, reply_to: &ReplyTo, asked: &DeleteDrills) -> Result<(), Refusal> {
+    let player = asked.player.as_deref().map(|name| convert::player(Some(name))).transpose()?;
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::DeleteDrills { player }));
     Ok(())
 }
 

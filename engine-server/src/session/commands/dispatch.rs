@@ -30,6 +30,7 @@ pub fn dispatch(parts: &mut Parts, hello: &Hello, reply_to: &ReplyTo, request: R
         Command::ReadPosition(asked) => positions::read_position(parts, reply_to, asked)?,
         Command::Solve(asked) if solving::has_position(&asked) => solving::solve_position(parts, reply_to, &asked)?,
         Command::Drills(asked) => coaching::drills(parts, reply_to, &asked)?,
+        Command::DeleteDrills(asked) => coaching::delete_drills(parts, reply_to, &asked)?,
         Command::Answer(asked) => coaching::answer(parts, reply_to, asked),
         Command::Cancel(asked) => parts.long_jobs.cancel(&mut parts.peers, reply_to, asked.job)?,
 
@@ -38,6 +39,7 @@ pub fn dispatch(parts: &mut Parts, hello: &Hello, reply_to: &ReplyTo, request: R
         Command::Unfinished(_) => stored::unfinished(parts, reply_to),
         Command::Catalog(_) => stored::catalog(parts, reply_to),
         Command::ReadGame(asked) => stored::read_game(parts, reply_to, asked)?,
+        Command::ResetLessons(asked) => stored::reset_lessons(parts, reply_to, &asked)?,
         Command::Lessons(asked) => stored::lessons(parts, reply_to, &asked)?,
         Command::ReadOutline(asked) => positions::read_outline(parts, reply_to, asked)?,
         Command::Continue(asked) => stored::continue_game(parts, reply_to, asked),

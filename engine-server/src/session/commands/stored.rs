@@ -1,6 +1,6 @@
 //! The commands that need the store or a long conversion. Each becomes a job, and is answered when that is finished.
 
-use minoline_protocol::commands::{Continue, Lessons, Load, OpenReplay, ReadGame, Scores};
+use minoline_protocol::commands::{Continue, Lessons, Load, OpenReplay, ReadGame, ResetLessons, Scores};
 use minoline_protocol::types::Clock;
 use serde_json::Value;
 
@@ -78,6 +78,12 @@ pub fn read_game(parts: &mut Parts, reply_to: &ReplyTo, asked: ReadGame) -> Resu
 pub fn lessons(parts: &mut Parts, reply_to: &ReplyTo, asked: &Lessons) -> Result<(), Refusal> {
     let player = asked.player.as_deref().map(|name| convert::player(Some(name))).transpose()?;
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Lessons { player }));
+    Ok(())
+}
+
+pub fn reset_lessons(parts: &mut Parts, reply_to: &ReplyTo, asked: &ResetLessons) -> Result<(), Refusal> {
+    let player = asked.player.as_deref().map(|name| convert::player(Some(name))).transpose()?;
+    parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::ResetLessons { player }));
     Ok(())
 }
 

@@ -160,9 +160,7 @@ impl Persistence {
             claim = recorder.claim(round);
         }
         let records = provenance.iter().flat_map(|provenance| provenance.records(round, players, "")).collect();
-        let is_training = provenance.as_ref().is_some_and(|provenance| provenance.source() == Source::Training);
-        let can_be_continued = players.len() == 1 && !is_training;
-        let conclusion = Conclusion { provenance, records, solved, claim, is_kept: self.is_kept, can_be_continued };
+        let conclusion = Conclusion { provenance, records, solved, claim, is_kept: self.is_kept };
         self.job(round, Stage::Over(Box::new(conclusion)))
     }
 

@@ -78,6 +78,7 @@ fn a_recording_that_cannot_be_written_counts() {
     assert!(until_limit(&mut rig, 0, &lefts(10).to_string()) > 1000);
     assert_eq!(rig.send(0, r#"{"type":"close"}"#)["type"], "ok");
     assert_eq!(rig.budget.used(), 0);
+    assert!(std::mem::take(&mut rig.log)[0].contains("the replay is not being saved"));
 }
 
 #[test]

@@ -54,6 +54,7 @@ CREATE TABLE replays (
     bytes INTEGER NOT NULL,
     is_present INTEGER NOT NULL,
     is_finished INTEGER NOT NULL,
+    is_false_start INTEGER NOT NULL,
     is_kept INTEGER NOT NULL,
     is_ranked INTEGER NOT NULL,
     -- What removing it would free, if it may be removed.

@@ -29,7 +29,11 @@ enum Next {
 pub fn fetch_drills(app: &mut App) -> Result<Drills> {
     let mut command = commands::Drills::default();
     command.player = Some(app.ui.settings().name.clone());
-    app.call(command)
+    let drills = app.call(command)?;
+    if let Some(warning) = &drills.warning {
+        app.ui.tell(warning);
+    }
+    Ok(drills)
 }
 
 pub fn drills(app: &mut App) -> Result<()> {
