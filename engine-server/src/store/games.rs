@@ -14,7 +14,7 @@ pub(super) const COLUMNS: &str = "id, round, seat, owner, opponent, source, stan
     outcome, score, lines, pieces, time_ms, level, start_level, keys, finesse_faults, attack, max_combo, splits_ms, replay";
 
 /// With the source as the first parameter, this admits that one, or without it the games that were played here.
-const HAS_SOURCE: &str = "(source = ?1 OR (?1 IS NULL AND source IN ('played', 'scripted')))";
+const HAS_SOURCE: &str = "source IN (coalesce(?1, 'played'), coalesce(?1, 'scripted'))";
 /// The other parameters are those of a [`GameFilter`], in its order.
 const IS_ADMITTED: &str = "(?2 IS NULL OR rules = ?2) AND (?3 IS NULL OR mode = ?3) AND (?4 IS NULL OR owner = ?4)";
 /// A game of an earlier release has no id, and these tell it from another.
@@ -148,8 +148,10 @@ pub fn find_like(tables: &Tables, record: &Record) -> Query<Option<Record>> {
 
 /// Returns up to `count` games with their ids, from the id `first` on.
 pub fn page(tables: &Tables, filter: &GameFilter, first: u64, count: usize) -> Query<Vec<(u64, Record)>> {
-    let sql =
-        format!("SELECT {COLUMNS} FROM games WHERE {HAS_SOURCE} AND {IS_ADMITTED} AND id >= ?5 ORDER BY id LIMIT ?6");
+    // An index would find all games of the source, and they would be sorted again for each page.
+    let sql = format!(
+        "SELECT {COLUMNS} FROM games NOT INDEXED WHERE {HAS_SOURCE} AND {IS_ADMITTED} AND id >= ?5 ORDER BY id LIMIT ?6"
+    );
     let GameFilter { source, rules, mode, player } = filter;
     let first = first.min(i64::MAX as u64);
     all_rows(tables, &sql, params![source.map(Source::name), rules, mode, player, first, count], read_record)

@@ -5,10 +5,10 @@
 
 use std::collections::HashMap;
 
-use rusqlite::{OptionalExtension, ToSql, params};
+use rusqlite::{OptionalExtension, Row, ToSql, params};
 use serde_json::json;
 
-use super::database::{Query, Tables, all_rows};
+use super::database::{Query, Tables, all_rows, named};
 use super::games::{self, COLUMNS, HAS_FIGURES, read_record};
 use crate::formats::record::{Record, ScoreList, Standing};
 use crate::formats::scoring::Scoring;
@@ -20,14 +20,32 @@ const KEPT_OF_EACH_PLAYER: usize = 10;
 /// Names cost nothing to make up, so a list of this length takes a new player only among its best games.
 const CROWDED_LENGTH: usize = 2000;
 
-/// Returns the games of a list with their ids, the best first. A tie goes to the older game.
+/// All that decides whether a game keeps its place in a list.
+struct Member {
+    id: u64,
+    owner: String,
+    standing: Standing,
+}
+
+/// Returns the games of a list with their ids, the best first.
 pub fn listed(tables: &Tables, list: &ScoreList) -> Query<Vec<(u64, Record)>> {
+    read_list(tables, list, COLUMNS, read_record)
+}
+
+fn members(tables: &Tables, list: &ScoreList) -> Query<Vec<Member>> {
+    read_list(tables, list, "id, owner, standing", |row| {
+        Ok(Member { id: row.get(0)?, owner: row.get(1)?, standing: named(row, 2, Standing::ALL, Standing::name)? })
+    })
+}
+
+/// A tie goes to the older game.
+fn read_list<T>(tables: &Tables, list: &ScoreList, columns: &str, read: fn(&Row) -> Query<T>) -> Query<Vec<T>> {
     let order = if Scoring::of(&list.mode).is_lower_better() { "ASC" } else { "DESC" };
     let sql = format!(
-        "SELECT {COLUMNS} FROM games WHERE is_listed AND rules = ? AND mode = ? AND length IS ?
+        "SELECT {columns} FROM games WHERE is_listed AND rules = ? AND mode = ? AND length IS ?
         ORDER BY result {order}, ended_at, id"
     );
-    all_rows(tables, &sql, params![list.rules, list.mode, list.length], read_record)
+    all_rows(tables, &sql, params![list.rules, list.mode, list.length], read)
 }
 
 /// Returns a player's best game on a seed that they did not choose.
@@ -41,13 +59,13 @@ pub fn best_of(tables: &Tables, player: &str, list: &ScoreList) -> Query<Option<
 pub fn enter(tables: &Tables, id: u64, record: &Record) -> Query<Option<u64>> {
     let Some(list) = record.list() else { return Ok(None) };
     set_listed(tables, id, true)?;
-    let members = listed(tables, &list)?;
+    let members = members(tables, &list)?;
     let losers = without_a_place(&members, id);
     for &loser in &losers {
         set_listed(tables, loser, false)?;
     }
-    let mut ids = members.iter().map(|(member, _)| member).filter(|member| !losers.contains(member));
-    Ok(ids.position(|&member| member == id).map(|index| index as u64 + 1))
+    let mut ids = members.iter().map(|member| member.id).filter(|member| !losers.contains(member));
+    Ok(ids.position(|member| member == id).map(|index| index as u64 + 1))
 }
 
 /// Lists a score of an earlier release. Its game gets a record if the history and the replays have given it none.
@@ -94,25 +112,25 @@ fn set_listed(tables: &Tables, id: u64, is_listed: bool) -> Query<()> {
 }
 
 /// Returns the ids of the games that `list` has no place for. It stands best first, and `new` has just joined it.
-fn without_a_place(list: &[(u64, Record)], new: u64) -> Vec<u64> {
+fn without_a_place(list: &[Member], new: u64) -> Vec<u64> {
     if is_crowded_out(list, new) {
         return vec![new];
     }
     let mut drawn_seeds = Places::default();
     let mut chosen_seeds = Places::default();
     let mut losers = Vec::new();
-    for (id, record) in list {
-        let places = if record.standing == Standing::ChosenSeed { &mut chosen_seeds } else { &mut drawn_seeds };
-        if !places.take(&record.owner) {
-            losers.push(*id);
+    for member in list {
+        let places = if member.standing == Standing::ChosenSeed { &mut chosen_seeds } else { &mut drawn_seeds };
+        if !places.take(&member.owner) {
+            losers.push(member.id);
         }
     }
     losers
 }
 
-fn is_crowded_out(list: &[(u64, Record)], new: u64) -> bool {
-    let Some(index) = list.iter().position(|&(id, _)| id == new) else { return false };
-    let games_of_player = list.iter().filter(|(_, record)| record.owner == list[index].1.owner).count();
+fn is_crowded_out(list: &[Member], new: u64) -> bool {
+    let Some(index) = list.iter().position(|member| member.id == new) else { return false };
+    let games_of_player = list.iter().filter(|member| member.owner == list[index].owner).count();
     list.len() > CROWDED_LENGTH && games_of_player == 1 && index >= BEST_KEPT
 }
 
