@@ -82,7 +82,7 @@ pub fn positions(input: &[u8]) {
 
     let mut practice = NewGame::default();
     practice.mode = Some("practice".into());
-    practice.relaxed = true;
+    practice.relaxed = Some(true);
     practice.overrides.get_or_insert_default().width = Some(position.width);
     practice.setup = Some(position.setup);
     assert!(sandbox.call(practice).is_some(), "`new_game` refuses what `read_position` gave");
