@@ -146,7 +146,7 @@ def test_recorded_episodes_verify(home):
             envs.step(envs.action_space.sample())
         playing = {state["replay"] for state in envs.states}
 
-    replays = [path for path in Path(home, "replays").iterdir() if path.stem not in playing]
+    replays = [path for path in Path(home, "replays/training").iterdir() if path.stem not in playing]
     assert len(replays) == len(playing) == 3
     for replay in replays:
         assert b"Verified" in subprocess.run(["minoline", "replay", "--verify", replay], capture_output=True).stdout
