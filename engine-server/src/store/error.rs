@@ -11,7 +11,7 @@ pub enum StoreError {
     NotAFile(PathBuf),
     #[error("{} has version {version}, from a newer Minoline; upgrade to use it", path.display())]
     Newer { path: PathBuf, version: usize },
-    #[error("{} is damaged ({cause}); move it away, and the scores and the history are rebuilt from the replays", path.display())]
+    #[error("{} is damaged; move it away to have it rebuilt from the replays ({cause})", path.display())]
     Damaged { path: PathBuf, cause: String },
     #[error("{} is in use by another program; try again when that is done", .0.display())]
     Busy(PathBuf),

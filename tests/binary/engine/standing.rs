@@ -125,7 +125,7 @@ fn help_with_another_game_costs_nothing() {
 #[test]
 fn a_move_that_comes_at_the_wrong_moment_is_refused_for_that() {
     let mut engine = Home::new().engine();
-    engine.call(json!({"type": "new_game", "overrides": {"move_cost_ms": 50}}));
+    engine.call(json!({"type": "new_game", "seed": 1, "overrides": {"move_cost_ms": 50}}));
     engine.call(command("pause"));
     engine.call(json!({"type": "resume", "countdown_ms": 700}));
     let place = json!({"type": "place", "move": engine.call(command("hint"))["best"]["moves"][0]});
