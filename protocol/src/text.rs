@@ -46,6 +46,11 @@ pub fn quoted(text: &str) -> String {
     format!("`{}`", printable(text, 60))
 }
 
+/// An editor may have put a byte-order mark before a file, and so before any line of files that were joined.
+pub fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use minoline_protocol::codec::write_line;
-use minoline_protocol::text::{printable, quoted};
+use minoline_protocol::text::{printable, quoted, without_byte_order_mark};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,6 @@ const STDERR_FOLDER: &str = "stderr";
 
 /// Every `run.json` that an arena has written begins like this.
 const START_OF_RUN_FILE: &[u8] = b"{\n  \"version\": ";
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The cause of an error may quote the file, so it is cut to this many characters.
 const MAX_CAUSE: usize = 200;
 
@@ -241,7 +240,7 @@ fn parse_games(path: &Path, text: &[u8], run: &RunFile) -> Result<Vec<GameRecord
 fn without_cut_line(text: &[u8]) -> &[u8] {
     let start_of_last_line = text.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
     let (whole_lines, last_line) = text.split_at(start_of_last_line);
-    if serde_json::from_slice::<Versioned>(without_mark(last_line)).is_ok() { text } else { whole_lines }
+    if serde_json::from_slice::<Versioned>(without_byte_order_mark(last_line)).is_ok() { text } else { whole_lines }
 }
 
 #[derive(Deserialize)]
@@ -251,7 +250,7 @@ struct Versioned {
 
 /// The version is read first, since a later one may have other fields.
 fn parse<T: DeserializeOwned>(text: &[u8]) -> Result<T, String> {
-    let text = without_mark(text);
+    let text = without_byte_order_mark(text);
     let unreadable = |error: serde_json::Error| {
         format!("this is damaged, or not the arena's ({})", printable(&error.to_string(), MAX_CAUSE))
     };
@@ -262,8 +261,4 @@ fn parse<T: DeserializeOwned>(text: &[u8]) -> Result<T, String> {
         ));
     }
     serde_json::from_slice(text).map_err(unreadable)
-}
-
-fn without_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
 }

@@ -32,22 +32,22 @@ pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget, stop: &AtomicBool) -
         }
         Fetch::KeepReplay { name, is_kept } => {
             keep_replay(store, &name, is_kept)?;
-            Ok(Fetched::Reply(Message::Ok(Done::default())))
+            Ok(done())
         }
         Fetch::DeleteReplay(name) => {
             delete_replay(store, &name)?;
-            Ok(Fetched::Reply(Message::Ok(Done::default())))
+            Ok(done())
         }
         Fetch::Catalog => Ok(Fetched::Reply(list_games(&store.game_files))),
         Fetch::ReadGame { text, _charge } => Ok(Fetched::Reply(read_game(&text)?)),
         Fetch::Lessons { player } => Ok(Fetched::Reply(list_lessons(store, player.as_deref())?)),
         Fetch::ResetLessons { player } => {
             reset_lessons(store, player.as_deref())?;
-            Ok(Fetched::Reply(Message::Ok(Done::default())))
+            Ok(done())
         }
         Fetch::DeleteDrills { player } => {
             delete_drills(store, player.as_deref())?;
-            Ok(Fetched::Reply(Message::Ok(Done::default())))
+            Ok(done())
         }
         Fetch::Drills { player } => Ok(Fetched::Reply(list_drills(store, player.as_deref())?)),
         Fetch::Answer(asked) => Ok(Fetched::Reply(answer(store, &asked)?)),
@@ -85,4 +85,8 @@ pub fn fetch(wanted: Fetch, store: &Store, budget: &Budget, stop: &AtomicBool) -
             }
         }
     }
+}
+
+fn done() -> Fetched {
+    Fetched::Reply(Message::Ok(Done::default()))
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::text::without_byte_order_mark;
+
 /// The longest line that an engine reads.
 pub const MAX_LINE: usize = 1 << 20;
 
@@ -105,9 +107,9 @@ impl Lines {
                 let text = Err(LineError::TooLong(self.limit));
                 return Some(Line { number: self.number, text, complete: true });
             }
-            let is_blank = without_mark(&self.buffer[cut.bytes.clone()]).trim_ascii().is_empty();
+            let is_blank = without_byte_order_mark(&self.buffer[cut.bytes.clone()]).trim_ascii().is_empty();
             if !is_blank {
-                let text = decode(without_mark(&self.buffer[cut.bytes]).trim_ascii_end());
+                let text = decode(without_byte_order_mark(&self.buffer[cut.bytes]).trim_ascii_end());
                 return Some(Line { number: self.number, text, complete: cut.has_newline });
             }
         }
@@ -149,11 +151,6 @@ impl Lines {
 struct Cut {
     bytes: Range<usize>,
     has_newline: bool,
-}
-
-/// Any line may open with a byte-order mark, because files get concatenated.
-fn without_mark(line: &[u8]) -> &[u8] {
-    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }
 
 fn decode(line: &[u8]) -> Result<&str, LineError> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use minoline_protocol::commands::NewGame;
-use minoline_protocol::text::printable;
+use minoline_protocol::text::{printable, without_byte_order_mark};
 use minoline_protocol::types::{Aim, MAX_EXACT, Source};
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
@@ -114,11 +114,6 @@ impl OldRecords {
         }
         entries
     }
-}
-
-/// An editor may have added one.
-fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 /// No release wrote a version but 1.

@@ -83,13 +83,13 @@ fn aim(asked: Option<Aim>, game: &Game) -> Result<Aim, Refusal> {
 }
 
 pub fn drills(parts: &mut Parts, reply_to: &ReplyTo, asked: &Drills) -> Result<(), Refusal> {
-    let player = asked.player.as_deref().map(|name| convert::player(Some(name))).transpose()?;
+    let player = convert::optional_player(asked.player.as_deref())?;
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Drills { player }));
     Ok(())
 }
 
 pub fn delete_drills(parts: &mut Parts, reply_to: &ReplyTo, asked: &DeleteDrills) -> Result<(), Refusal> {
-    let player = asked.player.as_deref().map(|name| convert::player(Some(name))).transpose()?;
+    let player = convert::optional_player(asked.player.as_deref())?;
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::DeleteDrills { player }));
     Ok(())
 }

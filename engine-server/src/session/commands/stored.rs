@@ -76,13 +76,13 @@ pub fn read_game(parts: &mut Parts, reply_to: &ReplyTo, asked: ReadGame) -> Resu
 }
 
 pub fn lessons(parts: &mut Parts, reply_to: &ReplyTo, asked: &Lessons) -> Result<(), Refusal> {
-    let player = asked.player.as_deref().map(|name| convert::player(Some(name))).transpose()?;
+    let player = convert::optional_player(asked.player.as_deref())?;
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::Lessons { player }));
     Ok(())
 }
 
 pub fn reset_lessons(parts: &mut Parts, reply_to: &ReplyTo, asked: &ResetLessons) -> Result<(), Refusal> {
-    let player = asked.player.as_deref().map(|name| convert::player(Some(name))).transpose()?;
+    let player = convert::optional_player(asked.player.as_deref())?;
     parts.jobs.add(Job::Fetch(reply_to.clone(), Fetch::ResetLessons { player }));
     Ok(())
 }

@@ -28,6 +28,11 @@ pub fn player(name: Option<&str>) -> Result<String, Refusal> {
     Ok(name.into())
 }
 
+/// For a command in which no name means every player, and not the default one.
+pub fn optional_player(name: Option<&str>) -> Result<Option<String>, Refusal> {
+    name.map(|name| player(Some(name))).transpose()
+}
+
 pub fn seed(seed: u64) -> Result<u64, Refusal> {
     within("seed", seed, 0..=MAX_EXACT)
 }

@@ -15,7 +15,7 @@ mod placement;
 
 pub use claim::verify;
 pub use description::{check_options, match_round, options_of_each_game, solo_description, solo_round};
-pub use fields::{handling, parse_queue, player, rules, seed};
+pub use fields::{handling, optional_player, parse_queue, player, rules, seed};
 pub use game_command::{Circumstances, GameCommand};
 pub use mode::{check_length, mode_file};
 pub use placement::matching_placement;
