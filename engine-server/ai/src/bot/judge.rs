@@ -7,7 +7,7 @@ use minoline_game::{Placement, with_best_instructions};
 use minoline_protocol::types::Kind;
 
 use super::features::{Survey, add_outlook, add_position};
-use super::network::{DISCOUNT, Network, Sums, WeightRow, value_of};
+use super::network::{DISCOUNT, Network, Sums, UNITS, WeightRow, value_of};
 use super::position::BotPosition;
 use super::terms::BotTerms;
 use super::upcoming::Upcoming;
@@ -59,8 +59,9 @@ pub struct Choices<'a> {
 }
 
 struct Choice {
-    /// These are of the position that it leads to, without the pieces to come.
-    sums: WeightRow,
+    /// These are of the position that it leads to, without the pieces to come. A `WeightRow` would pad a choice to two
+    /// lines of the cache.
+    sums: [i16; UNITS],
     placement: Placement,
     earned: f32,
     wins: bool,
@@ -89,7 +90,7 @@ impl<'a> Choices<'a> {
                 #[inline(always)]
                 || {
                     for choice in choices {
-                        let value = if choice.wins { 0.0 } else { value_of(&choice.sums.plus(&outlook)) };
+                        let value = if choice.wins { 0.0 } else { value_of(&WeightRow(choice.sums).plus(&outlook)) };
                         judged.push((Placement { hold, ..choice.placement }, choice.earned + DISCOUNT * value));
                     }
                 },
@@ -105,8 +106,9 @@ impl<'a> Choices<'a> {
             with_best_instructions(
                 #[inline(always)]
                 || {
+                    let mut after_no_clear = None;
                     for &placement in &placements {
-                        choices.push(self.weigh(placement));
+                        choices.push(self.weigh(placement, &mut after_no_clear));
                     }
                 },
             );
@@ -115,19 +117,33 @@ impl<'a> Choices<'a> {
         self.by_kind[kind as usize].get_or_init(weigh_all).as_deref()
     }
 
+    /// All moves that clear nothing lead to the same position but for its stack, which the survey stands in for. So only
+    /// the first of them is played, and `after_no_clear` keeps what it led to.
     #[inline(always)]
-    fn weigh(&self, placement: Placement) -> Choice {
+    fn weigh(&self, placement: Placement, after_no_clear: &mut Option<BotPosition>) -> Choice {
         let Judge { terms, network } = self.judge;
-        let mut after = *self.position;
-        let earned = after.play(placement, placement.piece.kind, terms).earned;
-
         let mut survey = self.survey;
         survey.add_piece(placement.piece);
-        if survey.has_full_row_at(placement.piece) {
-            survey = Survey::of(&after.stack);
-        }
+        let clears = survey.has_full_row_at(placement.piece);
+
+        let mut played;
+        let (after, earned) = if let Some(after) = after_no_clear.as_ref().filter(|_| !clears)
+            && let Some(earned) = self.position.earned_without_clear(placement, terms)
+        {
+            (after, earned)
+        } else {
+            played = *self.position;
+            let earned = played.play(placement, placement.piece.kind, terms).earned;
+            if clears {
+                survey = Survey::of(&played.stack);
+            } else {
+                *after_no_clear = Some(played);
+            }
+            (&played, earned)
+        };
+
         let mut sums = Sums::of(network, WeightRow::default());
-        add_position(&mut sums, &after, &survey, terms);
-        Choice { sums: sums.total, placement, earned, wins: after.is_won(terms) }
+        add_position(&mut sums, after, &survey, terms);
+        Choice { sums: sums.total.0, placement, earned, wins: after.is_won(terms) }
     }
 }

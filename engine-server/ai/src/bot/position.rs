@@ -144,7 +144,7 @@ impl BotPosition {
     }
 
     /// Whether the game goes on when a piece that fits locks here.
-    #[inline]
+    #[inline(always)]
     pub fn survives(&self, piece: Piece, terms: &BotTerms) -> bool {
         let lifted = piece.moved(0, self.risen.min(ROWS as u8) as i8);
         let is_above_field = terms.lock_out && lifted.bottom() >= terms.size.height;
@@ -152,11 +152,7 @@ impl BotPosition {
             return false;
         }
         let must_clear = is_above_field || (terms.objective == Objective::Combo && self.streak.combo.is_some());
-        if must_clear {
-            let mut field = *self.stack.field();
-            return field.lock(piece) != 0;
-        }
-        true
+        !must_clear || self.stack.field().is_cleared_by(piece)
     }
 
     /// Returns how many pieces a move takes from the queue.
@@ -168,8 +164,7 @@ impl BotPosition {
     #[inline(always)]
     pub fn play(&mut self, placement: Placement, in_play: Kind, terms: &BotTerms) -> Gain {
         let Placement { hold, piece, spin } = placement;
-        let mut time_ms =
-            terms.pace_ms + terms.costs.of_placement(self.stack.field(), terms.physics.spawn, piece, spin);
+        let mut time_ms = self.time_of(placement, terms);
         if hold {
             self.hold = Some(in_play);
         }
@@ -199,6 +194,21 @@ impl BotPosition {
         let earned = earned(&MoveResult { clear, attacks, garbage_dug: dug, time_ms }, self, terms);
         self.lines_left = self.lines_left.map(|left| left.saturating_sub(clear.lines as u8));
         Gain { earned, sent }
+    }
+
+    /// Returns the time that a move takes if it clears nothing.
+    #[inline(always)]
+    fn time_of(&self, Placement { piece, spin, .. }: Placement, terms: &BotTerms) -> u64 {
+        terms.pace_ms + terms.costs.of_placement(self.stack.field(), terms.physics.spawn, piece, spin)
+    }
+
+    /// Returns what a move that clears nothing earns, unless that depends on the stack which it leaves.
+    #[inline(always)]
+    pub fn earned_without_clear(&self, placement: Placement, terms: &BotTerms) -> Option<f32> {
+        let clear = Clear { spin: placement.spin, ..Clear::default() };
+        let time_ms = self.time_of(placement, terms);
+        let result = MoveResult { clear, attacks: Attacks::default(), garbage_dug: 0, time_ms };
+        (terms.objective != Objective::Lines).then(|| earned(&result, self, terms))
     }
 
     /// Cancels pending garbage, lets the rest in, and takes the next attack of the forecast. Returns the lines that are

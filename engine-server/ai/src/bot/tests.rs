@@ -59,6 +59,25 @@ fn the_built_in_weights_are_written_as_they_were_read() {
 }
 
 #[test]
+fn moves_that_are_judged_together_have_the_values_that_each_has_alone() {
+    let rows = board("GGG....... GG...GGGGG GGG.GGGGGG GGGG.GGGGG");
+    let round = round(json!({"setup": {"board": rows, "queue": "TSIO"}, "overrides": {"move_cost_ms": 30}}));
+    let Situation { mut position, upcoming, .. } = Situation::of(&round.games()[0]);
+    position.pending = 3;
+    position.forecast.add(2, 4);
+
+    for objective in [Objective::Versus, Objective::Dig, Objective::Points, Objective::Lines, Objective::Combo] {
+        let terms = BotTerms { objective, ..BotTerms::of(&round.games()[0], USUAL_PACE_MS) };
+        let judge = Judge { network: Weights::default().network(Skill::needed_for(&terms)), terms };
+        let moves = judge.moves(&position, &upcoming, true);
+        assert!(moves.iter().any(|(placement, _)| placement.spin != Spin::None));
+        for (placement, value) in moves {
+            assert_eq!(value, judge.of_move(&position, &upcoming, placement), "{objective:?} {placement:?}");
+        }
+    }
+}
+
+#[test]
 fn the_bag_is_followed_forwards_and_backwards() {
     let mut upcoming = Upcoming::new(kinds("IOTJL"), Some(&kinds("SZ")));
     assert_eq!((upcoming.wait_for(Kind::T), upcoming.wait_for(Kind::S)), (Wait::Known(2), Wait::Expected(6)));

@@ -16,7 +16,7 @@
 //! literal is the mirror image of its row, because x = 0 is the lowest bit.
 
 use std::array;
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+use std::ops::Sub;
 
 /// The usual field is this wide, and none is wider. A row of a bitboard always has this many bits.
 pub const WIDTH: i8 = 10;
@@ -53,7 +53,7 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
     })
 }
 
-/// The cells of the lowest 6 × `N` rows. `|` is union, `&` is intersection and `-` is set difference.
+/// The cells of the lowest 6 × `N` rows. `-` is set difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bitboard<const N: usize> {
     /// The bottom word comes first.
@@ -61,79 +61,11 @@ pub struct Bitboard<const N: usize> {
 }
 
 impl<const N: usize> Bitboard<N> {
-    pub const EMPTY: Self = Self::repeat(0);
-    pub const FULL: Self = Self::repeat(FULL_WORD);
-
-    pub const fn repeat(word: u64) -> Self {
-        Self { words: [word; N] }
-    }
-
-    /// Returns the set of just one cell.
-    pub fn single(x: i8, y: i8) -> Self {
-        let (word, first_bit) = locate_row(y);
-        let mut single = Self::EMPTY;
-        single.words[word] = 1 << (first_bit + x as u32);
-        single
-    }
-
-    /// Builds a set from a function that gives the word for each index.
-    #[inline]
-    fn from_words(word_at: impl FnMut(usize) -> u64) -> Self {
-        Self { words: array::from_fn(word_at) }
-    }
-
-    pub fn is_empty(self) -> bool {
-        let mut any = 0;
-        for word in self.words {
-            any |= word;
-        }
-        any == 0
-    }
+    pub const EMPTY: Self = Self { words: [0; N] };
+    pub const FULL: Self = Self { words: [FULL_WORD; N] };
 
     pub fn count(self) -> u32 {
         self.words.into_iter().map(u64::count_ones).sum()
-    }
-
-    /// Adds `bits`, which is less than a word, to the number of every bit. A cell that passes the
-    /// right wall comes back in at the left of the next row.
-    pub fn shifted_up(self, bits: u32) -> Self {
-        Self::from_words(|i| {
-            let below = if i == 0 { 0 } else { self.words[i - 1] };
-            ((self.words[i] << bits) | (below >> (WORD_BITS - bits))) & FULL_WORD
-        })
-    }
-
-    /// Does the opposite of `shifted_up`. Empty cells come in from above.
-    pub fn shifted_down(self, bits: u32) -> Self {
-        self.shifted_down_under(0, bits)
-    }
-
-    /// Does the same as `shifted_down`, but what comes in from above is the word `above_top`.
-    pub fn shifted_down_under(self, above_top: u64, bits: u32) -> Self {
-        Self::from_words(|i| {
-            let above = if i + 1 == N { above_top } else { self.words[i + 1] };
-            ((self.words[i] >> bits) | (above << (WORD_BITS - bits))) & FULL_WORD
-        })
-    }
-
-    /// Moves every cell one row up.
-    pub fn up(self) -> Self {
-        self.shifted_up(ROW_BITS)
-    }
-
-    /// Moves every cell one row down.
-    pub fn down(self) -> Self {
-        self.shifted_down(ROW_BITS)
-    }
-
-    /// Moves every cell one column left. The cells at the wall are lost.
-    pub fn left(self) -> Self {
-        Self::from_words(|i| (self.words[i] & !LEFT_COLUMN) >> 1)
-    }
-
-    /// Moves every cell one column right. The cells at the wall are lost.
-    pub fn right(self) -> Self {
-        Self::from_words(|i| (self.words[i] << 1) & !LEFT_COLUMN & FULL_WORD)
     }
 
     /// Returns the cells that are in the set or anywhere below one that is.
@@ -143,6 +75,7 @@ impl<const N: usize> Bitboard<N> {
     /// ...#.  ->  .#.#.
     /// #....      ##.#.
     /// ```
+    #[inline]
     pub fn filled_downwards(self) -> Self {
         let mut filled = self;
         let mut word_above = 0;
@@ -166,33 +99,11 @@ pub fn locate_row(y: i8) -> (usize, u32) {
     (y / ROWS_PER_WORD, (y % ROWS_PER_WORD) as u32 * ROW_BITS)
 }
 
-impl<const N: usize> BitOr for Bitboard<N> {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self::from_words(|i| self.words[i] | other.words[i])
-    }
-}
-
-impl<const N: usize> BitOrAssign for Bitboard<N> {
-    fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
-    }
-}
-
-impl<const N: usize> BitAnd for Bitboard<N> {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self::from_words(|i| self.words[i] & other.words[i])
-    }
-}
-
 impl<const N: usize> Sub for Bitboard<N> {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self::from_words(|i| self.words[i] & !other.words[i])
+        Self { words: array::from_fn(|i| self.words[i] & !other.words[i]) }
     }
 }
 
@@ -200,25 +111,10 @@ impl<const N: usize> Sub for Bitboard<N> {
 mod tests {
     use super::*;
 
-    fn cell(x: i8, y: i8) -> Bitboard<2> {
-        Bitboard::single(x, y)
-    }
-
-    #[test]
-    fn cells_cross_between_words_and_are_lost_at_the_edges() {
-        assert_eq!(cell(3, 5).up(), cell(3, 6));
-        assert_eq!(cell(3, 6).down(), cell(3, 5));
-        assert_eq!(cell(3, 6).left(), cell(2, 6));
-        assert_eq!(cell(3, 6).right(), cell(4, 6));
-        for lost in [cell(0, 3).left(), cell(9, 3).right(), cell(9, 5).right(), cell(3, 0).down(), cell(3, 11).up()] {
-            assert!(lost.is_empty());
-        }
-    }
-
     #[test]
     fn filling_downwards_reaches_the_floor() {
-        let filled = (cell(2, 11) | cell(7, 1)).filled_downwards();
-        assert_eq!(filled.count(), 12 + 2);
-        assert!(!(filled & cell(2, 0)).is_empty());
+        let cells = Bitboard { words: [1 << (ROW_BITS + 7), 1 << (5 * ROW_BITS + 2)] };
+        let whole_column = in_every_row(1 << 2);
+        assert_eq!(cells.filled_downwards().words, [whole_column | 1 << (ROW_BITS + 7) | 1 << 7, whole_column]);
     }
 }

@@ -112,8 +112,8 @@ impl Survey {
         }
 
         // The columns do not show whether a row above the field is full.
-        let may_clear = piece.top() >= after.size.height || after.has_full_row();
-        let features = if may_clear { self.afresh(piece) } else { self.changed_by(piece, &after) };
+        let clears = after.has_full_row() || (piece.top() >= after.size.height && self.field.is_cleared_by(piece));
+        let features = if clears { self.afresh(piece) } else { self.changed_by(piece, &after) };
         Features { landing_half_rows: (piece.bottom() + piece.top()) as u32, ..features }
     }
 

@@ -1,8 +1,9 @@
 //! Which cells are filled, without their letters. A field is small and `Copy`, so that searches can try moves on it.
 
 use std::array;
+use std::hash::{Hash, Hasher};
 
-use super::bitboard::{Bitboard, FULL_ROW, FULL_WORD, ROW_BITS, ROWS_PER_WORD, WIDTH, WORD_BITS, locate_row};
+use super::bitboard::{Bitboard, FULL_ROW, FULL_WORD, ROW_BITS, WIDTH, WORD_BITS, locate_row};
 use super::piece::Piece;
 
 /// The usual field shows this many rows, and none shows more.
@@ -27,11 +28,19 @@ pub const FIELD_WORDS: usize = 8;
 
 const MAX_PIECE_HEIGHT: u32 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Field {
     /// The bits of a row beyond `width` stay zero.
     filled: Bitboard<FIELD_WORDS>,
     width: i8,
+    /// This follows from the cells. It is kept because most questions about a piece above the stack need nothing else.
+    height: i8,
+}
+
+impl Hash for Field {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.filled, self.width).hash(state);
+    }
 }
 
 impl Field {
@@ -40,7 +49,7 @@ impl Field {
 
     #[inline]
     pub const fn empty(width: i8) -> Self {
-        Self { filled: Bitboard::EMPTY, width }
+        Self { filled: Bitboard::EMPTY, width, height: 0 }
     }
 
     /// Returns a field of the usual width. See `with_rows`.
@@ -55,6 +64,9 @@ impl Field {
         for (y, row) in rows.into_iter().take(ROWS as usize).enumerate() {
             let (word, first_bit) = locate_row(y as i8);
             field.filled.words[word] |= row << first_bit;
+            if row != 0 {
+                field.height = y as i8 + 1;
+            }
         }
         field
     }
@@ -72,7 +84,7 @@ impl Field {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.filled.is_empty()
+        self.height == 0
     }
 
     /// Returns the filled cells of the lowest `N` words.
@@ -103,13 +115,13 @@ impl Field {
     }
 
     /// Whether a piece lies inside the field and covers no filled cell.
-    #[inline]
+    #[inline(always)]
     pub fn fits(&self, piece: Piece) -> bool {
         let shape = piece.shape();
         let left = piece.left();
         let bottom = piece.bottom();
         let is_inside = (0..=self.width - shape.width).contains(&left) && (0..=ROWS - shape.height).contains(&bottom);
-        is_inside && self.window(bottom) & (shape.mask << left) == 0
+        is_inside && (bottom >= self.height || self.window(bottom) & (shape.mask << left) == 0)
     }
 
     /// Returns where a piece that is between the walls comes to rest if it falls straight down.
@@ -132,11 +144,7 @@ impl Field {
     /// Returns the number of rows up to the highest filled cell.
     #[inline]
     pub fn height(&self) -> i8 {
-        let words = &self.filled.words;
-        let Some(top_word) = words.iter().rposition(|&word| word != 0) else { return 0 };
-        let highest_bit = words[top_word].ilog2();
-        let top_row = top_word * ROWS_PER_WORD + (highest_bit / ROW_BITS) as usize;
-        top_row as i8 + 1
+        self.height
     }
 
     pub fn column_heights(&self) -> Vec<u8> {
@@ -169,6 +177,7 @@ impl Field {
         let (word, first_bit) = locate_row(bottom);
         self.filled.words[word] |= (mask << first_bit) & FULL_WORD;
         self.filled.words[word + 1] |= mask >> (WORD_BITS - first_bit);
+        self.height = self.height.max(piece.top() + 1);
 
         let window = self.window(bottom);
         let mut full_rows = 0;
@@ -183,6 +192,13 @@ impl Field {
             self.remove_rows(full_rows);
         }
         full_rows
+    }
+
+    /// Whether a piece that is inside the field would complete a row.
+    #[inline]
+    pub fn is_cleared_by(&self, piece: Piece) -> bool {
+        let mut after = *self;
+        after.lock(piece) != 0
     }
 
     fn remove_rows(&mut self, removed: u64) {

@@ -6,7 +6,8 @@ mod features;
 mod field;
 mod piece;
 
-pub use bitboard::{Bitboard, FULL_ROW, ROW_BITS, ROWS_PER_WORD, WIDTH, in_every_row, set_bits};
+pub use bitboard::{Bitboard, FULL_ROW, FULL_WORD, ROW_BITS, ROWS_PER_WORD, WIDTH, WORD_BITS};
+pub use bitboard::{in_every_row, locate_row, set_bits};
 pub use cells::{Board, Outline, Removed};
 pub use features::{Features, features_after};
 pub use field::{FIELD_WORDS, Field, ROWS, Size, VISIBLE_ROWS};

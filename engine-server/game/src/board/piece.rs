@@ -84,7 +84,7 @@ impl From<Location> for Piece {
 ///
 /// ```text
 /// .#.     left = -1, bottom = 0, width = 3, height = 2
-/// #C#     bits = [0, 1, 11, 2]
+/// #C#     mask = bits 0, 1, 2 and 11
 /// ```
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -96,9 +96,7 @@ pub struct Shape {
     pub bottom: i8,
     pub width: i8,
     pub height: i8,
-    /// The number of each cell's bit, when the box lies in the bottom left corner of a bitboard.
-    pub bits: [u32; 4],
-    /// A word in which those bits are set.
+    /// A word with the bits of the cells, when the box lies in the bottom left corner of a bitboard.
     pub mask: u64,
 }
 
@@ -142,16 +140,14 @@ impl Shape {
         let (left, right) = extent(offsets, 0);
         let (bottom, top) = extent(offsets, 1);
 
-        let mut bits = [0; 4];
         let mut mask = 0;
         let mut cell = 0;
         while cell < offsets.len() {
             let [x, y] = offsets[cell];
-            bits[cell] = ((y - bottom) * WIDTH + (x - left)) as u32;
-            mask |= 1 << bits[cell];
+            mask |= 1 << ((y - bottom) * WIDTH + (x - left));
             cell += 1;
         }
-        Self { offsets, left, bottom, width: right - left + 1, height: top - bottom + 1, bits, mask }
+        Self { offsets, left, bottom, width: right - left + 1, height: top - bottom + 1, mask }
     }
 }
 

@@ -46,8 +46,7 @@ impl Game {
             }
         }
 
-        placements.sort_unstable();
-        placements
+        Placement::sorted(&placements)
     }
 
     /// Returns, for each of this game's `placements`, the fewest actions that play it.

@@ -9,18 +9,18 @@
 //! oo##o  -> oo##o  -> oo##o
 //! oo..#     ooo.#     oooo#
 //! ```
-//!
-//! A position is one bit of a bitboard: the cell at the bottom left of the piece's bounding box. Moving
-//! the bitboard one column left therefore shifts the piece left from all of its positions at once.
 
+use std::sync::LazyLock;
+
+use fearless_simd::Simd;
 use minoline_protocol::types::{Kind, Orientation};
 
 use super::falling::Physics;
-use crate::board::{Bitboard, FULL_ROW, Field, Piece, ROWS, ROWS_PER_WORD, Shape, distinct_shapes, in_every_row};
-use crate::rules::{Kick, Rotation, Turn};
-
-/// A set of positions, as one bitboard for each orientation in the order of `Orientation::ALL`.
-type Positions<const N: usize> = [Bitboard<N>; 4];
+use super::positions::{Lanes, Motion, Positions};
+use crate::board::{
+    Bitboard, FULL_ROW, Field, Piece, ROWS, ROWS_PER_WORD, Shape, WIDTH, distinct_shapes, in_every_row,
+};
+use crate::rules::{RotationSystem, Turn};
 
 /// How far a flood must go.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,90 +32,74 @@ pub enum Extent {
 }
 
 /// A flood over the lowest `N` words of a field.
-pub struct Flood<const N: usize> {
-    kind: Kind,
-    /// These bits are the columns of the field.
-    full_row: u64,
+///
+/// It knows four orientations under any rules. One that the rules lack turns as its stand-in does, whose shape it has.
+pub struct Flood<S: Simd, const N: usize> {
+    pub kind: Kind,
+    /// In an empty field, the piece fits at these positions.
+    within_walls: Positions<S, N>,
     /// The piece fits at these positions.
-    free: Positions<N>,
-    reached: Positions<N>,
+    free: Positions<S, N>,
+    pub reached: Positions<S, N>,
     /// The turns from these positions have been tried.
-    turned_from: Positions<N>,
+    turned_from: Positions<S, N>,
     /// An ordinary kick leads to these positions.
-    turned_into: Positions<N>,
+    pub turned_into: Positions<S, N>,
     /// The kick that makes any T-spin a full one leads to these positions.
-    upgraded_into: Positions<N>,
+    pub upgraded_into: Positions<S, N>,
 }
 
-impl<const N: usize> Flood<N> {
+impl<S: Simd, const N: usize> Flood<S, N> {
     /// Starts from every position that a straight drop from above the stack passes through.
-    #[inline]
-    pub fn from_above(field: &Field, kind: Kind, physics: &Physics) -> Self {
+    #[inline(always)]
+    pub fn from_above(simd: S, field: &Field, kind: Kind) -> Self {
         let filled = field.bitboard();
-        let mut dropped = free_positions(filled.filled_downwards(), field.full_row(), kind);
-        for orientation in Orientation::ALL {
-            if !physics.rotation.has_orientation(kind, orientation) {
-                dropped[orientation as usize] = Bitboard::EMPTY;
-            }
-        }
-        Self::new(kind, filled, field.full_row(), dropped)
+        let mut flood = Self::new(simd, kind, filled, field.full_row());
+        flood.reached = free_positions(filled.filled_downwards(), flood.within_walls, Shapes::of(kind));
+        flood
     }
 
     /// Starts from the one position of `piece`. `N` must cover every row that the piece can get to.
-    pub fn from_piece(field: &Field, piece: Piece) -> Self {
+    #[inline(always)]
+    pub fn from_piece(simd: S, field: &Field, piece: Piece) -> Self {
         // All above the field's last row counts as filled, so that no kick takes the piece out of it.
         let mut filled = field.bitboard();
         if N * ROWS_PER_WORD > ROWS as usize {
-            filled |= Bitboard::FULL - Field::from_rows([FULL_ROW; ROWS as usize]).bitboard();
+            filled = Bitboard::FULL - (Field::from_rows([FULL_ROW; ROWS as usize]).bitboard() - filled);
         }
-
-        let mut start = [Bitboard::EMPTY; 4];
-        start[piece.orientation as usize] = Bitboard::single(piece.left(), piece.bottom());
-        Self::new(piece.kind, filled, field.full_row(), start)
+        Self { reached: Positions::of(simd, piece), ..Self::new(simd, piece.kind, filled, field.full_row()) }
     }
 
-    #[inline]
-    fn new(kind: Kind, filled: Bitboard<N>, full_row: u64, reached: Positions<N>) -> Self {
-        let free = free_positions(filled, full_row, kind);
-        let none = [Bitboard::EMPTY; 4];
-        Self { kind, full_row, free, reached, turned_from: none, turned_into: none, upgraded_into: none }
-    }
-
-    pub fn kind(&self) -> Kind {
-        self.kind
-    }
-
-    pub fn reached(&self, orientation: Orientation) -> Bitboard<N> {
-        self.reached[orientation as usize]
-    }
-
-    pub fn turned_into(&self, orientation: Orientation) -> Bitboard<N> {
-        self.turned_into[orientation as usize]
-    }
-
-    pub fn upgraded_into(&self, orientation: Orientation) -> Bitboard<N> {
-        self.upgraded_into[orientation as usize]
+    /// The bits of `full_row` are the columns of the field.
+    #[inline(always)]
+    fn new(simd: S, kind: Kind, filled: Bitboard<N>, full_row: u64) -> Self {
+        let between_walls = Positions::repeat(simd, [in_every_row(full_row); 4]);
+        let within_walls = between_walls.moved_back(&Shapes::of(kind).across);
+        let free = free_positions(filled, within_walls, Shapes::of(kind));
+        let none = Positions::empty(simd);
+        Self { kind, within_walls, free, reached: none, turned_from: none, turned_into: none, upgraded_into: none }
     }
 
     /// Returns the positions at which the piece fits and cannot fall, whether it can get there or not.
-    pub fn resting(&self, orientation: Orientation) -> Bitboard<N> {
-        let free = self.free[orientation as usize];
-        free - free.up()
+    #[inline(always)]
+    pub fn resting(&self) -> Positions<S, N> {
+        self.free - self.free.moved(&Motion::UP)
     }
 
     /// Returns the positions at which the piece fits and can move in no direction. Only a turn leads into one.
-    pub fn stuck(&self, orientation: Orientation) -> Bitboard<N> {
-        let free = self.free[orientation as usize];
-        free - free.up() - free.down() - free.left() - free.right()
+    #[inline(always)]
+    pub fn stuck(&self) -> Positions<S, N> {
+        self.resting() - self.free.moved(&Motion::DOWN) - beside(self.free)
     }
 
     /// Returns the positions that the piece has reached and cannot fall from.
-    pub fn landed(&self, orientation: Orientation) -> Bitboard<N> {
-        self.reached(orientation) - self.free[orientation as usize].up()
+    #[inline(always)]
+    pub fn landed(&self) -> Positions<S, N> {
+        self.reached - self.free.moved(&Motion::UP)
     }
 
     /// Runs the flood. Returns a bound on the shifts and turns that lead from its start to any position.
-    #[inline]
+    #[inline(always)]
     pub fn spread(&mut self, physics: &Physics, extent: Extent) -> u32 {
         let mut moves = 0;
         while !self.may_stop(extent) {
@@ -125,8 +109,8 @@ impl<const N: usize> Flood<N> {
             }
 
             moves += 1;
-            let found_more = self.turn(physics, extent);
-            if !found_more {
+            self.turn(physics);
+            if self.has_turned_from_all() {
                 break;
             }
         }
@@ -134,164 +118,103 @@ impl<const N: usize> Flood<N> {
     }
 
     /// Runs the flood by one shift or turn at a time. That is slower, and returns just as many as some position needs.
+    #[inline(always)]
     pub fn spread_move_by_move(&mut self, physics: &Physics, extent: Extent) -> u32 {
         let mut moves = 0;
         loop {
-            for (reached, free) in self.reached.iter_mut().zip(self.free) {
-                *reached = fall(*reached, free);
-            }
-            if self.may_stop(extent) || self.reached == self.turned_from {
+            self.reached = self.reached.fallen(self.free);
+            if self.may_stop(extent) || self.has_turned_from_all() {
                 return moves;
             }
 
             moves += 1;
-            let before = self.reached;
-            self.turn(physics, extent);
-            for (index, start) in before.into_iter().enumerate() {
-                self.reached[index] |= (start.left() | start.right()) & self.free[index];
-            }
+            let shifted = beside(self.reached) & self.free;
+            self.turn(physics);
+            self.reached = self.reached | shifted;
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn has_turned_from_all(&self) -> bool {
+        (self.reached - self.turned_from).is_empty()
+    }
+
+    #[inline(always)]
     fn may_stop(&self, extent: Extent) -> bool {
-        use Orientation::{East, North, South, West};
-        if extent == Extent::EveryWayIn {
-            return false;
-        }
-
         // A resting place counts as reached in any of the orientations that have its shape.
-        let [north, east, south, west] = self.reached;
-        let missing = match distinct_shapes(self.kind) {
-            1 => self.resting(North) - north - east - south - west,
-            2 => (self.resting(North) - north - south) | (self.resting(East) - east - west),
-            _ => {
-                let lying = (self.resting(North) - north) | (self.resting(South) - south);
-                let upright = (self.resting(East) - east) | (self.resting(West) - west);
-                lying | upright
-            }
-        };
-        missing.is_empty()
+        let mut covered = self.reached;
+        if distinct_shapes(self.kind) <= 2 {
+            covered = covered | covered.turned(2);
+        }
+        if distinct_shapes(self.kind) == 1 {
+            covered = covered | covered.turned(1);
+        }
+        extent == Extent::EveryRestingPlace && (self.resting() - covered).is_empty()
     }
 
-    /// Shifts and falls until nothing new is reached. Returns the most shifts that an orientation took.
+    /// Shifts and falls until nothing new is reached. Returns the most shifts that this took.
+    #[inline(always)]
     fn slide(&mut self) -> u32 {
-        let mut most_shifts = 0;
-        for orientation in Orientation::ALL {
-            let free = self.free[orientation as usize];
-            let mut reached = self.reached(orientation);
-            let mut shifts = 0;
-            loop {
-                // Falling goes first, because it uses no move reset.
-                reached = fall(reached, free);
-                let shifted = ((reached.left() | reached.right()) & free) - reached;
-                if shifted.is_empty() {
-                    break;
-                }
-                reached |= shifted;
-                shifts += 1;
+        let mut shifts = 0;
+        loop {
+            // Falling goes first, because it uses no move reset.
+            self.reached = self.reached.fallen(self.free);
+            let shifted = (beside(self.reached) & self.free) - self.reached;
+            if shifted.is_empty() {
+                return shifts;
             }
-            self.reached[orientation as usize] = reached;
-            most_shifts = most_shifts.max(shifts);
+            self.reached = self.reached | shifted;
+            shifts += 1;
         }
-        most_shifts
     }
 
-    /// Tries every turn from the positions that are new since the last call. Returns whether that found more.
-    fn turn(&mut self, physics: &Physics, extent: Extent) -> bool {
-        for from in Orientation::ALL {
-            let untried = self.reached(from) - self.turned_from[from as usize];
-            if untried.is_empty() {
-                continue;
-            }
-            self.turned_from[from as usize] = self.reached(from);
-
-            for turn in Turn::ALL {
-                if !physics.has_turn(turn) {
-                    continue;
-                }
-                let rotation = physics.rotation.rotation(self.kind, from, turn);
-                let unreached = self.free[rotation.to as usize] - self.reached(rotation.to);
-                if extent == Extent::EveryWayIn || !unreached.is_empty() {
-                    self.try_kicks(untried, rotation);
-                }
+    /// Tries every turn from the positions that are new since the last call.
+    #[inline(always)]
+    fn turn(&mut self, physics: &Physics) {
+        let untried = self.reached - self.turned_from;
+        self.turned_from = self.reached;
+        for turn in Turn::ALL {
+            if physics.has_turn(turn) {
+                self.try_kicks(untried, turn, &KICKS[physics.rotation as usize][self.kind as usize][turn as usize]);
             }
         }
-
-        for orientation in Orientation::ALL {
-            let arrivals = self.turned_into(orientation) | self.upgraded_into(orientation);
-            self.reached[orientation as usize] |= arrivals;
-        }
-        self.reached != self.turned_from
+        self.reached = self.reached | self.turned_into | self.upgraded_into;
     }
 
     /// Makes one turn from all of `starts`. Each position takes the first kick that fits there.
-    fn try_kicks(&mut self, starts: Bitboard<N>, rotation: &Rotation) {
-        let to = rotation.to as usize;
+    #[inline(always)]
+    fn try_kicks(&mut self, starts: Positions<S, N>, turn: Turn, kicks: &[Kicks]) {
+        // Until the end, all is kept under the orientation that the piece leaves.
+        let quarters_back = 4 - turn.clockwise_quarters();
+        let free = self.free.turned(quarters_back);
+        // A kick out of the top of the bitboard ends in open air, so it fits and no later kick is tried.
+        let open_air = self.within_walls.turned(quarters_back);
+
         let mut not_yet_turned = starts;
-        for kick in &rotation.kicks {
-            let turning = not_yet_turned & self.where_kick_fits(kick, rotation.to);
-
-            let bits = kick.corner_shift.unsigned_abs();
-            let arrivals = if kick.corner_shift < 0 { turning.shifted_down(bits) } else { turning.shifted_up(bits) };
-            if kick.upgrades_spin {
-                self.upgraded_into[to] |= arrivals;
-            } else {
-                self.turned_into[to] |= arrivals;
-            }
-
+        let [mut ordinary, mut upgraded] = [Positions::empty(starts.simd()); 2];
+        for kick in kicks {
+            let turning = not_yet_turned & free.moved_back_under(open_air, &kick.motion);
             not_yet_turned = not_yet_turned - turning;
-            if not_yet_turned.is_empty() {
-                break;
+            let arrivals = turning.moved(&kick.motion);
+            if kick.upgrades_spin {
+                upgraded = upgraded | arrivals;
+            } else {
+                ordinary = ordinary | arrivals;
             }
         }
-    }
-
-    /// Returns the positions from which a kick ends on a free one. Those are the free positions of the
-    /// new orientation, moved back against the kick.
-    fn where_kick_fits(&self, kick: &Kick, to: Orientation) -> Bitboard<N> {
-        let free = self.free[to as usize];
-        let bits = kick.corner_shift.unsigned_abs();
-        let moved_back = if kick.corner_shift < 0 {
-            free.shifted_up(bits)
-        } else {
-            // A kick out of the top of the bitboard ends in open air, so it fits and no later kick is tried.
-            let open_air = within_walls(Shape::of(self.kind, to), self.full_row);
-            free.shifted_down_under(open_air, bits)
-        };
-        moved_back & Bitboard::repeat(kick.valid_columns)
+        self.turned_into = self.turned_into | ordinary.turned(turn.clockwise_quarters());
+        self.upgraded_into = self.upgraded_into | upgraded.turned(turn.clockwise_quarters());
     }
 }
 
-/// Returns the positions of `reached`, and all that they can fall to.
-#[inline]
-fn fall<const N: usize>(mut reached: Bitboard<N>, free: Bitboard<N>) -> Bitboard<N> {
-    loop {
-        let fallen = (reached.down() & free) - reached;
-        if fallen.is_empty() {
-            return reached;
-        }
-        reached |= fallen;
-    }
+/// Returns the positions that lie one column to the left or right of these.
+#[inline(always)]
+pub fn beside<S: Simd, const N: usize>(positions: Positions<S, N>) -> Positions<S, N> {
+    positions.moved(&Motion::LEFT) | positions.moved(&Motion::RIGHT)
 }
 
 /// Returns the positions at which a piece covers none of the `filled` cells.
-#[inline]
-fn free_positions<const N: usize>(filled: Bitboard<N>, full_row: u64, kind: Kind) -> Positions<N> {
-    let free_facing = |orientation| free_positions_of_shape(filled, full_row, Shape::of(kind, orientation));
-
-    // Orientations that have the same shape have the same positions too.
-    let north = free_facing(Orientation::North);
-    if distinct_shapes(kind) == 1 {
-        return [north; 4];
-    }
-    let east = free_facing(Orientation::East);
-    if distinct_shapes(kind) == 2 {
-        return [north, east, north, east];
-    }
-    [north, east, free_facing(Orientation::South), free_facing(Orientation::West)]
-}
-
+///
 /// A filled cell rules out one position for each cell of the shape. Shifting all the filled cells back by
 /// the place of one cell in the shape gives all the positions that this cell rules out.
 ///
@@ -301,18 +224,73 @@ fn free_positions<const N: usize>(filled: Bitboard<N>, full_row: u64, kind: Kind
 /// .#.       ...#..     .xxx..
 /// ###       ......     ..x...
 /// ```
-#[inline]
-fn free_positions_of_shape<const N: usize>(filled: Bitboard<N>, full_row: u64, shape: &Shape) -> Bitboard<N> {
-    let mut free = Bitboard::repeat(within_walls(shape, full_row));
-    for bit in shape.bits {
-        free = free - filled.shifted_down(bit);
+#[inline(always)]
+fn free_positions<S: Simd, const N: usize>(
+    filled: Bitboard<N>,
+    within_walls: Positions<S, N>,
+    shapes: &Shapes,
+) -> Positions<S, N> {
+    let filled = Positions::at(within_walls.simd(), filled);
+    let mut free = within_walls;
+    for bits in shapes.cells {
+        free = free - filled.shifted_down(bits);
     }
     free
 }
 
-/// Returns a word with the positions at which a shape does not reach into the right wall. The bits of
-/// `full_row` are the columns of the field.
-#[inline]
-fn within_walls(shape: &Shape, full_row: u64) -> u64 {
-    in_every_row(full_row >> (shape.width - 1))
+/// The shape of one kind of piece in each orientation.
+struct Shapes {
+    /// This leads from the left column of the bounding box to the right one.
+    across: Motion,
+    /// The number of each cell's bit, when the box lies in the bottom left corner of a bitboard.
+    cells: [Lanes; 4],
+}
+
+impl Shapes {
+    #[inline(always)]
+    fn of(kind: Kind) -> &'static Self {
+        static SHAPES: LazyLock<[Shapes; 7]> = LazyLock::new(|| Kind::ALL.map(Shapes::work_out));
+        &SHAPES[kind as usize]
+    }
+
+    fn work_out(kind: Kind) -> Self {
+        let shapes = Orientation::ALL.map(|orientation| Shape::of(kind, orientation));
+        let bit = |shape: &Shape, [x, y]: [i8; 2]| ((y - shape.bottom) * WIDTH + x - shape.left) as u64;
+        let to_cell = |cell: usize| shapes.map(|shape| bit(shape, shape.offsets[cell]));
+        Self { across: Motion::by(shapes.map(|shape| [shape.width - 1, 0])), cells: [0, 1, 2, 3].map(to_cell) }
+    }
+}
+
+/// The first kick of a turn from each orientation, or the second, and so on.
+struct Kicks {
+    /// The corner of the piece's bounding box moves by this.
+    motion: Motion,
+    upgrades_spin: bool,
+}
+
+/// The indices are the rotation system, the kind and the turn.
+type KickTable = [[[Vec<Kicks>; 3]; 7]; 4];
+
+static KICKS: LazyLock<KickTable> = LazyLock::new(|| {
+    RotationSystem::ALL.map(|system| Kind::ALL.map(|kind| Turn::ALL.map(|turn| Kicks::of_turn(system, kind, turn))))
+});
+
+impl Kicks {
+    fn of_turn(system: RotationSystem, kind: Kind, turn: Turn) -> Vec<Self> {
+        let corner_offset = |orientation, index: usize| {
+            let from = system.stand_in(kind, orientation);
+            let rotation = system.rotation(kind, from, turn);
+            let (old, new) = (Shape::of(kind, from), Shape::of(kind, rotation.to));
+            let [dx, dy] = rotation.kicks[index].offset;
+            [dx + new.left - old.left, dy + new.bottom - old.bottom]
+        };
+
+        // A turn has as many kicks from one orientation as from another.
+        let mut all = Vec::new();
+        for (index, kick) in system.rotation(kind, Orientation::North, turn).kicks.iter().enumerate() {
+            let motion = Motion::by(Orientation::ALL.map(|orientation| corner_offset(orientation, index)));
+            all.push(Self { motion, upgrades_spin: kick.upgrades_spin });
+        }
+        all
+    }
 }

@@ -1,11 +1,14 @@
 //! The fast move generator: it runs a flood of the right size, and reports where the piece can land.
 
+use fearless_simd::{Level, Simd, dispatch};
 use minoline_protocol::types::{Kind, Orientation, Spin};
 
 use super::falling::{Falling, Physics};
-use super::flood::{Extent, Flood};
+use super::flood::{Extent, Flood, beside};
+use super::positions::{Lanes, Motion, Positions};
 use super::spins::{Corners, SpinRule};
-use crate::board::{Bitboard, FIELD_WORDS, Field, Piece, ROWS_PER_WORD, Shape, WIDTH, distinct_shapes, set_bits};
+use crate::board::{FIELD_WORDS, Field, Piece, ROWS_PER_WORD, Shape, WIDTH, distinct_shapes, set_bits};
+use crate::rules::RotationSystem;
 
 /// This far above the stack, a piece can turn every way and reach every column without touching anything.
 const ROWS_TO_MOVE_FREELY: i8 = 3;
@@ -19,69 +22,65 @@ const ROWS_OF_A_KICKED_TURN: i8 = 4;
 /// These words hold all but the highest stacks, with the rows in which a piece appears.
 const LOW_WORDS: usize = 5;
 
-/// The resting places in one word of a bitboard that share an orientation and a spin. They come in
-/// such batches so that they can be counted without being listed.
+/// The resting places of a piece that share a spin.
 #[derive(Clone, Copy)]
-pub struct Landings {
+pub struct Landings<'a> {
     kind: Kind,
-    orientation: Orientation,
-    spin: Spin,
-    first_row: i8,
-    positions: u64,
+    rotation: RotationSystem,
+    pub spin: Spin,
+    words: &'a [Lanes],
 }
 
-impl Landings {
-    pub fn spin(self) -> Spin {
-        self.spin
-    }
-
+impl Landings<'_> {
     pub fn count(self) -> u64 {
-        self.positions.count_ones().into()
+        self.words.as_flattened().iter().map(|positions| u64::from(positions.count_ones())).sum()
     }
 
-    pub fn pieces(self) -> impl Iterator<Item = Piece> {
-        let shape = Shape::of(self.kind, self.orientation);
-        set_bits(self.positions).map(move |bit| {
-            let left = (bit % WIDTH as u32) as i8;
-            let bottom = self.first_row + (bit / WIDTH as u32) as i8;
-            Piece { kind: self.kind, orientation: self.orientation, x: left - shape.left, y: bottom - shape.bottom }
-        })
+    pub fn for_each(self, mut take: impl FnMut(Piece)) {
+        for lane in Orientation::ALL {
+            let (kind, orientation) = (self.kind, self.rotation.stand_in(self.kind, lane));
+            let shape = Shape::of(kind, orientation);
+            for (index, word) in self.words.iter().enumerate() {
+                for bit in set_bits(word[lane as usize]) {
+                    let left = (bit % WIDTH as u32) as i8;
+                    let bottom = (index * ROWS_PER_WORD) as i8 + (bit / WIDTH as u32) as i8;
+                    take(Piece { kind, orientation, x: left - shape.left, y: bottom - shape.bottom });
+                }
+            }
+        }
     }
 }
 
 /// Reports every resting place of `start`, once for each set of cells and spin, as if nothing hurried
 /// the piece. Returns a bound on the shifts and turns near the ground that any of them needs.
-pub fn find_landings(field: &Field, start: &Falling, physics: &Physics, mut report: impl FnMut(Landings)) -> u32 {
-    let kind = start.piece.kind;
+pub fn find_landings(field: &Field, start: &Falling, physics: &Physics, report: &mut dyn FnMut(Landings)) -> u32 {
     let height = field.height();
-    let report = &mut report;
 
     // A piece that moves freely can be dropped anywhere, so the flood need only cover the stack. Most
     // stacks fit in a word or two, which makes that flood several times as fast as one over the whole field.
     let moves_freely = start.piece.bottom() >= height + ROWS_TO_MOVE_FREELY && start.resets.is_none();
-    if moves_freely {
-        let words = (height as usize + ROWS_THAT_MATTER_ABOVE_STACK).div_ceil(ROWS_PER_WORD);
-        match words {
-            1 => return run(&mut Flood::<1>::from_above(field, kind, physics), None, field, physics, report),
-            2 => return run(&mut Flood::<2>::from_above(field, kind, physics), None, field, physics, report),
-            3 => return run(&mut Flood::<3>::from_above(field, kind, physics), None, field, physics, report),
-            _ => {}
+    let words = (height as usize + ROWS_THAT_MATTER_ABOVE_STACK).div_ceil(ROWS_PER_WORD);
+    let level = Level::new();
+    match words {
+        1 if moves_freely => dispatch!(level, simd => run::<_, 1>(simd, field, start, physics, report)),
+        2 if moves_freely => dispatch!(level, simd => run::<_, 2>(simd, field, start, physics, report)),
+        3 if moves_freely => dispatch!(level, simd => run::<_, 3>(simd, field, start, physics, report)),
+        _ if stays_low(field, start) => {
+            dispatch!(level, simd => run::<_, LOW_WORDS>(simd, field, start, physics, report))
         }
+        _ => dispatch!(level, simd => run::<_, FIELD_WORDS>(simd, field, start, physics, report)),
     }
-    if stays_low(field, start) {
-        return run(&mut Flood::<LOW_WORDS>::from_piece(field, start.piece), Some(start), field, physics, report);
-    }
-    run(&mut Flood::<FIELD_WORDS>::from_piece(field, start.piece), Some(start), field, physics, report)
 }
 
 /// Returns a closer bound than `find_landings` does, on all the shifts and turns that any resting place needs.
 pub fn most_moves_needed(field: &Field, start: &Falling, physics: &Physics) -> u32 {
     let extent =
         if physics.spins.has_corners(start.piece.kind) { Extent::EveryWayIn } else { Extent::EveryRestingPlace };
-    if stays_low(field, start) {
-        return Flood::<LOW_WORDS>::from_piece(field, start.piece).spread_move_by_move(physics, extent);
-    }
-    Flood::<FIELD_WORDS>::from_piece(field, start.piece).spread_move_by_move(physics, extent)
+    dispatch!(Level::new(), simd => if stays_low(field, start) {
+        Flood::<_, LOW_WORDS>::from_piece(simd, field, start.piece).spread_move_by_move(physics, extent)
+    } else {
+        Flood::<_, FIELD_WORDS>::from_piece(simd, field, start.piece).spread_move_by_move(physics, extent)
+    })
 }
 
 fn stays_low(field: &Field, start: &Falling) -> bool {
@@ -89,124 +88,100 @@ fn stays_low(field: &Field, start: &Falling) -> bool {
     highest_start + ROWS_OF_A_KICKED_TURN < (LOW_WORDS * ROWS_PER_WORD) as i8
 }
 
-/// `start` is the piece that the flood starts from, unless it starts from above the stack.
-#[inline]
-fn run<const N: usize>(
-    flood: &mut Flood<N>,
-    start: Option<&Falling>,
+/// A flood of fewer than `LOW_WORDS` does not cover the piece, and so starts from above the stack.
+#[inline(always)]
+fn run<S: Simd, const N: usize>(
+    simd: S,
     field: &Field,
+    start: &Falling,
     physics: &Physics,
-    report: &mut impl FnMut(Landings),
+    report: &mut dyn FnMut(Landings),
 ) -> u32 {
-    if physics.spins.has_corners(flood.kind()) {
-        let corners = Corners::new(field);
-        if has_place_for_spin(flood, &corners) {
-            let moves = flood.spread(physics, Extent::EveryWayIn);
-            let start = start.map(|start| Start { piece: start.piece, spin: start.spin(field, physics) });
-            report_by_corners(flood, &corners, physics.spins, start, report);
-            return moves;
+    let kind = start.piece.kind;
+    let covers_piece = N >= LOW_WORDS;
+    let mut flood: Flood<S, N> =
+        if covers_piece { Flood::from_piece(simd, field, start.piece) } else { Flood::from_above(simd, field, kind) };
+
+    let mut corners = None;
+    if physics.spins.has_corners(kind) {
+        let found = Corners::new(simd, field);
+        let has_place_for_spin = !(flood.resting() & found.three_filled).is_empty();
+        corners = has_place_for_spin.then_some(found);
+    }
+    let moves = flood.spread(physics, if corners.is_some() { Extent::EveryWayIn } else { Extent::EveryRestingPlace });
+
+    let by_spin = match &corners {
+        Some(corners) => {
+            let start = covers_piece.then(|| (start.piece, start.spin(field, physics)));
+            landed_by_corners(&flood, corners, physics.spins, start)
+        }
+        None => landed_by_cells(&flood, physics.spins.when_stuck(kind)),
+    };
+    for (spin, landed) in by_spin {
+        if !landed.is_empty() {
+            report(Landings { kind, rotation: physics.rotation, spin, words: &landed.words() });
         }
     }
-
-    let moves = flood.spread(physics, Extent::EveryRestingPlace);
-    report_by_cells(flood, physics.spins.when_stuck(flood.kind()), report);
     moves
 }
 
-fn has_place_for_spin<const N: usize>(flood: &Flood<N>, corners: &Corners<N>) -> bool {
-    Orientation::ALL.into_iter().any(|orientation| {
-        let places = flood.resting(orientation) & corners.three_filled[orientation as usize];
-        !places.is_empty()
-    })
-}
-
-/// Reports each set of cells once, in the first orientation in which the flood reached it. A piece that is stuck
+/// Returns each set of cells once, in the first orientation in which the flood reached it. A piece that is stuck
 /// there makes the spin `when_stuck`.
-#[inline]
-fn report_by_cells<const N: usize>(flood: &Flood<N>, when_stuck: Spin, report: &mut impl FnMut(Landings)) {
-    use Orientation::{East, North, South, West};
-    let north = flood.landed(North);
-    let mut east = flood.landed(East);
-    let mut south = flood.landed(South);
-    let mut west = flood.landed(West);
-    match distinct_shapes(flood.kind()) {
-        1 => {
-            east = east - north;
-            south = south - north - east;
-            west = west - north - east - south;
-        }
-        2 => {
-            south = south - north;
-            west = west - east;
-        }
-        _ => {}
+#[inline(always)]
+fn landed_by_cells<S: Simd, const N: usize>(flood: &Flood<S, N>, when_stuck: Spin) -> [(Spin, Positions<S, N>); 3] {
+    let mut landed = flood.landed();
+    let shapes = distinct_shapes(flood.kind);
+    if shapes <= 2 {
+        landed = landed - in_later_orientation(landed, 2);
+    }
+    if shapes == 1 {
+        landed = landed - in_later_orientation(landed, 1) - in_later_orientation(landed, 3);
     }
 
-    for (orientation, mut landed) in [(North, north), (East, east), (South, south), (West, west)] {
-        if when_stuck != Spin::None {
-            let stuck = landed & flood.stuck(orientation);
-            report_words(flood.kind(), orientation, when_stuck, stuck, report);
-            landed = landed - stuck;
-        }
-        report_words(flood.kind(), orientation, Spin::None, landed, report);
-    }
+    let none = Positions::empty(landed.simd());
+    let stuck = if when_stuck == Spin::None { none } else { landed & flood.stuck() };
+    [(Spin::None, landed - stuck), (when_stuck, stuck), (Spin::Full, none)]
 }
 
-/// The piece that a flood starts from, and the spin that it already has.
-#[derive(Clone, Copy)]
-struct Start {
-    piece: Piece,
-    spin: Spin,
+/// Gives the positions of each orientation to the one that comes so many later, if there is one.
+#[inline(always)]
+fn in_later_orientation<S: Simd, const N: usize>(positions: Positions<S, N>, quarters: usize) -> Positions<S, N> {
+    let mut late_enough = [0; 4];
+    late_enough[quarters..].fill(u64::MAX);
+    positions.turned(quarters) & Positions::repeat(positions.simd(), late_enough)
 }
 
-/// Reports the landings of a T. One position may come up to three times, once for each spin that it can have.
-fn report_by_corners<const N: usize>(
-    flood: &Flood<N>,
-    corners: &Corners<N>,
+/// Returns the landings of a T. One position may come up to three times, once for each spin that it can have.
+/// `start` is the piece that the flood starts from, with the spin that it already has.
+#[inline(always)]
+fn landed_by_corners<S: Simd, const N: usize>(
+    flood: &Flood<S, N>,
+    corners: &Corners<S, N>,
     rule: SpinRule,
-    start: Option<Start>,
-    report: &mut impl FnMut(Landings),
-) {
-    for orientation in Orientation::ALL {
-        let reached = flood.reached(orientation);
-        let slid_into = reached.left() | reached.right() | reached.down();
-        let turned_into = flood.turned_into(orientation);
-        let three_filled = corners.three_filled[orientation as usize];
-        let front_filled = corners.front_filled[orientation as usize];
-        let stuck = if rule.when_stuck(Kind::T) == Spin::None { Bitboard::EMPTY } else { flood.stuck(orientation) };
+    start: Option<(Piece, Spin)>,
+) -> [(Spin, Positions<S, N>); 3] {
+    let Flood { reached, turned_into, upgraded_into, .. } = *flood;
+    let Corners { three_filled, front_filled } = *corners;
+    let none = Positions::empty(reached.simd());
+    let slid_into = beside(reached) | reached.moved(&Motion::DOWN);
+    let stuck = if rule.when_stuck(Kind::T) == Spin::None { none } else { flood.stuck() };
 
-        let plain = (reached - three_filled - stuck) | slid_into;
-        let mut mini = (three_filled & (turned_into - front_filled)) | (stuck - three_filled);
-        let mut full = three_filled & ((turned_into & front_filled) | flood.upgraded_into(orientation));
-        if rule.by_corners == Spin::Mini {
-            mini |= std::mem::replace(&mut full, Bitboard::EMPTY);
-        }
-
-        for (spin, mut positions) in [(Spin::None, plain), (Spin::Mini, mini), (Spin::Full, full)] {
-            // The piece can also lock without another move, with the spin that it already has.
-            if let Some(start) = start
-                && start.piece.orientation == orientation
-                && start.spin == spin
-            {
-                positions |= Bitboard::single(start.piece.left(), start.piece.bottom());
-            }
-            report_words(Kind::T, orientation, spin, positions & flood.landed(orientation), report);
-        }
+    let plain = (reached - three_filled - stuck) | slid_into;
+    let mut mini = (three_filled & (turned_into - front_filled)) | (stuck - three_filled);
+    let mut full = three_filled & ((turned_into & front_filled) | upgraded_into);
+    if rule.by_corners == Spin::Mini {
+        (mini, full) = (mini | full, none);
     }
-}
 
-#[inline]
-fn report_words<const N: usize>(
-    kind: Kind,
-    orientation: Orientation,
-    spin: Spin,
-    landed: Bitboard<N>,
-    report: &mut impl FnMut(Landings),
-) {
-    for word in 0..N {
-        let positions = landed.words[word];
-        if positions != 0 {
-            report(Landings { kind, orientation, spin, first_row: (word * ROWS_PER_WORD) as i8, positions });
+    let mut by_spin = [(Spin::None, plain), (Spin::Mini, mini), (Spin::Full, full)];
+    for (spin, positions) in &mut by_spin {
+        // The piece can also lock without another move.
+        if let Some((piece, spin_at_start)) = start
+            && spin_at_start == *spin
+        {
+            *positions = *positions | Positions::of(reached.simd(), piece);
         }
+        *positions = *positions & flood.landed();
     }
+    by_spin
 }

@@ -1,7 +1,7 @@
 //! How a piece moves, and where it can come to rest.
 //!
 //! `falling` is the one statement of how a piece moves. Two searches build on it. `landings` is fast: it
-//! floods bitboards with every position at once. `paths` is exact: it tries one action at a time, so it
+//! runs a `flood` of all `positions` at once. `paths` is exact: it tries one action at a time, so it
 //! finds the keys, and it knows when the piece would lock on the way. `placements` combines the two.
 
 mod falling;
@@ -10,6 +10,7 @@ mod flood;
 mod landings;
 mod paths;
 mod placements;
+mod positions;
 mod spins;
 
 pub use falling::{Falling, LastMove, Physics};

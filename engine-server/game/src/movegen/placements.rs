@@ -26,17 +26,27 @@ impl Placement {
     pub fn locks_like(&self, other: &Self) -> bool {
         self.piece.footprint() == other.piece.footprint() && self.spin == other.spin
     }
+
+    /// Returns its place in the order of a list of placements, which the protocol promises. One number is several times as
+    /// quick to compare as its six parts. The lowest two bytes are zero.
+    #[inline]
+    fn rank(&self) -> u64 {
+        let Self { hold, piece: Piece { kind, orientation, x, y }, spin } = *self;
+        u64::from_be_bytes([hold.into(), kind as u8, orientation as u8, x as u8, y as u8, spin as u8, 0, 0])
+    }
+
+    /// Returns these in their order. Their ranks are sorted in their stead, each with its index in the spare bytes.
+    pub fn sorted(placements: &[Self]) -> Vec<Self> {
+        let mut ranks: Vec<u64> = (0..).zip(placements).map(|(index, placement)| placement.rank() | index).collect();
+        ranks.sort_unstable();
+        ranks.into_iter().map(|rank| placements[usize::from(rank as u16)]).collect()
+    }
 }
 
-/// This is the order of a list of placements, which the protocol promises.
 impl Ord for Placement {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        // One number is several times as quick to compare as its six parts.
-        let rank = |&Self { hold, piece: Piece { kind, orientation, x, y }, spin }| {
-            u64::from_be_bytes([0, 0, hold.into(), kind as u8, orientation as u8, x as u8, y as u8, spin as u8])
-        };
-        rank(self).cmp(&rank(other))
+        self.rank().cmp(&other.rank())
     }
 }
 
@@ -80,10 +90,8 @@ fn straight_drops(field: &Field, kind: Kind) -> Vec<Placement> {
 
 fn reached_by_keys(field: &Field, start: Falling, physics: &Physics) -> Vec<Placement> {
     let mut placements = Vec::with_capacity(USUAL_PLACEMENTS);
-    let most_moves = find_landings(field, &start, physics, |landings| {
-        for piece in landings.pieces() {
-            placements.push(Placement { hold: false, piece, spin: landings.spin() });
-        }
+    let most_moves = find_landings(field, &start, physics, &mut |landings| {
+        landings.for_each(|piece| placements.push(Placement { hold: false, piece, spin: landings.spin }));
     });
 
     // The flood takes a piece that is stuck to have turned there, but it may have appeared there.
@@ -122,16 +130,16 @@ fn count_sequences(field: &Field, queue: &[Kind], physics: &Physics) -> u64 {
 
     let mut count = 0;
     if rest.is_empty() {
-        find_landings(field, &start, physics, |landings| count += landings.count());
+        find_landings(field, &start, physics, &mut |landings| count += landings.count());
         return count;
     }
 
-    find_landings(field, &start, physics, |landings| {
-        for piece in landings.pieces() {
+    find_landings(field, &start, physics, &mut |landings| {
+        landings.for_each(|piece| {
             let mut after = *field;
             after.lock(piece);
             count += count_sequences(&after, rest, physics);
-        }
+        });
     });
     count
 }

@@ -11,10 +11,12 @@
 //! 3 . 2
 //! ```
 
+use fearless_simd::Simd;
 use minoline_protocol::commands::Spins;
 use minoline_protocol::types::{Kind, Orientation, Spin};
 
-use crate::board::{Bitboard, Field, Piece, ROW_BITS, Shape, WIDTH, in_every_row};
+use super::positions::{Motion, Positions};
+use crate::board::{Field, Piece, in_every_row};
 
 /// What a piece that has just turned into its place makes there.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,49 +102,32 @@ fn by_corners(field: &Field, piece: Piece) -> Spin {
     }
 }
 
-/// The positions of a T that meet each half of the corner rule, for each orientation.
-pub struct Corners<const N: usize> {
-    pub three_filled: [Bitboard<N>; 4],
-    pub front_filled: [Bitboard<N>; 4],
+/// The positions of a T that meet each half of the corner rule.
+pub struct Corners<S: Simd, const N: usize> {
+    pub three_filled: Positions<S, N>,
+    pub front_filled: Positions<S, N>,
 }
 
-impl<const N: usize> Corners<N> {
-    pub fn new(field: &Field) -> Self {
-        let corner_is_filled = centres_with_filled_corner(field);
-        let [top_left, top_right, bottom_right, bottom_left] = corner_is_filled;
-        let both_top_and_another = top_left & top_right & (bottom_left | bottom_right);
-        let both_bottom_and_another = bottom_left & bottom_right & (top_left | top_right);
-        let three_filled = both_top_and_another | both_bottom_and_another;
+impl<S: Simd, const N: usize> Corners<S, N> {
+    #[inline(always)]
+    pub fn new(simd: S, field: &Field) -> Self {
+        /// Each orientation looks at the first of the corners that it faces.
+        const TO_CORNER: Motion = Motion::by(CORNERS);
+        const FROM_BOX_TO_CENTRE: Motion = Motion::by([[1, 0], [0, 1], [1, 1], [1, 1]]);
 
-        let mut corners = Self { three_filled: [Bitboard::EMPTY; 4], front_filled: [Bitboard::EMPTY; 4] };
-        for orientation in Orientation::ALL {
-            let [first, second] = front_corners(orientation);
-            let front_filled = corner_is_filled[first] & corner_is_filled[second];
+        // It is the empty cells that are moved, because nothing comes in from the walls and the floor,
+        // which makes those count as filled. Above the bitboard all is empty.
+        let between_walls = Positions::repeat(simd, [in_every_row(field.full_row()); 4]);
+        let empty = between_walls - Positions::at(simd, field.bitboard());
+        let first = Positions::full(simd) - empty.moved_back_under(between_walls, &TO_CORNER);
+        let (second, third, fourth) = (first.turned(3), first.turned(2), first.turned(1));
+        let front_filled = first & second;
+        let three_filled = (front_filled & (third | fourth)) | (third & fourth & (first | second));
 
-            // So far a bit stands for the T's centre, but a position is the corner of its bounding box.
-            let shape = Shape::of(Kind::T, orientation);
-            let centre_bit = -(shape.bottom * WIDTH + shape.left) as u32;
-            corners.three_filled[orientation as usize] = three_filled.shifted_down(centre_bit);
-            corners.front_filled[orientation as usize] = front_filled.shifted_down(centre_bit);
+        // So far a bit stands for the T's centre, but a position is the corner of its bounding box.
+        Self {
+            three_filled: three_filled.moved_back(&FROM_BOX_TO_CENTRE),
+            front_filled: front_filled.moved_back(&FROM_BOX_TO_CENTRE),
         }
-        corners
     }
-}
-
-/// Returns, for each of `CORNERS`, the centres at which that corner is filled.
-fn centres_with_filled_corner<const N: usize>(field: &Field) -> [Bitboard<N>; 4] {
-    // It is the empty cells that are moved, because nothing comes in from the walls and the floor,
-    // which makes those count as filled. Above the bitboard all is empty.
-    let between_walls = in_every_row(field.full_row());
-    let empty = Bitboard::repeat(between_walls) - field.bitboard();
-    let empty_above = empty.shifted_down_under(between_walls, ROW_BITS);
-    let empty_below = empty.up();
-
-    // A centre lies to the right of its left corners, and to the left of its right ones.
-    [
-        Bitboard::FULL - empty_above.right(),
-        Bitboard::FULL - empty_above.left(),
-        Bitboard::FULL - empty_below.left(),
-        Bitboard::FULL - empty_below.right(),
-    ]
 }

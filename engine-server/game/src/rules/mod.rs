@@ -14,7 +14,7 @@ use minoline_protocol::types::{self, Cell, Kind, Orientation, Rgb};
 
 pub use self::attack::{AttackTable, Attacks, Combos, FRAMES_PER_SECOND, Factor, Multiplier, Surge};
 pub use self::costs::TimeCosts;
-pub use self::rotation::{Kick, Rotation, RotationSystem, Spawn, Turn, box_row};
+pub use self::rotation::{RotationSystem, Spawn, Turn, box_row};
 pub use self::scoring::{Clear, Scoring, Streak};
 use self::speed::ROW_TIME_AT_20G;
 pub use self::speed::{GravityRise, Levels, Speed};

@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 
 use minoline_protocol::types::{Action, Kind, Orientation};
 
-use crate::board::{FULL_ROW, Piece, Shape, WIDTH, in_every_row};
+use crate::board::Piece;
 
 /// The way that a new piece faces, and where its centre is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,13 +50,17 @@ impl Turn {
         }
     }
 
-    fn applied_to(self, orientation: Orientation) -> Orientation {
-        let clockwise_quarters = match self {
+    #[inline]
+    pub fn clockwise_quarters(self) -> usize {
+        match self {
             Self::Clockwise => 1,
             Self::Half => 2,
             Self::CounterClockwise => 3,
-        };
-        Orientation::ALL[(orientation as usize + clockwise_quarters) % 4]
+        }
+    }
+
+    fn applied_to(self, orientation: Orientation) -> Orientation {
+        Orientation::ALL[(orientation as usize + self.clockwise_quarters()) % 4]
     }
 }
 
@@ -86,10 +90,6 @@ pub struct Kick {
     pub offset: Offset,
     /// Whether the kick makes a mini T-spin a full one.
     pub upgrades_spin: bool,
-    /// The bottom left corner of the piece's bounding box moves by this many bits of a bitboard.
-    pub corner_shift: i32,
-    /// From these cells of a word, that move does not carry the corner through a wall into another row.
-    pub valid_columns: u64,
 }
 
 /// The fifth kick makes any T-spin a full one. In SRS only that of a quarter turn does.
@@ -102,7 +102,7 @@ type Rotations = [[[Rotation; 3]; 4]; 7];
 static ROTATIONS: LazyLock<[Rotations; 4]> = LazyLock::new(|| RotationSystem::ALL.map(RotationSystem::all_rotations));
 
 impl RotationSystem {
-    const ALL: [Self; 4] = [Self::Srs, Self::SrsPlus, Self::InBox, Self::Nes];
+    pub const ALL: [Self; 4] = [Self::Srs, Self::SrsPlus, Self::InBox, Self::Nes];
 
     #[inline]
     pub fn rotation(self, kind: Kind, from: Orientation, turn: Turn) -> &'static Rotation {
@@ -117,7 +117,7 @@ impl RotationSystem {
 
     /// Returns the orientation that a piece takes when a turn would make it face `wanted`.
     #[inline]
-    fn stand_in(self, kind: Kind, wanted: Orientation) -> Orientation {
+    pub fn stand_in(self, kind: Kind, wanted: Orientation) -> Orientation {
         use Orientation::{East, North, South, West};
         match (self, kind, wanted) {
             (Self::InBox, Kind::O, _) => North,
@@ -152,19 +152,10 @@ impl RotationSystem {
             Self::Nes => vec![[0, 0]],
         };
 
-        let old_shape = Shape::of(kind, from);
-        let new_shape = Shape::of(kind, to);
         let mut kicks = Vec::new();
         for (index, offset) in offsets.into_iter().enumerate() {
-            let corner_dx = offset[0] + new_shape.left - old_shape.left;
-            let corner_dy = offset[1] + new_shape.bottom - old_shape.bottom;
-            let valid_in_row = if corner_dx < 0 { FULL_ROW << -corner_dx } else { FULL_ROW >> corner_dx };
-            kicks.push(Kick {
-                offset,
-                upgrades_spin: index == UPGRADING_KICK && (turn != Turn::Half || self == Self::SrsPlus),
-                corner_shift: i32::from(corner_dy * WIDTH + corner_dx),
-                valid_columns: in_every_row(valid_in_row),
-            });
+            let upgrades_spin = index == UPGRADING_KICK && (turn != Turn::Half || self == Self::SrsPlus);
+            kicks.push(Kick { offset, upgrades_spin });
         }
         Rotation { to, kicks }
     }

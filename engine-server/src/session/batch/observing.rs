@@ -73,8 +73,6 @@ impl Sheet {
 #[derive(Default)]
 pub struct Observations {
     packers: Vec<(Observed, Packer)>,
-    /// This is kept from game to game only to save allocating it.
-    afterstates: Afterstates,
 }
 
 /// Each list has an entry for each placement of one seat, or none if no array needs it.
@@ -85,21 +83,21 @@ struct Afterstates {
 }
 
 impl Afterstates {
-    fn foresee(&mut self, terms: &BatchTerms, view: &View) {
+    fn of(terms: &BatchTerms, view: &View) -> Self {
         let View { game, playable, .. } = *view;
-        self.results.clear();
-        self.features.clear();
+        let mut afterstates = Self::default();
         if playable.is_empty() {
-            return;
+            return afterstates;
         }
 
         if terms.observed.iter().copied().any(is_of_result) {
-            self.results.extend(playable.iter().map(|&placement| game.afterstate(placement)));
+            afterstates.results = playable.iter().map(|&placement| game.afterstate(placement)).collect();
         }
         if terms.observed.iter().copied().any(is_feature) {
             let pieces = playable.iter().map(|placement| placement.piece);
-            self.features = features_after(game.board().field(), game.description().rules.size, pieces);
+            afterstates.features = features_after(game.board().field(), game.description().rules.size, pieces);
         }
+        afterstates
     }
 }
 
@@ -112,21 +110,18 @@ pub struct View<'a> {
 
 impl Observations {
     fn new(terms: &BatchTerms) -> Self {
-        Self {
-            packers: terms.observed.iter().map(|&name| (name, packer_for(name, terms))).collect(),
-            ..Self::default()
-        }
+        Self { packers: terms.observed.iter().map(|&name| (name, packer_for(name, terms))).collect() }
     }
 
     pub fn add(&mut self, terms: &BatchTerms, view: &View) {
         if self.packers.is_empty() {
             *self = Self::new(terms);
         }
-        self.afterstates.foresee(terms, view);
+        let afterstates = Afterstates::of(terms, view);
 
         for (name, packer) in &mut self.packers {
             if is_of_afterstate(*name) {
-                add_afterstates(packer, *name, terms.frame(), &self.afterstates);
+                add_afterstates(packer, *name, terms.frame(), &afterstates);
             } else {
                 add_game(packer, *name, terms, view);
             }
