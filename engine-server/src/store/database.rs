@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use minoline_protocol::text::printable;
+use minoline_protocol::text::{fold, printable};
 use rusqlite::types::Type;
 use rusqlite::{Connection, ErrorCode, Row, TransactionBehavior};
 use serde::de::DeserializeOwned;
@@ -90,6 +90,9 @@ impl DatabaseFile {
         let wait =
             if has_just_given_up { wait_up_to::<PATIENCE_AFTER_GIVING_UP_MS> } else { wait_up_to::<PATIENCE_MS> };
         connection.busy_handler(Some(wait)).map_err(|cause| self.explain(cause))?;
+        // SQLite's own `NOCASE` knows only the letters of ASCII.
+        let in_any_case = |one: &str, other: &str| fold(one).cmp(&fold(other));
+        connection.create_collation("any_case", in_any_case).map_err(|cause| self.explain(cause))?;
         let version = self.checked_version(&connection)?;
         Ok(Database { file: self.clone(), connection, version })
     }

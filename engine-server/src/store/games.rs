@@ -21,7 +21,7 @@ pub(super) const COLUMNS: &str = "id, round, seat, owner, opponent, source, stan
 const HAS_SOURCE: &str = "source IN (coalesce(?1, 'played'), coalesce(?1, 'scripted'))";
 /// The other parameters are those of a [`GameFilter`], in its order.
 const IS_ADMITTED: &str = "(?2 IS NULL OR rules = ?2) AND (?3 IS NULL OR mode = ?3)
-    AND (?4 IS NULL OR owner = ?4 OR (source = 'imported' AND owner = ?4 COLLATE NOCASE))";
+    AND (?4 IS NULL OR owner = ?4 OR (source = 'imported' AND owner = ?4 COLLATE any_case))";
 /// A game of an earlier release has no id, and these tell it from another.
 pub(super) const HAS_FIGURES: &str = "(owner, mode, score, lines, pieces, time_ms) = (?1, ?2, ?3, ?4, ?5, ?6)";
 
@@ -189,7 +189,7 @@ pub fn latest_with_replays(
 ) -> Query<Vec<(String, usize)>> {
     let sql = "SELECT (SELECT name FROM replays WHERE round = games.round AND +is_present) AS name, seat FROM games
         WHERE source <> 'training' AND pieces BETWEEN ?3 AND ?4 AND name IS NOT NULL
-            AND (coalesce(?1, ?2) IS NULL OR owner = ?1 OR (source = 'imported' AND owner = ?2 COLLATE NOCASE))
+            AND (coalesce(?1, ?2) IS NULL OR owner = ?1 OR (source = 'imported' AND owner = ?2 COLLATE any_case))
         ORDER BY ended_at DESC, id DESC LIMIT ?5";
     let parameters = params![player, alias, pieces.start(), pieces.end(), count];
     all_rows(tables, sql, parameters, |row| Ok((row.get(0)?, row.get(1)?)))

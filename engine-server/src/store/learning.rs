@@ -116,7 +116,7 @@ pub fn keep_review(tables: &Tables, key: &str, player: &str, reviewed: &Reviewed
 
 /// Returns the reports of the last `count` reviews of `player` or `alias`, or else of anyone.
 pub fn latest_reports(tables: &Tables, [player, alias]: [Option<&str>; 2], count: u64) -> Query<Vec<Report>> {
-    let sql = "SELECT report FROM reviews WHERE coalesce(?1, ?2) IS NULL OR player = ?1 OR player = ?2 COLLATE NOCASE
+    let sql = "SELECT report FROM reviews WHERE coalesce(?1, ?2) IS NULL OR player = ?1 OR player = ?2 COLLATE any_case
         ORDER BY id DESC LIMIT ?3";
     let reports = all_rows(tables, sql, params![player, alias, count], |row| Ok(from_json(row, 0).ok()))?;
     Ok(reports.into_iter().flatten().collect())

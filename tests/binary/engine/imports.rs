@@ -206,9 +206,9 @@ fn a_data_set_has_each_game_once_and_fails_after_the_rest_if_it_lacks_one() {
 #[test]
 fn imported_games_are_found_by_their_players_name_in_any_case() {
     let home = Home::new();
-    home.write("good.ttrm", two_rounds());
+    home.write("good.ttrm", two_rounds().replace("bob", "Émile"));
     home.run("minoline import good.ttrm");
-    assert_eq!(home.run_json("minoline stats --json --games --source imported --player BOB").len(), 2);
+    assert_eq!(home.run_json("minoline stats --json --games --source imported --player éMILE").len(), 2);
 }
 
 #[test]
