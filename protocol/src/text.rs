@@ -98,6 +98,17 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Names what spoils a line of TOML that has been copied from a web page or a word processor, and looks right.
+pub fn flaw_of_copied_toml(line: &str) -> Option<&'static str> {
+    if line.contains('\u{a0}') {
+        Some("the line has a no-break space, so type its spaces again")
+    } else if line.contains(['“', '”', '„', '‘', '’']) {
+        Some("the line has curly quotes, and TOML takes straight ones")
+    } else {
+        line.starts_with("```").then_some("remove the lines of ``` around it")
+    }
+}
+
 /// Returns what two names have in common if they differ only in case. Going through upper case equates ß with ss.
 pub fn fold(name: &str) -> String {
     name.to_uppercase().to_lowercase()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use minoline_protocol::text::{ReadError, line_at, printable, quoted};
+use minoline_protocol::text::{ReadError, flaw_of_copied_toml, line_at, printable, quoted};
 use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 
 use super::settings::{Settings, VERSION};
@@ -66,7 +66,13 @@ pub fn check_game_name(text: &str, field: &str, name: &str, known: &[String]) ->
 }
 
 fn parse_toml(text: &str) -> Result<Document<&str>, ConfigMistake> {
-    Document::parse(text).map_err(|error| ConfigMistake::at_span(text, error.span(), error.message()))
+    Document::parse(text).map_err(|error| {
+        let mut mistake = ConfigMistake::at_span(text, error.span(), error.message());
+        if let Some(flaw) = text.lines().nth(mistake.line - 1).and_then(flaw_of_copied_toml) {
+            mistake.cause = flaw.into();
+        }
+        mistake
+    })
 }
 
 const BYTE_ORDER_MARK: char = '\u{feff}';

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use minoline_protocol::commands::Setup;
-use minoline_protocol::text::{ReadError, line_at, printable};
+use minoline_protocol::text::{ReadError, flaw_of_copied_toml, line_at, printable};
 use minoline_protocol::types::{Board, Cell};
 use serde_json::{Number, Value};
 use toml_edit::{Document, Item, TableLike};
@@ -87,14 +87,9 @@ impl Reader<'_> {
         let line = self.line_of(error.span()).min(last_line);
         let mut cause = format!("this is not TOML: {}", error.message());
 
-        // Text that is copied from a web page or a word processor has characters that look like TOML's.
         let written = self.text.lines().nth(line - 1).unwrap_or_default();
-        if written.contains('\u{a0}') {
-            cause += "; the line has a no-break space, so type its spaces again";
-        } else if written.contains(['“', '”', '„', '‘', '’']) {
-            cause += "; the line has curly quotes, and TOML takes straight ones";
-        } else if written.starts_with("```") {
-            cause += "; remove the lines of ``` around it";
+        if let Some(flaw) = flaw_of_copied_toml(written) {
+            cause = format!("{cause}; {flaw}");
         } else if let Some(word) = bare_word(written) {
             // The parser takes a word for a misspelt `nan`, `inf`, `true` or `false`, by its first letter.
             cause = format!("this is not TOML: `{word}` is no value; write true, false, a number, or text in quotes");
