@@ -41,5 +41,5 @@ pub use error::{ArenaError, BotError};
 pub use folder::report_on_folders;
 pub use hosted_bot::HostedBot;
 pub use report::Report;
-pub use schedule::{ArenaTerms, Solo};
+pub use schedule::{ArenaTerms, MultiplierChoice, Solo};
 pub use statistics::Sprt;

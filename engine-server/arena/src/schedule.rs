@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use minoline_protocol::commands::NewGame;
+use minoline_protocol::commands::{NewGame, Overrides};
 use minoline_protocol::messages::Hello;
 use minoline_protocol::text::printable;
 use minoline_protocol::types::{Clock, MAX_EXACT};
@@ -12,8 +12,21 @@ use serde_json::Value;
 use crate::entrant::{Entrant, Program, rules_have_bag};
 
 const CHEESE_LINES: u64 = 100;
+const DEFAULT_MULTIPLIER_AFTER_MS: u64 = 120_000;
+const DEFAULT_MULTIPLIER_PER_MINUTE: f64 = 0.5;
 /// A value is cut to this many characters where a message quotes it.
 const MAX_QUOTE: usize = 80;
+
+/// How the user wants attacks to grow.
+#[derive(Clone, Copy, Debug)]
+pub enum MultiplierChoice {
+    Off,
+    /// What is not given is as the game or its rule set has it, or else the arena's default.
+    On {
+        after_ms: Option<u64>,
+        per_minute: Option<f64>,
+    },
+}
 
 /// A benchmark that each bot plays by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +73,29 @@ impl ArenaTerms {
             }
         }
         Self { solo, game, pace_ms, think_ms }
+    }
+
+    /// Sets how attacks grow. By default they do so in matches in virtual time, which two good bots would else not end.
+    pub fn with_multiplier(mut self, choice: MultiplierChoice, hello: &Hello) -> Self {
+        let mut details = hello.rule_details.iter();
+        let rules_have_one = details.any(|rules| Some(&rules.name) == self.game.rules.as_ref() && rules.multiplier);
+
+        let mut overrides = self.game.overrides.take().unwrap_or_default();
+        if let MultiplierChoice::On { after_ms, per_minute } = choice {
+            let is_wanted =
+                after_ms.is_some() || per_minute.is_some() || (self.pace_ms.is_some() && self.solo.is_none());
+            if is_wanted && !rules_have_one && overrides.multiplier_per_minute.is_none() {
+                overrides.multiplier_after_ms.get_or_insert(DEFAULT_MULTIPLIER_AFTER_MS);
+                overrides.multiplier_per_minute = Some(DEFAULT_MULTIPLIER_PER_MINUTE);
+            }
+            overrides.multiplier_after_ms = after_ms.or(overrides.multiplier_after_ms);
+            overrides.multiplier_per_minute = per_minute.or(overrides.multiplier_per_minute);
+        } else {
+            overrides.multiplier_after_ms = None;
+            overrides.multiplier_per_minute = rules_have_one.then_some(0.0);
+        }
+        self.game.overrides = (overrides != Overrides::default()).then_some(overrides);
+        self
     }
 
     pub(crate) fn seats(&self) -> usize {

@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint, value_parser};
-use minoline_arena::{ArenaError, ArenaTerms, Contest, DEFAULT_TIMEOUT_MS, Report, Run, Solo, Sprt, report_on_folders};
+use minoline_arena::{
+    ArenaError, ArenaTerms, Contest, DEFAULT_TIMEOUT_MS, MultiplierChoice, Report, Run, Solo, Sprt, report_on_folders,
+};
 use minoline_protocol::client::Client;
 use minoline_protocol::commands::{NewGame, Overrides};
 use minoline_protocol::sys::unless_ignored;
@@ -29,8 +31,6 @@ use crate::wait::{QUIT_SIGNALS, Signals, has_job_control, stop_self};
 
 const DEFAULT_GAMES: u64 = 10;
 const DEFAULT_PIECE_LIMIT: u64 = 1000;
-const DEFAULT_MULTIPLIER_AFTER_MS: u64 = 120_000;
-const DEFAULT_MULTIPLIER_PER_MINUTE: f64 = 0.5;
 const MAX_JOBS: u64 = 256;
 const MAX_PACE_MS: u64 = 60_000;
 
@@ -284,8 +284,6 @@ fn terms(flags: &ArenaFlags, client: &mut Client) -> Result<ArenaTerms> {
     let mut game = game_of_file(&flags.game)?;
     let rules = flags.game.rules.clone().or(game.rules).unwrap_or_else(|| default_match_rules(client.hello()).into());
     check_rules(client.hello(), &rules)?;
-    let has_own_multiplier =
-        client.hello().rule_details.iter().any(|details| details.name == rules && details.multiplier);
     game.rules = Some(rules);
     game.piece_limit = flags.game.piece_limit.or(game.piece_limit).or(Some(DEFAULT_PIECE_LIMIT));
 
@@ -300,19 +298,19 @@ fn terms(flags: &ArenaFlags, client: &mut Client) -> Result<ArenaTerms> {
         set_first_pieces(&mut game, queue);
     }
 
-    let mut overrides = game.overrides.take().unwrap_or_default();
-    set_garbage_and_costs(&mut overrides, flags);
-    set_multiplier(&mut overrides, flags, has_own_multiplier);
-    if overrides != Overrides::default() {
-        game.overrides = Some(overrides);
-    }
+    set_garbage_and_costs(game.overrides.get_or_insert_default(), flags);
 
     let solo = flags.solo.map(|benchmark| match benchmark {
         Benchmark::Cheese => Solo::Cheese,
         Benchmark::Attack => Solo::Attack,
     });
     let pace_ms = if flags.time.realtime { None } else { Some(flags.time.pace_ms) };
-    Ok(ArenaTerms::new(solo, game, pace_ms, flags.time.think_ms.into()))
+    let multiplier = if flags.game.no_multiplier {
+        MultiplierChoice::Off
+    } else {
+        MultiplierChoice::On { after_ms: flags.game.multiplier_after_ms, per_minute: flags.game.multiplier_per_minute }
+    };
+    Ok(ArenaTerms::new(solo, game, pace_ms, flags.time.think_ms.into()).with_multiplier(multiplier, client.hello()))
 }
 
 /// Returns the options in the file of `--game`, without what it says to a person, such as its title.
@@ -332,23 +330,4 @@ fn set_garbage_and_costs(overrides: &mut Overrides, flags: &ArenaFlags) {
     overrides.move_cost_ms = time.move_cost_ms.or(overrides.move_cost_ms);
     overrides.soft_drop_cost_ms = time.soft_drop_cost_ms.or(overrides.soft_drop_cost_ms);
     overrides.clear_cost_ms = time.clear_cost_ms.or(overrides.clear_cost_ms);
-}
-
-/// Sets how attacks grow. A multiplier that the file or the rule set has stays, but for what the flags change.
-fn set_multiplier(overrides: &mut Overrides, flags: &ArenaFlags, has_own_multiplier: bool) {
-    let asked = &flags.game;
-    if asked.no_multiplier {
-        overrides.multiplier_after_ms = None;
-        overrides.multiplier_per_minute = has_own_multiplier.then_some(0.0);
-        return;
-    }
-
-    let is_asked_for = asked.multiplier_after_ms.is_some() || asked.multiplier_per_minute.is_some();
-    let is_on_by_default = !flags.time.realtime && flags.solo.is_none();
-    if !has_own_multiplier && overrides.multiplier_per_minute.is_none() && (is_asked_for || is_on_by_default) {
-        overrides.multiplier_after_ms.get_or_insert(DEFAULT_MULTIPLIER_AFTER_MS);
-        overrides.multiplier_per_minute = Some(DEFAULT_MULTIPLIER_PER_MINUTE);
-    }
-    overrides.multiplier_after_ms = asked.multiplier_after_ms.or(overrides.multiplier_after_ms);
-    overrides.multiplier_per_minute = asked.multiplier_per_minute.or(overrides.multiplier_per_minute);
 }

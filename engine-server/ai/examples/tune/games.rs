@@ -19,7 +19,7 @@ pub struct TrainingGame {
 
 pub fn draw_game(skill: Skill, random: &mut Random) -> Result<TrainingGame, SpecError> {
     let mut game = draw_game_for_any_level(skill, random)?;
-    game.terms.is_top_level = matches!(skill, Skill::Top | Skill::TopTetrio | Skill::TopTimed | Skill::TopDig);
+    game.terms.is_top_level = skill.is_of_top_level();
     Ok(game)
 }
 

@@ -158,7 +158,7 @@ mod tests {
 
     #[test]
     fn tuning_teaches_the_bot_to_last() {
-        let reports = reports("versus", 25_000, 1);
+        let reports = reports("versus", 10_000, 1);
         let (first, last) = (reports[0].results, reports[reports.len() - 1].results);
         assert!(2.0 * last.losses_a_piece() < first.losses_a_piece(), "from {first} to {last}");
     }

@@ -99,7 +99,7 @@ impl Level {
     }
 
     /// The top level looks at every piece that it is shown.
-    fn is_top(&self) -> bool {
+    pub fn is_top(&self) -> bool {
         self.depth == MAX_DEPTH
     }
 

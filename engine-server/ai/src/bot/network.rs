@@ -150,6 +150,10 @@ impl Skill {
         }
     }
 
+    pub fn is_of_top_level(self) -> bool {
+        matches!(self, Self::Top | Self::TopTetrio | Self::TopTimed | Self::TopDig)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Versus => "versus",

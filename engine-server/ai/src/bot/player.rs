@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use minoline_game::{Factor, Field, Game, Handling, ModeSpec, Piece, Placement, ROWS, SpecError, Streak};
+use minoline_protocol::codec::MAX_QUEUE;
 use minoline_protocol::commands::{Combos, Overrides, Spec};
 use minoline_protocol::tbp::{
     FIXED_EFFORT, FromBot, MINOLINE, Move, Randomizer, STATES, Start, ToBot, UNSUPPORTED_RULES,
@@ -11,7 +12,7 @@ use minoline_protocol::types::{Kind, State};
 use serde_json::{Value, json};
 
 use super::forecast::Opponent;
-use super::level::{Level, MAX_LEVEL};
+use super::level::Level;
 use super::network::Weights;
 use super::position::{BotPosition, Forecast, Situation, in_a_byte};
 use super::search::{Line, Search};
@@ -24,9 +25,6 @@ const MAX_SUGGESTIONS: usize = 8;
 
 /// A bot that thinks by the clock judges at least this many positions, however soon it is asked.
 const LEAST_NODES: u64 = 6000;
-
-/// Pieces beyond this many are dropped. They are of no use to the search, and a frontend could send any number.
-const MAX_QUEUE: usize = 10_000;
 
 /// A longer combo counts as this one. It would attack no harder, and counting on from it could overflow.
 const MAX_COMBO: u64 = 1000;
@@ -48,10 +46,13 @@ pub struct BotOptions {
 }
 
 impl BotOptions {
-    /// Returns the positions that it judges for each move, or None if it thinks for as long as it is let.
-    fn fixed_nodes(&self) -> Option<u64> {
-        let is_top_level = self.level == Level::numbered(MAX_LEVEL);
-        self.nodes.or((!is_top_level).then_some(self.level.nodes))
+    fn nodes(&self) -> u64 {
+        self.nodes.unwrap_or(self.level.nodes)
+    }
+
+    /// Whether it thinks for as long as it is let, and so not for a fixed number of `nodes`.
+    fn thinks_by_clock(&self) -> bool {
+        self.nodes.is_none() && self.level.is_top()
     }
 }
 
@@ -82,7 +83,7 @@ impl BotPlayer {
     /// Returns the message with which a bot opens.
     pub fn info(&self) -> FromBot {
         let mut features = vec!["randomizer".into(), MINOLINE.into(), STATES.into()];
-        if self.options.fixed_nodes().is_some() {
+        if !self.options.thinks_by_clock() {
             features.push(FIXED_EFFORT.into());
         }
         FromBot::Info {
@@ -95,7 +96,7 @@ impl BotPlayer {
 
     /// Thinks for a moment, unasked. Returns false if there is nothing to think about.
     pub fn ponder(&mut self) -> bool {
-        if self.options.fixed_nodes().is_some() {
+        if !self.options.thinks_by_clock() {
             return false;
         }
         let Some(search) = self.current_search().filter(|search| !search.is_exhausted()) else { return false };
@@ -151,6 +152,7 @@ impl BotPlayer {
         self.search.as_mut()
     }
 
+    /// Pieces beyond the longest queue are dropped, since a frontend could send any number.
     fn reveal(&mut self, piece: Kind) {
         let Some(situation) = self.situation.as_mut().filter(|now| now.upcoming.known.len() < MAX_QUEUE) else {
             return;
@@ -201,15 +203,15 @@ impl BotPlayer {
             let mut their_situation = situation_of(&start, &self.terms);
             their_situation.position.pending = in_a_byte(theirs.r#match.as_ref().map_or(0, |seat| seat.pending));
 
-            let nodes = self.options.nodes.unwrap_or(self.options.level.nodes);
             let opponent = Opponent::new(their_situation, theirs.pieces, own.pieces);
             situation.position.forecast =
-                self.options.level.forecast(&opponent, self.terms.clone(), &self.weights, nodes);
+                self.options.level.forecast(&opponent, self.terms.clone(), &self.weights, self.options.nodes());
         }
     }
 
     fn suggest(&mut self) -> FromBot {
-        let (level, nodes) = (self.options.level, self.options.fixed_nodes().unwrap_or(LEAST_NODES));
+        let level = self.options.level;
+        let nodes = if self.options.thinks_by_clock() { LEAST_NODES } else { self.options.nodes() };
         let Some(search) = self.current_search() else {
             return FromBot::Suggestion { moves: Vec::new(), move_info: None };
         };

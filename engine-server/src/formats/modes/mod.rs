@@ -45,7 +45,7 @@ pub fn all() -> &'static [ModeSpec] {
 }
 
 pub fn find(name: &str) -> Option<&'static ModeSpec> {
-    all().iter().find(|mode| mode.name == name)
+    ModeSpec::named(name, all()).ok()
 }
 
 pub fn name_of(measure: Measure) -> Option<&'static str> {
