@@ -1,7 +1,7 @@
 //! `minoline dataset`: prints a row of CSV for each piece of some replays.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use minoline_protocol::client::{Client, ClientError};
@@ -17,6 +17,7 @@ use super::launch::{RemoteFlags, settings_or_defaults};
 use super::output::{note, say};
 use super::replay::send_file;
 use crate::app::opened_game;
+use crate::config::Config;
 use crate::draw::game::with_opponents;
 use crate::draw::text::counted;
 use crate::engines::{self, Listen};
@@ -53,20 +54,7 @@ pub fn run(flags: &DatasetFlags) -> Result<()> {
         }
     }
     for path in &flags.files {
-        match send_file(&mut dataset.client, path, &config)? {
-            Opened::Replay(replay) => dataset.add(replay, &path.to_string_lossy())?,
-            Opened::Imported(imported) => {
-                for game in imported.games {
-                    match game.replay {
-                        Some(name) => dataset.add_stored(name)?,
-                        None => {
-                            let round = format!("{}, round {}", path.display(), game.round);
-                            dataset.leave_out(&round, &game.error.unwrap_or_default());
-                        }
-                    }
-                }
-            }
-        }
+        dataset.add_file(path, &config)?;
     }
 
     if dataset.refused > 0 {
@@ -97,22 +85,48 @@ struct Dataset<'a> {
     player: Option<&'a str>,
     /// How many have been printed. Each seat of a match is one.
     games: u64,
-    /// The names of the replays so far. One that is named twice is printed once.
-    added: HashSet<String>,
+    /// The files and the names of stored replays so far. One that is named twice is printed once.
+    added: HashSet<PathBuf>,
     refused: u64,
 }
 
 impl Dataset<'_> {
-    fn leave_out(&mut self, name: &str, cause: &str) {
-        note(&format!("{name}: {cause}"));
+    /// What cannot be read is named, and hides no other game.
+    fn leave_out(&mut self, complaint: &str) {
+        note(complaint);
         self.refused += 1;
     }
 
-    /// A replay that cannot be opened is named, and hides no other.
+    fn add_file(&mut self, path: &Path, config: &Config) -> Result<()> {
+        if !self.added.insert(path.canonicalize().unwrap_or(path.into())) {
+            return Ok(());
+        }
+        match send_file(&mut self.client, path, config) {
+            Ok(Opened::Replay(replay)) => self.add(replay, &path.to_string_lossy())?,
+            Ok(Opened::Imported(imported)) => {
+                for game in imported.games {
+                    match game.replay {
+                        Some(name) => self.add_stored(name)?,
+                        None => {
+                            let cause = game.error.unwrap_or_default();
+                            self.leave_out(&format!("{}, round {}: {cause}", path.display(), game.round));
+                        }
+                    }
+                }
+            }
+            Err(error) if error.is_of_one_file() => self.leave_out(&error.to_string()),
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
     fn add_stored(&mut self, name: String) -> Result<()> {
+        if !self.added.insert(PathBuf::from(&name)) {
+            return Ok(());
+        }
         match self.client.call(OpenReplay { replay: Some(name.clone()), ..OpenReplay::default() }) {
             Err(ClientError::Refused(refusal)) => {
-                self.leave_out(&name, &refusal.to_string());
+                self.leave_out(&format!("{name}: {refusal}"));
                 Ok(())
             }
             opened => self.add(opened_game(opened?)?, &name),
@@ -120,10 +134,9 @@ impl Dataset<'_> {
     }
 
     fn add(&mut self, replay: GameId, name: &str) -> Result<()> {
-        let is_new = self.added.insert(name.into());
         let mut seats = Vec::new();
         for (game, state) in with_opponents(self.client.mirror(), replay) {
-            if is_new && self.player.is_none_or(|player| fold(player) == fold(&state.player)) {
+            if self.player.is_none_or(|player| fold(player) == fold(&state.player)) {
                 seats.push((game, [name, &state.player, &state.rules, &state.mode].map(not_as_formula)));
             }
         }

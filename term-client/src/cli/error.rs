@@ -94,6 +94,11 @@ where
 }
 
 impl CliError {
+    /// Whether it says why a file cannot be used, so that a command may go on with the next.
+    pub fn is_of_one_file(&self) -> bool {
+        matches!(self, Self::Read { .. } | Self::InFile { .. } | Self::Replay { .. } | Self::Folder(_))
+    }
+
     /// Converts a failure to write to stdout. A closed pipe, as under `| head`, is a normal end.
     pub fn output(error: io::Error) -> Self {
         if error.kind() == io::ErrorKind::BrokenPipe { Error::Quit.into() } else { Self::Output(error) }

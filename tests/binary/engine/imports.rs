@@ -195,7 +195,12 @@ fn a_data_set_has_each_game_once_and_fails_after_the_rest_if_it_lacks_one() {
     let home = Home::new();
     home.write("good.ttrm", two_rounds());
     let whole = home.run("minoline dataset good.ttrm");
-    assert_eq!(home.run("minoline dataset good.ttrm good.ttrm"), whole);
+    assert_eq!(home.run("minoline dataset good.ttrm ./good.ttrm"), whole);
+    home.write("cut.ttrm", &two_rounds()[..200]);
+    assert_has(&home.fail("minoline dataset cut.ttrm missing.ttrm good.ttrm > out"), "lacks 2 games");
+    assert_eq!(home.read("out").trim_end(), whole.trim_end());
+    let once = home.run("minoline dataset replays/$(ls replays | head -1)");
+    assert_eq!(home.run("f=replays/$(ls replays | head -1); minoline dataset $f ./$f"), once);
     assert_has(&home.run("minoline dataset --player nobody 2>&1"), "no finished game fits");
 
     home.run("sed -i '3s/.*/damaged/' replays/$(ls replays | head -1)");
