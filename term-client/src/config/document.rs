@@ -69,7 +69,7 @@ fn parse_toml(text: &str) -> Result<Document<&str>, ConfigMistake> {
     Document::parse(text).map_err(|error| {
         let mut mistake = ConfigMistake::at_span(text, error.span(), error.message());
         if let Some(flaw) = text.lines().nth(mistake.line - 1).and_then(flaw_of_copied_toml) {
-            mistake.cause = flaw.into();
+            mistake.cause += &format!("; {flaw}");
         }
         mistake
     })

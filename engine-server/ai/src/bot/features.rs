@@ -66,10 +66,11 @@ const FIELD: Group<2> = TERMS.next([11, 2]);
 /// By how many quarters attacks have grown.
 const MULTIPLIER: Group<1> = FIELD.next([8]);
 
-// Only a digger has the rest. They are of the top rows of garbage, each by its place from the top, and of the stack as
-// it stands on the garbage.
-/// The rows of garbage that are in sight, and how many more are left to dig out.
+/// A digger's rows of garbage that are in sight, and how many more are left to dig out.
 const GARBAGE_IN_SIGHT: Group<2> = MULTIPLIER.next([11, 6]);
+
+// Only a digger at the top level has the rest. They are of the top rows of garbage, each by its place from the top, and
+// of the stack as it stands on the garbage.
 /// A row's place, the first four cells of the stack above its hole, and the height on each side of those.
 const ABOVE_HOLE: Group<4> = GARBAGE_IN_SIGHT.next([4, 16, 6, 6]);
 /// A row's place, the column of its hole, and that of the next row's.
@@ -181,7 +182,13 @@ pub fn add_position(inputs: &mut impl Inputs, position: &BotPosition, survey: &S
     let middle_height = survey.heights[middle - 1..=middle + 2].iter().fold(0, |highest, &height| highest.max(height));
     add_garbage(inputs, position, (top + ROOM_LACKING).saturating_sub(middle_height.into()));
     match terms.objective {
-        Objective::Dig => survey.add_cheese(inputs, position.garbage_rows.into(), position.garbage_left.into()),
+        Objective::Dig => {
+            let (rows, left) = (usize::from(position.garbage_rows), usize::from(position.garbage_left));
+            GARBAGE_IN_SIGHT.add(inputs, [rows, left.saturating_sub(rows)]);
+            if terms.is_top_level {
+                survey.add_cheese(inputs, rows, left);
+            }
+        }
         Objective::Lines => PROGRESS.add(inputs, [position.lines_left.unwrap_or(u8::MAX).into()]),
         Objective::Versus if terms.has_growing_attacks() => {
             PROGRESS.add(inputs, [position.streak.back_to_back_count as usize]);
@@ -422,7 +429,6 @@ impl Survey {
     fn add_cheese(&self, inputs: &mut impl Inputs, rows: usize, left: usize) {
         const AT_WALL: usize = 5;
 
-        GARBAGE_IN_SIGHT.add(inputs, [rows, left.saturating_sub(rows)]);
         for (above, &gaps) in self.gaps[rows..].iter().take(ROW_ON_GARBAGE.sizes[0]).enumerate() {
             ROW_ON_GARBAGE.add(inputs, [above, gaps.into()]);
         }

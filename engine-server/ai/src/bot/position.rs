@@ -208,7 +208,13 @@ impl BotPosition {
         let clear = Clear { spin: placement.spin, ..Clear::default() };
         let time_ms = self.time_of(placement, terms);
         let result = MoveResult { clear, attacks: Attacks::default(), garbage_dug: 0, time_ms };
-        (terms.objective != Objective::Lines).then(|| earned(&result, self, terms))
+        match terms.objective {
+            Objective::Lines => None,
+            // These look at no position, so the present one can stand in for the next.
+            Objective::Versus | Objective::Dig | Objective::Points | Objective::Combo => {
+                Some(earned(&result, self, terms))
+            }
+        }
     }
 
     /// Cancels pending garbage, lets the rest in, and takes the next attack of the forecast. Returns the lines that are

@@ -37,6 +37,7 @@ pub struct Field {
     height: i8,
 }
 
+/// The height is left out. The bot's levels draw their mistakes from this hash, so it decides the game that a seed gives.
 impl Hash for Field {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.filled, self.width).hash(state);
