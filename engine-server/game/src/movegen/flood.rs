@@ -18,7 +18,7 @@ use minoline_protocol::types::{Kind, Orientation};
 use super::falling::Physics;
 use super::positions::{Lanes, Motion, Positions};
 use crate::board::{
-    Bitboard, FULL_ROW, Field, Piece, ROWS, ROWS_PER_WORD, Shape, WIDTH, distinct_shapes, in_every_row,
+    Bitboard, FULL_ROW, Field, Piece, ROWS, ROWS_PER_WORD, Shape, distinct_shapes, in_every_row, set_bits,
 };
 use crate::rules::{RotationSystem, Turn};
 
@@ -255,8 +255,7 @@ impl Shapes {
 
     fn work_out(kind: Kind) -> Self {
         let shapes = Orientation::ALL.map(|orientation| Shape::of(kind, orientation));
-        let bit = |shape: &Shape, [x, y]: [i8; 2]| ((y - shape.bottom) * WIDTH + x - shape.left) as u64;
-        let to_cell = |cell: usize| shapes.map(|shape| bit(shape, shape.offsets[cell]));
+        let to_cell = |cell| shapes.map(|shape| set_bits(shape.mask).nth(cell).map_or(0, u64::from));
         Self { across: Motion::by(shapes.map(|shape| [shape.width - 1, 0])), cells: [0, 1, 2, 3].map(to_cell) }
     }
 }

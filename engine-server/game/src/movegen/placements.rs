@@ -1,7 +1,5 @@
 //! Every way in which one piece can lock, and `perft`, which counts sequences of them.
 
-use std::cmp::Ordering;
-
 use minoline_protocol::types::{Kind, Orientation, Spin};
 
 use super::falling::{Falling, LastMove, Physics};
@@ -40,20 +38,6 @@ impl Placement {
         let mut ranks: Vec<u64> = (0..).zip(placements).map(|(index, placement)| placement.rank() | index).collect();
         ranks.sort_unstable();
         ranks.into_iter().map(|rank| placements[usize::from(rank as u16)]).collect()
-    }
-}
-
-impl Ord for Placement {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.rank().cmp(&other.rank())
-    }
-}
-
-impl PartialOrd for Placement {
-    #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
     }
 }
 
