@@ -136,15 +136,23 @@ fn names_may_have_any_letter_case() {
 #[test]
 fn a_mistake_is_explained_in_the_words_of_the_manual() {
     for (text, expected) in [
-        ("\nname =\u{a0}'ann'", "; the line has a no-break space"),
-        ("name = “ann”", "; the line has curly quotes"),
         ("version = '1'", "line 1: expected a whole number, without quotes"),
         ("[game]\nlevel = '3'", "line 2: expected a whole number, without quotes"),
         ("[display]\ntheme = 'Drak'", "line 2: unknown variant `drak`, expected one of `auto`"),
         ("[colors]\n\nX = '#000000'", "line 3: unknown block `X`"),
     ] {
         let Err(mistake) = parse_settings(text) else { panic!("{text} was accepted") };
-        assert!(mistake.to_string().contains(expected), "{mistake}");
+        assert!(mistake.to_string().starts_with(expected), "{mistake}");
+    }
+}
+
+#[test]
+fn a_line_that_was_copied_from_a_page_is_told_its_flaw() {
+    for (text, line, flaw) in [("\nname =\u{a0}'ann'", 2, "a no-break space"), ("name = “ann”", 1, "curly quotes")]
+    {
+        let (_folder, config) = load(text.as_bytes());
+        assert_fault(&config, &format!("line {line}: "));
+        assert_fault(&config, &format!("; the line has {flaw}"));
     }
 }
 
